@@ -1,0 +1,164 @@
+"""The plain values that pass between layers. Times are Unix seconds.
+
+They are named tuples because the prompt hook cannot afford to import `dataclasses`.
+"""
+
+from __future__ import annotations
+
+import time
+from typing import NamedTuple
+
+from bitacorista_tui.errors import NotFound
+from bitacorista_tui.vocabulary import Estado
+
+DEFAULT_IMPORTANCE = 3
+
+
+class Turn(NamedTuple):
+    """An exchange on its way in: one user message and the reply after it. Either may be missing."""
+
+    user: str | None
+    assistant: str | None = None
+    key: str | None = None  # the same on every reading, and in every longer copy; None is always new
+    conversation: str | None = None  # the client's own id for the chat; None is the active session
+    timestamp: float | None = None  # None is now
+    client: str | None = None  # "claude-code", "codex", "notes"...
+    title: str | None = None  # of the conversation
+    rewound: bool = False
+
+
+class Event(NamedTuple):
+    """Something worth noting that the detector found in a user's message."""
+
+    tipo: str
+    quote: str  # the user's own words, verbatim
+    summary: str  # reads well alone, weeks later
+    subject: str | None = None
+    reason: str | None = None
+    inferred: bool = True
+    confidence: float = 1.0
+    why: str = ""  # the rule, or the model's evidence
+    purpose: str | None = None  # what the subject is for: "the cache" in "Redis for the cache"
+    instead_of: str | None = None  # on a decision, the subject of the discard that it beat
+
+
+class Exchange(NamedTuple):
+    n: int
+    session: int
+    timestamp: float
+    user: str | None
+    assistant: str | None
+    source: str | None  # the file that it was read from, else the client
+    rewound: bool
+
+
+class Session(NamedTuple):
+    id: int
+    name: str
+    conversation: str | None
+    client: str | None
+    started: float
+    last_active: float
+    closed: bool
+
+
+class Entry(NamedTuple):
+    number: int
+    tipo: str
+    estado: str
+    resumen: str
+    contexto: str | None  # the words that it came from
+    subject: str | None
+    reason: str | None
+    purpose: str | None
+    exchange: int | None  # where it was first said
+    session: int | None
+    timestamp: float  # when it was last stated, by the message's own time
+    last_mention: int  # the newest exchange that mentions it; decay counts from there
+    confidence: float
+    importance: int  # 1 to 5
+    expires: float | None
+    origin: str
+    why: str | None
+    ending: str | None  # why it is OBSOLETO
+    ruled_out: bool
+    successor: int | None  # the entry that replaced it, beat it or absorbed it
+    tags: tuple[str, ...]
+
+    @property
+    def id(self) -> str:
+        return entry_id(self.number)
+
+    @property
+    def label(self) -> str:
+        """The shortest words that name it."""
+        return self.subject or self.resumen
+
+    @property
+    def confirmed(self) -> bool:
+        return self.estado != Estado.INFERRED
+
+
+class Citation(NamedTuple):
+    """One of the times that an entry was said."""
+
+    exchange: int
+    quote: str
+
+
+class Edge(NamedTuple):
+    source: int
+    target: int
+    kind: str
+    weight: float
+    proposed: bool  # guessed from the text or by similarity, not stated
+
+
+class Alert(NamedTuple):
+    """A reply, or a checked text, that recommends or uses something ruled out."""
+
+    exchange: int | None
+    entry: Entry
+    quote: str
+    confirmed: bool  # False when the discard itself is only a guess
+
+
+class Action(NamedTuple):
+    """One step in the journal."""
+
+    id: int
+    verb: str
+    origin: str
+    timestamp: float
+    undone: bool
+
+
+class Change(NamedTuple):
+    """What an action did to one row. `before` is None for a new row and `after` for a removed one."""
+
+    action: Action
+    entry: int
+    table: str
+    row: int
+    before: dict[str, object] | None
+    after: dict[str, object] | None
+
+
+def entry_id(number: int) -> str:
+    return f"E{number:03}"
+
+
+def entry_number(id: str | int) -> int:
+    """E007, e7 and 7 all name entry 7."""
+    digits = str(id).strip().upper().removeprefix("E")
+    if not (digits.isascii() and digits.isdigit() and len(digits) < 18):
+        raise NotFound(f"{id!r} is not an entry id. Ids look like E007; `bitacorista entries` lists them.")
+    return int(digits)
+
+
+def iso(timestamp: float) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(timestamp))
+
+
+def local_date(timestamp: float) -> str:
+    return time.strftime("%Y-%m-%d", time.localtime(timestamp))

@@ -1,0 +1,32 @@
+"""Small text helpers that every layer shares."""
+
+import re
+import unicodedata
+
+CHARACTERS_PER_TOKEN = 4
+
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_CONTROL_CODES = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
+
+
+def fold(text: str) -> str:
+    """Lower case without accents, for comparing words."""
+    if text.isascii():
+        return text.lower()
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold()
+
+
+def printable(text: str) -> str:
+    """The text with nothing left in it that a terminal would obey."""
+    return _CONTROL_CODES.sub("\ufffd", text.replace("\r\n", "\n"))
+
+
+def one_line(text: str, width: int | None = None) -> str:
+    """The text on a single line, cut with an ellipsis to at most `width` characters."""
+    line = " ".join(text.split())
+    return line if width is None or len(line) <= width else line[: width - 1].rstrip() + "…"
+
+
+def count_tokens(text: str) -> int:
+    """An estimate that needs no tokenizer. Bytes, not characters, so that CJK text is not undercounted."""
+    return -(-len(text.encode("utf-8", "replace")) // CHARACTERS_PER_TOKEN)
