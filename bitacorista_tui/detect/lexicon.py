@@ -1,0 +1,33 @@
+"""The word lists in data/words.txt, and the spelling of cue words."""
+
+import os
+
+DATA = os.path.join(os.path.dirname(__file__), "data")
+
+
+def read_data(name: str) -> str:
+    with open(os.path.join(DATA, name), encoding="utf-8") as file:
+        return file.read()
+
+
+def _read_lists() -> dict[str, frozenset[str]]:
+    lines = [line for line in read_data("words.txt").splitlines() if not line.startswith("#")]
+    blocks = [block.split() for block in "\n".join(lines).split("\n@")[1:]]
+    return {name: frozenset(words) for name, *words in blocks}
+
+
+def _slips(word: str) -> list[str]:
+    """The word with one inner letter dropped, doubled or swapped with the next."""
+    inner = range(1, len(word) - 1)
+    dropped = [word[:i] + word[i + 1 :] for i in inner]
+    doubled = [word[:i] + word[i] + word[i:] for i in inner]
+    return dropped + doubled + [word[:i] + word[i + 1] + word[i] + word[i + 2 :] for i in inner]
+
+
+LISTS = _read_lists()
+_SPELLINGS = {slip: word for word in sorted(LISTS["often-mistyped"]) for slip in _slips(word)}
+_SPELLINGS.update(pair.split("=") for pair in LISTS["spelling"])
+
+
+def respell(word: str) -> str:
+    return _SPELLINGS.get(word, word)

@@ -1,0 +1,63 @@
+"""Blanks out what the user pasted or quoted, keeping every offset, so that only their own words are read."""
+
+import re
+
+PASTE = "\x00"  # fills a pasted block; the reader sees one token for it
+NAME = "_"  # fills a quotation or inline code, which may still be a subject
+
+_FENCES = r"(?s)(`{3,}|~{3,}).*?(?:\1|\Z)"
+_RESUMEN = r"(?s)<!-- bitacorista:begin -->.*?(?:<!-- bitacorista:end -->|\Z)"
+# Clients name their own tags with a hyphen or an underscore: <system-reminder>, <environment_context>.
+_CLIENT_TAGS = (
+    r"(?s)(?:^|(?<=\n))[ \t]*<([a-z]+[-_][\w-]+)[^<>\n]{0,200}>.*?(?:</\1>|\Z)|<(system-reminder)>.*?(?:</\2>|\Z)"
+)
+_QUOTES = (
+    r"""(?<!\w)(?:"[^"\n]{1,600}"|'(?:[^'\n]|'(?=\w)){1,200}'(?!\w))|“[^“”]{1,1200}”|«[^«»]{1,1200}»|`[^`\n]{1,300}`"""
+)
+
+_PASTED_START = re.compile(
+    r"""\s{0,40}(?:
+        >|\$\ |//|/\*|\#[ !]|--\ |@@|\+\+\+|[{}\]|│┃┏┡└├╭╰⎿]|</?\w+[ >]
+      | \[?\d{2,4}[-/:]\d\d[-/:]\d\d
+      | \[?(?:ERROR|WARN|WARNING|INFO|DEBUG|FATAL|TRACE|FAILED|FAIL|PASSED|DETAIL|HINT)\b
+      | [\w.]{0,80}(?:Error|Exception|Warning|error|fatal|warning|panic)(?:\[\w+\]|\ TS\d+)?:
+      | Traceback\ |File\ "|at\ [\w.$<>]+\ ?\(|npm\ (?:ERR|WARN)|[\w./-]{1,120}\.\w+:\d+:
+      | (?:def|class|func|function|fn)\ \w+[(:]|(?:const|let|var)\ \w+\ =|import\ [\w.]+$|from\ [\w.]+\ import
+      | [\w.\[\]]{1,60}\ [:+]?=\ \S+$
+    )""",
+    re.VERBOSE,
+)
+_RESUMEN_HEADINGS = (
+    *("DECISIONES FIRMES:", "PREFERENCIAS:", "NO PROPONER (descartado):", "INFERIDO:", "CONFLICTOS ACTIVOS:"),
+    *("FIRM DECISIONS:", "PREFERENCES:", "DO NOT PROPOSE (ruled out):", "UNCONFIRMED:", "OPEN CONFLICTS:"),
+)
+_RESUMEN_MARK = r"\(E\d+, \d{4}-\d\d-\d\d\)$"
+
+
+def mask(text: str) -> str:
+    """The text at the same length, with pasted blocks filled with PASTE and quotations with NAME."""
+    if "<" in text:
+        text = re.sub(_CLIENT_TAGS, _blank, re.sub(_RESUMEN, _blank, text))
+    if "```" in text or "~~~" in text:
+        text = re.sub(_FENCES, _blank, text)
+    text = "\n".join([PASTE * len(line) if _is_pasted(line) else line for line in text.split("\n")])
+    if '"' in text or "`" in text or " '" in text or "“" in text or "«" in text or text.startswith("'"):
+        text = re.sub(_QUOTES, lambda quote: NAME * len(quote[0]), text)
+    return text
+
+
+def _blank(block: re.Match[str]) -> str:
+    return PASTE * len(block[0])
+
+
+def _is_pasted(line: str) -> bool:
+    bare = line.strip()
+    if not bare:
+        return False
+    if _PASTED_START.match(line) or bare in _RESUMEN_HEADINGS:
+        return True
+    if bare.endswith(")") and "(E" in bare and re.search(_RESUMEN_MARK, bare[-40:]):
+        return True
+    if line.startswith(("    ", "\t")):
+        return not (bare[0] in "-*•" or bare[0].isdigit())
+    return bare.endswith(("{", ");", "};")) or bare.count("=") > 2 + bare.count(" ") // 3

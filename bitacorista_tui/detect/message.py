@@ -1,0 +1,118 @@
+"""A message cut into words, clauses and sentences. Every span in this package is a `range` of word positions."""
+
+import re
+from functools import cached_property, lru_cache
+
+from bitacorista_tui.detect.lexicon import LISTS, respell
+from bitacorista_tui.detect.masking import NAME, PASTE, mask
+from bitacorista_tui.text import fold, one_line
+
+LONGEST_SENTENCE = 60  # words; longer runs are cut, which keeps all later work linear
+
+PASTED, QUOTED = "<pasted>", "<quoted>"
+SENTENCE_ENDS = frozenset({".", "?", "\n", PASTED})
+PAUSES = frozenset({",", ";", ":", "-", "(", ")", "¿"})
+BREAKS = SENTENCE_ENDS | PAUSES
+
+_TOKEN = re.compile(
+    r"""(?:--?|[@\#$]|[~.]{0,2}/|(?<![\w.])\.)?\w+
+          (?:(?:['’´./=@\u0300-\u036f-]|://|(?<=\d)[:,](?=\d))\w+)*
+          (?:[+\#%\u0300-\u036f]+|\(\)|(?<=\b\w)\*)?
+      | \.{2,} | [?!]+ | [-=]+> | -+ | \*+ | \x00+ | \n | \S""",
+    re.VERBOSE,
+)
+_MARKS = {"…": ",", "—": "-", "–": "-", "•": "-", "→": "->", "¡": "*", "&": "and", PASTE: PASTED}
+_NO_APOSTROPHES = str.maketrans("", "", "'’´")
+
+
+@lru_cache(maxsize=1 << 16)
+def plain_word(token: str) -> str:
+    """The form that rules and the model see: lower case, no accents or apostrophes, common typos mended."""
+    if token.startswith(NAME * 3):
+        return QUOTED
+    if any(map(str.isalnum, token)):
+        return respell(fold(token.translate(_NO_APOSTROPHES)))
+    if token[0] in "?!":
+        return "?" if "?" in token else "."
+    if token.endswith(">") and len(token) > 1:
+        return "->"
+    return "," if token.startswith("..") else _MARKS.get(token[0], token[0])
+
+
+def plain_words(text: str) -> list[str]:
+    return list(map(plain_word, _TOKEN.findall(text)))
+
+
+class Message:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._masked = mask(text)
+        self.tokens: list[str] = _TOKEN.findall(self._masked)
+        self.words = list(map(plain_word, self.tokens))
+        self.sentences = self._split()
+
+    def _split(self) -> list[range]:
+        """Each sentence includes the mark that ends it."""
+        words = self.words
+        sentences = []
+        start = 0
+        for end in [i for i, word in enumerate(words) if word in SENTENCE_ENDS] + [len(words)]:
+            if start < end < len(words) and words[end] == "." and self._dot_continues(start, end):
+                words[end] = ")" if end == start + 1 else "*"
+                continue
+            stop = min(end + 1, len(words))
+            if end > start:
+                sentences += [range(i, min(i + LONGEST_SENTENCE, stop)) for i in range(start, end, LONGEST_SENTENCE)]
+            start = stop
+        return sentences
+
+    def _dot_continues(self, start: int, dot: int) -> bool:
+        """The dot of "e.g." or of the list number in "1. tabs"."""
+        before = self.words[dot - 1]
+        numbered = dot == start + 1 and before.isdigit() and len(before) < 3
+        return numbered or before in LISTS["abbreviation"]
+
+    @cached_property
+    def _offsets(self) -> list[tuple[int, int]]:
+        return [token.span() for token in _TOKEN.finditer(self._masked)]
+
+    @cached_property
+    def spanish(self) -> bool:
+        return len(LISTS["spanish"].intersection(self.words)) > len(LISTS["english"].intersection(self.words))
+
+    def verbatim(self, span: range) -> str:
+        """The user's own characters for those words."""
+        if not span:
+            return ""
+        last = span[-1] - (len(span) > 1 and self.words[span[-1]] == PASTED)
+        return self.text[self._offsets[span.start][0] : self._offsets[last][1]].strip()
+
+    def phrase(self, span: range) -> str:
+        """Those words on one line, without the quotes or backticks around a name."""
+        text = one_line(self.verbatim(span))
+        return text[1:-1] if len(span) == 1 and self.words[span.start] == QUOTED else text
+
+    def clause(self, at: int, sentence: range) -> range:
+        """The words around a position, up to the nearest punctuation on each side."""
+        start = stop = at
+        while start > sentence.start and self.words[start - 1] not in BREAKS:
+            start -= 1
+        while stop < sentence.stop and self.words[stop] not in BREAKS:
+            stop += 1
+        return range(start, stop)
+
+    def clauses(self, sentence: range) -> list[range]:
+        cuts = [sentence.start - 1, *(i for i in sentence if self.words[i] in BREAKS), sentence.stop]
+        return [range(a + 1, b) for a, b in zip(cuts, cuts[1:], strict=False) if b > a + 1]
+
+    def strip(self, span: range, leading: frozenset[str], trailing: frozenset[str] = frozenset()) -> range:
+        """The span without punctuation, or those words, at its ends."""
+        start, stop = span.start, span.stop
+        while start < stop and (self.words[start] in leading or self.words[start] in BREAKS):
+            start += 1
+        while start < stop and (self.words[stop - 1] in trailing or self.words[stop - 1] in BREAKS):
+            stop -= 1
+        return range(start, stop)
+
+    def of(self, span: range) -> list[str]:
+        return self.words[span.start : span.stop]
