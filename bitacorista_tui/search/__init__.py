@@ -1,0 +1,1 @@
+"""Finding things: reading a query, embedding text and ranking what the store returns."""

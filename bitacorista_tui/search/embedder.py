@@ -1,0 +1,46 @@
+"""What search needs from an embedding model, and the models on offer."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+
+from bitacorista_tui.errors import Refusal
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    Vector = np.ndarray[Any, np.dtype[np.float32]]
+else:
+    Vector = Any  # NumPy takes longer to import than a keyword search takes to run
+
+Progress = Callable[[int, int], object]  # done, total
+Stop = Callable[[], bool]
+
+
+class Unavailable(Refusal):
+    """The model cannot embed now: it is missing, damaged or out of reach. Search carries on by keyword."""
+
+
+class Similarities(NamedTuple):
+    """What cosines mean for one model."""
+
+    unrelated: float  # usual between texts that have nothing in common
+    related: float  # from here up, a hit needs no shared word to be believed
+    linked: float  # from here up, two entries are joined by an edge
+
+
+class Embedder(Protocol):
+    name: str  # recorded with every vector
+    dimensions: int
+    download_bytes: int
+    similarities: Similarities
+
+    def installed(self) -> bool:
+        """A quick check that loads nothing."""
+
+    def install(self, progress: Progress, stop: Stop) -> None:
+        """Fetches or repairs whatever `embed` needs. Progress is in bytes."""
+
+    def embed(self, texts: Sequence[str], threads: int = 1) -> list[Vector]:
+        """One vector of length 1 for each text. Raises `Unavailable`."""

@@ -1,0 +1,40 @@
+"""The local embedder: multilingual MiniLM, fetched once and compiled into a form that loads quickly."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bitacorista_tui.search.embedder import Progress, Similarities, Stop, Unavailable, Vector
+
+if TYPE_CHECKING:
+    from bitacorista_tui.search.minilm.encoder import Encoder
+
+
+class MiniLM:
+    name = "paraphrase-multilingual-MiniLM-L12-v2"
+    dimensions = 384
+    download_bytes = 479_723_118
+    similarities = Similarities(unrelated=0.2, related=0.42, linked=0.55)
+
+    def __init__(self, models: Path) -> None:
+        self.folder = models / "minilm-1"  # the number changes with the layout of the compiled files
+        self._encoder: Encoder | None = None
+
+    def installed(self) -> bool:
+        return self.folder.is_dir()
+
+    def install(self, progress: Progress, stop: Stop) -> None:
+        from bitacorista_tui.search.minilm.install import install
+
+        install(self.folder, progress, stop)
+
+    def embed(self, texts: Sequence[str], threads: int = 1) -> list[Vector]:
+        if self._encoder is None:
+            if not self.installed():
+                raise Unavailable("The search model is not installed. `bitacorista index` fetches it.")
+            from bitacorista_tui.search.minilm.encoder import load
+
+            self._encoder = load(self.folder)
+        return self._encoder.encode(texts, threads)
