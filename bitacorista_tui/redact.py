@@ -42,7 +42,8 @@ _ASSIGNMENT = r"""(?ix)
     (?: (?P<password> pass(?:word|wd|phrase) | [_.-]pass | [_.;-]pwd | contrase[ñn]a )
       | secreto? | token | clave | (?:api|access|secret|private|account|auth|signing|encryption|master)[_ -]?key
       | (?-i:_KEY) )
-    (?P<sign> \\?["'*`]{0,2} [ \t]{0,20} (?: := | => | =(?!=) | :(?!:)\*{0,2} ) [ \t]{0,20} | [ ](?:is|es)[: ]{1,2} | [ ] )
+    (?P<sign> \\?["'*`]{0,2} [ \t]{0,20} (?: := | => | =(?!=) | :(?!:)\*{0,2} ) [ \t]{0,20}
+      | [ ](?:is|es)[: ]{1,2} | [ ] )
     (?= (?P<quote>\\?["'`]) (?P<quoted>[^\n]{1,500}?) (?P=quote) | (?P<bare>[^\s"'`]{1,4000}) )
 """
 _STAND_IN = (

@@ -1,0 +1,52 @@
+"""Claude.ai's data export: `conversations.json`."""
+
+from collections.abc import Iterable
+
+from bitacorista_tui.sources.messages import (
+    ASSISTANT,
+    USER,
+    Message,
+    Record,
+    RecordReader,
+    active_branch,
+    digest,
+    joined,
+    string,
+    text_blocks,
+    unique_id,
+)
+from bitacorista_tui.sources.times import parse_time
+
+_ROLES = {"human": USER, "assistant": ASSISTANT}
+
+
+class ClaudeAi(RecordReader):
+    client = "claude-ai"
+
+    @staticmethod
+    def recognises(record: Record) -> bool:
+        return "chat_messages" in record
+
+    def read(self, record: Record) -> Iterable[Message]:
+        messages = [message for message in record.get("chat_messages") or () if isinstance(message, dict)]
+        title = string(record, "name")
+        conversation = string(record, "uuid") or digest(title, string(record, "created_at"), str(messages[:1]))
+        for message in _shown(messages, string(record, "current_leaf_message_uuid")):
+            if role := _ROLES.get(string(message, "sender") or ""):
+                text = joined(text_blocks(message.get("content") or message.get("text")))
+                id = unique_id(string(message, "uuid"), conversation)
+                yield Message(
+                    role, text, conversation, id, message.get("created_at") or record.get("created_at"), title
+                )
+
+
+def _shown(messages: list[Record], leaf: str | None) -> list[Record]:
+    """The active branch. Older exports have no parent links, and list only that."""
+    by_id = {id: message for message in messages if (id := string(message, "uuid"))}
+    parents = {id: string(message, "parent_message_uuid") for id, message in by_id.items()}
+    if not any(parents.values()):
+        return messages
+    if leaf not in by_id:
+        inner = set(parents.values())
+        leaf = max(reversed(by_id), key=lambda id: (parse_time(by_id[id].get("created_at")) or 0, id not in inner))
+    return [by_id[id] for id in active_branch(parents, leaf)]

@@ -1,0 +1,124 @@
+"""Opens what a person may point at: a file, a compressed file, a zip, a folder or text in hand."""
+
+from __future__ import annotations
+
+import io
+import os
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO, Any, NamedTuple
+
+from bitacorista_tui.errors import Refusal
+
+MAX_EXPANSION = 500  # chats compress about 10 to 1
+_FREE_EXPANSION = 16 << 20  # a small file may compress as well as it likes
+
+_SUFFIXES = (".jsonl", ".ndjson", ".json", ".md", ".txt", ".zst", ".zip")
+_SKIPPED_FOLDERS = {".git", ".venv", "venv", "node_modules", "__pycache__", "__MACOSX", "subagents"}
+_EXPORT_MEMBER = re.compile(r"conversations(-\d+)?\.json")
+_ZIP_MAGIC, _ZSTD_MAGIC = b"PK\x03\x04", b"\x28\xb5\x2f\xfd"
+
+
+class Source(NamedTuple):
+    name: str
+    open: Callable[[], IO[bytes]]  # from the start, as often as needed
+    size: int
+    named: bool = True  # the person chose this very file, rather than a folder or zip that holds it
+    path: Path | None = None  # if it is a whole file on disk
+    compressed: bool = False
+
+
+def from_bytes(data: bytes, name: str) -> Source:
+    return Source(name, partial(io.BytesIO, data), len(data))
+
+
+def files_in(folder: Path) -> Iterator[Path]:
+    """The files at any depth that might be transcripts, in name order."""
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(set(folders) - _SKIPPED_FOLDERS)
+        yield from filter(Path.is_file, [Path(parent, name) for name in sorted(names) if _may_be_transcript(name)])
+
+
+def sources_in(path: Path, named: bool = True) -> Iterator[Source]:
+    """The file itself or, for a zip, its members. Each can be read until the next is asked for."""
+    with path.open("rb") as file:
+        magic, size = file.read(4), os.fstat(file.fileno()).st_size
+    if magic == _ZIP_MAGIC:
+        yield from _members(path)
+    elif magic == _ZSTD_MAGIC:
+        yield Source(str(path), partial(_unpack, path, partial(_open_zstd, path)), size, named, path, compressed=True)
+    else:
+        yield Source(str(path), lambda: path.open("rb", buffering=1 << 16), size, named, path)
+
+
+def _may_be_transcript(name: str) -> bool:
+    return name.lower().endswith(_SUFFIXES)
+
+
+def _members(path: Path) -> Iterator[Source]:
+    import zipfile
+
+    try:
+        archive = zipfile.ZipFile(path)
+    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+        raise Refusal(f"{path} is a damaged or unfinished zip. Download it again.") from error
+    with archive:
+        names = [name for name in archive.namelist() if _SKIPPED_FOLDERS.isdisjoint(PurePosixPath(name).parts)]
+        # The other files of a web export are attachments and account details.
+        exported = [name for name in names if _EXPORT_MEMBER.fullmatch(PurePosixPath(name).name)]
+        members = [archive.getinfo(name) for name in sorted(exported or names) if _may_be_transcript(name)]
+        # zipfile never returns more than the size that a member declares.
+        _check_expansion(path, sum(member.file_size for member in members), path.stat().st_size)
+        for member in members:
+            opener = partial(_unpack, path, partial(archive.open, member))
+            yield Source(f"{path}/{member.filename}", opener, member.file_size, named=False, compressed=True)
+
+
+def _check_expansion(path: Path, expanded: int, size: int) -> None:
+    if expanded > max(_FREE_EXPANSION, size * MAX_EXPANSION):
+        raise Refusal(f"{path} expands more than {MAX_EXPANSION} times. If you trust it, unpack it and ingest that.")
+
+
+def _open_zstd(path: Path) -> IO[bytes]:
+    import zstandard
+
+    return zstandard.ZstdDecompressor().stream_reader(path.open("rb"), read_across_frames=True)
+
+
+def _unpack(path: Path, opener: Callable[[], IO[bytes]]) -> IO[bytes]:
+    return io.BufferedReader(_Unpacking(path, opener), 1 << 16)
+
+
+class _Unpacking(io.RawIOBase):
+    """A compressed stream whose failures, which each codec names in its own way, become refusals."""
+
+    def __init__(self, path: Path, opener: Callable[[], IO[bytes]]) -> None:
+        self._path, self._opener, self._size = path, opener, path.stat().st_size
+        self._stream: IO[bytes] | None = None
+        self._expanded = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def tell(self) -> int:
+        return self._expanded
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            self._stream = self._stream or self._opener()
+            data = self._stream.read(len(buffer))
+        except Exception as error:
+            raise Refusal(
+                f"{self._path} cannot be unpacked ({error}). Unpack it yourself, or fetch it again."
+            ) from error
+        self._expanded += len(data)
+        _check_expansion(self._path, self._expanded, self._size)
+        buffer[: len(data)] = data
+        return len(data)
+
+    def close(self) -> None:
+        if self._stream:
+            self._stream.close()
+        super().close()

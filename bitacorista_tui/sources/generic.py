@@ -1,0 +1,64 @@
+"""JSON that people write themselves: OpenAI-style messages, and pairs of a prompt and its reply."""
+
+from collections.abc import Iterable
+
+from bitacorista_tui.sources.messages import (
+    ASSISTANT,
+    USER,
+    Message,
+    Record,
+    RecordReader,
+    joined,
+    string,
+    text_blocks,
+    unique_id,
+)
+
+_TEXT_PARTS = ("text", "input_text", "output_text")
+_CONVERSATION = ("conversation_id", "session_id")
+
+
+class OpenAiMessages(RecordReader):
+    client = "openai"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._chats = 0
+
+    @staticmethod
+    def recognises(record: Record) -> bool:
+        messages = record["messages"] if isinstance(record.get("messages"), list) else [record]
+        return any(isinstance(item, dict) and "role" in item and item.keys() & {"content", "text"} for item in messages)
+
+    def read(self, record: Record) -> Iterable[Message]:
+        whole_chat = "messages" in record
+        self._chats += whole_chat
+        conversation = string(record, *_CONVERSATION) or self._chats
+        for item in record["messages"] if whole_chat else [record]:
+            role = str(item.get("role")).strip().lower() if isinstance(item, dict) else None
+            if role in (USER, ASSISTANT):
+                text = joined(text_blocks(item.get("content") or item.get("text"), _TEXT_PARTS))
+                id = unique_id(string(item, "id"), conversation)
+                yield Message(role, text, conversation, id, time_of(item) or time_of(record), string(record, "title"))
+        self._chats += whole_chat
+
+
+class Pairs(RecordReader):
+    client = "pairs"
+
+    @staticmethod
+    def recognises(record: Record) -> bool:
+        # Many kinds of log have a `user` field, which is a name.
+        return bool(record.keys() & {"user_msg", "asst_msg", ASSISTANT}) or record.keys() == {USER}
+
+    def read(self, record: Record) -> Iterable[Message]:
+        user = joined(text_blocks(record.get(USER) or record.get("user_msg")))
+        reply = joined(text_blocks(record.get(ASSISTANT) or record.get("asst_msg")))
+        if not user and not reply:
+            raise ValueError("neither a prompt nor a reply")
+        conversation, time = string(record, *_CONVERSATION) or 0, time_of(record)
+        return [Message(USER, user, conversation, time=time), Message(ASSISTANT, reply, conversation, time=time)]
+
+
+def time_of(record: Record) -> object:
+    return record.get("timestamp") or record.get("created_at")

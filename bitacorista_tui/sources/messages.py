@@ -1,0 +1,123 @@
+"""What every format's reader produces, and the helpers that they share."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from collections.abc import Callable, Container, Iterable, Iterator
+from typing import Any, NamedTuple
+
+USER, ASSISTANT = "user", "assistant"
+
+Record = dict[str, Any]
+Lines = Callable[[], Iterator[str]]  # each call reads the text again from the top, without line ends
+
+_FENCE = re.compile(r" {0,3}(`{3,}(?!.*`)|~{3,})(.*)")
+_SLASH_COMMAND = re.compile(r"/[\w:-]+(\s|$)")
+
+
+class Message(NamedTuple):
+    role: str
+    text: str
+    conversation: str | int = 0  # the client's id for the chat or, if it gives none, the chat's place in the file
+    id: str | None = None  # unique among all of this client's chats
+    time: object = None  # as written
+    title: str | None = None
+    rewound: bool = False
+
+
+class Rewind(NamedTuple):
+    """The person took back their latest turns."""
+
+    turns: int
+
+
+class RecordReader:
+    """Reads one JSON format, a record at a time. A record of the wrong shape may raise: it costs only itself."""
+
+    client: str
+    # Whether reading can start again at any user message, given the `state` of that moment.
+    resumable = False
+
+    def __init__(self) -> None:
+        self.state: dict[str, Any] = {}  # saved between readings, so it never holds what was said
+
+    @staticmethod
+    def recognises(record: Record) -> bool:
+        raise NotImplementedError
+
+    def read(self, record: Record) -> Iterable[Message | Rewind]:
+        raise NotImplementedError
+
+    def finish(self) -> Iterable[Message]:
+        """The messages that could not be settled before the end of the file."""
+        return ()
+
+
+class Fence:
+    """Follows Markdown code fences, line by line."""
+
+    def __init__(self) -> None:
+        self.opener = ""
+
+    def covers(self, line: str) -> bool:
+        """Whether this line, the next of the text, is part of a code block."""
+        match = _FENCE.match(line)
+        if not match:
+            return bool(self.opener)
+        if not self.opener:
+            self.opener = match[1]
+        elif match[1].startswith(self.opener) and not match[2].strip():
+            self.opener = ""
+        return True
+
+
+def joined(blocks: Iterable[str]) -> str:
+    """Text blocks as one message: trimmed, with a blank line between them."""
+    return "\n\n".join(filter(None, [block.replace("\r\n", "\n").strip() for block in blocks]))
+
+
+def text_blocks(content: Any, types: Container[str] = ("text",)) -> list[str]:
+    """The texts in a content field, which is null, a string, one typed part or a list of parts."""
+    if isinstance(content, str):
+        return [content]
+    parts = [content] if isinstance(content, dict) else content or ()
+    texts = (part.get("text") if isinstance(part, dict) and part.get("type") in types else part for part in parts)
+    return [text for text in texts if isinstance(text, str)]
+
+
+def child(record: Record, name: str) -> Record:
+    """The object under that name, or an empty one."""
+    value = record.get(name)
+    return value if isinstance(value, dict) else {}
+
+
+def string(record: Record, *names: str) -> str | None:
+    """The first of these fields that holds text or a whole number."""
+    return next((str(record[name]) for name in names if type(record.get(name)) in (str, int) and record[name]), None)
+
+
+def active_branch(parents: dict[str, str | None], leaf: str | None) -> list[str]:
+    """The ids from the root of a tree of messages down to `leaf`. A cycle ends the walk."""
+    path: dict[str, None] = {}
+    while leaf in parents and leaf not in path:
+        path[leaf] = None
+        leaf = parents[leaf]
+    return list(reversed(path))
+
+
+def unique_id(id: str | None, conversation: str | int) -> str | None:
+    """A short id such as "m1" is unique only in its own chat. A long one also marks its copies in other chats."""
+    if id is None or len(id) >= 20:
+        return id
+    return f"{conversation}:{id}" if isinstance(conversation, str) else None
+
+
+def is_slash_command(text: str) -> bool:
+    """True of "/model opus", but not of "/etc/hosts is wrong"."""
+    return bool(_SLASH_COMMAND.match(text))
+
+
+def digest(*texts: str | None) -> str:
+    data = "\0".join([text or "" for text in texts]).encode("utf-8", "replace")
+    return hashlib.blake2b(data, digest_size=8).hexdigest()

@@ -1,0 +1,54 @@
+"""Notes: text with no speakers, or JSON lines with a `text` field. Each note becomes a message of the person's."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from bitacorista_tui.sources.generic import time_of
+from bitacorista_tui.sources.messages import USER, Fence, Lines, Message, Record, RecordReader, joined
+
+CLIENT = "notes"
+SUFFIXES = (".txt", ".md", ".markdown")
+
+_MARKER = re.compile(r"\s*(?:[-*+•]|\d{1,3}[.)]|#{1,6})\s+")
+_WRAP_WIDTH = 60  # a shorter line was ended on purpose
+
+
+class NoteRecords(RecordReader):
+    client = CLIENT
+
+    @staticmethod
+    def recognises(record: Record) -> bool:
+        return isinstance(record.get("text"), str)
+
+    def read(self, record: Record) -> Iterable[Message]:
+        return [Message(USER, joined([record["text"]]), time=time_of(record))]
+
+
+def read(lines: Lines) -> Iterator[Message]:
+    for note in _notes(lines()):
+        text = "\n".join(note).strip()
+        if marker := _MARKER.match(text):
+            text = text[marker.end() :]
+        if any(map(str.isalnum, text)):
+            yield Message(USER, text)
+
+
+def _notes(lines: Iterable[str]) -> Iterator[list[str]]:
+    note: list[str] = []
+    fence = Fence()
+    for line in lines:
+        if not fence.covers(line) and not _continues(note, line):
+            yield note
+            note = []
+        if note or line.strip():
+            note.append(line)
+    yield note
+
+
+def _continues(note: list[str], line: str) -> bool:
+    """Whether the line is the rest of a wrapped paragraph or bullet, rather than a note of its own."""
+    if not note or not line.strip() or _MARKER.match(line) or note[-1].startswith("#"):
+        return False
+    last = note[-1].rstrip()
+    is_mid_sentence = line[0].islower() and not note[0][0].islower()
+    return line[0].isspace() or (not last.endswith((".", "!", "?")) and (is_mid_sentence or len(last) >= _WRAP_WIDTH))
