@@ -3,15 +3,14 @@
 They are named tuples because the prompt hook cannot afford to import `dataclasses`.
 """
 
-from __future__ import annotations
-
 import time
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bitacorista_tui.errors import NotFound
 from bitacorista_tui.vocabulary import Estado
 
 DEFAULT_IMPORTANCE = 3
+SESSION_GAP = 60 * 60
 
 
 class Turn(NamedTuple):
@@ -51,15 +50,21 @@ class Exchange(NamedTuple):
     source: str | None  # the file that it was read from, else the client
     rewound: bool
 
+    def as_json(self) -> dict[str, Any]:
+        return {**self._asdict(), "timestamp": iso(self.timestamp)}
+
 
 class Session(NamedTuple):
+    """A run of activity in one conversation, with no pause longer than `SESSION_GAP`."""
+
     id: int
+    code: str  # the id that people see: S-YYYYMMDD-HHMMSS-ffffff
     name: str
     conversation: str | None
     client: str | None
     started: float
     last_active: float
-    closed: bool
+    closed: bool  # by a checkpoint; a session also ends by going quiet
 
 
 class Entry(NamedTuple):
@@ -69,18 +74,21 @@ class Entry(NamedTuple):
     resumen: str
     contexto: str | None  # the words that it came from
     subject: str | None
+    subject_key: str  # equal for entries about the same thing
     reason: str | None
     purpose: str | None
     exchange: int | None  # where it was first said
     session: int | None
     timestamp: float  # when it was last stated, by the message's own time
     last_mention: int  # the newest exchange that mentions it; decay counts from there
+    mentioned_at: float
     confidence: float
     importance: int  # 1 to 5
     expires: float | None
     origin: str
     why: str | None
     ending: str | None  # why it is OBSOLETO
+    was: str | None  # its state before it ended
     ruled_out: bool
     successor: int | None  # the entry that replaced it, beat it or absorbed it
     tags: tuple[str, ...]
@@ -96,13 +104,38 @@ class Entry(NamedTuple):
 
     @property
     def confirmed(self) -> bool:
-        return self.estado != Estado.INFERRED
+        return (self.was or self.estado) != Estado.INFERRED
+
+    def as_json(self) -> dict[str, Any]:
+        """The row that every front end gives to programs."""
+        return {
+            "id": self.id,
+            "tipo": self.tipo,
+            "estado": self.estado,
+            "resumen": self.resumen,
+            "contexto": self.contexto,
+            "subject": self.subject,
+            "reason": self.reason,
+            "exchange": self.exchange,
+            "session": self.session,
+            "timestamp": iso(self.timestamp),
+            "confidence": round(self.confidence, 3),
+            "importance": self.importance,
+            "expires": self.expires and iso(self.expires),
+            "origin": self.origin,
+            "why": self.why,
+            "ending": self.ending,
+            "successor": self.successor and entry_id(self.successor),
+            "tags": list(self.tags),
+        }
 
 
 class Citation(NamedTuple):
     """One of the times that an entry was said."""
 
+    entry: int
     exchange: int
+    tipo: str  # as it was detected there
     quote: str
 
 
@@ -112,6 +145,13 @@ class Edge(NamedTuple):
     kind: str
     weight: float
     proposed: bool  # guessed from the text or by similarity, not stated
+
+    def other(self, number: int) -> int:
+        return self.target if number == self.source else self.source
+
+    def as_json(self) -> dict[str, Any]:
+        ends = {"source": entry_id(self.source), "target": entry_id(self.target)}
+        return {**ends, "edge_type": self.kind, "peso": self.weight}
 
 
 class Alert(NamedTuple):
@@ -140,8 +180,8 @@ class Change(NamedTuple):
     entry: int
     table: str
     row: int
-    before: dict[str, object] | None
-    after: dict[str, object] | None
+    before: dict[str, Any] | None
+    after: dict[str, Any] | None
 
 
 def entry_id(number: int) -> str:

@@ -1,0 +1,19 @@
+"""The `bitacorista` script."""
+
+import sys
+
+
+def main() -> int:
+    # A hook runs on every prompt and must never fail, so it goes around the argument parser.
+    if sys.argv[1:2] == ["hook"] and not {"-h", "--help"} & set(sys.argv):
+        from bitacorista_tui import hooks
+
+        hooks.main()
+        return 0
+    from bitacorista_tui.cli.main import main as run
+
+    return run(sys.argv[1:])
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""One module a group of commands. `cli/index.py` lists them."""

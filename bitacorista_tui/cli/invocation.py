@@ -1,0 +1,125 @@
+"""What a command is given: its arguments, its memory, and ways to talk to the person."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from bitacorista_tui.errors import Refusal
+from bitacorista_tui.text import printable
+
+if TYPE_CHECKING:
+    from bitacorista_tui.memory import Memory
+
+Argument = tuple[tuple[str, ...], dict[str, Any]]
+Handler = Callable[["Invocation"], int | None]
+LONGEST_INPUT = 200_000_000  # characters on stdin
+
+ARGUMENTS: dict[Handler, tuple[Argument, ...]] = {}
+
+
+def argument(*flags: str, **options: Any) -> Argument:
+    """Takes what `ArgumentParser.add_argument` takes."""
+    return flags, options
+
+
+def flag(*flags: str, help: str) -> Argument:
+    return argument(*flags, action="store_true", help=help)
+
+
+def command(*arguments: Argument) -> Callable[[Handler], Handler]:
+    """Declares a command's arguments. Its docstring, if any, is its help; it returns an exit code or None."""
+
+    def declare(handler: Handler) -> Handler:
+        ARGUMENTS[handler] = arguments
+        return handler
+
+    return declare
+
+
+class Invocation:
+    def __init__(self, args: argparse.Namespace) -> None:
+        self.args = args
+
+    @cached_property
+    def memory(self) -> Memory:
+        from bitacorista_tui.memory import Memory
+
+        return Memory.find(self.args.db, self.args.namespace)
+
+    def emit(self, data: object, lines: Iterable[str], empty: str | None = None) -> None:
+        """The result: `data` with --json, else `lines`. If there are none, `empty` says so."""
+        if self.args.json:
+            self.print_json(data)
+            return
+        said = False
+        for line in lines:
+            print(printable(line))
+            said = True
+        if empty and not said:
+            self.notice(empty)
+
+    def print_json(self, data: object) -> None:
+        """One line. An iterator is written as an array, without holding it all."""
+        if not isinstance(data, Iterator):
+            print(_json(data))
+            return
+        sys.stdout.write("[")
+        for index, item in enumerate(data):
+            sys.stdout.write((", " if index else "") + _json(item))
+        print("]")
+
+    def notice(self, message: str) -> None:
+        print(printable(message), file=sys.stderr)
+
+    def text(self, value: str) -> str:
+        """The argument itself, or all of stdin for `-`."""
+        if value != "-":
+            return value
+        if len(text := sys.stdin.read(LONGEST_INPUT + 1)) > LONGEST_INPUT:
+            raise Refusal(f"The input is over the limit of {LONGEST_INPUT:,} characters. Split it.")
+        return text
+
+    def ask(self, question: str) -> str:
+        """One line from the person; empty at the end of input."""
+        print(printable(question), end=" ", file=sys.stderr, flush=True)
+        return sys.stdin.readline().strip()
+
+    def confirm(self, question: str) -> None:
+        """Refuses unless the person agrees, or has passed --yes."""
+        if not self.args.yes and self.ask(f"{question} [y/N]").lower() not in ("y", "yes", "s", "si", "sí"):
+            raise Refusal("Nothing was changed. Answer y, or pass --yes, to go ahead.")
+
+    @contextmanager
+    def progress(self, label: str) -> Iterator[Callable[[int, int], None]]:
+        """Yields `advance(done, total)`, which draws a bar if stderr is a terminal."""
+        if not sys.stderr.isatty():
+            yield lambda done, total: None
+            return
+        from rich.console import Console
+        from rich.markup import escape
+        from rich.progress import Progress
+
+        with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+            task = bar.add_task(escape(printable(label)), total=None)
+            yield lambda done, total: bar.update(task, completed=done, total=total or None)
+
+    def close(self) -> None:
+        if "memory" in vars(self):
+            self.memory.close()
+
+
+def _json(data: object) -> str:
+    if not sys.stdout.encoding.lower().startswith("utf"):
+        return json.dumps(data)
+    text = json.dumps(data, ensure_ascii=False)
+    if text.isascii() and "\x7f" not in text:
+        return text
+    # JSON allows these raw, but terminals obey some and line readers split on others.
+    return re.sub("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]", lambda match: f"\\u{ord(match[0]):04x}", text)

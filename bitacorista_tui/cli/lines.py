@@ -1,0 +1,18 @@
+"""How entries and alerts read on the command line."""
+
+from bitacorista_tui.records import Alert, Entry
+from bitacorista_tui.text import fold, one_line
+
+
+def entry_line(entry: Entry) -> str:
+    reason = f" — {entry.reason}" if entry.reason and fold(entry.reason) not in fold(entry.resumen) else ""
+    tags = f" [{', '.join(entry.tags)}]" if entry.tags else ""
+    return one_line(f"{entry.id} [{entry.tipo}] [{entry.estado}] {entry.resumen}{reason}{tags}")
+
+
+def alert_line(alert: Alert) -> str:
+    entry = alert.entry
+    where = f" at exchange {entry.exchange}" if entry.exchange else ""
+    doubt = "" if alert.confirmed else " (unconfirmed)"
+    why = f": {entry.reason}" if entry.reason else ""
+    return one_line(f"⚠ {entry.label} was ruled out{where}{doubt}{why} ({entry.id}). “{alert.quote}”")

@@ -1,0 +1,21 @@
+"""Writing a file so that a crash leaves the old text or the new one, never half."""
+
+import os
+
+
+def write_atomically(path: str | os.PathLike[str], text: str, *, private: bool = False) -> None:
+    """Line endings are written as given. An existing file keeps its permissions, and a symlink stays one."""
+    target = os.path.realpath(path)
+    draft = os.path.join(os.path.dirname(target), f".{os.path.basename(target)}.{os.urandom(4).hex()}.tmp")
+    mode = 0o600 if private else 0o666
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            if os.path.exists(target):
+                os.chmod(draft, os.stat(target).st_mode & 0o7777)
+            file.write(text.encode("utf-8", "surrogateescape"))
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, target)
+    finally:
+        if os.path.exists(draft):
+            os.remove(draft)

@@ -1,0 +1,79 @@
+"""Where our files live, and which project a folder belongs to.
+
+Paths are strings here because the prompt hook cannot afford to import `pathlib`.
+"""
+
+import os
+
+
+def home() -> str:
+    """The data and settings folder."""
+    return os.path.abspath(os.path.expanduser(os.environ.get("BITACORISTA_HOME") or os.path.join("~", ".bitacorista")))
+
+
+def inside_home(*names: str) -> str:
+    return os.path.join(home(), *names)
+
+
+def models() -> str:
+    return os.path.expanduser(os.environ.get("BITACORISTA_MODEL_DIR") or inside_home("models"))
+
+
+def packs() -> str:
+    return inside_home("packs")
+
+
+def make_private(folder: str) -> None:
+    """Creates the folder, and any missing parent, for this user alone."""
+    if not os.path.isdir(folder):
+        make_private(os.path.dirname(os.path.abspath(folder)))
+        os.makedirs(folder, 0o700, exist_ok=True)
+
+
+def lineage(folder: str) -> list[str]:
+    """The folder, then each of its parents."""
+    found = [os.path.realpath(folder)]
+    while (parent := os.path.dirname(found[-1])) != found[-1]:
+        found.append(parent)
+    return found
+
+
+def checkout(folder: str) -> str | None:
+    """The top of the git checkout or worktree that holds the folder."""
+    return next((parent for parent in lineage(folder) if os.path.exists(os.path.join(parent, ".git"))), None)
+
+
+def git_folder(top: str) -> str:
+    """The git folder that a checkout shares with its worktrees."""
+    git = os.path.join(top, ".git")
+    if os.path.isfile(git):
+        git = os.path.join(top, _first_line(git).removeprefix("gitdir:").strip())
+    pointer = os.path.join(git, "commondir")
+    return os.path.realpath(os.path.join(git, _first_line(pointer)) if os.path.isfile(pointer) else git)
+
+
+def project_root(folder: str) -> str:
+    """The folder's repository, else the folder itself. A worktree counts as its repository."""
+    top = checkout(folder)
+    if top is None:
+        return os.path.realpath(folder)
+    if not os.path.isfile(os.path.join(top, ".git")):
+        return top
+    git = git_folder(top)
+    if os.path.basename(git) == ".git":
+        return os.path.dirname(git)
+    is_submodule = f"{os.sep}modules{os.sep}" in git
+    return top if is_submodule else git
+
+
+def folder_key(folder: str) -> str:
+    """A file name that stands for a folder's full path."""
+    from hashlib import blake2b
+
+    digest = blake2b(os.fsencode(os.path.normcase(folder)), digest_size=8).hexdigest()
+    return f"{''.join(filter(str.isalnum, os.path.basename(folder)))[:40]}-{digest}"
+
+
+def _first_line(path: str) -> str:
+    with open(path, "rb") as file:
+        return os.fsdecode(file.readline()).strip()

@@ -1,0 +1,236 @@
+"""Making, reading, rewording and tagging entries."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from bitacorista_tui.errors import NotFound, Refusal
+from bitacorista_tui.memory.intake import clean
+from bitacorista_tui.records import DEFAULT_IMPORTANCE, Citation, Entry, Event, Exchange, entry_id, entry_number
+from bitacorista_tui.store.entries import Filter
+from bitacorista_tui.text import one_line
+from bitacorista_tui.vocabulary import HIDDEN_ENDINGS, Estado, Origin, Tipo, parse_estado, parse_tipo
+
+if TYPE_CHECKING:
+    from bitacorista_tui.memory import Memory
+
+Id = str | int
+IMPORTANCES = range(1, 6)
+LONGEST_TAG = 50
+
+
+class Stats(NamedTuple):
+    entries: int
+    exchanges: int
+    sessions: int
+    by_tipo: dict[str, int]
+    by_estado: dict[str, int]
+
+
+class Entries:
+    def __init__(self, memory: Memory) -> None:
+        self.memory = memory
+        self.entries = memory.store.entries
+
+    def get(self, id: Id) -> Entry:
+        if (entry := self.entries.get(entry_number(id))) is None:
+            raise NotFound(f"There is no entry {entry_id(entry_number(id))}. `bitacorista entries` lists them.")
+        return entry
+
+    def many(self, numbers: Iterable[int]) -> list[Entry]:
+        """In the order given, each once."""
+        wanted = dict.fromkeys(numbers)
+        found = self.entries.many(wanted)
+        return [found[number] for number in wanted if number in found]
+
+    def matching(self, limit: int | None = None, offset: int = 0, **conditions: Any) -> list[Entry]:
+        """The newest that meet the conditions (the fields of `Filter`), oldest first."""
+        wanted = Filter(**conditions)
+        wanted = wanted._replace(
+            tipo=wanted.tipo and parse_tipo(wanted.tipo),
+            estado=wanted.estado and parse_estado(wanted.estado),
+            tag=wanted.tag and _tag(wanted.tag),
+        )
+        return self.entries.matching(wanted, self.memory.clock(), limit, offset)
+
+    def ruled_out(self, limit: int | None = None, offset: int = 0) -> list[Entry]:
+        """Discards and replaced decisions, one a subject; most important first, then newest."""
+        return self.entries.ruled_out(self.memory.clock(), limit, offset)
+
+    def citations(self, id: Id) -> list[Citation]:
+        return self.entries.citations(entry_number(id))
+
+    def cited_by(self, first: int, last: int) -> dict[int, list[Entry]]:
+        """For each exchange numbered `first` to `last`, the entries that it stated."""
+        citations = self.entries.citations_between(first, last)
+        entries = self.entries.many(citation.entry for citation in citations)
+        found: dict[int, list[Entry]] = {}
+        for citation in citations:
+            if entries[citation.entry].ending not in HIDDEN_ENDINGS:
+                found.setdefault(citation.exchange, []).append(entries[citation.entry])
+        return found
+
+    def stats(self) -> Stats:
+        by_tipo: dict[str, int] = {}
+        by_estado: dict[str, int] = {}
+        for row in self.entries.tally():
+            if row.ending not in HIDDEN_ENDINGS:
+                by_tipo[row.tipo] = by_tipo.get(row.tipo, 0) + row.entries
+                by_estado[row.estado] = by_estado.get(row.estado, 0) + row.entries
+        sessions = self.memory.store.sessions.count()
+        return Stats(sum(by_tipo.values()), self.memory.log.count(), sessions, by_tipo, by_estado)
+
+    def add(
+        self,
+        tipo: str,
+        resumen: str,
+        contexto: str | None = None,
+        estado: str = Estado.FIRM,
+        *,
+        subject: str | None = None,
+        reason: str | None = None,
+        importance: int = DEFAULT_IMPORTANCE,
+        expires: float | None = None,
+        tags: Iterable[str] = (),
+        exchange: int | None = None,
+        session: int | None = None,
+        origin: str = Origin.PERSON,
+    ) -> Entry:
+        """One entry, as given: it is compared with no other. `exchange` is where it was said, if anywhere."""
+        tipo, summary, names = parse_tipo(tipo), _summary(resumen), [_tag(tag) for tag in tags]
+        estado, importance = fitting_estado(tipo, parse_estado(estado)), _importance(importance)
+        event = Event(tipo, clean(contexto) or "", summary, clean(subject), clean(reason), why=f"added by the {origin}")
+        if not event.subject:
+            event = self._with_detected_subject(event)
+        with self.memory.action("add", origin):
+            said_in = self.memory.log.get(exchange) if exchange else None
+            extra = {"session": session} if session else {}
+            number = self.create(
+                event, said_in, estado=estado, importance=importance, expires=expires, origin=origin, **extra
+            )
+            for name in names:
+                self.entries.tag(number, name)
+            return self.get(number)
+
+    def create(self, event: Event, exchange: Exchange | None, /, **fields: Any) -> int:
+        """For the other parts, inside an action: a new entry from clean text. `fields` override its columns."""
+        from bitacorista_tui.memory.subjects import subject_key
+
+        timestamp = exchange.timestamp if exchange else self.memory.clock()
+        if exchange:
+            place = {"exchange": exchange.n, "session": exchange.session, "last_mention": exchange.n}
+        else:
+            active = self.memory.sessions.active()
+            place = {
+                "last_mention": self.memory.store.exchanges.last_number(),
+                **({"session": active.id} if active else {}),
+            }
+        number = self.entries.add(
+            {
+                "tipo": event.tipo,
+                "estado": fitting_estado(event.tipo, Estado.INFERRED if event.inferred else Estado.FIRM),
+                "resumen": event.summary,
+                "contexto": event.quote or None,
+                "subject": event.subject,
+                "subject_key": subject_key(event.subject or event.summary),
+                "reason": event.reason,
+                "purpose": event.purpose,
+                "timestamp": timestamp,
+                "mentioned_at": timestamp,
+                "confidence": event.confidence,
+                "origin": Origin.DETECTOR,
+                "why": event.why,
+                **place,
+                **fields,
+            }
+        )
+        if exchange:
+            self.entries.cite(Citation(number, exchange.n, event.tipo, event.quote or event.summary))
+        self.memory.notes.index(self.get(number))
+        return number
+
+    def edit(
+        self,
+        id: Id,
+        *,
+        resumen: str | None = None,
+        subject: str | None = None,
+        reason: str | None = None,
+        tipo: str | None = None,
+        importance: int | None = None,
+    ) -> Entry:
+        """Changes what is given. An empty subject or reason clears it. The quoted words never change."""
+        from bitacorista_tui.memory.subjects import subject_key
+
+        entry = self.get(id)
+        with self.memory.action("edit"):
+            entry = self.get(id)
+            tipo = entry.tipo if tipo is None else parse_tipo(tipo)
+            # A discard that becomes something else no longer rules its subject out.
+            estado = Estado.FIRM if entry.tipo == Tipo.DISCARD and entry.estado == Estado.DISCARDED else entry.estado
+            resumen = entry.resumen if resumen is None else _summary(resumen)
+            subject = entry.subject if subject is None else clean(subject)
+            self.entries.update(
+                entry.number,
+                tipo=tipo,
+                estado=fitting_estado(tipo, estado),
+                resumen=resumen,
+                subject=subject,
+                subject_key=subject_key(subject or resumen),
+                reason=entry.reason if reason is None else clean(reason),
+                importance=entry.importance if importance is None else _importance(importance),
+            )
+            self.memory.notes.index(entry := self.get(id))
+        return entry
+
+    def tag(self, id: Id, tags: Iterable[str]) -> Entry:
+        number, names = self.get(id).number, [_tag(tag) for tag in tags]
+        with self.memory.action("tag"):
+            for name in names:
+                self.entries.tag(number, name)
+        return self.get(id)
+
+    def untag(self, id: Id, tag: str) -> Entry:
+        number, name = self.get(id).number, _tag(tag)
+        with self.memory.action("untag"):
+            self.entries.untag(number, name)
+        return self.get(id)
+
+    def tag_counts(self) -> list[tuple[str, int]]:
+        return self.entries.tag_counts()
+
+    def _with_detected_subject(self, event: Event) -> Event:
+        """The guard needs to know that "Drop React, too complex" is about React."""
+        if event.tipo not in (Tipo.DECISION, Tipo.DISCARD):
+            return event
+        found = [seen for seen in self.memory.log.detect(event.summary) if seen.tipo == event.tipo]
+        if len(found) != 1:
+            return event
+        return event._replace(
+            subject=found[0].subject, reason=event.reason or found[0].reason, purpose=found[0].purpose
+        )
+
+
+def fitting_estado(tipo: str, estado: str) -> str:
+    """A discard that is certain is DESCARTADO, never FIRME."""
+    return Estado.DISCARDED if tipo == Tipo.DISCARD and estado == Estado.FIRM else estado
+
+
+def _summary(text: str) -> str:
+    if not (summary := clean(text)):
+        raise Refusal("An entry needs some text.")
+    return summary.strip()
+
+
+def _importance(importance: int) -> int:
+    if importance not in IMPORTANCES:
+        raise Refusal(f"Importance goes from 1 to 5, not {importance!r}.")
+    return importance
+
+
+def _tag(typed: str) -> str:
+    tag = one_line(clean(typed) or "").lower()
+    if not 0 < len(tag) <= LONGEST_TAG:
+        raise Refusal(f"A tag has 1 to {LONGEST_TAG} characters.")
+    return tag

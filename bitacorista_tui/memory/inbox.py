@@ -1,0 +1,87 @@
+"""What waits for the person's review: guesses, conflicts and likely duplicates."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+from bitacorista_tui.records import Edge, Entry
+from bitacorista_tui.vocabulary import PASSING_TIPOS, Estado
+
+if TYPE_CHECKING:
+    from bitacorista_tui.memory import Memory
+
+STALE_AFTER = 5  # exchanges without a mention
+HALF_LIFE = 20  # exchanges, for the confidence of an unconfirmed entry
+MERGE_FLOOR = 0.75
+
+
+class Pair(NamedTuple):
+    first: Entry
+    second: Entry
+    similarity: float
+
+
+class Item(NamedTuple):
+    kind: str  # "conflict", "pending" or "merge"
+    entry: Entry
+    other: Entry | None = None
+
+
+class Inbox:
+    def __init__(self, memory: Memory) -> None:
+        self.memory = memory
+        self.store = memory.store
+
+    def items(self, limit: int = 100) -> list[Item]:
+        """Most valuable first. A conflict leads, because one of its sides is misleading the assistant."""
+        conflicts = [Item("conflict", pair.first, pair.second) for pair in self.conflicts(limit)]
+        disputed = {entry.number for item in conflicts for entry in item[1:] if isinstance(entry, Entry)}
+        pending = [Item("pending", entry) for entry in self.pending(limit) if entry.number not in disputed]
+        merges = [Item("merge", pair.first, pair.second) for pair in self.merge_candidates(limit)]
+        return [*conflicts, *pending, *merges][:limit]
+
+    def pending(self, limit: int | None = None, offset: int = 0) -> list[Entry]:
+        """Unconfirmed entries, most valuable first."""
+        return self.store.entries.pending(self.memory.clock(), limit, offset)
+
+    def pending_count(self) -> int:
+        rows = [row for row in self.store.entries.tally() if row.estado == Estado.INFERRED and not row.ending]
+        return sum(row.entries for row in rows if row.tipo not in PASSING_TIPOS)
+
+    def fresh(self) -> list[Entry]:
+        """The pending entries that are not stale."""
+        return self.store.entries.pending_since(self._horizon(STALE_AFTER), self.memory.clock())
+
+    def staleness(self, threshold: int = STALE_AFTER) -> Callable[[Entry], bool]:
+        """Tells whether `threshold` later exchanges have gone by without mentioning an unconfirmed entry."""
+        horizon = self._horizon(threshold)
+        return lambda entry: entry.estado == Estado.INFERRED and (entry.mentioned_at, entry.last_mention) < horizon
+
+    def silence(self) -> Callable[[Entry], int]:
+        """Tells how many exchanges have been stored since an entry was last mentioned."""
+        last = self.store.exchanges.last_number()
+        return lambda entry: max(0, last - entry.last_mention)
+
+    def confidence(self, entry: Entry) -> float:
+        """A guess fades while nobody mentions it."""
+        return 1.0 if entry.confirmed else entry.confidence * 0.5 ** (self.silence()(entry) / HALF_LIFE)
+
+    def conflicts(self, limit: int | None = None) -> list[Pair]:
+        return self._pairs(self.store.edges.conflicts(self.memory.clock(), limit))
+
+    def merge_candidates(self, limit: int | None = None, floor: float = MERGE_FLOOR) -> list[Pair]:
+        return self._pairs(self.store.edges.similar(floor, self.memory.clock(), limit, mergeable=True))
+
+    def latent(self, floor: float = 0.5, limit: int | None = None) -> list[Pair]:
+        """Entries near in meaning, nearest first."""
+        return self._pairs(self.store.edges.similar(floor, self.memory.clock(), limit))
+
+    def _horizon(self, threshold: int) -> tuple[float, int]:
+        if threshold < 1:
+            return float("inf"), 0
+        return self.store.exchanges.moment(threshold) or (float("-inf"), 0)
+
+    def _pairs(self, edges: list[Edge]) -> list[Pair]:
+        entries = self.store.entries.many(end for edge in edges for end in edge[:2])
+        return [Pair(entries[edge.source], entries[edge.target], edge.weight) for edge in edges]

@@ -1,0 +1,15 @@
+"""What happens to every text before it is stored, whichever way it came in."""
+
+from bitacorista_tui.errors import Refusal
+from bitacorista_tui.redact import redact
+
+LONGEST_MESSAGE = 20_000_000  # characters
+
+
+def clean(text: str | None) -> str | None:
+    """The text with its secrets replaced, and valid as UTF-8. A blank one is None."""
+    if not text or text.isspace():
+        return None
+    if len(text) > LONGEST_MESSAGE:
+        raise Refusal(f"A message of {len(text):,} characters is over the limit of {LONGEST_MESSAGE:,}. Split it.")
+    return redact(text if text.isascii() else text.encode("utf-8", "replace").decode())

@@ -1,0 +1,179 @@
+"""The log of exchanges. Recording one stores it, its entries and its alerts in one transaction."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from bitacorista_tui.errors import NotFound, Refusal
+from bitacorista_tui.memory import listeners
+from bitacorista_tui.memory.intake import clean
+from bitacorista_tui.records import Alert, Entry, Event, Exchange, Session, Turn
+from bitacorista_tui.store.exchanges import LAST
+from bitacorista_tui.vocabulary import Origin
+
+if TYPE_CHECKING:
+    from bitacorista_tui.memory import Memory
+
+PAGE = 500
+
+
+class Outcome:
+    ADDED = "added"
+    UPDATED = "updated"  # its reply grew, or it was rewound
+    KNOWN = "known"
+    SKIPPED = "skipped"  # it is empty, or the person deleted it
+
+
+class Recorded(NamedTuple):
+    outcome: str
+    exchange: Exchange | None = None
+    entries: tuple[int, ...] = ()  # the numbers of those that it made or changed
+    alerts: tuple[Alert, ...] = ()
+
+
+class Processed(NamedTuple):
+    exchange: Exchange
+    entries: list[Entry]
+    alerts: tuple[Alert, ...]
+
+
+class Log:
+    def __init__(self, memory: Memory) -> None:
+        self.memory = memory
+        self.exchanges = memory.store.exchanges
+
+    def process(self, user: str | None, assistant: str | None = None, *, session: int | None = None) -> Processed:
+        """Records an exchange given by hand. `undo` takes back its entries, never the exchange."""
+        if not ((user or "").strip() or (assistant or "").strip()):
+            raise Refusal("There is nothing to record: the message is empty.")
+        with self.memory.action("process", Origin.DETECTOR):
+            (recorded,) = self.record([Turn(user, assistant)], session=session)
+        assert recorded.exchange
+        return Processed(recorded.exchange, self.memory.entries.many(recorded.entries), recorded.alerts)
+
+    def record(self, turns: Iterable[Turn], source: str | None = None, *, session: int | None = None) -> list[Recorded]:
+        """Stores a batch in one transaction. A turn whose key is known updates that exchange, if it adds anything."""
+        cleaned = [turn._replace(user=clean(turn.user), assistant=clean(turn.assistant)) for turn in turns]
+        with self.memory.action("capture", Origin.DETECTOR, undoable=False):
+            batch = _Batch(self.memory, cleaned, clean(source), session)
+            results = [batch.record(turn) for turn in cleaned]
+            batch.finish()
+            listeners.announce(self.memory, [number for result in results for number in result.entries])
+        return results
+
+    def reply(self, n: int, assistant: str) -> Recorded:
+        """Adds the reply to an exchange that was stored without one."""
+        with self.memory.action("capture", Origin.DETECTOR, undoable=False):
+            return _update(self.memory, self.get(n), Turn(None, clean(assistant)))
+
+    def detect(self, user: str, reply_before: str | None = None) -> list[Event]:
+        """The events in a message, in this memory's mode and with its packs. Stores nothing."""
+        from bitacorista_tui.detect import detect
+
+        return detect(user, reply_before, project=self.memory.is_project, packs=self.memory.packs)
+
+    def get(self, n: int) -> Exchange:
+        if not 0 < n < LAST or (exchange := self.exchanges.get(n)) is None:
+            raise NotFound(f"There is no exchange {n}. `bitacorista exchanges` lists them.")
+        return exchange
+
+    def after(self, n: int = 0, limit: int | None = None, session: int | None = None) -> list[Exchange]:
+        """The first ones above `n`, oldest first."""
+        return self.exchanges.after(n, limit, session)
+
+    def before(self, n: int | None = None, limit: int | None = None, session: int | None = None) -> list[Exchange]:
+        """The last ones below `n`, or the last of all, oldest first."""
+        return self.exchanges.before(n or LAST, limit, session)
+
+    def every(self, session: int | None = None) -> Iterator[Exchange]:
+        """Oldest first, a page at a time."""
+        n = 0
+        while page := self.after(n, PAGE, session):
+            yield from page
+            n = page[-1].n
+
+    def count(self) -> int:
+        return self.exchanges.count()
+
+
+class _Thread(NamedTuple):
+    """Where a conversation stands."""
+
+    session: Session
+    last_reply: str | None
+
+
+class _Batch:
+    """What several turns share, so that it is read and written once."""
+
+    def __init__(self, memory: Memory, turns: list[Turn], source: str | None, session: int | None) -> None:
+        self.memory = memory
+        self.source = source
+        self.session = memory.sessions.get(session) if session else None
+        self.project, self.packs = memory.is_project, memory.packs
+        self.known = memory.store.exchanges.known(turn.key for turn in turns if turn.key)
+        self.threads: dict[str | None, _Thread] = {}
+        self.last_active: dict[int, float] = {}
+
+    def record(self, turn: Turn) -> Recorded:
+        if not (turn.user or turn.assistant):
+            return Recorded(Outcome.SKIPPED)
+        if turn.key not in self.known:
+            return self._add(turn)
+        if (n := self.known[turn.key]) is None:
+            return Recorded(Outcome.SKIPPED)
+        recorded = _update(self.memory, self.memory.log.get(n), turn)
+        if recorded.exchange and (thread := self.threads.get(turn.conversation)):
+            self.threads[turn.conversation] = thread._replace(last_reply=recorded.exchange.assistant)
+        return recorded
+
+    def finish(self) -> None:
+        for session, timestamp in self.last_active.items():
+            self.memory.store.sessions.touch(session, timestamp)
+
+    def _add(self, turn: Turn) -> Recorded:
+        from bitacorista_tui.detect import detect
+
+        memory = self.memory
+        timestamp = memory.clock() if turn.timestamp is None else turn.timestamp
+        session, reply_before = self._thread(turn, timestamp)
+        key = turn.key or os.urandom(12).hex()
+        exchange = memory.store.exchanges.add(
+            key, Exchange(0, session.id, timestamp, turn.user, turn.assistant, self.source or turn.client, turn.rewound)
+        )
+        self.known[key] = exchange.n
+        self.last_active[session.id] = last_active = max(timestamp, session.last_active)
+        self.threads[turn.conversation] = _Thread(session._replace(last_active=last_active), turn.assistant)
+
+        events = detect(turn.user, reply_before, project=self.project, packs=self.packs) if turn.user else []
+        entries = memory.notes.take(exchange, events)
+        return Recorded(Outcome.ADDED, exchange, tuple(entries), tuple(memory.guard.watch(exchange)))
+
+    def _thread(self, turn: Turn, timestamp: float) -> _Thread:
+        thread = self.threads.get(turn.conversation)
+        if thread is None and (latest := self.session or self.memory.store.sessions.latest_of(turn.conversation)):
+            last = self.memory.log.before(limit=1, session=latest.id)
+            thread = _Thread(latest, last[0].assistant if last else None)
+        if thread and self.session:
+            return thread
+        session = self.memory.sessions.continued(thread.session if thread else None, turn, timestamp)
+        return _Thread(session, thread.last_reply if thread else None)
+
+
+def _update(memory: Memory, stored: Exchange, turn: Turn) -> Recorded:
+    """A shorter copy of a reply never replaces a longer one."""
+    reply_grew = turn.assistant is not None and turn.assistant not in (stored.assistant or "")
+    now_rewound = turn.rewound and not stored.rewound
+    if not (reply_grew or now_rewound):
+        return Recorded(Outcome.KNOWN, stored)
+    exchange = stored._replace(
+        assistant=turn.assistant if reply_grew else stored.assistant, rewound=stored.rewound or turn.rewound
+    )
+    memory.store.exchanges.update(exchange)
+    memory.store.sessions.touch(exchange.session, exchange.timestamp)
+    entries = memory.notes.rewind(exchange) if now_rewound else []
+    return Recorded(
+        Outcome.UPDATED, exchange, tuple(entries), tuple(memory.guard.watch(exchange) if reply_grew else ())
+    )

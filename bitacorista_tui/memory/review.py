@@ -1,0 +1,235 @@
+"""The person's verdicts on entries. Each is one step that `undo` takes back."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+from bitacorista_tui.errors import Refusal
+from bitacorista_tui.memory.entries import Id, fitting_estado
+from bitacorista_tui.memory.intake import clean
+from bitacorista_tui.records import Action, Edge, Entry, Event, entry_id
+from bitacorista_tui.vocabulary import HIDDEN_ENDINGS, Ending, Estado, Link, Origin, Tipo, parse_estado
+
+if TYPE_CHECKING:
+    from bitacorista_tui.memory import Memory
+
+_LINEAGE = (Link.SUPERSEDES, Link.MERGES)
+
+
+class Undone(NamedTuple):
+    action: Action
+    entries: list[Entry]  # as they are again
+    removed: list[str]  # the ids of those that the action had made
+
+
+class Review:
+    def __init__(self, memory: Memory) -> None:
+        self.memory = memory
+        self.entries = memory.store.entries
+        self.edges = memory.store.edges
+
+    def confirm(self, id: Id) -> Entry:
+        """Makes it FIRME, or DESCARTADO if it is a discard."""
+        self.memory.entries.get(id)  # an unknown id must not create the file
+        with self.memory.action("confirm"):
+            entry = self.memory.entries.get(id)
+            self._reinstate(entry, fitting_estado(entry.tipo, Estado.FIRM))
+            self.memory.notes.settle(self.memory.entries.get(id))
+            return self.memory.entries.get(id)
+
+    def reject(self, id: Id, reason: str | None = None) -> Entry:
+        """Rules it out."""
+        number = self.memory.entries.get(id).number
+        with self.memory.action("reject"):
+            changes = {"reason": why} if (why := clean(reason)) else {}
+            self.entries.update(number, estado=Estado.DISCARDED, ending=None, was=None, confidence=1.0, **changes)
+            self._drop_conflicts(number)
+            return self.memory.entries.get(id)
+
+    def dismiss(self, id: Id) -> Entry:
+        """Says that the detector was wrong. It rules nothing out, and what the entry had replaced holds again."""
+        number = self.memory.entries.get(id).number
+        with self.memory.action("dismiss"):
+            self.release(number)
+            self.retire(self.memory.entries.get(id), Ending.DISMISSED)
+            return self.memory.entries.get(id)
+
+    def revive(self, id: Id) -> Entry:
+        """Brings back what is ruled out, or restores an entry that was dismissed, forgotten or archived."""
+        entry = self.memory.entries.get(id)
+        if not (entry.ruled_out or entry.ending or entry.expires):
+            raise Refusal(f"{entry.id} is neither ruled out nor retired, so there is nothing to bring back.")
+        with self.memory.action("revive"):
+            entry = self.memory.entries.get(id)
+            if entry.ruled_out:
+                self._lift_ruling(entry)
+            else:
+                self._reinstate(entry, entry.was or (Estado.FIRM if entry.ending else entry.estado))
+                self.entries.update(entry.number, expires=None)
+            return self.memory.entries.get(id)
+
+    def set_estado(self, id: Id, estado: str) -> Entry:
+        match parse_estado(estado):
+            case Estado.FIRM:
+                return self.confirm(id)
+            case Estado.DISCARDED:
+                return self.reject(id)
+            case Estado.OBSOLETE:
+                return self.end(id, Ending.DEPRECATED)
+        entry = self.memory.entries.get(id)
+        with self.memory.action("unconfirm"):
+            self._reinstate(entry, Estado.INFERRED)
+            return self.memory.entries.get(id)
+
+    def end(self, id: Id, ending: str, origin: str = Origin.PERSON) -> Entry:
+        """Retires it with nothing in its place."""
+        self.memory.entries.get(id)
+        with self.memory.action(ending, origin):
+            self.retire(self.memory.entries.get(id), ending)
+            return self.memory.entries.get(id)
+
+    def prefer(self, winner: Id, loser: Id) -> Entry:
+        """Ends a conflict: one side is confirmed, and replaces the other."""
+        number, beaten = self.memory.entries.get(winner).number, self.memory.entries.get(loser)
+        with self.memory.action("resolve"):
+            self._unlink(number, beaten.number, Link.CONTRADICTS)
+            self.supersede(number, beaten)
+            return self.confirm(winner)
+
+    def keep_both(self, first: Id, second: Id) -> None:
+        """Says that two entries neither conflict nor repeat each other, so the pair is not offered again."""
+        a, b = (self.memory.entries.get(id).number for id in (first, second))
+        with self.memory.action("keep both"):
+            self._unlink(a, b, Link.CONTRADICTS)
+            self.edges.add(Edge(a, b, Link.RELATED, 1.0, False))
+
+    def merge(
+        self, ids: Iterable[Id], resumen: str | None = None, contexto: str | None = None, origin: str = Origin.PERSON
+    ) -> Entry:
+        """One entry in place of several, with all their citations, reasons, tags and edges."""
+        ids = list(ids)
+        self._mergeable(ids)
+        with self.memory.action("merge", origin):
+            sources = self._mergeable(ids)
+            number = self._create_merged(sources, clean(resumen), clean(contexto), origin)
+            numbers = {source.number for source in sources}
+            for source in sources:
+                self._inherit(number, source, numbers)
+                self.retire(source, Ending.MERGED)
+                self.edges.add(Edge(number, source.number, Link.MERGES, 1.0, False))
+            return self.memory.entries.get(number)
+
+    def undo(self) -> Undone:
+        journal = self.memory.store.journal
+        if not journal.last_step():
+            raise Refusal("There is nothing to undo.")
+        with self.memory.store.write():
+            if not (changes := journal.last_step()):
+                raise Refusal("There is nothing to undo.")
+            journal.undo(changes)
+            numbers = dict.fromkeys(change.entry for change in changes)
+            entries = self.memory.entries.many(numbers)
+            for entry in entries:
+                self.memory.notes.index(entry)
+                del numbers[entry.number]
+            return Undone(changes[0].action, entries, [entry_id(number) for number in numbers])
+
+    # Steps that the other parts also take, inside their own actions.
+
+    def retire(self, entry: Entry, ending: str) -> None:
+        self.entries.update(entry.number, estado=Estado.OBSOLETE, ending=ending, was=entry.was or entry.estado)
+
+    def supersede(self, successor: int, old: Entry) -> None:
+        """Replacing something that was ruled out brings its subject back."""
+        self.retire(old, Ending.REVIVED if old.ruled_out and not old.ending else Ending.REPLACED)
+        self.edges.add(Edge(successor, old.number, Link.SUPERSEDES, 1.0, False))
+
+    def release(self, number: int) -> None:
+        """Whatever the entry replaced or absorbed holds again, unless another entry retired it too."""
+        for edge in self.edges.touching(number):
+            if edge.source == number and edge.kind in (*_LINEAGE, Link.INSTEAD_OF):
+                self.edges.remove(*edge[:3])
+                old = self.memory.entries.get(edge.target)
+                if old.was and old.ending not in HIDDEN_ENDINGS and edge.kind in _LINEAGE and not self._heirs(old):
+                    self._reinstate(old, old.was)
+
+    def _heirs(self, entry: Entry) -> list[Edge]:
+        return [e for e in self.edges.touching(entry.number) if e.target == entry.number and e.kind in _LINEAGE]
+
+    def _reinstate(self, entry: Entry, estado: str) -> None:
+        """If something had replaced it and still stands, the two are now in conflict."""
+        for edge in self._heirs(entry):
+            self.edges.remove(*edge[:3])
+            if edge.kind == Link.SUPERSEDES and not self.memory.entries.get(edge.source).ending:
+                self.edges.add(Edge(entry.number, edge.source, Link.CONTRADICTS, 1.0, True))
+        confidence = entry.confidence if estado == Estado.INFERRED else 1.0
+        self.entries.update(entry.number, estado=estado, ending=None, was=None, confidence=confidence)
+
+    def _lift_ruling(self, entry: Entry) -> None:
+        for same in self.entries.about(entry.subject_key):
+            if same.ruled_out and (same.number != entry.number or same.tipo == Tipo.DISCARD):
+                self.retire(same, Ending.REVIVED)
+        if entry.tipo != Tipo.DISCARD:
+            self._reinstate(entry, Estado.FIRM)
+            self.entries.update(entry.number, reason=None if entry.estado == Estado.DISCARDED else entry.reason)
+
+    def _drop_conflicts(self, number: int) -> None:
+        for edge in self.edges.touching(number):
+            if edge.kind == Link.CONTRADICTS and edge.proposed:
+                self.edges.remove(*edge[:3])
+
+    def _unlink(self, a: int, b: int, kind: str) -> None:
+        self.edges.remove(a, b, kind)
+        self.edges.remove(b, a, kind)
+
+    def _mergeable(self, ids: list[Id]) -> list[Entry]:
+        """Oldest first."""
+        sources = sorted(map(self.memory.entries.get, ids), key=lambda entry: (entry.timestamp, entry.number))
+        if len({source.number for source in sources}) < max(2, len(sources)):
+            raise Refusal("A merge needs two different entries.")
+        if retired := [source.id for source in sources if source.estado == Estado.OBSOLETE]:
+            raise Refusal(f"{retired[0]} is OBSOLETO, so it cannot be merged. `bitacorista revive` brings it back.")
+        if len({source.ruled_out for source in sources}) > 1:
+            raise Refusal("One of these is ruled out and the other is not, so they do not say the same thing.")
+        return sources
+
+    def _create_merged(self, sources: list[Entry], resumen: str | None, contexto: str | None, origin: str) -> int:
+        # A guess must not become firm by being merged, so a confirmed source lends its words.
+        lead = max(reversed(sources), key=lambda source: source.confirmed)
+        subjects = {source.subject_key: source.subject for source in sources if source.subject}
+        expiries = [source.expires for source in sources]
+        event = Event(
+            sources[-1].tipo,
+            contexto or _joined((source.contexto for source in sources), " … ") or "",
+            resumen or lead.resumen,
+            _joined(subjects.values(), ", ") if lead.ruled_out else lead.subject,
+            _joined((source.reason for source in sources), "; "),
+            confidence=max(source.confidence for source in sources),
+            why="merged from " + ", ".join(source.id for source in sources),
+            purpose=lead.purpose,
+        )
+        return self.memory.entries.create(
+            event,
+            None,
+            estado=lead.estado if lead.ruled_out or not lead.confirmed else Estado.FIRM,
+            exchange=next((source.exchange for source in sources if source.exchange), None),
+            session=sources[-1].session,
+            timestamp=sources[-1].timestamp,
+            importance=max(source.importance for source in sources),
+            expires=None if None in expiries else max(filter(None, expiries)),
+            origin=lead.origin if origin == Origin.PERSON else origin,
+        )
+
+    def _inherit(self, heir: int, source: Entry, merged: set[int]) -> None:
+        for citation in self.entries.citations(source.number):
+            self.entries.cite(citation._replace(entry=heir))
+        for tag in source.tags:
+            self.entries.tag(heir, tag)
+        for edge in self.edges.touching(source.number):
+            if edge.kind not in (Link.MERGES, Link.SIMILAR) and edge.other(source.number) not in merged:
+                self.edges.add(edge._replace(**{"source" if edge.source == source.number else "target": heir}))  # type: ignore[arg-type]
+
+
+def _joined(texts: Iterable[str | None], separator: str) -> str | None:
+    return separator.join(dict.fromkeys(filter(None, texts))) or None

@@ -1,0 +1,62 @@
+"""Sessions: when one ends and the next begins."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from bitacorista_tui.errors import NotFound
+from bitacorista_tui.memory.intake import clean
+from bitacorista_tui.records import SESSION_GAP, Session, Turn
+from bitacorista_tui.text import one_line
+
+if TYPE_CHECKING:
+    from bitacorista_tui.memory import Memory
+
+LONGEST_NAME = 80
+
+
+class Sessions:
+    def __init__(self, memory: Memory) -> None:
+        self.memory = memory
+        self.sessions = memory.store.sessions
+
+    def active(self) -> Session | None:
+        """The one that takes what is typed here. Captured conversations have their own."""
+        return self.sessions.latest_of(None)
+
+    def start(self, name: str | None = None) -> Session:
+        """Closes the active session and begins another."""
+        with self.memory.store.write():
+            if active := self.active():
+                self.sessions.close(active.id)
+            return self.sessions.add(_name(name), None, None, self.memory.clock())
+
+    def continued(self, latest: Session | None, turn: Turn, timestamp: float) -> Session:
+        """The session for a turn: its conversation's latest, unless that was closed or has gone quiet."""
+        if latest and not latest.closed:
+            is_recent = latest.started - SESSION_GAP < timestamp < latest.last_active + SESSION_GAP
+            if is_recent or not self.memory.log.before(limit=1, session=latest.id):
+                return latest
+        inherited = latest.name if latest and latest.name != latest.code else None
+        return self.sessions.add(_name(turn.title) or inherited, turn.conversation, turn.client, timestamp)
+
+    def get(self, id: int) -> Session:
+        if (session := self.sessions.get(id)) is None:
+            raise NotFound(f"There is no session {id}. `bitacorista sesiones` lists them.")
+        return session
+
+    def named(self, name: str) -> Session:
+        """By its code, name or number, or by the client's id. Of several, the newest."""
+        if found := self.sessions.named(name):
+            return found[-1]
+        if name.isascii() and name.isdigit() and len(name) < 18:
+            return self.get(int(name))
+        raise NotFound(f"There is no session {name!r}. `bitacorista sesiones` lists them.")
+
+    def newest(self, limit: int | None = None) -> list[Session]:
+        """Oldest first."""
+        return self.sessions.newest(limit)
+
+
+def _name(text: str | None) -> str | None:
+    return one_line(clean(text) or "", LONGEST_NAME) or None

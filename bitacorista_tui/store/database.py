@@ -1,0 +1,198 @@
+"""One SQLite file shared by threads and processes: connections, transactions and plain queries."""
+
+from __future__ import annotations
+
+import os
+import time
+from _thread import RLock, _local
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+from weakref import WeakSet
+
+import apsw
+
+from bitacorista_tui import folders
+from bitacorista_tui.errors import Refusal
+from bitacorista_tui.store import schema
+from bitacorista_tui.store.faults import explain
+
+if TYPE_CHECKING:
+    from bitacorista_tui.store.dump import Dump
+
+Bindings = Sequence[Any] | Mapping[str, Any]
+DEFAULT_WAIT = 30.0
+RETRY_PAUSE = 0.002
+
+# Closing any descriptor of a file drops this process's locks on it, so creating must not overlap with opening.
+_creating = RLock()
+
+
+class ThreadState(_local):
+    connection: apsw.Connection | None = None
+    is_placeholder = False
+    after_commit: list[Callable[[], object]] | None = None  # a list while this thread is writing
+
+
+class Database:
+    """Each thread gets its own connection. Until the first write creates the file, it reads as empty."""
+
+    def __init__(
+        self, path: str, *, wait: float = DEFAULT_WAIT, restore: Callable[[Dump], object] | None = None
+    ) -> None:
+        """`restore` takes in the rows of a file written by bitacorista 2.x; without it such a file is refused."""
+        self.path = path
+        self.wait = wait
+        self.restore = restore
+        self._thread = ThreadState()
+        self._connections: WeakSet[apsw.Connection] = WeakSet()
+        self._commits = 0
+
+    @property
+    def exists(self) -> bool:
+        return os.path.exists(self.path)
+
+    @property
+    def connection(self) -> apsw.Connection:
+        thread = self._thread
+        if thread.connection is None or (thread.is_placeholder and self.exists):
+            return self._connect()
+        return thread.connection
+
+    def rows(self, sql: str, bindings: Bindings = ()) -> list[Any]:
+        try:
+            return self.connection.execute(sql, bindings).fetchall()
+        except apsw.Error as error:
+            raise explain(error, self.path) from error
+
+    def row(self, sql: str, bindings: Bindings = ()) -> Any:
+        """The first row, or None."""
+        rows = self.rows(sql, bindings)
+        return rows[0] if rows else None
+
+    def value(self, sql: str, bindings: Bindings = ()) -> Any:
+        """The first column of the first row, or None."""
+        rows = self.rows(sql, bindings)
+        return rows[0][0] if rows else None
+
+    def column(self, sql: str, bindings: Bindings = ()) -> list[Any]:
+        return [row[0] for row in self.rows(sql, bindings)]
+
+    def dicts(self, sql: str, bindings: Bindings = ()) -> list[dict[str, Any]]:
+        cursor = self.connection.execute(sql, bindings)
+        return [dict(zip((name for name, _ in cursor.get_description()), row, strict=True)) for row in cursor]
+
+    def run(self, sql: str, bindings: Bindings = ()) -> None:
+        """Runs a statement that changes something. Call it inside `write()`."""
+        assert self._thread.after_commit is not None, "a change outside a transaction"
+        self.connection.execute(sql, bindings)
+
+    def insert(self, table: str, fields: Mapping[str, Any]) -> int:
+        """Returns the new row's id. The names come from our code, never from a file or a user."""
+        self.run(
+            f"INSERT INTO {table} ({','.join(fields)}) VALUES ({','.join('?' * len(fields))})", (*fields.values(),)
+        )
+        return self.connection.last_insert_rowid()
+
+    @contextmanager
+    def write(self) -> Iterator[None]:
+        """One transaction: all of it is stored, or none. A nested call joins the outer one."""
+        thread = self._thread
+        if thread.after_commit is not None:
+            yield
+            return
+        if (thread.connection is None or thread.is_placeholder) and not self.exists:
+            self._create()
+        connection = self.connection
+        thread.after_commit = followers = []
+        try:
+            connection.execute("BEGIN IMMEDIATE")
+            yield
+            connection.execute("COMMIT")
+        except apsw.Error as error:
+            raise explain(error, self.path) from error
+        finally:
+            thread.after_commit = None
+            if connection.in_transaction:
+                connection.execute("ROLLBACK")
+        self._commits += 1
+        for follower in followers:
+            follower()
+
+    def after_commit(self, follower: Callable[[], object]) -> None:
+        assert self._thread.after_commit is not None, "there is no transaction to follow"
+        self._thread.after_commit.append(follower)
+
+    def version(self) -> tuple[bool, int, int]:
+        """Differs from this thread's last answer whenever anyone has written since. Cheap enough to poll."""
+        changes_elsewhere = self.value("PRAGMA data_version")
+        return self._thread.is_placeholder, changes_elsewhere, self._commits
+
+    def meta(self, key: str) -> str | None:
+        value: str | None = self.value("SELECT value FROM meta WHERE key = ?", (key,))
+        return value
+
+    def set_meta(self, key: str, value: str) -> None:
+        with self.write():
+            self.run("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, value))
+
+    def load_vector_extension(self) -> None:
+        """Loads sqlite-vec on this thread's connection, by path: importing its package would pull in NumPy."""
+        from importlib.util import find_spec
+
+        if self.value("SELECT 1 FROM pragma_module_list WHERE name = 'vec0'"):
+            return
+        spec = find_spec("sqlite_vec")
+        assert spec and spec.origin
+        self.connection.enable_load_extension(True)
+        self.connection.load_extension(os.path.join(os.path.dirname(spec.origin), "vec0"))
+        self.connection.enable_load_extension(False)
+
+    def close(self) -> None:
+        for connection in list(self._connections):
+            connection.close()
+        self._thread = ThreadState()
+
+    def _create(self) -> None:
+        try:
+            folders.make_private(os.path.dirname(self.path))
+            with _creating:
+                if not self.exists:
+                    os.close(os.open(self.path, os.O_CREAT | os.O_WRONLY, 0o600))
+        except OSError as error:
+            raise Refusal(f"Cannot create {self.path}: {error.strerror}. Choose another place with --db.") from error
+
+    def _connect(self) -> apsw.Connection:
+        thread = self._thread
+        thread.connection = None
+        try:
+            with _creating:
+                thread.is_placeholder = not self.exists
+                connection = apsw.Connection(
+                    ":memory:" if thread.is_placeholder else self.path, apsw.SQLITE_OPEN_READWRITE
+                )
+            connection.set_busy_handler(self._patience())
+            self._connections.add(connection)
+            thread.connection = connection
+            schema.prepare(self, connection)
+        except BaseException as error:
+            if thread.connection is not None:
+                thread.connection.close()
+                thread.connection = None
+            if isinstance(error, apsw.Error):
+                raise explain(error, self.path) from error
+            raise
+        return connection
+
+    def _patience(self) -> Callable[[int], bool]:
+        """SQLite's own handler backs off to 100 ms, which lets a busy writer starve the others."""
+        wait, deadline = self.wait, 0.0
+
+        def try_again(attempts: int) -> bool:
+            nonlocal deadline
+            if attempts == 0:
+                deadline = time.monotonic() + wait
+            time.sleep(RETRY_PAUSE)
+            return time.monotonic() < deadline
+
+        return try_again

@@ -1,0 +1,173 @@
+"""Entries, with their citations and tags. Every change goes through the journal."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from bitacorista_tui.records import Citation, Entry
+from bitacorista_tui.vocabulary import HIDDEN_ENDINGS
+
+if TYPE_CHECKING:
+    from bitacorista_tui.store import Store
+
+_SELECT = f"""
+    SELECT e.id, {", ".join("e." + name for name in Entry._fields[1:-2])},
+        (SELECT source FROM edges WHERE target = e.id AND kind IN ('SUPERSEDES', 'MERGES', 'INSTEAD_OF')
+            ORDER BY kind = 'INSTEAD_OF', id DESC LIMIT 1),
+        (SELECT group_concat(tag, char(10)) FROM tags WHERE entry = e.id)
+    FROM entries e
+"""
+UNEXPIRED = "(e.expires IS NULL OR e.expires > :now)"
+VISIBLE = f"(e.ending IS NULL OR e.ending NOT IN {HIDDEN_ENDINGS}) AND {UNEXPIRED}"
+# Spelled as in the partial indexes, so that SQLite uses them.
+_PENDING = "estado = 'INFERIDO' AND ending IS NULL AND tipo NOT IN ('PREGUNTA', 'CAMBIO-DE-TEMA')"
+# Of the entries that rule a subject out, the one that speaks for it: confirmed, then with a reason, then newest.
+_WEIGHT = "({0}.estado = 'DESCARTADO', {0}.estado = 'OBSOLETO', {0}.reason IS NOT NULL, {0}.id)"
+_RULED_OUT = f"""e.ruled_out AND {UNEXPIRED} AND NOT EXISTS (
+    SELECT 1 FROM entries o INDEXED BY entries_by_subject WHERE o.subject_key = e.subject_key AND o.ruled_out
+        AND (o.expires IS NULL OR o.expires > :now) AND {_WEIGHT.format("o")} > {_WEIGHT.format("e")}
+)"""
+
+
+class Filter(NamedTuple):
+    """Which entries to list. Hidden ones are those dismissed, forgotten or expired."""
+
+    tipo: str | None = None
+    estado: str | None = None
+    tag: str | None = None
+    session: int | None = None
+    since: float | None = None
+    above: int | None = None
+    below: int | None = None
+    hidden: bool = False
+
+
+_CONDITIONS = {
+    "tipo": "e.tipo = :tipo",
+    "estado": "e.estado = :estado",
+    "tag": "e.id IN (SELECT entry FROM tags WHERE tag = :tag)",
+    "session": "(e.session = :session OR e.id IN"
+    " (SELECT entry FROM citations WHERE exchange IN (SELECT n FROM exchanges WHERE session = :session)))",
+    "since": "e.timestamp >= :since",
+    "above": "e.id > :above",
+    "below": "e.id < :below",
+}
+
+
+class Tally(NamedTuple):
+    tipo: str
+    estado: str
+    ending: str  # empty while it has none
+    entries: int
+
+
+class Entries:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+
+    def add(self, fields: dict[str, Any]) -> int:
+        return self.store.journal.insert("entries", None, fields)
+
+    def update(self, number: int, **fields: Any) -> None:
+        self.store.journal.update("entries", number, number, fields)
+
+    def mention(self, numbers: Iterable[int], exchange: int, timestamp: float) -> None:
+        """Restarts their decay. Not journalled: the exchange that mentions them is never undone."""
+        for number in numbers:
+            self.store.run(
+                "UPDATE entries SET last_mention = ?2, mentioned_at = ?3 WHERE id = ?1 AND mentioned_at <= ?3",
+                (number, exchange, timestamp),
+            )
+
+    def erase(self, number: int) -> None:
+        """Removes it with no trace in the journal."""
+        self.store.keywords.drop("entry", number)
+        self.store.run("DELETE FROM entries WHERE id = ?", (number,))
+        self.store.journal.forget(number)
+
+    def select(self, clause: str, **bindings: Any) -> list[Entry]:
+        """For the other parts of the store: the entries, as `e`, that an SQL clause picks."""
+        return [
+            Entry._make((*row[:-3], bool(row[-3]), row[-2], tuple(sorted(row[-1].split("\n"))) if row[-1] else ()))
+            for row in self.store.rows(_SELECT + clause, bindings)
+        ]
+
+    def get(self, number: int) -> Entry | None:
+        return next(iter(self.select("WHERE e.id = :number", number=number)), None)
+
+    def many(self, numbers: Iterable[int]) -> dict[int, Entry]:
+        found = self.select("WHERE e.id IN (SELECT value FROM json_each(:numbers))", numbers=json.dumps(list(numbers)))
+        return {entry.number: entry for entry in found}
+
+    def matching(self, wanted: Filter, now: float, limit: int | None = None, offset: int = 0) -> list[Entry]:
+        """The newest that match, oldest first."""
+        conditions = [sql for name, sql in _CONDITIONS.items() if getattr(wanted, name) is not None]
+        where = " AND ".join([*conditions, "TRUE" if wanted.hidden else VISIBLE])
+        clause = f"WHERE {where} ORDER BY e.id DESC LIMIT :limit OFFSET :offset"
+        return self.select(clause, **wanted._asdict(), now=now, limit=limit or -1, offset=offset)[::-1]
+
+    def about(self, subject_key: str) -> list[Entry]:
+        return self.select("WHERE e.subject_key = :key ORDER BY e.id", key=subject_key)
+
+    def standing(self, estado: str, tipo: str, now: float, limit: int) -> list[Entry]:
+        """Those that have not ended, most important first, then newest."""
+        clause = f"WHERE e.estado = :estado AND e.tipo = :tipo AND e.ending IS NULL AND {UNEXPIRED}"
+        order = " ORDER BY e.importance DESC, e.timestamp DESC, e.id DESC LIMIT :limit"
+        return self.select(clause + order, estado=estado, tipo=tipo, now=now, limit=limit)
+
+    def ruled_out(self, now: float, limit: int | None = None, offset: int = 0) -> list[Entry]:
+        """One entry a subject, most important first, then newest."""
+        clause = (
+            f"WHERE {_RULED_OUT} ORDER BY e.importance DESC, e.timestamp DESC, e.id DESC LIMIT :limit OFFSET :offset"
+        )
+        return self.select(clause, now=now, limit=limit or -1, offset=offset)
+
+    def pending(self, now: float, limit: int | None = None, offset: int = 0) -> list[Entry]:
+        """Most valuable first."""
+        clause = f"INDEXED BY entries_pending WHERE {_PENDING} AND {UNEXPIRED} ORDER BY e.worth DESC, e.id DESC"
+        return self.select(clause + " LIMIT :limit OFFSET :offset", now=now, limit=limit or -1, offset=offset)
+
+    def pending_since(self, moment: tuple[float, int], now: float) -> list[Entry]:
+        """Those last mentioned at or after a time and exchange number, most valuable first."""
+        clause = f"INDEXED BY entries_by_mention WHERE {_PENDING} AND {UNEXPIRED}"
+        recent = " AND (e.mentioned_at, e.last_mention) >= (:time, :n) ORDER BY e.worth DESC, e.id DESC"
+        return self.select(clause + recent, time=moment[0], n=moment[1], now=now)
+
+    def expired(self, now: float) -> list[Entry]:
+        """Those past their time that have not been archived yet."""
+        return self.select("WHERE e.expires <= :now AND e.ending IS NULL ORDER BY +e.id", now=now)
+
+    def tally(self) -> list[Tally]:
+        return [Tally(*row) for row in self.store.rows("SELECT * FROM tally WHERE count > 0")]
+
+    def cite(self, citation: Citation) -> None:
+        if not self.store.value("SELECT 1 FROM citations WHERE entry = ? AND exchange = ?", citation[:2]):
+            self.store.journal.insert("citations", citation.entry, citation._asdict())
+
+    def citations(self, number: int) -> list[Citation]:
+        sql = "SELECT entry, exchange, tipo, quote FROM citations WHERE entry = ? ORDER BY exchange"
+        return [Citation(*row) for row in self.store.rows(sql, (number,))]
+
+    def citations_between(self, first: int, last: int) -> list[Citation]:
+        """Those of the exchanges numbered `first` to `last`."""
+        sql = (
+            "SELECT entry, exchange, tipo, quote FROM citations WHERE exchange BETWEEN ? AND ? ORDER BY exchange, entry"
+        )
+        return [Citation(*row) for row in self.store.rows(sql, (first, last))]
+
+    def tag(self, number: int, tag: str) -> None:
+        if not self._tag_row(number, tag):
+            self.store.journal.insert("tags", number, {"entry": number, "tag": tag})
+
+    def untag(self, number: int, tag: str) -> None:
+        if row := self._tag_row(number, tag):
+            self.store.journal.remove("tags", number, row)
+
+    def tag_counts(self) -> list[tuple[str, int]]:
+        return self.store.rows("SELECT tag, count(*) FROM tags GROUP BY tag ORDER BY 2 DESC, 1")
+
+    def _tag_row(self, number: int, tag: str) -> int | None:
+        row: int | None = self.store.value("SELECT id FROM tags WHERE entry = ? AND tag = ?", (number, tag))
+        return row
