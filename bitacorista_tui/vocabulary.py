@@ -50,6 +50,14 @@ class Ending:
     EXPIRED = "expired"
 
 
+class Kind:
+    """What can be searched for."""
+
+    ENTRY = "entry"
+    EXCHANGE = "exchange"
+    EPISODE = "episode"
+
+
 class Origin:
     """Who made an entry or a change."""
 
@@ -67,6 +75,7 @@ def _members(names: type) -> dict[str, str]:
 
 TIPOS = tuple(_members(Tipo).values())
 ESTADOS = tuple(_members(Estado).values())
+KINDS = tuple(_members(Kind).values())
 LINKS = tuple(_members(Link).values())
 
 # What a person would want the assistant to still know forty messages later.

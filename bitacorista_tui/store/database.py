@@ -31,6 +31,8 @@ _creating = RLock()
 class ThreadState(_local):
     connection: apsw.Connection | None = None
     is_placeholder = False
+    has_vector_extension = False
+    gathered: dict[Callable[[list[Any]], object], list[Any]]
     after_commit: list[Callable[[], object]] | None = None  # a list while this thread is writing
 
 
@@ -105,9 +107,12 @@ class Database:
             self._create()
         connection = self.connection
         thread.after_commit = followers = []
+        thread.gathered = {}
         try:
             connection.execute("BEGIN IMMEDIATE")
             yield
+            for finish, items in thread.gathered.items():
+                finish(items)
             connection.execute("COMMIT")
         except apsw.Error as error:
             raise explain(error, self.path) from error
@@ -118,6 +123,17 @@ class Database:
         self._commits += 1
         for follower in followers:
             follower()
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Several reads that all see the same moment, whatever others write meanwhile."""
+        with self.connection:
+            yield
+
+    def gather(self, finish: Callable[[list[Any]], object], item: object) -> None:
+        """`finish` is called once, just before the commit, with all the items gathered for it."""
+        assert self._thread.after_commit is not None, "there is no transaction to finish"
+        self._thread.gathered.setdefault(finish, []).append(item)
 
     def after_commit(self, follower: Callable[[], object]) -> None:
         assert self._thread.after_commit is not None, "there is no transaction to follow"
@@ -140,13 +156,14 @@ class Database:
         """Loads sqlite-vec on this thread's connection, by path: importing its package would pull in NumPy."""
         from importlib.util import find_spec
 
-        if self.value("SELECT 1 FROM pragma_module_list WHERE name = 'vec0'"):
+        if self.connection and self._thread.has_vector_extension:
             return
         spec = find_spec("sqlite_vec")
         assert spec and spec.origin
         self.connection.enable_load_extension(True)
         self.connection.load_extension(os.path.join(os.path.dirname(spec.origin), "vec0"))
         self.connection.enable_load_extension(False)
+        self._thread.has_vector_extension = True
 
     def close(self) -> None:
         for connection in list(self._connections):
@@ -164,7 +181,7 @@ class Database:
 
     def _connect(self) -> apsw.Connection:
         thread = self._thread
-        thread.connection = None
+        thread.connection, thread.has_vector_extension = None, False
         try:
             with _creating:
                 thread.is_placeholder = not self.exists

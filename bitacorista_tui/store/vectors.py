@@ -1,0 +1,152 @@
+"""The vectors of passages, the queue of what has none yet, and finding the nearest with sqlite-vec.
+
+Vectors are int8. Among many, their signs pick a shortlist first, which is then measured exactly.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from bitacorista_tui.vocabulary import Kind
+
+if TYPE_CHECKING:
+    from bitacorista_tui.store import Store
+
+SLOTS = 256  # ids kept for the passages of one item
+_SPAN = 1 << 48
+_FIRST_ID = {Kind.EPISODE: 0, Kind.ENTRY: _SPAN, Kind.EXCHANGE: 2 * _SPAN}
+_TABLES = {Kind.ENTRY: "entries", Kind.EXCHANGE: "exchanges", Kind.EPISODE: "episodes"}
+_SHORTLISTED = (Kind.ENTRY, Kind.EXCHANGE)  # episodes are few, and a trigger erases theirs
+FEW = 1500  # up to this many items, all are measured exactly
+SAMPLE = 300
+
+_SIMILARITY = "1 - vec_distance_cosine(vec_int8(vector), vec_int8(:vector))"
+_SIGNS = "vec_quantize_binary(vec_int8({}))"
+
+
+class Passage(NamedTuple):
+    side: int
+    start: int
+    vector: bytes
+
+
+class Nearness(NamedTuple):
+    """How near an item's nearest passage is, and where that passage is."""
+
+    similarity: float
+    side: int
+    start: int
+
+
+class Vectors:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+
+    def model(self) -> str | None:
+        """The model that made every vector here."""
+        return self.store.meta("embedder")
+
+    def start_over(self, model: str, dimensions: int) -> None:
+        """Drops the vectors of any other model, and queues everything for this one."""
+        with self.store.write():
+            if self.model() == model:
+                return
+            self.store.load_vector_extension()
+            self.store.run("DELETE FROM vectors")
+            for kind in _SHORTLISTED:
+                self.store.run(f"DROP TABLE IF EXISTS {kind}_signs")
+                self.store.run(f"CREATE VIRTUAL TABLE {kind}_signs USING vec0(signs bit[{dimensions:d}])")
+            for kind, table in _TABLES.items():
+                self.store.run(f"INSERT OR IGNORE INTO unembedded SELECT ?, rowid FROM {table}", (kind,))
+            self.store.set_meta("embedder", model)
+
+    def count_waiting(self, kind: str, at_most: int = -1) -> int:
+        sql = "SELECT count(*) FROM (SELECT 1 FROM unembedded WHERE kind = ? LIMIT ?)"
+        return int(self.store.value(sql, (kind, at_most)))
+
+    def count_items(self) -> int:
+        return sum(self.store.value(f"SELECT count(*) FROM {table}") for table in _TABLES.values())
+
+    def waiting(self, kind: str) -> list[int]:
+        """The most recent first, by the messages' own times."""
+        sql = f"""SELECT number FROM unembedded CROSS JOIN {_TABLES[kind]} t ON t.rowid = number
+            WHERE kind = ? ORDER BY t.timestamp DESC, number DESC"""
+        return self.store.column(sql, (kind,))
+
+    def is_waiting(self, kind: str, number: int) -> bool:
+        return bool(self.store.value("SELECT 1 FROM unembedded WHERE kind = ? AND number = ?", (kind, number)))
+
+    def put(self, kind: str, number: int, model: str, passages: Sequence[Passage]) -> None:
+        self.drop(kind, number)
+        for id, passage in enumerate(passages, _id(kind, number)):
+            self.store.run("INSERT INTO vectors VALUES (?, ?, ?, ?, ?)", (id, model, *passage))
+            if kind in _SHORTLISTED:
+                self.store.load_vector_extension()
+                sql = f"INSERT INTO {kind}_signs (rowid, signs) VALUES (?, {_SIGNS.format('?')})"
+                self.store.run(sql, (id, passage.vector))
+
+    def drop(self, kind: str, number: int) -> None:
+        self.store.run("DELETE FROM unembedded WHERE kind = ? AND number = ?", (kind, number))
+        sql = f"DELETE FROM vectors WHERE id BETWEEN ?1 AND ?1 + {SLOTS - 1} RETURNING id"
+        if (ids := self.store.column(sql, (_id(kind, number),))) and kind in _SHORTLISTED:
+            self.store.load_vector_extension()
+            self.store.connection.executemany(f"DELETE FROM {kind}_signs WHERE rowid = ?", [(id,) for id in ids])
+
+    def get(self, kind: str, number: int) -> bytes | None:
+        """The vector of its first passage."""
+        vector: bytes | None = self.store.value("SELECT vector FROM vectors WHERE id = ?", (_id(kind, number),))
+        return vector
+
+    def nearest(
+        self, kind: str, vector: bytes, k: int, among: Collection[int] | None = None, side: int | None = None
+    ) -> dict[int, Nearness]:
+        """About `k` items, nearest first."""
+        self.store.load_vector_extension()
+        last = self.store.value(f"SELECT ifnull(max(rowid), 0) FROM {_TABLES[kind]}")
+        if kind in _SHORTLISTED and (last if among is None else len(among)) > FEW:
+            among = self._shortlist(kind, vector, k, among, last)
+        return dict(list(self.measure(kind, vector, among, side).items())[:k])
+
+    def measure(
+        self, kind: str, vector: bytes, among: Collection[int] | None, side: int | None = None
+    ) -> dict[int, Nearness]:
+        """Those of the items that have vectors, nearest first."""
+        self.store.load_vector_extension()
+        sql = f"""SELECT (v.id - :first) / {SLOTS}, max({_SIMILARITY}) AS similarity, side, start FROM {_passages(among)}
+            AND side = ifnull(:side, side) GROUP BY 1 ORDER BY similarity DESC"""
+        rows = self.store.rows(sql, {**_bindings(kind, vector, among), "side": side})
+        return {number: Nearness(similarity, of, start) for number, similarity, of, start in rows}
+
+    def _shortlist(self, kind: str, vector: bytes, k: int, among: Collection[int] | None, items: int) -> set[int]:
+        bindings = {**_bindings(kind, vector, among), "k": min(2 * k, 4096)}
+        sql = f"SELECT rowid FROM {kind}_signs WHERE signs MATCH {_SIGNS.format(':vector')} AND k = :k"
+        ids = []
+        if among is not None:
+            sql += f" AND rowid IN (SELECT v.id FROM {_passages(among)})"
+        elif items > 2 * k * SAMPLE // 4:
+            # sqlite-vec slows down with k times the rows in reach, so first try only those that beat a sample.
+            best_of_sample = f"""SELECT min(vec_distance_hamming({_SIGNS.format("vector")}, {_SIGNS.format(":vector")}))
+                FROM (SELECT vector FROM {_passages(None)} LIMIT {SAMPLE})"""
+            reach = self.store.value(best_of_sample, bindings) or 0
+            ids = self.store.column(f"{sql} AND distance <= :reach", {**bindings, "reach": reach})
+        if len(ids) < k:
+            ids = self.store.column(sql, bindings)
+        return {(id - _FIRST_ID[kind]) // SLOTS for id in ids}
+
+
+def _id(kind: str, number: int) -> int:
+    return _FIRST_ID[kind] + SLOTS * number
+
+
+def _passages(among: Collection[int] | None) -> str:
+    """The vectors of a kind, or of some of its items, as `v`. It ends inside a condition."""
+    if among is None:
+        return f"vectors v WHERE v.id BETWEEN :first AND :first + {_SPAN - 1}"
+    first = f":first + {SLOTS} * item.value"
+    return f"json_each(:among) item CROSS JOIN vectors v WHERE v.id BETWEEN {first} AND {first} + {SLOTS - 1}"
+
+
+def _bindings(kind: str, vector: bytes, among: Collection[int] | None) -> dict[str, object]:
+    return {"first": _FIRST_ID[kind], "vector": vector, "among": json.dumps(sorted(among or ()))}
