@@ -1,3 +1,101 @@
-"""A logbook for long AI conversations."""
+"""A logbook for long AI conversations: what you decided, what you ruled out, and why.
+
+The public names load on first use, so that importing the package costs a hook nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 __version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from bitacorista_tui.db import (
+        add_edge,
+        add_entry,
+        add_exchange,
+        add_tag,
+        bfs,
+        get_diff,
+        get_edges,
+        get_entries,
+        get_entries_by_tag,
+        get_entry,
+        get_exchanges,
+        get_stale_inferidos,
+        get_stats,
+        get_tags,
+        init_db,
+        list_tags,
+        merge_entries,
+        open_db,
+        remove_tag,
+        update_estado,
+    )
+    from bitacorista_tui.engine import (
+        blast_radius,
+        buscar_similares,
+        classify_estado,
+        detect_duplicate,
+        detect_events,
+        embed,
+        extract_resumen,
+        get_resumen,
+        get_startup_alert,
+        process_batch,
+        process_exchange,
+        resolve_embedding,
+    )
+    from bitacorista_tui.errors import Refusal
+    from bitacorista_tui.memory import Memory
+    from bitacorista_tui.memory.listeners import on_event, remove_event_callback
+    from bitacorista_tui.sdk import Client
+    from bitacorista_tui.session import Session
+
+_HOMES = ("errors", "memory.listeners", "memory", "session", "db", "engine", "sdk")
+__all__ = [
+    "Client",
+    "Memory",
+    "Refusal",
+    "Session",
+    "add_edge",
+    "add_entry",
+    "add_exchange",
+    "add_tag",
+    "bfs",
+    "blast_radius",
+    "buscar_similares",
+    "classify_estado",
+    "detect_duplicate",
+    "detect_events",
+    "embed",
+    "extract_resumen",
+    "get_diff",
+    "get_edges",
+    "get_entries",
+    "get_entries_by_tag",
+    "get_entry",
+    "get_exchanges",
+    "get_resumen",
+    "get_stale_inferidos",
+    "get_startup_alert",
+    "get_stats",
+    "get_tags",
+    "init_db",
+    "list_tags",
+    "merge_entries",
+    "on_event",
+    "open_db",
+    "process_batch",
+    "process_exchange",
+    "remove_event_callback",
+    "remove_tag",
+    "resolve_embedding",
+    "update_estado",
+]
+
+
+def __getattr__(name: str) -> object:
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    homes = (vars(import_module(f"{__name__}.{home}")) for home in _HOMES)
+    return next(home[name] for home in homes if name in home)

@@ -1,9 +1,10 @@
 """Writing a file so that a crash leaves the old text or the new one, never half."""
 
 import os
+from collections.abc import Iterable
 
 
-def write_atomically(path: str | os.PathLike[str], text: str, *, private: bool = False) -> None:
+def write_atomically(path: str | os.PathLike[str], text: str | Iterable[str], *, private: bool = False) -> None:
     """Line endings are written as given. An existing file keeps its permissions, and a symlink stays one."""
     target = os.path.realpath(path)
     draft = os.path.join(os.path.dirname(target), f".{os.path.basename(target)}.{os.urandom(4).hex()}.tmp")
@@ -12,7 +13,9 @@ def write_atomically(path: str | os.PathLike[str], text: str, *, private: bool =
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             if os.path.exists(target):
                 os.chmod(draft, os.stat(target).st_mode & 0o7777)
-            file.write(text.encode("utf-8", "surrogateescape"))
+            file.writelines(
+                piece.encode("utf-8", "surrogateescape") for piece in ([text] if isinstance(text, str) else text)
+            )
             file.flush()
             os.fsync(file.fileno())
         os.replace(draft, target)

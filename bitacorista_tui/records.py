@@ -66,6 +66,10 @@ class Session(NamedTuple):
     last_active: float
     closed: bool  # by a checkpoint; a session also ends by going quiet
 
+    def as_json(self) -> dict[str, Any]:
+        times = {"created": iso(self.started), "last_active": iso(self.last_active)}
+        return {"id": self.id, "session_id": self.code, "name": self.name, "client": self.client, **times}
+
 
 class Entry(NamedTuple):
     number: int
@@ -87,6 +91,7 @@ class Entry(NamedTuple):
     expires: float | None
     origin: str
     why: str | None
+    conecta_raw: str | None  # free text that only the Python API sets
     ending: str | None  # why it is OBSOLETO
     was: str | None  # its state before it ended
     ruled_out: bool

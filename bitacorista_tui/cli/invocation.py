@@ -33,6 +33,13 @@ def flag(*flags: str, help: str) -> Argument:
     return argument(*flags, action="store_true", help=help)
 
 
+def count(typed: str) -> int:
+    """An argument type for "how many"."""
+    if not 0 < (number := int(typed)) < 10**9:
+        raise ValueError(typed)
+    return number
+
+
 def command(*arguments: Argument) -> Callable[[Handler], Handler]:
     """Declares a command's arguments. Its docstring, if any, is its help; it returns an exit code or None."""
 
@@ -52,6 +59,10 @@ class Invocation:
         from bitacorista_tui.memory import Memory
 
         return Memory.find(self.args.db, self.args.namespace)
+
+    @property
+    def is_interactive(self) -> bool:
+        return sys.stdin.isatty() and sys.stderr.isatty() and not self.args.json
 
     def emit(self, data: object, lines: Iterable[str], empty: str | None = None) -> None:
         """The result: `data` with --json, else `lines`. If there are none, `empty` says so."""

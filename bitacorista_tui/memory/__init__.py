@@ -7,13 +7,13 @@ import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from bitacorista_tui import settings
 from bitacorista_tui.memory import locate
 from bitacorista_tui.parts import part
 from bitacorista_tui.store import Store
-from bitacorista_tui.store.database import DEFAULT_WAIT
+from bitacorista_tui.store.database import DEFAULT_WAIT, IN_MEMORY
 from bitacorista_tui.vocabulary import Origin
 
 if TYPE_CHECKING:
@@ -61,6 +61,8 @@ class Memory:
     archive: Archive = part(".archive", "Archive")
     upkeep: Upkeep = part(".upkeep", "Upkeep")
 
+    loaded_packs: ClassVar[tuple[str, ...]] = ()  # pattern packs for every memory in this process
+
     def __init__(
         self,
         path: str | os.PathLike[str],
@@ -70,7 +72,7 @@ class Memory:
         clock: Callable[[], float] = time.time,
     ) -> None:
         """Opens nothing yet. `folder` is the project that it belongs to; `wait` is for a lock, in seconds."""
-        self.path = os.path.abspath(os.path.expanduser(path))
+        self.path = IN_MEMORY if path == IN_MEMORY else os.path.abspath(os.path.expanduser(path))
         self.folder = folder
         self.clock = clock
         self.store = Store(self.path, wait=wait, restore=lambda dump: self.archive.convert(dump))
@@ -100,11 +102,11 @@ class Memory:
     @property
     def is_project(self) -> bool:
         """Project mode also detects hypotheses and sources."""
-        return self.store.meta("mode") == "proyecto"
+        return self.store.meta("modo") == "proyecto"
 
     @property
     def packs(self) -> list[str]:
-        return [pack for pack in (self.store.meta("packs") or "").split("\n") if pack]
+        return [*(self.store.meta("packs") or "").splitlines(), *self.loaded_packs]
 
     def action(self, verb: str, origin: str = Origin.PERSON, *, undoable: bool = True) -> AbstractContextManager[None]:
         """One transaction, and one step in the journal. What is captured in the background is not `undoable`."""

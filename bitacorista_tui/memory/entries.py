@@ -14,10 +14,12 @@ from bitacorista_tui.vocabulary import HIDDEN_ENDINGS, Estado, Origin, Tipo, par
 
 if TYPE_CHECKING:
     from bitacorista_tui.memory import Memory
+    from bitacorista_tui.memory.history import Step
 
 Id = str | int
 IMPORTANCES = range(1, 6)
 LONGEST_TAG = 50
+LONGEST_CHAIN = 20  # successors followed in search of the one that holds
 
 
 class Stats(NamedTuple):
@@ -26,6 +28,15 @@ class Stats(NamedTuple):
     sessions: int
     by_tipo: dict[str, int]
     by_estado: dict[str, int]
+
+
+class Ruling(NamedTuple):
+    """Something ruled out, with why and what holds in its place."""
+
+    entry: Entry
+    grounds: str | None
+    instead: Entry | None
+    confirmed: bool  # False if it is a guess, or only a guess replaced it
 
 
 class Entries:
@@ -58,8 +69,26 @@ class Entries:
         """Discards and replaced decisions, one a subject; most important first, then newest."""
         return self.entries.ruled_out(self.memory.clock(), limit, offset)
 
+    def ruling(self, entry: Entry) -> Ruling:
+        chain = [entry]
+        while (successor := chain[-1].successor) and successor not in (earlier.number for earlier in chain):
+            if len(chain) > LONGEST_CHAIN or (len(chain) > 1 and not (chain[-1].ending or chain[-1].ruled_out)):
+                break
+            chain.append(self.get(successor))
+        replaced_by = chain[1] if entry.ending and len(chain) > 1 else None
+        # With no reason given, the person's own words say more than a bare name.
+        speaker = replaced_by or entry
+        grounds = speaker.reason or speaker.contexto
+        instead = chain[-1] if not (chain[-1].ending or chain[-1].ruled_out) else None
+        return Ruling(entry, None if grounds == entry.label else grounds, instead, speaker.confirmed)
+
     def citations(self, id: Id) -> list[Citation]:
         return self.entries.citations(entry_number(id))
+
+    def history(self, id: Id) -> list[Step]:
+        from bitacorista_tui.memory.history import steps
+
+        return steps(self.memory.store.journal.history(entry_number(id)))
 
     def cited_by(self, first: int, last: int) -> dict[int, list[Entry]]:
         """For each exchange numbered `first` to `last`, the entries that it stated."""
@@ -81,6 +110,18 @@ class Entries:
         sessions = self.memory.store.sessions.count()
         return Stats(sum(by_tipo.values()), self.memory.log.count(), sessions, by_tipo, by_estado)
 
+    def report(self) -> dict[str, Any]:
+        """The stats, as programs get them."""
+        stats = self.stats()
+        return {
+            **stats._asdict(),
+            "detection_rate": round(stats.entries / stats.exchanges, 2) if stats.exchanges else 0,
+            "top_connected": [
+                {"id": entry.id, "resumen": entry.resumen, "connections": edges}
+                for entry, edges in self.memory.graph.best_connected()
+            ],
+        }
+
     def add(
         self,
         tipo: str,
@@ -96,16 +137,17 @@ class Entries:
         exchange: int | None = None,
         session: int | None = None,
         origin: str = Origin.PERSON,
+        conecta_raw: str | None = None,
     ) -> Entry:
         """One entry, as given: it is compared with no other. `exchange` is where it was said, if anywhere."""
         tipo, summary, names = parse_tipo(tipo), _summary(resumen), [_tag(tag) for tag in tags]
         estado, importance = fitting_estado(tipo, parse_estado(estado)), _importance(importance)
         event = Event(tipo, clean(contexto) or "", summary, clean(subject), clean(reason), why=f"added by the {origin}")
         if not event.subject:
-            event = self._with_detected_subject(event)
+            event = self.with_detected_subject(event)
         with self.memory.action("add", origin):
             said_in = self.memory.log.get(exchange) if exchange else None
-            extra = {"session": session} if session else {}
+            extra = {"conecta_raw": clean(conecta_raw), **({"session": session} if session else {})}
             number = self.create(
                 event, said_in, estado=estado, importance=importance, expires=expires, origin=origin, **extra
             )
@@ -163,7 +205,7 @@ class Entries:
         """Changes what is given. An empty subject or reason clears it. The quoted words never change."""
         from bitacorista_tui.memory.subjects import subject_key
 
-        entry = self.get(id)
+        self.get(id)  # an unknown id must not create the file
         with self.memory.action("edit"):
             entry = self.get(id)
             tipo = entry.tipo if tipo is None else parse_tipo(tipo)
@@ -200,7 +242,7 @@ class Entries:
     def tag_counts(self) -> list[tuple[str, int]]:
         return self.entries.tag_counts()
 
-    def _with_detected_subject(self, event: Event) -> Event:
+    def with_detected_subject(self, event: Event) -> Event:
         """The guard needs to know that "Drop React, too complex" is about React."""
         if event.tipo not in (Tipo.DECISION, Tipo.DISCARD):
             return event

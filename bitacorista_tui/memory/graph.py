@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from bitacorista_tui.errors import NotFound, Refusal
 from bitacorista_tui.memory.entries import Id
 from bitacorista_tui.records import Edge, Entry, entry_number
-from bitacorista_tui.vocabulary import HIDDEN_ENDINGS, Link, parse_link
+from bitacorista_tui.vocabulary import HIDDEN_ENDINGS, Link
 
 if TYPE_CHECKING:
     from bitacorista_tui.memory import Memory
@@ -58,6 +58,10 @@ class Graph:
         found = (Neighbour(edge, entries[edge.other(number)], edge.source == number) for edge in edges)
         return [neighbour for neighbour in found if neighbour.entry.ending not in HIDDEN_ENDINGS]
 
+    def edges_of(self, id: Id | None = None) -> list[Edge]:
+        """Those that touch an entry, or all."""
+        return self.edges.all() if id is None else self.edges.touching(entry_number(id))
+
     def link(self, source: Id, target: Id, kind: str = Link.RELATED, weight: float = 1.0) -> Edge:
         """States "source KIND target". SUPERSEDES also retires the target."""
         start, end = self.memory.entries.get(source), self.memory.entries.get(target)
@@ -72,13 +76,14 @@ class Graph:
             self.edges.add(edge)
         return edge
 
-    def unlink(self, source: Id, target: Id, kind: str) -> None:
-        start, end, kind = self.memory.entries.get(source), self.memory.entries.get(target), parse_link(kind)
+    def unlink(self, source: Id, target: Id, kind: str) -> Edge:
+        start, end = self.memory.entries.get(source), self.memory.entries.get(target)
         with self.memory.action("unlink"):
             if not self.edges.remove(start.number, end.number, kind):
                 raise NotFound(
                     f"There is no edge {start.id} {kind} {end.id}. `bitacorista show {start.id}` lists them."
                 )
+        return Edge(start.number, end.number, kind, 1.0, False)
 
     def reach(self, numbers: Iterable[int], depth: int = BLAST_DEPTH) -> dict[int, int]:
         """The entries within `depth` edges of these, either way, each with its distance. The starts are left out."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bitacorista_tui.records import Edge, Entry
 from bitacorista_tui.vocabulary import PASSING_TIPOS, Estado
@@ -20,6 +20,10 @@ class Pair(NamedTuple):
     first: Entry
     second: Entry
     similarity: float
+
+    def as_json(self) -> dict[str, Any]:
+        a, b = self.first, self.second
+        return {"a": a.id, "b": b.id, "resumen_a": a.resumen, "resumen_b": b.resumen, "similitud": self.similarity}
 
 
 class Item(NamedTuple):

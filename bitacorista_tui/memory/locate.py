@@ -40,6 +40,11 @@ def find(db: str | None, namespace: str | None, cwd: str, unattended: bool) -> P
     return Place(folders.inside_home("projects", folders.folder_key(root) + ".db"), checkout or here)
 
 
+def is_own(path: str) -> bool:
+    """Whether it is the file that a project gets when none is bound."""
+    return os.path.dirname(path) == folders.inside_home("projects")
+
+
 def checked_name(name: str, what: str) -> str:
     """A name that is safe as a file name on every system."""
     plain = name[:1].isalnum() and all(c.isalnum() or c in "-_. " for c in name) and name[-1] not in ". "

@@ -44,23 +44,40 @@ class Log:
         self.memory = memory
         self.exchanges = memory.store.exchanges
 
-    def process(self, user: str | None, assistant: str | None = None, *, session: int | None = None) -> Processed:
-        """Records an exchange given by hand. `undo` takes back its entries, never the exchange."""
-        if not ((user or "").strip() or (assistant or "").strip()):
+    def process(
+        self,
+        user: str | None,
+        assistant: str | None = None,
+        *,
+        session: int | None = None,
+        n: int | None = None,
+        detecting: bool = True,
+    ) -> Processed:
+        """Records an exchange given by hand, as number `n` if that is free. `undo` takes back only its entries."""
+        turn = _cleaned(Turn(user, assistant))
+        if not (turn.user or turn.assistant):
             raise Refusal("There is nothing to record: the message is empty.")
         with self.memory.action("process", Origin.DETECTOR):
-            (recorded,) = self.record([Turn(user, assistant)], session=session)
+            batch = _Batch(self.memory, [], None, session)
+            taken = self.exchanges.get(n) if n else None
+            if taken and taken.user == turn.user:  # stored first, and processed now
+                missed = self.memory.upkeep.unnoted(taken, self.detect(taken.user or "")) if detecting else []
+                recorded = _update(self.memory, taken, turn)._replace(
+                    entries=tuple(self.memory.notes.take(taken, missed))
+                )
+            else:
+                recorded = batch.add(turn, 0 if taken else max(0, n or 0), detecting)
+            batch.finish([recorded])
         assert recorded.exchange
         return Processed(recorded.exchange, self.memory.entries.many(recorded.entries), recorded.alerts)
 
     def record(self, turns: Iterable[Turn], source: str | None = None, *, session: int | None = None) -> list[Recorded]:
         """Stores a batch in one transaction. A turn whose key is known updates that exchange, if it adds anything."""
-        cleaned = [turn._replace(user=clean(turn.user), assistant=clean(turn.assistant)) for turn in turns]
+        cleaned = list(map(_cleaned, turns))
         with self.memory.action("capture", Origin.DETECTOR, undoable=False):
             batch = _Batch(self.memory, cleaned, clean(source), session)
-            results = [batch.record(turn) for turn in cleaned]
-            batch.finish()
-            listeners.announce(self.memory, [number for result in results for number in result.entries])
+            results = list(map(batch.record, cleaned))
+            batch.finish(results)
         return results
 
     def reply(self, n: int, assistant: str) -> Recorded:
@@ -121,7 +138,7 @@ class _Batch:
         if not (turn.user or turn.assistant):
             return Recorded(Outcome.SKIPPED)
         if turn.key not in self.known:
-            return self._add(turn)
+            return self.add(turn)
         if (n := self.known[turn.key]) is None:
             return Recorded(Outcome.SKIPPED)
         recorded = _update(self.memory, self.memory.log.get(n), turn)
@@ -129,11 +146,12 @@ class _Batch:
             self.threads[turn.conversation] = thread._replace(last_reply=recorded.exchange.assistant)
         return recorded
 
-    def finish(self) -> None:
+    def finish(self, results: list[Recorded]) -> None:
         for session, timestamp in self.last_active.items():
             self.memory.store.sessions.touch(session, timestamp)
+        listeners.announce(self.memory, [number for result in results for number in result.entries])
 
-    def _add(self, turn: Turn) -> Recorded:
+    def add(self, turn: Turn, n: int = 0, detecting: bool = True) -> Recorded:
         from bitacorista_tui.detect import detect
 
         memory = self.memory
@@ -141,13 +159,15 @@ class _Batch:
         session, reply_before = self._thread(turn, timestamp)
         key = turn.key or os.urandom(12).hex()
         exchange = memory.store.exchanges.add(
-            key, Exchange(0, session.id, timestamp, turn.user, turn.assistant, self.source or turn.client, turn.rewound)
+            key, Exchange(n, session.id, timestamp, turn.user, turn.assistant, self.source or turn.client, turn.rewound)
         )
         self.known[key] = exchange.n
         self.last_active[session.id] = last_active = max(timestamp, session.last_active)
         self.threads[turn.conversation] = _Thread(session._replace(last_active=last_active), turn.assistant)
 
-        events = detect(turn.user, reply_before, project=self.project, packs=self.packs) if turn.user else []
+        events = (
+            detect(turn.user, reply_before, project=self.project, packs=self.packs) if turn.user and detecting else []
+        )
         entries = memory.notes.take(exchange, events)
         return Recorded(Outcome.ADDED, exchange, tuple(entries), tuple(memory.guard.watch(exchange)))
 
@@ -160,6 +180,10 @@ class _Batch:
             return thread
         session = self.memory.sessions.continued(thread.session if thread else None, turn, timestamp)
         return _Thread(session, thread.last_reply if thread else None)
+
+
+def _cleaned(turn: Turn) -> Turn:
+    return turn._replace(user=clean(turn.user), assistant=clean(turn.assistant))
 
 
 def _update(memory: Memory, stored: Exchange, turn: Turn) -> Recorded:

@@ -45,7 +45,9 @@ class Resumen(NamedTuple):
             "entries": [{**entry.as_json(), "distance": self.distances.get(entry.number)} for entry in self.entries],
             "contradicts": [{"source": pair.first.id, "target": pair.second.id} for pair in self.conflicts],
             **{name: getattr(self, name) for name in ("stale_count", "total_entries", "total_exchanges", "mode")},
-            **{"left_out": self.left_out, "tokens": self.tokens, "text": self.text},
+            "left_out": self.left_out,
+            "tokens": self.tokens,
+            "text": self.text,
         }
 
 
@@ -110,7 +112,7 @@ class Recall:
 
     def _sheet(self, budget: int, most: int) -> Sheet:
         # With no locale to go by, the headings are those that scripts written for bitacorista expect.
-        return Sheet(settings.language(self.memory.settings, default="es"), budget, most, self.entries.get)
+        return Sheet(settings.language(self.memory.settings, default="es"), budget, most, self.memory.entries.ruling)
 
     def _limits(self, most: int | None, budget: int | None) -> tuple[int, int]:
         if most is not None and not 1 <= most <= MOST_ENTRIES:
@@ -127,7 +129,7 @@ class Recall:
         search = self.memory.search
         if isinstance(query, str):
             hits = search.find(query, FOCUS_HITS, kinds=["entry"], keyword=keyword)
-            found = [(hit.entry, 1 / (1 + max(0.0, hit.score))) for hit in hits if hit.entry and not hit.weak]
+            found = [(hit.entry, hit.distance) for hit in hits if hit.entry and not hit.weak]
         else:
             found = [(entry, 1 - cosine) for entry, cosine in search.nearest(query, FOCUS_HITS)]
         return {current: round(distance, 4) for entry, distance in found if (current := self.current(entry))}

@@ -109,9 +109,9 @@ class Review:
     ) -> Entry:
         """One entry in place of several, with all their citations, reasons, tags and edges."""
         ids = list(ids)
-        self._mergeable(ids)
+        self.mergeable(ids)
         with self.memory.action("merge", origin):
-            sources = self._mergeable(ids)
+            sources = self.mergeable(ids)
             number = self._create_merged(sources, clean(resumen), clean(contexto), origin)
             numbers = {source.number for source in sources}
             for source in sources:
@@ -183,7 +183,7 @@ class Review:
         self.edges.remove(a, b, kind)
         self.edges.remove(b, a, kind)
 
-    def _mergeable(self, ids: list[Id]) -> list[Entry]:
+    def mergeable(self, ids: list[Id]) -> list[Entry]:
         """Oldest first."""
         sources = sorted(map(self.memory.entries.get, ids), key=lambda entry: (entry.timestamp, entry.number))
         if len({source.number for source in sources}) < max(2, len(sources)):

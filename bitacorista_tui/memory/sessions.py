@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING
 from bitacorista_tui.errors import NotFound
 from bitacorista_tui.memory.intake import clean
 from bitacorista_tui.records import SESSION_GAP, Session, Turn
-from bitacorista_tui.text import one_line
+from bitacorista_tui.text import fold, one_line
 
 if TYPE_CHECKING:
     from bitacorista_tui.memory import Memory
 
 LONGEST_NAME = 80
+SAME_TOPIC_COSINE = 0.5
+SAME_TOPIC_SHARE = 0.2  # of the earlier words that recur
 
 
 class Sessions:
@@ -39,6 +41,21 @@ class Sessions:
                 return latest
         inherited = latest.name if latest and latest.name != latest.code else None
         return self.sessions.add(_name(turn.title) or inherited, turn.conversation, turn.client, timestamp)
+
+    def touch(self, id: int) -> None:
+        with self.memory.store.write():
+            self.sessions.touch(id, self.memory.clock())
+
+    def has_changed_topic(self, span: int) -> bool:
+        """Compares the last `span` exchanges with those before: by meaning, or by words if there is no model."""
+        said = [exchange.user or "" for exchange in self.memory.log.before(limit=2 * span)]
+        if len(said) < 2 * span:
+            return False
+        earlier, later = " ".join(said[:span]), " ".join(said[span:])
+        if (a := self.memory.search.embed(earlier)) and (b := self.memory.search.embed(later)):
+            return sum(x * y for x, y in zip(a, b, strict=True)) < SAME_TOPIC_COSINE
+        words = set(fold(earlier).split())
+        return len(words & set(fold(later).split())) < SAME_TOPIC_SHARE * len(words)
 
     def get(self, id: int) -> Session:
         if (session := self.sessions.get(id)) is None:

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from bitacorista_tui.records import Entry, local_date
 from bitacorista_tui.text import count_tokens, fold, one_line, printable
 from bitacorista_tui.vocabulary import Origin, Tipo
 
 if TYPE_CHECKING:
+    from bitacorista_tui.memory.entries import Ruling
     from bitacorista_tui.memory.inbox import Pair
+    from bitacorista_tui.memory.tracks import ActiveTrack
 
 BEGIN, END = "<!-- bitacorista:begin -->", "<!-- bitacorista:end -->"
 LONGEST_TEXT = 240
@@ -27,7 +29,6 @@ HEADINGS = {
 }
 PHRASES = {
     "instead": ("instead: {}", "en su lugar: {}"),
-    "because": ("because {}", "porque {}"),
     "ruled out": ("ruled out", "descartado"),
     "unconfirmed": ("unconfirmed", "sin confirmar"),
     "agent": ("noted by an agent", "anotado por un agente"),
@@ -43,11 +44,11 @@ def inert(text: str, width: int | None = LONGEST_TEXT) -> str:
 
 
 class Sheet:
-    def __init__(self, language: str, budget: int, most: int, look_up: Callable[[int], Entry | None]) -> None:
+    def __init__(self, language: str, budget: int, most: int, ruling: Callable[[Entry], Ruling]) -> None:
         self.column = int(language == "es")
         self.room = budget
         self.most = most
-        self.look_up = look_up
+        self.ruling = ruling
         self.sections: dict[str, list[str]] = {name: [] for name in HEADINGS}
         self.entries: list[Entry] = []
         self.conflicts: list[Pair] = []
@@ -76,7 +77,7 @@ class Sheet:
             if self._add("conflicts", f"{self._say('versus', *sides)} {_mark(pair.first)}"):
                 self.conflicts.append(pair)
 
-    def add_tracks(self, tracks: Iterable[Any]) -> None:
+    def add_tracks(self, tracks: Iterable[ActiveTrack]) -> None:
         for track in tracks:
             tasks = "; ".join(inert(task, 80) for task in track.open_tasks[:OPEN_TASKS])
             more = f" (+{len(track.open_tasks) - OPEN_TASKS})" if len(track.open_tasks) > OPEN_TASKS else ""
@@ -99,33 +100,27 @@ class Sheet:
 
     def _line(self, entry: Entry, focus: bool) -> str:
         """Out of its own section, a line has to say by itself that it is ruled out or unconfirmed."""
+        confirmed = entry.confirmed
         if entry.ruled_out:
+            ruling = self.ruling(entry)
             labels = [self._say("ruled out")] if focus else []
-            text = self._ruling(entry)
+            text, confirmed = self._ruling(ruling), ruling.confirmed
         else:
             labels = [entry.tipo]
             text = inert(entry.resumen)
             if entry.reason and fold(entry.reason) not in fold(entry.resumen):
                 text += f" — {inert(entry.reason)}"
-        if not entry.confirmed and (focus or entry.ruled_out):
+        if not confirmed and (focus or entry.ruled_out):
             labels.append(self._say("unconfirmed"))
         if entry.origin == Origin.AGENT and not entry.confirmed:
             labels.append(self._say("agent"))
         return "".join(f"[{label}] " for label in labels) + f"{text} {_mark(entry)}"
 
-    def _ruling(self, entry: Entry) -> str:
-        successor = self.look_up(entry.successor) if entry.successor else None
-        reason = entry.reason if not entry.ending else successor and successor.reason
-        # With no reason given, the person's own words say more than a bare name.
-        detail = reason or (entry.contexto if not entry.ending else None)
-        details = [inert(detail)] if detail and fold(detail) not in fold(entry.label) else []
-        for _ in range(OPEN_TASKS * 5):  # the chain's end, however it loops
-            if not (successor and successor.ending and successor.successor):
-                break
-            successor = self.look_up(successor.successor)
-        if successor and not successor.ruled_out and not successor.ending:
-            details.append(self._say("instead", inert(successor.label, 80)))
-        return " — ".join([inert(entry.label), *(["; ".join(details)] if details else [])])
+    def _ruling(self, ruling: Ruling) -> str:
+        details = [inert(ruling.grounds)] if ruling.grounds else []
+        if ruling.instead:
+            details.append(self._say("instead", inert(ruling.instead.label, 80)))
+        return " — ".join(filter(None, [inert(ruling.entry.label), "; ".join(details)]))
 
     def _footer(self, left_out: int, stale: int) -> str:
         return " ".join(self._say(name, count) for name, count in (("left out", left_out), ("stale", stale)) if count)

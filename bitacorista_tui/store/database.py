@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from bitacorista_tui.store.dump import Dump
 
 Bindings = Sequence[Any] | Mapping[str, Any]
+IN_MEMORY = ":memory:"  # as a path: no file, and each thread has its own empty memory
 DEFAULT_WAIT = 30.0
 RETRY_PAUSE = 0.002
 
@@ -52,7 +53,7 @@ class Database:
 
     @property
     def exists(self) -> bool:
-        return os.path.exists(self.path)
+        return self.path == IN_MEMORY or os.path.exists(self.path)
 
     @property
     def connection(self) -> apsw.Connection:
@@ -186,7 +187,7 @@ class Database:
             with _creating:
                 thread.is_placeholder = not self.exists
                 connection = apsw.Connection(
-                    ":memory:" if thread.is_placeholder else self.path, apsw.SQLITE_OPEN_READWRITE
+                    IN_MEMORY if thread.is_placeholder else self.path, apsw.SQLITE_OPEN_READWRITE
                 )
             connection.set_busy_handler(self._patience())
             self._connections.add(connection)

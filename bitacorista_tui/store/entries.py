@@ -84,6 +84,7 @@ class Entries:
     def erase(self, number: int) -> None:
         """Removes it with no trace in the journal."""
         self.store.keywords.drop("entry", number)
+        self.store.run("INSERT OR IGNORE INTO tombstones SELECT uid, '' FROM entries WHERE id = ?", (number,))
         self.store.run("DELETE FROM entries WHERE id = ?", (number,))
         self.store.journal.forget(number)
 

@@ -58,7 +58,7 @@ def _identify(database: Database) -> int | None:
 
 def _upgrade(database: Database, connection: apsw.Connection) -> None:
     if not connection.filename:
-        _migrate(connection, 0)
+        migrate(connection, 0)
         return
     _use_wal(connection, database.wait)
     with database.write():
@@ -67,14 +67,14 @@ def _upgrade(database: Database, connection: apsw.Connection) -> None:
             from bitacorista_tui.store import legacy
 
             dump = legacy.take_over(database)
-            _migrate(connection, 0)
+            migrate(connection, 0)
             assert database.restore
             database.restore(dump)
         else:
-            _migrate(connection, version)
+            migrate(connection, version)
 
 
-def _migrate(connection: apsw.Connection, version: int) -> None:
+def migrate(connection: apsw.Connection, version: int) -> None:
     for step in range(version + 1, FORMAT_VERSION + 1):
         folder = os.path.join(MIGRATIONS, f"{step:03}")
         for name in sorted(os.listdir(folder)):

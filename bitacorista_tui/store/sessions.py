@@ -18,7 +18,7 @@ class Sessions:
         self.store = store
 
     def add(self, name: str | None, conversation: str | None, client: str | None, started: float) -> Session:
-        code = self._free_code(started)
+        code = self.free_code(started)
         row = {"code": code, "name": name or code, "conversation": conversation, "client": client}
         id = self.store.insert("sessions", {**row, "started": started, "last_active": started})
         return Session(id, code, name or code, conversation, client, started, started, False)
@@ -31,6 +31,7 @@ class Sessions:
         self.store.run("UPDATE sessions SET closed = 1 WHERE id = ?", (id,))
 
     def remove(self, id: int) -> None:
+        self.store.run("INSERT OR IGNORE INTO tombstones SELECT code, '' FROM sessions WHERE id = ?", (id,))
         self.store.run("DELETE FROM sessions WHERE id = ?", (id,))
 
     def get(self, id: int) -> Session | None:
@@ -51,7 +52,7 @@ class Sessions:
     def count(self) -> int:
         return int(self.store.value("SELECT count(*) FROM sessions"))
 
-    def _free_code(self, started: float) -> str:
+    def free_code(self, started: float) -> str:
         second = time.strftime("S-%Y%m%d-%H%M%S-", time.localtime(started))
         taken = self.store.value("SELECT max(code) FROM sessions WHERE code > ?1 AND code < ?1 || 'z'", (second,))
         return f"{second}{int(taken.removeprefix(second)) + 1 if taken else int(started % 1 * 900_000):06}"

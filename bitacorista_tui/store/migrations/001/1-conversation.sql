@@ -27,5 +27,6 @@ CREATE TABLE exchanges (
 CREATE INDEX exchanges_by_session ON exchanges (session);
 CREATE INDEX exchanges_by_time ON exchanges (timestamp);
 
--- What was deleted, so that no ingest or scan brings it back. An empty tipo stands for the whole exchange.
+-- What was deleted, so that no ingest or scan brings it back. The key is an exchange's key, an entry's
+-- uid or a session's code. With a tipo, it stands only for that exchange's entries of that type.
 CREATE TABLE tombstones (key TEXT NOT NULL, tipo TEXT NOT NULL, PRIMARY KEY (key, tipo)) WITHOUT ROWID;

@@ -19,6 +19,7 @@ CREATE TABLE entries (
     expires REAL,
     origin TEXT NOT NULL,
     why TEXT,
+    conecta_raw TEXT,
     ending TEXT,
     was TEXT,
     ruled_out INTEGER AS (

@@ -1,0 +1,77 @@
+"""Following and making edges."""
+
+from bitacorista_tui.cli.invocation import Invocation, argument, command, count, flag
+from bitacorista_tui.cli.lines import entry_line
+from bitacorista_tui.errors import Refusal
+from bitacorista_tui.records import entry_id
+from bitacorista_tui.text import one_line
+from bitacorista_tui.vocabulary import Link, parse_link
+
+ID = argument("id", metavar="ID")
+
+
+@command(
+    argument("words", nargs="+", metavar="ID TYPE ID", help="such as: E005 supports E002"),
+    argument("--type", "--tipo", help="supports, contradicts, supersedes, instead-of or related (the default)"),
+    flag("--remove", help="take that edge away"),
+)
+def link(cli: Invocation) -> None:
+    ids = [word for word in cli.args.words if word[-1:].isdigit()]
+    kinds = [word for word in (*cli.args.words, cli.args.type) if word and word not in ids] or [Link.RELATED]
+    if len(ids) != 2 or len(kinds) != 1:
+        raise Refusal("Give two ids and one type, such as: bitacorista link E005 supports E002")
+    change = cli.memory.graph.unlink if cli.args.remove else cli.memory.graph.link
+    edge = change(ids[0], ids[1], parse_link(kinds[0]))
+    cli.emit(
+        edge.as_json(), [f"{'Removed: ' * cli.args.remove}{entry_id(edge.source)} {edge.kind} {entry_id(edge.target)}"]
+    )
+
+
+@command(ID)
+def evidencia(cli: Invocation) -> None:
+    sides = cli.memory.graph.evidence(cli.args.id)._asdict()
+    cli.emit(
+        {side: [entry.as_json() for entry in entries] for side, entries in sides.items()},
+        (f"{side.upper()} {entry_line(entry)}" for side, entries in sides.items() for entry in entries),
+        "Nothing supports or contradicts it. `bitacorista link` states such an edge.",
+    )
+
+
+@command(ID)
+def versiones(cli: Invocation) -> None:
+    chain = cli.memory.graph.versions(cli.args.id)
+    cli.emit(
+        [{**entry.as_json(), "current": not entry.ending} for entry in chain],
+        (entry_line(entry) + ("" if entry.ending else " ← current") for entry in chain),
+    )
+
+
+@command(
+    argument("--umbral", "--threshold", type=float, default=0.5, metavar="0-1", help="the least similarity"),
+    argument("--limit", "-n", type=count, metavar="N", help="at most this many"),
+)
+def latentes(cli: Invocation) -> None:
+    pairs = cli.memory.inbox.latent(cli.args.umbral, cli.args.limit)
+    cli.emit(
+        [pair.as_json() for pair in pairs],
+        (
+            f"{a.id} <-> {b.id} (sim={near:.3f})\n  {one_line(a.resumen)}\n  {one_line(b.resumen)}"
+            for a, b, near in pairs
+        ),
+        "No pairs are that near. They are found by the model that `bitacorista index` fetches.",
+    )
+
+
+@command(argument("since", metavar="FROM"), argument("until", metavar="TO"))
+def diff(cli: Invocation) -> None:
+    changes = cli.memory.graph.diff(cli.args.since, cli.args.until)
+    report = changes.as_json()
+    cli.emit(
+        report,
+        [
+            *(f"+ {entry_line(entry)}" for entry in changes.new),
+            *(f"- {entry_line(old)} (now {new.id})" for old, new in changes.superseded),
+            *("  {source} {edge_type} {target}".format_map(edge) for edge in report["edges_nuevas"]),
+            report["summary"],
+        ],
+    )

@@ -1,0 +1,150 @@
+"""Giving verdicts on entries, and taking them back."""
+
+from collections.abc import Callable
+
+from bitacorista_tui.cli.invocation import Invocation, argument, command, flag
+from bitacorista_tui.cli.lines import entry_line
+from bitacorista_tui.errors import Refusal
+from bitacorista_tui.records import Entry
+from bitacorista_tui.text import one_line
+from bitacorista_tui.vocabulary import Estado
+
+ID = argument("id", metavar="ID")
+IDS = argument("ids", nargs="+", metavar="ID")
+CANDIDATES = 9
+
+
+@command(IDS)
+def confirmar(cli: Invocation) -> None:
+    _each(cli, "confirm", cli.memory.review.confirm)
+
+
+@command(IDS, argument("--reason", "--razon", "--motivo", metavar="TEXT", help="why; asked for in a terminal"))
+def rechazar(cli: Invocation) -> None:
+    """Rule entries out. If the detector was simply wrong, use `dismiss`."""
+    _warn_of_reach(cli, cli.args.ids)
+    reason = cli.args.reason
+    if reason is None and cli.is_interactive:
+        reason = cli.ask("Why? (Enter to skip)")
+    _each(cli, "reject", lambda id: cli.memory.review.reject(id, reason))
+
+
+@command(IDS)
+def dismiss(cli: Invocation) -> None:
+    _each(cli, "dismiss", cli.memory.review.dismiss)
+
+
+@command(IDS)
+def revive(cli: Invocation) -> None:
+    _each(cli, "revive", cli.memory.review.revive)
+
+
+@command(
+    ID,
+    argument("--resumen", "--summary", metavar="TEXT"),
+    argument("--subject", metavar="TEXT", help="an empty one clears it"),
+    argument("--reason", metavar="TEXT", help="an empty one clears it"),
+    argument("--tipo", "--type"),
+    argument("--importance", type=int, metavar="1-5"),
+)
+def edit(cli: Invocation) -> None:
+    changes = {name: getattr(cli.args, name) for name in ("resumen", "subject", "reason", "tipo", "importance")}
+    if all(value is None for value in changes.values()):
+        raise Refusal("Say what to change: --resumen, --subject, --reason, --tipo or --importance.")
+    _show(cli, cli.memory.entries.edit(cli.args.id, **changes))
+
+
+@command(
+    argument("ids", nargs="*", metavar="ID", help="with none, choose from the likely duplicates"),
+    argument("--resumen", "--summary", metavar="TEXT", help="the new entry's text; otherwise read from stdin"),
+)
+def merge(cli: Invocation) -> None:
+    ids = cli.args.ids or _choose_pair(cli)
+    for entry in cli.memory.review.mergeable(ids):
+        cli.notice(entry_line(entry))
+    _warn_of_reach(cli, ids)
+    if not (resumen := cli.args.resumen or cli.ask("Summary of the merged entry (empty cancels):")):
+        raise Refusal("Nothing was merged: no summary was given. Type one, or pass --resumen.")
+    _show(cli, cli.memory.review.merge(ids, resumen))
+
+
+@command(ID, argument("tags", nargs="+", metavar="TAG"))
+def tag(cli: Invocation) -> None:
+    _show(cli, cli.memory.entries.tag(cli.args.id, cli.args.tags))
+
+
+@command(ID, argument("tag", metavar="TAG"))
+def untag(cli: Invocation) -> None:
+    _show(cli, cli.memory.entries.untag(cli.args.id, cli.args.tag))
+
+
+@command()
+def undo(cli: Invocation) -> None:
+    undone = cli.memory.review.undo()
+    cli.emit(
+        {"undone": undone.action.verb, "entries": [e.as_json() for e in undone.entries], "removed": undone.removed},
+        [f"Undid: {undone.action.verb}", *map(entry_line, undone.entries), *(f"{id} removed" for id in undone.removed)],
+    )
+
+
+@command(
+    argument("id", nargs="?", metavar="ID", help="an entry (E007), an exchange's number (12) or a session (S-…)"),
+    argument("--exchange", type=int, metavar="N"),
+    argument("--session", metavar="NAME"),
+    flag("--yes", "-y", help="do not ask"),
+)
+def delete(cli: Invocation) -> None:
+    """Erase it from the file, its indexes and the journal. This cannot be undone, and no ingest brings it back."""
+    args, memory = cli.args, cli.memory
+    if [args.id, args.exchange, args.session].count(None) != 2:
+        raise Refusal("Name one thing to delete: an entry's id, --exchange N or --session NAME.")
+    id = (args.id or "").removeprefix("#")
+    if args.session is not None or id.upper().startswith("S-"):
+        session = memory.sessions.named(args.session or id)
+        cli.confirm(f"Delete session “{session.name}”, with its exchanges and entries, for good?")
+        erased = memory.upkeep.delete_session(session.id)
+    elif args.exchange is not None or id.isdecimal():
+        exchange = memory.log.get(int(id or args.exchange))
+        cli.confirm(
+            f"Delete exchange {exchange.n}, “{one_line(exchange.user or exchange.assistant or '', 60)}”, for good?"
+        )
+        erased = memory.upkeep.delete_exchange(exchange.n)
+    else:
+        entry = memory.entries.get(id)
+        cli.confirm(f"Delete {entry_line(entry)} for good?")
+        erased = memory.upkeep.delete_entry(id)
+        if entry.exchange:
+            cli.notice(f"Its words remain in the log; `bitacorista delete --exchange {entry.exchange}` erases those.")
+    cli.emit(erased._asdict(), [f"Deleted. Entries: {len(erased.entries)}. Exchanges: {len(erased.exchanges)}."])
+
+
+def _each(cli: Invocation, verb: str, verdict: Callable[[str], Entry]) -> None:
+    """All of them or none, as one step."""
+    before = [cli.memory.entries.get(id) for id in cli.args.ids]
+    with cli.memory.action(verb):
+        after = [verdict(id) for id in cli.args.ids]
+    for old, new in zip(before, after, strict=True):
+        if {old.estado, new.estado} == {Estado.FIRM, Estado.DISCARDED}:
+            cli.notice(f"{old.id} was {old.estado}. `bitacorista undo` takes this back.")
+    rows = [entry.as_json() for entry in after]
+    cli.emit(rows[0] if len(rows) == 1 else rows, map(entry_line, after))
+
+
+def _show(cli: Invocation, entry: Entry) -> None:
+    cli.emit(entry.as_json(), [entry_line(entry)])
+
+
+def _warn_of_reach(cli: Invocation, ids: list[str]) -> None:
+    if reached := cli.memory.graph.reach(cli.memory.entries.get(id).number for id in ids):
+        cli.notice(f"Blast radius: {len(reached)}. `bitacorista show {ids[0]}` lists what it is linked to.")
+
+
+def _choose_pair(cli: Invocation) -> list[str]:
+    pairs = {str(n): pair for n, pair in enumerate(cli.memory.inbox.merge_candidates(CANDIDATES), 1)}
+    if not pairs:
+        raise Refusal("No likely duplicates are known (`bitacorista index` looks for them). Or name two ids.")
+    for number, pair in pairs.items():
+        cli.notice(f"{number}. {entry_line(pair.first)}\n   {entry_line(pair.second)}")
+    if (chosen := pairs.get(cli.ask("Which pair?"))) is None:
+        raise Refusal("Nothing was merged: no pair was chosen.")
+    return [chosen.first.id, chosen.second.id]

@@ -1,0 +1,66 @@
+"""One entry explaining itself."""
+
+from collections.abc import Iterator
+
+from bitacorista_tui.cli.invocation import Invocation, argument, command
+from bitacorista_tui.cli.lines import entry_line
+from bitacorista_tui.records import iso
+from bitacorista_tui.text import one_line
+
+
+@command(argument("id", metavar="ID", help="an entry (E007), or an exchange's number (12)"))
+def show(cli: Invocation) -> None:
+    if (number := cli.args.id.removeprefix("#")).isdecimal():
+        _show_exchange(cli, int(number))
+    else:
+        _show_entry(cli)
+
+
+def _show_exchange(cli: Invocation, n: int) -> None:
+    exchange, entries = cli.memory.log.get(n), cli.memory.entries.cited_by(n, n).get(n, [])
+    sides = (("You", exchange.user), ("Assistant", exchange.assistant))
+    cli.emit(
+        {**exchange.as_json(), "entries": [entry.as_json() for entry in entries]},
+        [
+            f"#{n} {iso(exchange.timestamp)} {exchange.source or ''}",
+            *map(entry_line, entries),
+            *(f"\n{speaker}:\n{text}" for speaker, text in sides if text),
+        ],
+    )
+
+
+def _show_entry(cli: Invocation) -> None:
+    memory, id = cli.memory, cli.args.id
+    entry = memory.entries.get(id)
+    citations, history, neighbours = (
+        memory.entries.citations(id),
+        memory.entries.history(id),
+        memory.graph.neighbours(id),
+    )
+    report = {
+        **memory.graph.with_blast_radius(entry),
+        "confidence": round(memory.inbox.confidence(entry), 3),
+        "citations": [{"exchange": citation.exchange, "quote": citation.quote} for citation in citations],
+        "edges": [neighbour.edge.as_json() for neighbour in neighbours],
+        "history": [step.as_json() for step in history],
+    }
+
+    def lines() -> Iterator[str]:
+        yield entry_line(entry)
+        facts = "subject reason contexto why origin timestamp confidence importance expires ending blast_radius"
+        yield from (
+            f"  {name.replace('_', ' '):13}{one_line(str(report[name]))}" for name in facts.split() if report[name]
+        )
+        sections = {
+            "Said": [f"#{citation.exchange} “{citation.quote}”" for citation in citations],
+            "Edges": [f"{'→' if n.outgoing else '←'} {n.edge.kind} {entry_line(n.entry)}" for n in neighbours],
+            "History": [
+                f"{iso(action.timestamp)} {action.verb}, by {action.origin}{' (undone)' * action.undone}: {'; '.join(details)}"
+                for action, details in history
+            ],
+        }
+        for title, items in sections.items():
+            if items:
+                yield from (f"{title}:", *(f"  {one_line(item)}" for item in items))
+
+    cli.emit(report, lines())

@@ -1,0 +1,19 @@
+"""The system clipboard."""
+
+
+def copy(text: str) -> bool:
+    """True only if the text can be read back from it."""
+    import pyperclip
+
+    try:
+        pyperclip.copy(text)
+        return bool(pyperclip.paste().split() == text.split())
+    except (pyperclip.PyperclipException, OSError):
+        return False
+
+
+def terminal_request(text: str) -> str:
+    """OSC 52, which asks the terminal to copy. It works over SSH, but the terminal never says whether it did."""
+    from base64 import b64encode
+
+    return f"\x1b]52;c;{b64encode(text.encode()).decode()}\a"

@@ -1,0 +1,169 @@
+"""Looking after a memory as a whole: creating, copying, rescanning, and erasing for good."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from bitacorista_tui.errors import Refusal
+from bitacorista_tui.memory.entries import Id
+from bitacorista_tui.memory.subjects import subject_key
+from bitacorista_tui.records import Citation, Entry, Event, Exchange
+from bitacorista_tui.store import schema, upkeep
+from bitacorista_tui.vocabulary import Ending, Link, Origin
+
+if TYPE_CHECKING:
+    from bitacorista_tui.memory import Memory
+
+
+class Missed(NamedTuple):
+    exchange: Exchange
+    events: list[Event]
+
+    def as_json(self) -> list[dict[str, Any]]:
+        n = self.exchange.n
+        return [{"exchange_n": n, "tipo": e.tipo, "resumen": e.summary, "context": e.quote} for e in self.events]
+
+
+class Erased(NamedTuple):
+    entries: list[str]
+    exchanges: list[int]
+
+
+class Upkeep:
+    def __init__(self, memory: Memory) -> None:
+        self.memory = memory
+        self.store = memory.store
+
+    def create(self, *, project: bool = False, packs: Sequence[str] = ()) -> None:
+        """Makes the file if need be, and keeps what it holds. Project mode, once on, stays on."""
+        packs = checked_packs(packs)
+        with self.store.write():
+            if project:
+                self.store.set_meta("modo", "proyecto")
+            if packs:
+                self.store.set_meta("packs", "\n".join(packs))
+
+    def start_afresh(self) -> str:
+        """Empties the memory. Returns the path of the backup that keeps what it held."""
+        with self.store.write():
+            backup = self.backup()
+            upkeep.empty(self.store)
+            schema.migrate(self.store.connection, 0)
+        return backup
+
+    def backup(self, target: str | None = None) -> str:
+        if not self.store.exists:
+            raise Refusal(f"There is no memory at {self.memory.path} to back up.")
+        self.store.version()  # opening it refuses a file that is not ours
+        target = os.path.abspath(target or upkeep.backup_name(self.memory.path))
+        upkeep.copy(self.memory.path, target)
+        return target
+
+    def problems(self) -> list[str]:
+        return upkeep.problems(self.store)
+
+    def scan(self, progress: Callable[[int, int], object] | None = None) -> Iterator[Missed]:
+        """Events in stored exchanges that have no entry, and never had one that was dismissed or deleted."""
+        conversations = {session.id: session.conversation for session in self.memory.sessions.newest()}
+        replies: dict[str | None, str | None] = {}
+        last = self.store.exchanges.last_number()
+        for exchange in self.memory.log.every():
+            conversation = conversations.get(exchange.session)
+            events = self.memory.log.detect(exchange.user, replies.get(conversation)) if exchange.user else []
+            replies[conversation] = exchange.assistant
+            if missed := events and self.unnoted(exchange, events):
+                yield Missed(exchange, missed)
+            if progress:
+                progress(exchange.n, last)
+
+    def record_missed(self, found: list[Missed]) -> list[Entry]:
+        """One step, which `undo` takes back."""
+        if not found:
+            return []
+        with self.memory.action("scan", Origin.DETECTOR):
+            numbers = [n for missed in found for n in self.memory.notes.take(missed.exchange, self.unnoted(*missed))]
+        return self.memory.entries.many(numbers)
+
+    def delete_entry(self, id: Id) -> Erased:
+        entry = self.memory.entries.get(id)
+        return self._erase(lambda: Erased(self._erase_entry(entry), []))
+
+    def delete_exchange(self, n: int) -> Erased:
+        """With the entries that no other exchange states."""
+        self.memory.log.get(n)
+        return self._erase(lambda: Erased(self._erase_exchange(n), [n]))
+
+    def delete_session(self, id: int) -> Erased:
+        def erase() -> Erased:
+            numbers = [exchange.n for exchange in self.memory.log.every(id)]
+            entries = [erased for n in numbers for erased in self._erase_exchange(n)]
+            for entry in self.memory.entries.matching(session=id, hidden=True):
+                entries += self._erase_entry(entry)
+            self.store.sessions.remove(id)
+            return Erased(entries, numbers)
+
+        self.memory.sessions.get(id)
+        return self._erase(erase)
+
+    def unnoted(self, exchange: Exchange, events: list[Event]) -> list[Event]:
+        citations = self.store.entries.citations_between(exchange.n, exchange.n)
+        buried = self.store.exchanges.buried_tipos(exchange.n)
+
+        def covers(citation: Citation, event: Event) -> bool:
+            overlaps = citation.quote in event.quote or event.quote in citation.quote
+            if citation.tipo == event.tipo:
+                entry = self.memory.entries.get(citation.entry)
+                return overlaps or entry.subject_key == subject_key(event.subject or event.summary)
+            return overlaps and self.memory.entries.get(citation.entry).ending == Ending.DISMISSED
+
+        return [e for e in events if e.tipo not in buried and not any(covers(citation, e) for citation in citations)]
+
+    def _erase(self, erase: Callable[[], Erased]) -> Erased:
+        with self.memory.action("delete", undoable=False):
+            erased = erase()
+        upkeep.flush_log(self.store)
+        return erased
+
+    def _erase_entry(self, entry: Entry) -> list[str]:
+        """With the entries that it absorbed in a merge, which say the same."""
+        if self.store.entries.get(entry.number) is None:
+            return []
+        edges = self.store.edges.touching(entry.number)
+        absorbed = [edge.target for edge in edges if edge.kind == Link.MERGES and edge.source == entry.number]
+        for citation in self.store.entries.citations(entry.number):
+            self.store.exchanges.bury(citation.exchange, citation.tipo)
+        self.store.entries.erase(entry.number)
+        return [entry.id, *(id for source in self.memory.entries.many(absorbed) for id in self._erase_entry(source))]
+
+    def _erase_exchange(self, n: int) -> list[str]:
+        erased = []
+        for citation in self.store.entries.citations_between(n, n):
+            if entry := self.store.entries.get(citation.entry):
+                others = [other for other in self.store.entries.citations(entry.number) if other.exchange != n]
+                if others:
+                    self._requote(entry, others)
+                else:
+                    erased += self._erase_entry(entry)
+        self.store.exchanges.remove(n)
+        return erased
+
+    def _requote(self, entry: Entry, remaining: list[Citation]) -> None:
+        """The entry stands on its other citations, and keeps no words that only the deleted one held."""
+        said = " ".join(self.memory.log.get(citation.exchange).user or "" for citation in remaining)
+        first = self.memory.log.get(remaining[0].exchange)
+        words = {"resumen": remaining[0].quote, "contexto": remaining[0].quote, "reason": None, "purpose": None}
+        changes = {name: text for name, text in words.items() if (getattr(entry, name) or "") not in said}
+        self.store.entries.update(entry.number, exchange=first.n, session=first.session, why=None, **changes)
+        self.store.journal.forget(entry.number)
+        self.memory.notes.index(self.memory.entries.get(entry.number))
+
+
+def checked_packs(packs: Sequence[str]) -> list[str]:
+    """Refuses an unknown or broken pack. A path is made absolute, so that it works from any folder."""
+    if packs:
+        from bitacorista_tui.detect import detect
+
+        detect("", packs=packs)
+    return [os.path.abspath(pack) if os.path.isfile(pack) else pack for pack in packs]
