@@ -41,8 +41,8 @@ _FIELDS = {
     "motivo": "reason",
     "razon": "reason",
 }
-# What bitacora-cli puts under Decisions by itself.
-_PLACEHOLDERS = ("track created", "No decisions captured.")
+# Lines that the tools write by themselves, and that say nothing.
+_PLACEHOLDERS = ("track created", "No decisions captured.", "compacted; the detail is in history")
 
 
 class Decision(NamedTuple):

@@ -9,9 +9,10 @@ from pathlib import Path
 
 from bitacorista_tui.errors import Refusal
 from bitacorista_tui.tracks import compaction, decisions, files, gates, lines, validation
+from bitacorista_tui.tracks.places import TRACK_FILE, find_root, standard_history
 from bitacorista_tui.tracks.registry import Registry
 from bitacorista_tui.tracks.track import DECISIONS, LOG, OVERVIEW, PRIORITIES, STATUSES, TASKS, Track, choose
-from bitacorista_tui.tracks.tree import TRACK_FILE, Tree, find_root, track_id
+from bitacorista_tui.tracks.tree import Tree, track_id
 
 MAX_TRACKS = 999
 TEMPLATES = Path(__file__).with_name("templates")
@@ -20,8 +21,8 @@ TEMPLATES = Path(__file__).with_name("templates")
 class Project(Tree):
     @classmethod
     def find(cls, start: Path | None = None) -> Project | None:
-        root = find_root(start or Path.cwd())
-        return cls(root) if root else None
+        root = find_root(str(start or Path.cwd()))
+        return cls(Path(root)) if root else None
 
     def validate(self) -> validation.Report:
         return validation.validate(self)
@@ -33,6 +34,12 @@ class Project(Tree):
             more = f" (and {len(errors) - 1} more)" if errors[1:] else ""
             raise Refusal(f"Memory structure is invalid: {errors[0]}{more}\n`bitacora validate` lists what to mend.")
         return tracks
+
+    def only_active(self) -> Track:
+        active = [track for track in self.validate().tracks if track.status == "active"]
+        if len(active) != 1:
+            raise Refusal(f"{len(active)} tracks are active, so name the one to use. `bitacora list` shows them.")
+        return active[0]
 
     def new_track(
         self,
@@ -79,7 +86,7 @@ class Project(Tree):
 
         def record(track: Track, now: str) -> Track:
             said = [item.text for item in track.decisions if decisions.parse(item.text).matter == matter]
-            return track if said[-1:] == [line] else track.with_line(DECISIONS, f"- {lines.day(now)} | {line}")
+            return track if said[-1:] == [line] else track.with_line(DECISIONS, f"- {now} | {line}")
 
         return self._edit(id, record)
 
@@ -154,7 +161,7 @@ class Project(Tree):
             if obstacle := gates.obstacle(track, complete):
                 skipped[track.id] = obstacle
                 continue
-            summary = _touched(compaction.summary(track, self.standard_history(track.id), now), now)
+            summary = _touched(compaction.summary(track, standard_history(track.id), now), now)
             if compaction.is_already_compact(track, summary):
                 already_compact.append(track.id)
             else:

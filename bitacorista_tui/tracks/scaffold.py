@@ -11,9 +11,9 @@ from typing import Any
 from bitacorista_tui import __version__
 from bitacorista_tui.errors import Refusal
 from bitacorista_tui.tracks import files, lines
+from bitacorista_tui.tracks.places import FOLDER, TRACK_FILE
 from bitacorista_tui.tracks.project import TEMPLATES, Project, blank_track
 from bitacorista_tui.tracks.registry import Registry
-from bitacorista_tui.tracks.tree import FOLDER, TRACK_FILE
 
 SKILL_PATH = ".agents/skills/bitacora/SKILL.md"
 LOCK_PATH = "skills-lock.json"

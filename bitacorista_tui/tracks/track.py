@@ -99,7 +99,7 @@ class Track:
             if lines.DATED.match(line):
                 groups.append([line])
             elif row in own and line.strip():
-                if not groups or lines.BULLET.match(line):
+                if not groups or lines.BULLET.match(line) or row in self._levels:
                     groups.append([])
                 groups[-1].append(line)
         return [item for group in groups if (item := _joined(group, "\n")).text]

@@ -8,10 +8,8 @@ from pathlib import Path
 
 from bitacorista_tui.errors import NotFound, Refusal
 from bitacorista_tui.tracks import files
+from bitacorista_tui.tracks.places import FOLDER, TRACK_FILE, is_track_id, standard_history
 from bitacorista_tui.tracks.track import Track
-
-FOLDER = "bitacora"
-TRACK_FILE = "track.md"
 
 
 def track_id(typed: str) -> str:
@@ -19,17 +17,6 @@ def track_id(typed: str) -> str:
     if not (number := re.fullmatch(r"(?i)(?:track-?)?([0-9]{1,3})", typed.strip())):
         raise Refusal(f"Invalid track ID {typed!r}. Track IDs look like TRACK-001.")
     return f"TRACK-{int(number[1]):03}"
-
-
-def find_root(start: Path) -> Path | None:
-    """The nearest folder with tracks, from `start` up to the top of its repository."""
-    start = Path(os.path.abspath(start))
-    for folder in (start, *start.parents):
-        if os.path.isdir(folder / FOLDER / "tracks"):
-            return folder
-        if os.path.exists(folder / ".git"):
-            break
-    return None
 
 
 class Tree:
@@ -61,7 +48,7 @@ class Tree:
             return sorted(entry.name for entry in found if entry.is_dir())
 
     def ids(self) -> list[str]:
-        return list(filter(re.compile("TRACK-[0-9]{3}").fullmatch, self.folder_names()))
+        return list(filter(is_track_id, self.folder_names()))
 
     def track_path(self, id: str) -> Path:
         return self.tracks_folder / f"{id}/{TRACK_FILE}"
@@ -70,7 +57,7 @@ class Tree:
         id = track_id(typed_id)
         path = self.track_path(id)
         try:
-            return Track(id, files.read(self.inside(path)))
+            return Track(id, files.read(self.inside(path) if self._is_linked(path) else path))
         except FileNotFoundError:
             self.require()
             if path.parent.is_dir():
@@ -79,11 +66,8 @@ class Tree:
         except (Refusal, OSError) as fault:
             raise Refusal(f"Invalid track file {id}: {fault}") from None
 
-    def standard_history(self, id: str) -> str:
-        return f"{FOLDER}/history/{id}.md"
-
     def history_path(self, track: Track) -> Path:
-        written = (track.fields.get("history_path") or self.standard_history(track.id)).replace("\\", "/")
+        written = (track.fields.get("history_path") or standard_history(track.id)).replace("\\", "/")
         if re.search(r"^/|[:\0]|(^|/)\.\.(/|$)", written) or not written.lower().endswith(".md"):
             raise Refusal(
                 f"Invalid history_path for {track.id}: {written!r}. Name a .md file in the project, without `..`."
@@ -97,6 +81,10 @@ class Tree:
         if not path.exists():
             raise NotFound(f"History not found for {track.id}: {path}. A track has one once it is compacted.")
         return files.read(path)
+
+    def _is_linked(self, track_path: Path) -> bool:
+        """Resolving each track's whole path would take a quarter of the time of `validate`."""
+        return any(map(os.path.islink, (track_path, os.path.dirname(track_path), self.tracks_folder)))
 
     def inside(self, path: Path) -> Path:
         """A repository can hold symbolic links to anywhere."""

@@ -1,44 +1,45 @@
 """Which folders' tracks may reach the assistant. It is kept in the data folder, so a repository cannot trust itself."""
 
-from __future__ import annotations
-
 import os
-from pathlib import Path
 
 from bitacorista_tui import folders
 from bitacorista_tui.files import write_atomically
 
-
-def is_granted(root: Path) -> bool:
-    return _marker(root).exists()
+Folder = str | os.PathLike[str]
 
 
-def grant(root: Path) -> None:
-    marker = _marker(root)
-    folders.make_private(str(marker.parent))
-    write_atomically(marker, f"{home_folder(root)}\n", private=True)
+def is_granted(root: Folder) -> bool:
+    return os.path.exists(_marker(root))
 
 
-def revoke(root: Path) -> None:
-    _marker(root).unlink(missing_ok=True)
+def grant(root: Folder) -> None:
+    folders.make_private(os.path.dirname(_marker(root)))
+    write_atomically(_marker(root), f"{_in_repository(root)}\n", private=True)
 
 
-def home_folder(root: Path) -> Path:
+def revoke(root: Folder) -> None:
+    if is_granted(root):
+        os.remove(_marker(root))
+
+
+def _marker(root: Folder) -> str:
+    return folders.inside_home("trusted", folders.folder_key(_in_repository(root)))
+
+
+def _in_repository(root: Folder) -> str:
     """The folder itself or, in a git worktree, the same folder in its repository."""
-    root = root.resolve()
-    top = folders.checkout(str(root))
-    if top is None or not _is_worktree(Path(top)):
+    root = os.path.realpath(root)
+    top = folders.checkout(root)
+    if top is None or not _is_worktree(top):
         return root
-    return folders.project_root(top) / root.relative_to(top)
+    return os.path.normpath(os.path.join(folders.project_root(top), os.path.relpath(root, top)))
 
 
-def _is_worktree(top: Path) -> bool:
+def _is_worktree(top: str) -> bool:
     """Any download can hold a `.git` file that claims a trusted repository, so the repository must claim it back."""
-    if not (top / ".git").is_file():
+    if not os.path.isfile(pointer := os.path.join(top, ".git")):
         return False
-    claims = Path(folders.git_folder(str(top))).glob("worktrees/*/gitdir")
-    return any((claim.parent / os.fsdecode(claim.read_bytes()).strip()).resolve() == top / ".git" for claim in claims)
+    from pathlib import Path
 
-
-def _marker(root: Path) -> Path:
-    return Path(folders.inside_home("trusted", folders.folder_key(str(home_folder(root)))))
+    claims = Path(folders.git_folder(top)).glob("worktrees/*/gitdir")
+    return any((claim.parent / os.fsdecode(claim.read_bytes()).strip()).resolve() == Path(pointer) for claim in claims)

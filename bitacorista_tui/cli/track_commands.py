@@ -1,0 +1,251 @@
+"""What each `bitacora` command does. A function's docstring is its line in the help."""
+
+from __future__ import annotations
+
+import os
+from argparse import Namespace
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from bitacorista_tui.errors import Refusal
+from bitacorista_tui.text import one_line
+from bitacorista_tui.tracks.decisions import Decision
+from bitacorista_tui.tracks.project import Project
+from bitacorista_tui.tracks.track import OVERVIEW, REQUIRED_KEYS, SECTIONS, STATUSES, Track, choose
+from bitacorista_tui.vocabulary import Tipo
+
+if TYPE_CHECKING:
+    from bitacorista_tui.memory import Memory
+
+
+class Reply(NamedTuple):
+    text: str
+    data: Any  # what --json prints instead
+    notices: Sequence[str] = ()
+    code: int = 0
+
+
+def init(arguments: Namespace) -> Reply:
+    """Create bitacora/ with a first track, and the skill for agents"""
+    from bitacorista_tui.tracks import scaffold
+
+    root = _root(arguments)
+    backup, notices = scaffold.init(root, force=arguments.force)
+    try:
+        with _memory(arguments, Project(root)) as memory:
+            memory.tracks.trust()
+    except (Refusal, OSError) as fault:
+        notices.append(f"The tracks are ready, but did not join the memory. {fault}")
+    text = f"The old tree is kept at {backup}" if backup else ""
+    return Reply(text, {"root": str(root), "backup": backup and str(backup)}, notices)
+
+
+def skill(arguments: Namespace) -> Reply:
+    """Install or update only the skill for agents"""
+    from bitacorista_tui.tracks import scaffold
+
+    root = _project(arguments).root
+    return Reply("", {"skill": str(root / scaffold.SKILL_PATH)}, scaffold.install_skill(root))
+
+
+def new_track(arguments: Namespace) -> Reply:
+    """Create the next track and print its id"""
+    given = {name: getattr(arguments, name) for name in ("title", "status", "priority", "goal")}
+    settings = {name: value for name, value in given.items() if value is not None}
+    track = _project(arguments).new_track(_optional_id(arguments), tasks=arguments.task, **settings)
+    return Reply(track.id, _summary(track))
+
+
+def list_tracks(arguments: Namespace) -> Reply:
+    """List the tracks"""
+    project = _project(arguments)
+    project.require()
+    tracks, errors = project.validate()
+    if arguments.status:
+        status = choose(arguments.status, STATUSES, "status")
+        tracks = [track for track in tracks if track.status == status]
+    return Reply("\n".join(map(_headline, tracks)), list(map(_summary, tracks)), errors)
+
+
+def show(arguments: Namespace) -> Reply:
+    """Show a track, with its tasks numbered"""
+    track = _project(arguments).get(_id(arguments))
+    tasks = [f"{task.number:3} {' ' * task.indent}[{'x' if task.done else ' '}] {task.text}" for task in track.tasks]
+    sections = {name: track.section(name) for name in SECTIONS}
+    sections["Tasks"] = "\n".join(tasks) or sections["Tasks"]
+    text = "\n\n".join([_headline(track), *(f"{name}\n{body or '(none)'}" for name, body in sections.items())])
+    details = {
+        "overview": sections[OVERVIEW],
+        "tasks": [task._asdict() for task in track.tasks],
+        "decisions": [item._asdict() for item in track.decisions],
+        "log": [item._asdict() for item in track.log],
+    }
+    return Reply(text, _summary(track) | details)
+
+
+def set_fields(arguments: Namespace) -> Reply:
+    """Change a track's title, status or priority"""
+    values = {name: getattr(arguments, name) for name in ("title", "status", "priority")}
+    if all(value is None for value in values.values()):
+        raise Refusal("Nothing to set. Give --title, --status or --priority.")
+    track = _project(arguments).set(_id(arguments), **values)
+    return Reply(_headline(track), _summary(track))
+
+
+def add_task(arguments: Namespace) -> Reply:
+    """Add an open task"""
+    track = _project(arguments).add_task(_id(arguments), arguments.text)
+    return Reply(f"{track.id}: added “{one_line(arguments.text)}”", _summary(track))
+
+
+def tick(arguments: Namespace) -> Reply:
+    """Mark a task as done"""
+    project, id = _project(arguments), _id(arguments)
+    task = project.get(id).find_task(arguments.text)
+    track = project.tick(id, task, done=not arguments.undo)
+    verb = "reopened" if arguments.undo else "ticked"
+    return Reply(f"{track.id}: {verb} “{task.text}”; {len(track.open_tasks)} open", _summary(track))
+
+
+def log(arguments: Namespace) -> Reply:
+    """Add a line to a track's log"""
+    return Reply("", _summary(_project(arguments).log(_id(arguments), arguments.message)))
+
+
+def decide(arguments: Namespace) -> Reply:
+    """Record a decision, or an option that was ruled out"""
+    decision = Decision(arguments.text, Tipo.DISCARD if arguments.ruled_out else None, reason=arguments.reason)
+    track = _project(arguments).decide(_id(arguments), decision)
+    return Reply(f"Recorded under the Decisions of {track.id}", _summary(track))
+
+
+def file_entry(arguments: Namespace) -> Reply:
+    """Copy an entry of the memory, with its reason, to a track's Decisions"""
+    project = _project(arguments)
+    with _memory(arguments, project) as memory:
+        track = memory.tracks.file(arguments.entry, _optional_id(arguments))
+    return Reply(f"Filed under the Decisions of {track.id}. Commit it to share it.", _summary(track))
+
+
+def compact(arguments: Namespace) -> Reply:
+    """Shrink finished tracks to a summary, keeping their full text in history"""
+    id = _optional_id(arguments)
+    if arguments.all == (id is not None):
+        raise Refusal("Give either --track-id TRACK-NNN or --all.")
+    outcome = _project(arguments).compact(id, complete=arguments.complete, dry_run=arguments.dry_run)
+    savings = [*outcome.compacted, *filter(None, [outcome.registry])]
+    report = [f"{name}: skipped ({reason})" for name, reason in outcome.skipped.items()]
+    report += [f"{name}: already compacted" for name in outcome.already_compact]
+    report = sorted(report + list(map(str, savings)))
+    report.append(f"Compacted tracks: {len(outcome.compacted)}" if outcome.compacted else "No tracks compacted")
+    data = {
+        "savings": [{"name": file.name, "bytes": file.bytes, "tokens": file.tokens} for file in savings],
+        "skipped": outcome.skipped,
+        "already_compacted": outcome.already_compact,
+        "dry_run": arguments.dry_run,
+    }
+    refusals = list(outcome.skipped.values()) if id is not None else []
+    notices = ["Dry run: nothing was changed."] if arguments.dry_run else []
+    return Reply("\n".join(report), data, refusals + notices, code=1 if refusals else 0)
+
+
+def history(arguments: Namespace) -> Reply:
+    """Find or print the full text of a compacted track"""
+    project = _project(arguments)
+    track = project.get(_id(arguments))
+    archive, path = project.history(track.id), project.history_path(track).relative_to(project.root).as_posix()
+    data = {"track_id": track.id, "history_path": path}
+    if arguments.show:
+        return Reply(archive, data | {"content": archive})
+    return Reply(f"Track: {track.id}\nHistory path: {path}\nAdd --show to print it", data)
+
+
+def validate(arguments: Namespace) -> Reply:
+    """Check every track"""
+    project = _project(arguments)
+    tracks, errors = project.validate()
+    parsed = [_parsed(project, track) for track in tracks] if arguments.json else []
+    text = "\n".join(["Validation failed", *errors]) if errors else "Validation passed"
+    return Reply(text, {"ok": not errors, "errors": errors, "tracks": parsed}, code=1 if errors else 0)
+
+
+def rebuild_state(arguments: Namespace) -> Reply:
+    """Rebuild the registry, and the memory's copy of the tracks, from the files"""
+    project = _project(arguments)
+    project.refresh_registry()
+    with _memory(arguments, project) as memory:
+        counts = memory.tracks.rebuild()
+        return Reply("State rebuilt", counts, list(filter(None, [memory.tracks.notice])))
+
+
+def trust_folder(arguments: Namespace) -> Reply:
+    """Let this folder's tracks into the memory, and so reach the assistant"""
+    project = _project(arguments)
+    project.require()
+    with _memory(arguments, project) as memory:
+        memory.tracks.trust(not arguments.revoke)
+    text = f"{project.root} is {'no longer' if arguments.revoke else 'now'} trusted."
+    return Reply(text, {"root": str(project.root), "trusted": not arguments.revoke})
+
+
+def _root(arguments: Namespace) -> Path:
+    root = Path(os.path.abspath(os.path.expanduser(arguments.root or ".")))
+    if root.is_file():
+        raise NotADirectoryError(f"--root names a file, {root}. Give the project's folder.")
+    return root
+
+
+def _project(arguments: Namespace) -> Project:
+    root = _root(arguments)
+    return (None if arguments.root else Project.find(root)) or Project(root)
+
+
+def _memory(arguments: Namespace, project: Project) -> Memory:
+    from bitacorista_tui.memory import Memory
+
+    memory = Memory.find(arguments.db, arguments.namespace, cwd=str(project.root) if arguments.root else None)
+    memory.tracks.start = str(project.root)
+    return memory
+
+
+def _optional_id(arguments: Namespace) -> str | None:
+    if arguments.id is not None and arguments.track_id is not None:
+        raise Refusal("The track is named twice. Give it once, with or without --track-id, and put text in quotes.")
+    id: str | None = arguments.track_id if arguments.id is None else arguments.id
+    return id
+
+
+def _id(arguments: Namespace) -> str:
+    if (id := _optional_id(arguments)) is None:
+        raise Refusal("Name the track, as in --track-id TRACK-001. `bitacora list` shows them.")
+    return id
+
+
+def _headline(track: Track) -> str:
+    return f"{track.id}  {track.status:9}  {track.priority:6}  {track.percent:3}%  {one_line(track.title, 80)}".rstrip()
+
+
+def _summary(track: Track) -> dict[str, Any]:
+    return {
+        "track_id": track.id,
+        "title": track.title,
+        "status": track.status,
+        "priority": track.priority,
+        "completion": track.percent,
+        "updated_at": track.updated_at,
+        "compacted": track.compacted,
+        "open_tasks": [task.text for task in track.open_tasks],
+    }
+
+
+def _parsed(project: Project, track: Track) -> dict[str, Any]:
+    """A track as bitacora-cli's `validate --json` gives it."""
+    values = {**track.fields, "status": track.status, "priority": track.priority, "completion": track.completion}
+    keys = (*REQUIRED_KEYS, "completion", "compacted_at", "history_path")
+    return {
+        "frontmatter": {key: values[key] for key in keys if key in track.fields},
+        "sections": {name.lower(): track.section(name) for name in SECTIONS},
+        "filePath": str(project.track_path(track.id)),
+        "directoryName": track.id,
+    }

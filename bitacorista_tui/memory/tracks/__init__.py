@@ -1,0 +1,106 @@
+"""Joins a project's tracks to its memory. Nothing is read from a folder until the person has trusted it."""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from bitacorista_tui import folders
+from bitacorista_tui.errors import NotFound, Refusal
+from bitacorista_tui.store.tracks import TrackSummary
+from bitacorista_tui.tracks import places, trust
+from bitacorista_tui.vocabulary import Origin
+
+if TYPE_CHECKING:
+    from bitacorista_tui.memory import Memory
+    from bitacorista_tui.tracks.project import Project
+    from bitacorista_tui.tracks.track import Track
+
+
+class Tracks:
+    """Hooks call `refresh` and `active`, so those import no parser unless a file has changed."""
+
+    def __init__(self, memory: Memory) -> None:
+        self.memory = memory
+        self.stored = memory.store.tracks
+        # Where to look for tracks. The current folder may be a package of a larger repository, with its own.
+        here = os.getcwd()
+        self.start = here if memory.folder in (None, *folders.lineage(here)) else memory.folder or here
+
+    @property
+    def root(self) -> str | None:
+        root = places.find_root(self.start)
+        return root and os.path.realpath(root)
+
+    @property
+    def project(self) -> Project | None:
+        from pathlib import Path
+
+        from bitacorista_tui.tracks.project import Project
+
+        return Project(Path(root)) if (root := self.root) else None
+
+    @property
+    def trusted(self) -> bool:
+        return (root := self.root) is not None and trust.is_granted(root)
+
+    @property
+    def notice(self) -> str | None:
+        """For the person, when there are tracks that the memory is leaving out."""
+        if self.root is None or self.trusted:
+            return None
+        return "This folder's tracks are not trusted yet, so the memory leaves them out. Read them, then run `bitacora trust`."
+
+    def trust(self, granted: bool = True) -> None:
+        (trust.grant if granted else trust.revoke)(self._required_root())
+        self.rebuild()
+
+    def refresh(self) -> None:
+        """Picks up edits and pulls. If the memory is busy or read-only, the next call does."""
+        with suppress(Refusal, OSError):
+            # A memory named with --db or --namespace follows only the folders that were joined to it on purpose.
+            own = self.root if self.memory.folder else None
+            for root in dict.fromkeys(filter(None, (own, *self.stored.roots()))):
+                self._sync(root)
+
+    def rebuild(self) -> dict[str, int]:
+        """Reads every file again, changed or not. Returns how many tracks, lines and entries the memory has of them."""
+        self._sync(root := self._required_root(), everything=True)
+        return self.stored.counts(root)
+
+    def active(self) -> list[TrackSummary]:
+        """As of the last refresh, most urgent first."""
+        roots = self.stored.roots()
+        if roots and self.root in roots:
+            roots = [root for root in roots if root == self.root]
+        return [track for root in roots if trust.is_granted(root) for track in self.stored.active(root)]
+
+    def file(self, entry_id: str | int, track_id: str | None = None) -> Track:
+        """Writes an entry under a track's Decisions; by default, the only active track's. That confirms a guess."""
+        from bitacorista_tui.memory.tracks.meaning import decision_of
+
+        root, project, entry = self._required_root(), self.project, self.memory.entries.get(entry_id)
+        assert project
+        successor = self.memory.entries.get(entry.successor) if entry.successor else None
+        track = project.decide(track_id or project.only_active().id, decision_of(entry, successor))
+        if not (entry.confirmed or entry.ending):
+            self.memory.review.confirm(entry.number)
+        self._sync(root)
+        return track
+
+    def _required_root(self) -> str:
+        if (root := self.root) is None:
+            raise NotFound(f"There are no tracks in {self.start}. `bitacora init` starts them.")
+        return root
+
+    def _sync(self, root: str, everything: bool = False) -> None:
+        def on_disk() -> dict[str, str]:
+            return places.fingerprints(root) if places.has_tracks(root) and trust.is_granted(root) else {}
+
+        if (found := on_disk()) != self.stored.fingerprints(root) or (found and everything):
+            from bitacorista_tui.memory.tracks.sync import Sync
+
+            with self.memory.action("read tracks", Origin.TRACK, undoable=False):
+                # Looked at again, since the files may have changed while we waited for the lock.
+                Sync(self.memory, root).run(on_disk(), everything)

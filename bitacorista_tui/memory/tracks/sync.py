@@ -1,0 +1,123 @@
+"""Makes the memory's copy of a folder's tracks match the files.
+
+Each decision and log line, those in history included, is stored as an exchange, which makes it searchable.
+Decisions also become entries, by the same rules as what is said in a chat. Log lines never do.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from hashlib import blake2b
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from bitacorista_tui.errors import Refusal
+from bitacorista_tui.memory.intake import clean
+from bitacorista_tui.memory.tracks.meaning import events_of
+from bitacorista_tui.records import Entry, Exchange
+from bitacorista_tui.store.tracks import TrackSummary
+from bitacorista_tui.tracks import decisions, lines
+from bitacorista_tui.tracks.project import Project
+from bitacorista_tui.tracks.track import PRIORITIES, Track
+from bitacorista_tui.vocabulary import Ending, Origin
+
+if TYPE_CHECKING:
+    from bitacorista_tui.memory import Memory
+
+
+class Line(NamedTuple):
+    timestamp: float
+    track: str
+    is_decision: bool
+    text: str
+    key: str
+
+
+class Sync:
+    """Run it inside an action."""
+
+    def __init__(self, memory: Memory, root: str) -> None:
+        self.memory = memory
+        self.store = memory.store
+        self.root = root
+        self.project = Project(Path(root))
+
+    def run(self, fingerprints: dict[str, str], everything: bool) -> None:
+        before = self.store.tracks.fingerprints(self.root)
+        for id in before.keys() - fingerprints.keys():
+            self._forget(self.store.tracks.keep_only(self.root, id, []))
+            self.store.tracks.remove(self.root, id)
+        changed = [id for id in sorted(fingerprints) if everything or fingerprints[id] != before.get(id)]
+        new = [line for id in changed for line in self._read(id, fingerprints[id])]
+        for line in sorted(new, key=lambda line: line.timestamp):
+            self._add(line)
+
+    def _read(self, id: str, fingerprint: str) -> list[Line]:
+        """Forgets the lines that a track has lost, and returns those that are new."""
+        tracks = self.store.tracks
+        try:
+            track = self.project.get(id)
+        except Refusal:
+            # It may be in the middle of an edit or a merge, so what it last said stands.
+            tracks.mark_read(self.root, id, fingerprint)
+            return []
+        tracks.save(self.root, fingerprint, _summary(track))
+        found = {line.key: line for version in self.project.versions(track) for line in self._lines(version)}
+        known = self.store.exchanges.known(found)
+        kept = [n for n in known.values() if n is not None]
+        self._forget(tracks.keep_only(self.root, id, kept))
+        for n in kept:
+            tracks.hold(self.root, id, n)
+        return [line for key, line in found.items() if key not in known]
+
+    def _lines(self, track: Track) -> Iterator[Line]:
+        now = self.memory.clock()
+        created = lines.Item(track.fields["created_at"], "").timestamp or now
+        for is_decision, items in ((True, track.decisions), (False, track.log)):
+            timestamp = None
+            for item in items:
+                # A line with no date, or only a day, is no older than the line above it.
+                timestamp = max(filter(None, (timestamp, item.timestamp)), default=created)
+                if not decisions.is_placeholder(item.text) and (text := clean(item.text)):
+                    digest = blake2b(f"{is_decision} {item.when} {text}".encode(), digest_size=12).hexdigest()
+                    yield Line(min(timestamp, now), track.id, is_decision, text, f"track:{track.id}:{digest}")
+
+    def _add(self, line: Line) -> None:
+        session = self.store.tracks.session(line.track, line.timestamp)
+        source = f"{line.track} {'decisions' if line.is_decision else 'log'}"
+        exchange = self.store.exchanges.add(
+            line.key, Exchange(0, session, line.timestamp, line.text, None, source, False)
+        )
+        self.store.tracks.hold(self.root, line.track, exchange.n)
+        if line.is_decision:
+            numbers = self.memory.notes.take(exchange, events_of(line.text, line.track, self.memory.log.detect))
+            for entry in self.memory.entries.many(numbers):
+                if entry.exchange == exchange.n:
+                    self.store.entries.update(entry.number, origin=Origin.TRACK)
+
+    def _forget(self, exchanges: list[int]) -> None:
+        for n in exchanges:
+            cited = self.store.entries.citations_between(n, n)
+            self.store.tracks.drop_line(n)
+            for entry in self.memory.entries.many(citation.entry for citation in cited):
+                if remaining := self.store.entries.citations(entry.number):
+                    if entry.exchange == n:
+                        self.store.entries.update(entry.number, exchange=remaining[0].exchange)
+                elif entry.origin == Origin.TRACK:
+                    self._withdraw(entry)
+
+    def _withdraw(self, entry: Entry) -> None:
+        """What it replaced holds again. If the person has worked on it, it is hidden rather than erased."""
+        worked_on = any(change.action.origin == Origin.PERSON for change in self.store.journal.history(entry.number))
+        self.memory.review.release(entry.number)
+        if worked_on:
+            self.store.entries.update(entry.number, exchange=None)
+            self.memory.review.retire(entry, Ending.FORGOTTEN)
+        else:
+            self.store.entries.erase(entry.number)
+
+
+def _summary(track: Track) -> TrackSummary:
+    tasks = [text for task in track.open_tasks if (text := clean(task.text))]
+    urgency = PRIORITIES.index(track.priority)
+    return TrackSummary(track.id, clean(track.title) or "", track.status, tasks, urgency, track.updated_at)
