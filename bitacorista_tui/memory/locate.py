@@ -25,6 +25,10 @@ def find(db: str | None, namespace: str | None, cwd: str, unattended: bool) -> P
         return Place(namespace_path(namespace), None)
     if named := os.environ.get("BITACORISTA_DB"):
         return Place(named, None)
+    return of_folder(cwd, unattended)
+
+
+def of_folder(cwd: str, unattended: bool = True) -> Place:
     checkout = folders.checkout(cwd)
     root = folders.project_root(cwd)
     here = os.path.realpath(cwd)

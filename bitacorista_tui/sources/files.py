@@ -13,6 +13,7 @@ from typing import IO, Any, NamedTuple
 from bitacorista_tui.errors import Refusal
 
 MAX_EXPANSION = 500  # chats compress about 10 to 1
+MAX_PIPED = 256 << 20
 _FREE_EXPANSION = 16 << 20  # a small file may compress as well as it likes
 
 _SUFFIXES = (".jsonl", ".ndjson", ".json", ".md", ".txt", ".zst", ".zip")
@@ -30,7 +31,10 @@ class Source(NamedTuple):
     compressed: bool = False
 
 
-def from_bytes(data: bytes, name: str) -> Source:
+def from_stream(stream: IO[bytes], name: str) -> Source:
+    """Held in memory, since telling the format takes more than one look."""
+    if len(data := stream.read(MAX_PIPED + 1)) > MAX_PIPED:
+        raise Refusal(f"{name} is larger than {MAX_PIPED >> 20} MB. Save it as a file, which may be of any size.")
     return Source(name, partial(io.BytesIO, data), len(data))
 
 

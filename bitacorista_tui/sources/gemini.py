@@ -24,12 +24,13 @@ from bitacorista_tui.sources.messages import (
 GENERATED = ("<session_context>", "<state_snapshot>", "I ran the following shell command:")
 _NUDGES = ("Please continue.", "System: Please continue.")
 _SYNTHETIC_REPLY = "Got it. Thanks for the additional context!"
-_ADDITIONS = re.compile(r"--- Content from referenced files ---|^<hook_context>", re.MULTILINE)
+_EXPANDED_FILES = "--- Content from referenced files ---"
+_HOOK_CONTEXT = re.compile(r"^<hook_context>.*?(?:</hook_context>|\Z)", re.MULTILINE | re.DOTALL)
 
 
 def own_words(text: str) -> str:
     """What the person typed in this user message."""
-    words = _ADDITIONS.split(text, maxsplit=1)[0].strip()
+    words = _HOOK_CONTEXT.sub("", text.partition(_EXPANDED_FILES)[0]).strip()
     return "" if words.startswith(GENERATED) or words in _NUDGES or is_slash_command(words) else words
 
 
@@ -95,4 +96,6 @@ def _speech(record: Record) -> tuple[str, str]:
 def _text(content: Any) -> str:
     parts = content if isinstance(content, list) else [content]
     texts = (part.get("text") if isinstance(part, dict) and not part.get("thought") else part for part in parts)
-    return "".join(text for text in texts if isinstance(text, str) and not text.lstrip().startswith("<hook_context>"))
+    return "".join(
+        _HOOK_CONTEXT.sub("", text) if text.startswith("<") else text for text in texts if isinstance(text, str)
+    )

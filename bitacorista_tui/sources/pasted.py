@@ -40,7 +40,7 @@ def has_speakers(lines: Lines) -> bool:
 
 def read(lines: Lines) -> Iterator[Message]:
     is_page = _is_page(lines)
-    role, body = None, list[str]()
+    role, body = "", list[str]()
     for label, line in _labelled(lines, _PAGE_LABEL if is_page else _INLINE_LABEL):
         if label:
             if role in (USER, ASSISTANT):

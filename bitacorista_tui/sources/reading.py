@@ -9,11 +9,11 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import islice
 from pathlib import PurePath
-from typing import IO, Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from bitacorista_tui.errors import Refusal
 from bitacorista_tui.records import Turn
-from bitacorista_tui.sources import aider, json_stream, notes, pasted, specstory
+from bitacorista_tui.sources import OUR_MARK, aider, json_stream, notes, pasted, specstory
 from bitacorista_tui.sources.chatgpt import ChatGPT
 from bitacorista_tui.sources.claude_ai import ClaudeAi
 from bitacorista_tui.sources.claude_code import ClaudeCode
@@ -25,10 +25,17 @@ from bitacorista_tui.sources.json_stream import MAX_RECORD, TOO_LARGE, Unreadabl
 from bitacorista_tui.sources.messages import USER, Lines, Message, RecordReader, Rewind
 from bitacorista_tui.sources.turns import Pairing, RewoundPastStart
 
-# Starts all that our hooks tell an assistant. Some clients write it back as if the person had typed it.
-OUR_MARK = "[Bitacorista]"
 # The most particular first.
-RECORD_READERS = (ClaudeCode, Codex, Gemini, ChatGPT, ClaudeAi, OpenAiMessages, Pairs, notes.NoteRecords)
+RECORD_READERS: tuple[type[RecordReader], ...] = (
+    ClaudeCode,
+    Codex,
+    Gemini,
+    ChatGPT,
+    ClaudeAi,
+    OpenAiMessages,
+    Pairs,
+    notes.NoteRecords,
+)
 
 _HEAD = 1 << 16
 _RECORDS_TO_JUDGE_BY = _LINES_TO_JUDGE_BY = 2000
@@ -60,6 +67,7 @@ class Reading:
     def __init__(self, source: Source, checkpoint: Checkpoint | None = None) -> None:
         self.source = source
         self.checkpoint = checkpoint  # all turns before it have been yielded
+        self.client: str | None = None  # once the format is known
         self.bytes_read = 0
         self.unreadable = 0  # records that were skipped
         self.warnings: list[str] = []
@@ -71,13 +79,17 @@ class Reading:
             self.checkpoint = None
             yield from self._turns()
         except UnicodeDecodeError:
-            raise self._unknown("is not UTF-8 text. If it is a transcript, save it as UTF-8") from None
+            raise self._refusal("is not UTF-8 text. If it is a transcript, save it as UTF-8") from None
         except json_stream.BrokenDocument as error:
-            raise Refusal(f"{self.source.name}: {error}. Mend it or export it again.") from None
+            raise self._refusal(f"cannot be read to its end: {error}. Mend it or export it again") from None
+
+    def skip(self, cause: str) -> None:
+        self.unreadable += 1
+        self._warn(f"{cause} and was skipped")
 
     def _turns(self) -> Iterator[Turn]:
-        client, messages = self._messages()
-        pairing = Pairing(client, PurePath(self.source.name).name, self._warn, resumed=bool(self.checkpoint))
+        self.client, messages = self._messages()
+        pairing = Pairing(self.client, PurePath(self.source.name).name, self._warn, resumed=bool(self.checkpoint))
         return pairing.turns(filter(_was_said, messages))
 
     def _messages(self) -> tuple[str, Iterable[Message | Rewind]]:
@@ -91,7 +103,7 @@ class Reading:
             start.decode()  # raises
         head = start.decode("utf-8-sig", "replace")
         if not head.strip() and len(start) < _HEAD:
-            raise self._unknown("is empty")
+            raise self._refusal("is empty")
         if not _JSON_START.match(head):
             if text_format := self._dialogue_format():
                 return text_format.CLIENT, text_format.read(self._lines)
@@ -114,8 +126,9 @@ class Reading:
         return None
 
     def _notes(self) -> Iterator[Message]:
-        if not (self.source.named and self.source.name.lower().endswith(notes.SUFFIXES)):
-            raise self._unknown()
+        path = self.source.path
+        if not self.source.named or (path and path.suffix.lower() not in notes.SUFFIXES):
+            raise self._refusal()
         return notes.read(self._lines)
 
     def _record_reader(self, values: Iterator[tuple[int | None, object]]) -> RecordReader:
@@ -128,7 +141,7 @@ class Reading:
             for kind in RECORD_READERS:
                 if kind.recognises(record) and (self.source.named or kind is not notes.NoteRecords):
                     return kind()
-        raise self._unknown(cause and f"holds no transcript that can be read: a record {cause}")
+        raise self._refusal(cause and f"holds no transcript that can be read: a record {cause}")
 
     def _through(self, reader: RecordReader, values: Iterable[tuple[int | None, object]]) -> Iterator[Message | Rewind]:
         resumable = reader.resumable and not self.source.compressed
@@ -136,8 +149,7 @@ class Reading:
             state = reader.state.copy()
             messages = _read(reader, value)
             if isinstance(messages, Unreadable):
-                self.unreadable += 1
-                self._warn(f"record {number} {messages.cause} and was skipped")
+                self.skip(f"record {number} {messages.cause}")
                 continue
             for message in filter(_was_said, messages):
                 if resumable and offset and isinstance(message, Message) and message.role == USER:
@@ -153,31 +165,28 @@ class Reading:
                 yield self.bytes_read, value
 
     def _json_document(self) -> Iterator[tuple[int | None, object]]:
-        with self._text() as text:
+        stream = self.source.open()
+        with io.TextIOWrapper(stream, encoding="utf-8-sig") as text:
             for value in json_stream.document(text):
-                self.bytes_read = text.buffer.tell()
+                self.bytes_read = stream.tell()
                 yield None, value
 
     def _lines(self, limit: int | None = None, errors: str = "strict") -> Iterator[str]:
-        with self._text(errors) as text:
+        with io.TextIOWrapper(self.source.open(), encoding="utf-8-sig", errors=errors) as text:
             self.bytes_read = 0
             for line in islice(iter(partial(text.readline, MAX_RECORD), ""), limit):
                 if len(line) == MAX_RECORD:
-                    raise self._unknown(f"has a line that {TOO_LARGE}")
+                    raise self._refusal(f"has a line that {TOO_LARGE}")
                 self.bytes_read += len(line)
                 yield line.removesuffix("\n")
-
-    def _text(self, errors: str = "strict") -> io.TextIOWrapper:
-        stream: IO[bytes] = self.source.open()
-        return io.TextIOWrapper(stream, encoding="utf-8-sig", errors=errors)
 
     def _warn(self, warning: str) -> None:
         if len(self.warnings) < _MAX_WARNINGS:
             self.warnings.append(f"{self.source.name}: {warning}")
 
-    def _unknown(self, cause: str | None = None) -> UnknownFormat:
+    def _refusal(self, cause: str | None = None) -> Refusal:
         cause = cause or "is not a transcript in a known format. `bitacorista ingest --help` lists them"
-        return UnknownFormat(f"{self.source.name} {cause}.")
+        return (Refusal if self.client else UnknownFormat)(f"{self.source.name} {cause}.")
 
 
 def _was_said(message: Message | Rewind) -> bool:

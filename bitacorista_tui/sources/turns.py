@@ -23,7 +23,7 @@ class Pairing:
     def __init__(self, client: str, title: str, warn: Callable[[str], None], resumed: bool = False) -> None:
         self._client, self._title, self._warn, self._resumed = client, title, warn, resumed
         self._standing: deque[Turn] = deque(maxlen=_REWINDABLE)
-        self._repeats: Counter[str] = Counter()
+        self._repeats: Counter[int] = Counter()
         self._chat: str | int | None = None
         self._conversation = self._scope = self._previous = ""
 
@@ -77,8 +77,8 @@ class Pairing:
         key = f"{self._scope}:{digest(self._previous, words)}"
         if self._scope.startswith(NAMELESS):
             self._previous = digest(user, reply)
-        self._repeats[key] += 1
-        return f"{key}:{self._repeats[key]}"
+        self._repeats[hash(key)] += 1  # by hash, which takes half the memory
+        return f"{key}:{self._repeats[hash(key)]}"
 
     def _time(self, message: Message) -> float | None:
         seconds = parse_time(message.time) if message.time else None

@@ -1,0 +1,150 @@
+"""Reads files into the log, a short batch of whole exchanges at a time, and remembers how far it got."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bitacorista_tui.errors import Refusal
+from bitacorista_tui.memory.capture import twins
+from bitacorista_tui.memory.capture.report import Report
+from bitacorista_tui.memory.intake import LONGEST_MESSAGE
+from bitacorista_tui.records import Turn
+from bitacorista_tui.sources.files import Source, sources_in
+from bitacorista_tui.sources.reading import Checkpoint, Reading, UnknownFormat
+from bitacorista_tui.store.sources import Bookmark
+
+if TYPE_CHECKING:
+    from bitacorista_tui.memory import Memory
+
+Progress = Callable[[int, int], object]  # bytes done, and in all
+Stop = Callable[[], bool]
+
+# Small enough that other writers never wait long.
+BATCH_TURNS = 250
+BATCH_CHARACTERS = 2_000_000
+_FINGERPRINT_BYTES = 2048
+
+
+def version_of(path: os.PathLike[str]) -> str:
+    """Changes whenever the file or folder does. Empty if there is none."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return ""
+    return f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}"
+
+
+class Ingest:
+    """One run over any number of files. A bad file costs only itself; a fault of the memory ends the run."""
+
+    def __init__(
+        self, memory: Memory, total: int = 0, progress: Progress | None = None, stop: Stop | None = None
+    ) -> None:
+        self.memory = memory
+        self.report = Report()
+        self.stopped = stop or (lambda: False)
+        self._progress = progress or (lambda done, total: None)
+        self._done, self._total = 0, total
+
+    def file(self, path: Path, *, named: bool = True, resume: bool = False) -> None:
+        """With `resume`, reads only what has changed since the last time."""
+        version = version_of(path)
+        bookmark = self.memory.store.sources.bookmark(path) if resume else None
+        if self.stopped() or (bookmark and bookmark.version == version):
+            return
+        for source in self._sources(path, named):
+            self.source(source, version, _checkpoint(path, bookmark))
+
+    def source(self, source: Source, version: str = "", checkpoint: Checkpoint | None = None) -> None:
+        reading = Reading(source, checkpoint)
+        for batch, is_last in self._batches(reading):
+            if batch or self.memory.store.exists:
+                self._store(batch, reading, version if is_last else "")
+            self._progress(min(self._done + min(reading.bytes_read, source.size), self._total), self._total)
+            if self.stopped():
+                break
+        self._done += source.size
+        self.report.files += reading.client is not None
+        self.report.unreadable += reading.unreadable
+        self.report.warnings += reading.warnings
+
+    def _store(self, batch: list[Turn], reading: Reading, version: str) -> None:
+        memory, path = self.memory, reading.source.path
+        with memory.store.write():
+            results = memory.log.record([twins.settled(memory, turn) for turn in batch], reading.source.name)
+            if path:
+                memory.store.sources.set_bookmark(path, _bookmark(path, version, reading.checkpoint))
+        self.report.count(results)
+
+    def _sources(self, path: Path, named: bool) -> Iterator[Source]:
+        with self._noting_faults(str(path), named):
+            for source in sources_in(path, named):
+                if source.path is None and self._total:  # a zip's member counts at its unpacked size
+                    self._total += source.size
+                yield source
+
+    def _batches(self, reading: Reading) -> Iterator[tuple[list[Turn], bool]]:
+        """Each batch, and whether the source has been read to its end. What came before a fault is kept."""
+        batch: list[Turn] = []
+        characters, is_whole = 0, False
+        with self._noting_faults(reading.source.name, reading.source.named):
+            for turn in reading:
+                turn = _within_limits(turn, reading)
+                batch.append(turn)
+                characters += len(turn.user or "") + len(turn.assistant or "")
+                if len(batch) == BATCH_TURNS or characters > BATCH_CHARACTERS:
+                    yield batch, False
+                    batch, characters = [], 0
+            is_whole = True
+        if batch or is_whole:
+            yield batch, is_whole
+
+    @contextmanager
+    def _noting_faults(self, name: str, named: bool) -> Iterator[None]:
+        try:
+            yield
+        except UnknownFormat as refusal:
+            (self.report.refused if named else self.report.passed_over).append(str(refusal))
+        except Refusal as refusal:
+            self.report.refused.append(str(refusal))
+        except OSError as error:
+            self.report.refused.append(f"Cannot read {name}: {error.strerror or error}.")
+
+
+def _within_limits(turn: Turn, reading: Reading) -> Turn:
+    user, reply = (text if len(text or "") <= LONGEST_MESSAGE else None for text in (turn.user, turn.assistant))
+    if user is not turn.user or reply is not turn.assistant:
+        reading.skip(f"a message is longer than {LONGEST_MESSAGE:,} characters")
+        return turn._replace(user=user, assistant=reply)
+    return turn
+
+
+def _bookmark(path: Path, version: str, checkpoint: Checkpoint | None) -> Bookmark:
+    if checkpoint is None:
+        return Bookmark(version, None, None)
+    return Bookmark(version, json.dumps(checkpoint), _fingerprint(path, checkpoint.offset))
+
+
+def _checkpoint(path: Path, bookmark: Bookmark | None) -> Checkpoint | None:
+    """Where to resume, unless the file has been cut or replaced since."""
+    if not (bookmark and bookmark.checkpoint and bookmark.fingerprint):
+        return None
+    checkpoint = Checkpoint(*json.loads(bookmark.checkpoint))
+    return checkpoint if bookmark.fingerprint == _fingerprint(path, checkpoint.offset) else None
+
+
+def _fingerprint(path: Path, offset: int) -> str | None:
+    size = min(offset, _FINGERPRINT_BYTES)
+    try:
+        with path.open("rb") as file:
+            start = file.read(size)
+            file.seek(offset - size)
+            return hashlib.blake2b(start + file.read(size), digest_size=8).hexdigest()
+    except OSError:
+        return None

@@ -1,0 +1,54 @@
+"""How far each transcript has been read, and who has seen each turn."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from bitacorista_tui.store import Store
+
+
+class Bookmark(NamedTuple):
+    version: str
+    checkpoint: str | None
+    fingerprint: str | None
+
+
+class Sighting(NamedTuple):
+    words: str
+    witness: str
+    key: str
+
+
+class Sources:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+
+    def bookmark(self, path: os.PathLike[str]) -> Bookmark | None:
+        sql = "SELECT version, checkpoint, fingerprint FROM bookmarks WHERE path = ?"
+        row = self.store.row(sql, (os.fsencode(os.path.abspath(path)),))
+        return Bookmark._make(row) if row else None
+
+    def set_bookmark(self, path: os.PathLike[str], bookmark: Bookmark) -> None:
+        row = (os.fsencode(os.path.abspath(path)), *bookmark)
+        self.store.run("INSERT OR REPLACE INTO bookmarks VALUES (?, ?, ?, ?)", row)
+
+    def stored_as(self, sighting: Sighting) -> str | None:
+        """The key under which this turn was stored, if this witness has seen it before."""
+        sql = "SELECT ifnull(stored_as, key) FROM sightings WHERE (words, witness, key) = (?, ?, ?)"
+        key: str | None = self.store.value(sql, sighting)
+        return key
+
+    def seen_only_by_others(self, sighting: Sighting) -> list[str]:
+        """The keys of the turns with the same words that this witness has not seen, oldest first."""
+        sql = """SELECT key FROM (
+                SELECT key, stored_as FROM sightings WHERE words = ?1 AND witness < ?2
+                UNION ALL SELECT key, stored_as FROM sightings WHERE words = ?1 AND witness > ?2
+            ) LEFT JOIN exchanges USING (key) WHERE stored_as IS NULL
+            AND key NOT IN (SELECT stored_as FROM sightings WHERE words = ?1 AND witness = ?2 AND stored_as NOTNULL)
+            ORDER BY n"""
+        return self.store.column(sql, sighting[:2])
+
+    def add_sighting(self, sighting: Sighting, stored_as: str | None) -> None:
+        self.store.run("INSERT INTO sightings VALUES (?, ?, ?, ?)", (*sighting, stored_as))
