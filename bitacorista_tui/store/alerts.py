@@ -1,0 +1,32 @@
+"""The drift guard's alerts."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from bitacorista_tui.store.exchanges import LAST
+from bitacorista_tui.vocabulary import Ending
+
+if TYPE_CHECKING:
+    from bitacorista_tui.store import Store
+
+_SHOWN = f"FROM alerts a CROSS JOIN entries e ON e.id = a.entry AND e.ending IS NOT '{Ending.DISMISSED}'"
+
+
+class Alerts:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+
+    def add(self, exchange: int, entry: int, quote: str, confirmed: bool) -> bool:
+        """False if that reply already has an alert on that entry."""
+        self.store.run("INSERT OR IGNORE INTO alerts VALUES (?, ?, ?, ?)", (exchange, entry, quote, confirmed))
+        return bool(self.store.connection.changes())
+
+    def between(self, first: int = 0, last: int = LAST, limit: int | None = None) -> list[tuple[int, int, str, int]]:
+        """The newest of those exchanges' alerts, oldest first: exchange, entry, quote, confirmed."""
+        order = "ORDER BY a.exchange DESC, a.entry DESC LIMIT ?"
+        sql = f"SELECT a.* {_SHOWN} WHERE a.exchange BETWEEN ? AND ? {order}"
+        return self.store.rows(sql, (first, last, limit or -1))[::-1]
+
+    def count(self) -> int:
+        return int(self.store.value(f"SELECT count(*) {_SHOWN}"))
