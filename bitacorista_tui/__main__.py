@@ -6,9 +6,9 @@ import sys
 def main() -> int:
     # A hook runs on every prompt and must never fail, so it goes around the argument parser.
     if sys.argv[1:2] == ["hook"] and not {"-h", "--help"} & set(sys.argv):
-        from bitacorista_tui import hooks
+        from bitacorista_tui.hooks import main as answer_hook
 
-        hooks.main()
+        answer_hook()
         return 0
     from bitacorista_tui.cli.main import main as run
 

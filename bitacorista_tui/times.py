@@ -22,7 +22,7 @@ def parse_duration(typed: str) -> float:
 
 
 def parse_moment(typed: str, now: float, *, end: bool = False) -> float:
-    """From an ISO date or time, "today", "yesterday", or a duration before now. With `end`, a day includes all of it."""
+    """From an ISO date or time, "today", "yesterday", or an age. With `end`, a day includes all of it."""
     from datetime import datetime, timedelta
 
     text = typed.strip()

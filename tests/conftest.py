@@ -1,5 +1,6 @@
 """Every test runs in its own folder, with its own home, and never sees this machine's AI clients."""
 
+import json
 import os
 import subprocess
 import sys
@@ -58,3 +59,9 @@ def run():
         return done
 
     return run
+
+
+@pytest.fixture
+def ask(run):
+    """Runs a command with --json and returns its one value."""
+    return lambda *arguments, **options: json.loads(run("--json", *arguments, **options).stdout)

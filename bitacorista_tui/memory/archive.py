@@ -6,7 +6,7 @@ import json
 import os
 from codecs import BOM_UTF8
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from bitacorista_tui.errors import Refusal
 from bitacorista_tui.memory.intake import clean
@@ -105,7 +105,7 @@ def _head(path: str | os.PathLike[str]) -> bytes:
         return file.read(200)
 
 
-def _items(path: str | os.PathLike[str], prefix: str) -> Iterator[Row]:
+def _items(path: str | os.PathLike[str], prefix: str) -> Iterator[Any]:
     import ijson
 
     with open(path, "rb") as file:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from bitacorista_tui.errors import Refusal
@@ -183,7 +183,7 @@ class Review:
         self.edges.remove(a, b, kind)
         self.edges.remove(b, a, kind)
 
-    def mergeable(self, ids: list[Id]) -> list[Entry]:
+    def mergeable(self, ids: Sequence[Id]) -> list[Entry]:
         """Oldest first."""
         sources = sorted(map(self.memory.entries.get, ids), key=lambda entry: (entry.timestamp, entry.number))
         if len({source.number for source in sources}) < max(2, len(sources)):
@@ -228,7 +228,8 @@ class Review:
             self.entries.tag(heir, tag)
         for edge in self.edges.touching(source.number):
             if edge.kind not in (Link.MERGES, Link.SIMILAR) and edge.other(source.number) not in merged:
-                self.edges.add(edge._replace(**{"source" if edge.source == source.number else "target": heir}))  # type: ignore[arg-type]
+                is_outgoing = edge.source == source.number
+                self.edges.add(edge._replace(source=heir) if is_outgoing else edge._replace(target=heir))
 
 
 def _joined(texts: Iterable[str | None], separator: str) -> str | None:

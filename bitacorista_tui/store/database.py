@@ -107,7 +107,8 @@ class Database:
         if (thread.connection is None or thread.is_placeholder) and not self.exists:
             self._create()
         connection = self.connection
-        thread.after_commit = followers = []
+        followers: list[Callable[[], object]] = []
+        thread.after_commit = followers
         thread.gathered = {}
         try:
             connection.execute("BEGIN IMMEDIATE")

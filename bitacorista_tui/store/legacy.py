@@ -79,9 +79,10 @@ def _tables(path: str) -> dict[str, list[Row]]:
                 zip((n for n, _ in cursor.get_description()), row, strict=True)
             )
             wanted: dict[str, Any] = {name: [] for name in (*OLD_TOOL_TABLES, "sessions", "tags")}
-            return wanted | {
+            found: dict[str, Any] = {
                 name: connection.execute(f"SELECT * FROM {name}").fetchall() for name in wanted.keys() & present
             }
+            return wanted | found
         finally:
             connection.close()
     except apsw.Error as error:
@@ -133,7 +134,7 @@ def _entries(old: dict[str, list[Row]], sessions: dict[str | None, Row], exchang
         timestamp = _seconds(row["timestamp"])
         # No column ties an entry to its exchange, but the exchange is stamped just before it.
         position = bisect_right(by_time, timestamp, key=lambda exchange: exchange["timestamp"])
-        before = by_time[position - 1] if position else {"n": 0, "user": ""}
+        before: Row = by_time[position - 1] if position else {"n": 0, "user": ""}
         session = sessions.get(row.get("session_id") or "")
         entries.append(
             {

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from bitacorista_tui.cli.invocation import Invocation, argument, command
 from bitacorista_tui.cli.lines import entry_line
+from bitacorista_tui.memory.history import Step
 from bitacorista_tui.records import iso
 from bitacorista_tui.text import one_line
 
@@ -54,13 +55,16 @@ def _show_entry(cli: Invocation) -> None:
         sections = {
             "Said": [f"#{citation.exchange} “{citation.quote}”" for citation in citations],
             "Edges": [f"{'→' if n.outgoing else '←'} {n.edge.kind} {entry_line(n.entry)}" for n in neighbours],
-            "History": [
-                f"{iso(action.timestamp)} {action.verb}, by {action.origin}{' (undone)' * action.undone}: {'; '.join(details)}"
-                for action, details in history
-            ],
+            "History": [_step_line(step) for step in history],
         }
         for title, items in sections.items():
             if items:
                 yield from (f"{title}:", *(f"  {one_line(item)}" for item in items))
 
     cli.emit(report, lines())
+
+
+def _step_line(step: Step) -> str:
+    action = step.action
+    undone = " (undone)" if action.undone else ""
+    return f"{iso(action.timestamp)} {action.verb}, by {action.origin}{undone}: {'; '.join(step.details)}"

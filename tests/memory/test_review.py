@@ -1,0 +1,96 @@
+import pytest
+
+from bitacorista_tui.errors import Refusal
+from bitacorista_tui.vocabulary import Link
+
+
+def ruled_out(memory):
+    return sorted(entry.subject for entry in memory.entries.ruled_out())
+
+
+def test_confirming_a_guessed_discard_makes_it_descartado(memory):
+    decision = memory.entries.add("decision", "Use Vue", estado="inferred")
+    discard = memory.entries.add("discard", "No Redis", estado="inferred", subject="Redis")
+    assert [memory.review.confirm(entry.id).estado for entry in (decision, discard)] == ["FIRME", "DESCARTADO"]
+    assert memory.inbox.pending() == []
+
+
+def test_rejecting_rules_out_and_dismissing_does_not(memory):
+    vue, redis = (memory.entries.add("decision", f"Use {name}", subject=name) for name in ("Vue", "Redis"))
+    assert memory.review.reject(vue.id, "nobody knows it").reason == "nobody knows it"
+    memory.review.dismiss(redis.id)
+    assert ruled_out(memory) == ["Vue"]
+    assert [entry.id for entry in memory.entries.matching()] == [vue.id]
+    assert memory.review.revive(redis.id).estado == "FIRME"
+
+
+def test_dismissing_a_successor_restores_what_it_replaced(memory):
+    old, new = (memory.entries.add("decision", f"Use {name}", subject=name) for name in ("Vue", "Svelte"))
+    memory.graph.link(new.id, old.id, Link.SUPERSEDES)
+    assert ruled_out(memory) == ["Vue"]
+    memory.review.dismiss(new.id)
+    assert (memory.entries.get(old.id).estado, ruled_out(memory)) == ("FIRME", [])
+
+
+def test_reviving_a_replaced_decision_puts_it_in_conflict_with_its_successor(memory):
+    old, new = (memory.entries.add("decision", f"Use {name}", subject=name) for name in ("Vue", "Svelte"))
+    memory.graph.link(new.id, old.id, Link.SUPERSEDES)
+    memory.review.revive(old.id)
+    assert [item.kind for item in memory.inbox.items()] == ["conflict"]
+    memory.review.prefer(old.id, new.id)
+    assert (memory.inbox.items(), ruled_out(memory)) == ([], ["Svelte"])
+
+
+def test_a_discard_can_be_brought_back(memory):
+    memory.log.process("We decided to use Vue. Drop React — too complex.")
+    (react,) = memory.entries.ruled_out()
+    memory.review.revive(react.id)
+    assert ruled_out(memory) == []
+    assert memory.log.process("next", "I recommend React for this form.").alerts == ()
+
+
+def test_merged_discards_stay_ruled_out_with_both_reasons_and_all_tags(memory):
+    first = memory.entries.add("discard", "No React", subject="React", reason="too complex", tags=["ui"])
+    second = memory.entries.add("discard", "Drop React", subject="React", reason="slow builds", tags=["build"])
+    merged = memory.review.merge([first.id, second.id])
+    assert memory.entries.ruled_out() == [merged]
+    assert (merged.estado, merged.reason, merged.tags) == ("DESCARTADO", "too complex; slow builds", ("build", "ui"))
+
+
+def test_a_merge_rules_nothing_out(memory):
+    first = memory.entries.add("decision", "Use Postgres", estado="inferred")
+    second = memory.entries.add("decision", "Keep the data in PostgreSQL")
+    merged = memory.review.merge([first.id, second.id], "Postgres holds the data")
+    assert (merged.estado, ruled_out(memory)) == ("FIRME", [])
+    assert {neighbour.edge.kind for neighbour in memory.graph.neighbours(merged.id)} == {"MERGES"}
+
+
+def test_merges_that_make_no_sense_are_refused(memory):
+    decision, discard = memory.entries.add("decision", "Use Vue"), memory.entries.add("discard", "No React")
+    for pair in ([decision.id, decision.id], [decision.id, discard.id], [decision.id, "E099"]):
+        with pytest.raises(Refusal):
+            memory.review.merge(pair)
+
+
+def test_an_unconfirmed_entry_goes_stale_and_fades(memory):
+    guess = memory.entries.add("decision", "Use Vue", estado="inferred")
+    for n in range(5):
+        assert not memory.inbox.staleness()(memory.entries.get(guess.id))
+        memory.log.process(f"hello {n}")
+    assert memory.inbox.staleness()(memory.entries.get(guess.id))
+    assert memory.inbox.confidence(guess) < guess.confidence
+
+
+def test_a_dismissed_or_deleted_entry_does_not_come_back_on_a_rescan(memory):
+    for text in ("We decided to use Vue.", "We decided to use Postgres.", "We decided to host on Fly."):
+        memory.log.process(text)
+    memory.review.undo()
+    memory.review.dismiss("E001")
+    memory.upkeep.delete_entry("E002")
+    assert [entry.subject for entry in memory.upkeep.record_missed(list(memory.upkeep.scan()))] == ["Fly"]
+    assert list(memory.upkeep.scan()) == []
+
+
+def test_save_delete_save_is_saved(memory):
+    memory.upkeep.delete_entry(memory.log.process("We decided to use Vue.").entries[0].id)
+    assert [entry.id for entry in memory.log.process("We decided to use Vue.").entries] == ["E002"]

@@ -1,0 +1,43 @@
+from datetime import datetime
+from pathlib import Path
+
+import pytest
+
+from bitacorista_tui import folders, settings
+from bitacorista_tui.errors import Refusal
+from bitacorista_tui.times import DAY, parse_duration, parse_moment
+
+
+def write_settings(data):
+    folders.make_private(folders.home())
+    Path(settings.path()).write_bytes(data)
+
+
+def test_a_file_saved_on_windows_reads_the_same_and_keeps_its_comments():
+    write_settings(b'\xef\xbb\xbf# mine\r\n\r\nlanguage = "es"\r\n')
+    settings.save(reconsider=True)
+    assert settings.load() == settings.Settings(language="es", reconsider=True)
+    assert "# mine" in Path(settings.path()).read_text()
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [(b"language = es", "line 1"), (b'lenguage = "es"', "lenguage"), (b'fact_budget = "x"', "whole number")],
+)
+def test_a_broken_file_is_refused_by_name(text, cause):
+    write_settings(text)
+    with pytest.raises(Refusal, match=rf"settings\.toml.*{cause}"):
+        settings.load()
+
+
+@pytest.mark.parametrize(
+    ("typed", "seconds"),
+    [("90s", 90), ("30m", 1800), ("2 Weeks", 14 * DAY), ("3 días", 3 * DAY), ("7", 7 * DAY), ("1 month", 30 * DAY)],
+)
+def test_durations(typed, seconds):
+    assert parse_duration(typed) == seconds
+
+
+@pytest.mark.parametrize("typed", ["2026-03-01", "2026/3/1", "2026-03-01T00:00", "ayer", "24h"])
+def test_moments(typed):
+    assert parse_moment(typed, datetime(2026, 3, 2).timestamp()) == datetime(2026, 3, 1).timestamp()
