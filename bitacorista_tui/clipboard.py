@@ -12,6 +12,13 @@ def copy(text: str) -> bool:
         return False
 
 
+def is_available() -> bool:
+    """Finds out without touching what the clipboard holds."""
+    import pyperclip
+
+    return bool(pyperclip.determine_clipboard()[0])
+
+
 def terminal_request(text: str) -> str:
     """OSC 52, which asks the terminal to copy. It works over SSH, but the terminal never says whether it did."""
     from base64 import b64encode

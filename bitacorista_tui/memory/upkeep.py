@@ -64,6 +64,12 @@ class Upkeep:
     def problems(self) -> list[str]:
         return upkeep.problems(self.store)
 
+    def rebuild(self, progress: Callable[[int, int], object] | None = None) -> None:
+        """Makes every index again from what is stored."""
+        with self.store.write():
+            upkeep.reindex(self.store)
+        self.memory.search.rebuild(progress)
+
     def scan(self, progress: Callable[[int, int], object] | None = None) -> Iterator[Missed]:
         """Events in stored exchanges that have no entry, and never had one that was dismissed or deleted."""
         conversations = {session.id: session.conversation for session in self.memory.sessions.newest()}

@@ -65,6 +65,10 @@ def problems(database: Database) -> list[str]:
     ]
 
 
+def reindex(database: Database) -> None:
+    database.run("REINDEX")
+
+
 def flush_log(database: Database) -> None:
     """Empties the write-ahead log, which would otherwise keep copies of deleted text."""
     database.rows("PRAGMA wal_checkpoint(TRUNCATE)")

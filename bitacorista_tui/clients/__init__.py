@@ -1,0 +1,1 @@
+"""Wiring Bitacorista into AI clients (`setup`), and checking the installation (`doctor`)."""
