@@ -35,6 +35,7 @@ _EVERYWHERE = (
     _value("--db", "the memory file, for commands that use one", metavar="PATH"),
     _value("--namespace", "the memory's namespace, for commands that use one", metavar="NAME"),
     _flag("--json", "print one JSON value"),
+    _flag("--verbose", "show the details of an unexpected error"),
 )
 _TRACK = (
     _value("id", "the track, such as TRACK-002 or 2", nargs="?", metavar="TRACK"),
@@ -102,8 +103,9 @@ def main(argv: list[str] | None = None, prog: str = "bitacora") -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    argv = sys.argv[1:] if argv is None else argv
     try:
-        arguments = _parse(sys.argv[1:] if argv is None else argv, prog)
+        arguments = _parse(argv, prog)
         reply = COMMANDS[arguments.command].run(arguments)
         _print(reply, arguments.json)
     except Refusal as refusal:
@@ -112,7 +114,11 @@ def main(argv: list[str] | None = None, prog: str = "bitacora") -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+    except KeyboardInterrupt:
+        return 130
     except Exception as fault:
+        if "--verbose" in argv:
+            sys.excepthook(*sys.exc_info())
         print(printable(f"Unexpected error: {fault}"), file=sys.stderr)
         return 2
     return reply.code
@@ -164,7 +170,3 @@ def _print(reply: run.Reply, as_json: bool) -> None:
         print(printable(reply.text).removesuffix("\n"), flush=True)
     for notice in reply.notices:
         print(printable(notice), file=sys.stderr)
-
-
-if __name__ == "__main__":
-    sys.exit(main())

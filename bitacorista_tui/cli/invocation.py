@@ -58,7 +58,9 @@ class Invocation:
     def memory(self) -> Memory:
         from bitacorista_tui.memory import Memory
 
-        return Memory.find(self.args.db, self.args.namespace)
+        memory = Memory.find(self.args.db, self.args.namespace)
+        memory.tracks.refresh()
+        return memory
 
     @property
     def is_interactive(self) -> bool:

@@ -73,6 +73,7 @@ class Log:
 
     def record(self, turns: Iterable[Turn], source: str | None = None, *, session: int | None = None) -> list[Recorded]:
         """Stores a batch in one transaction. A turn whose key is known updates that exchange, if it adds anything."""
+        self.memory.tracks.refresh()  # so that the guard knows what a teammate has just ruled out
         cleaned = list(map(_cleaned, turns))
         with self.memory.action("capture", Origin.DETECTOR, undoable=False):
             batch = _Batch(self.memory, cleaned, clean(source), session)

@@ -10,7 +10,7 @@ from bitacorista_tui.errors import Refusal
 from bitacorista_tui.memory.entries import Id
 from bitacorista_tui.memory.subjects import subject_key
 from bitacorista_tui.records import Citation, Entry, Event, Exchange
-from bitacorista_tui.store import schema, upkeep
+from bitacorista_tui.store import schema, tracks, upkeep
 from bitacorista_tui.vocabulary import Ending, Link, Origin
 
 if TYPE_CHECKING:
@@ -72,10 +72,14 @@ class Upkeep:
 
     def scan(self, progress: Callable[[int, int], object] | None = None) -> Iterator[Missed]:
         """Events in stored exchanges that have no entry, and never had one that was dismissed or deleted."""
-        conversations = {session.id: session.conversation for session in self.memory.sessions.newest()}
+        sessions = self.memory.sessions.newest()
+        conversations = {session.id: session.conversation for session in sessions}
+        of_tracks = {session.id for session in sessions if session.client == tracks.CLIENT}
         replies: dict[str | None, str | None] = {}
         last = self.store.exchanges.last_number()
         for exchange in self.memory.log.every():
+            if exchange.session in of_tracks:
+                continue
             conversation = conversations.get(exchange.session)
             events = self.memory.log.detect(exchange.user, replies.get(conversation)) if exchange.user else []
             replies[conversation] = exchange.assistant

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from bitacorista_tui.store import Store
 
 _SELECT = "SELECT n, session, timestamp, user, assistant, source, rewound FROM exchanges "
+_SAID = "key NOT GLOB 'track:*'"  # the lines of tracks are stored for search, and are no part of the conversation
 LAST = 2**62
 
 
@@ -74,11 +75,13 @@ class Exchanges:
 
     def latest(self, limit: int, since: float = 0) -> list[Exchange]:
         """The newest by the messages' own times, oldest first."""
-        return self._select("WHERE timestamp >= ? ORDER BY timestamp DESC, n DESC LIMIT ?", since, limit)[::-1]
+        return self._select(f"WHERE timestamp >= ? AND {_SAID} ORDER BY timestamp DESC, n DESC LIMIT ?", since, limit)[
+            ::-1
+        ]
 
     def moment(self, back: int) -> tuple[float, int] | None:
         """The time and number of the exchange that is `back`th from the newest."""
-        sql = "SELECT timestamp, n FROM exchanges ORDER BY timestamp DESC, n DESC LIMIT 1 OFFSET ?"
+        sql = f"SELECT timestamp, n FROM exchanges WHERE {_SAID} ORDER BY timestamp DESC, n DESC LIMIT 1 OFFSET ?"
         found: tuple[float, int] | None = self.store.row(sql, (back - 1,))
         return found
 

@@ -44,7 +44,8 @@ class Tracks:
         return self.store.dicts(
             "SELECT (SELECT count(*) FROM tracks WHERE root = ?1) AS tracks,"
             " (SELECT count(*) FROM track_lines WHERE root = ?1) AS lines,"
-            " (SELECT count(DISTINCT entry) FROM track_lines JOIN citations USING (exchange) WHERE root = ?1) AS entries",
+            " (SELECT count(DISTINCT entry) FROM track_lines JOIN citations USING (exchange) WHERE root = ?1)"
+            " AS entries",
             (root,),
         )[0]
 
@@ -63,6 +64,8 @@ class Tracks:
 
     def remove(self, root: str, id: str) -> None:
         self.store.run("DELETE FROM tracks WHERE root = ? AND id = ?", (root, id))
+        unused = "NOT EXISTS (SELECT 1 FROM exchanges WHERE session = sessions.id)"
+        self.store.run(f"DELETE FROM sessions WHERE conversation = ? AND {unused}", (f"{CLIENT}:{id}",))
 
     def hold(self, root: str, id: str, exchange: int) -> None:
         self.store.run("INSERT OR IGNORE INTO track_lines VALUES (?, ?, ?)", (root, id, exchange))
@@ -83,6 +86,11 @@ class Tracks:
         number = self.store.sessions.add(id, f"{CLIENT}:{id}", CLIENT, started).id
         self.store.run("UPDATE sessions SET closed = 1, crystallised = 1 WHERE id = ?", (number,))
         return number
+
+    def unbury(self, keys: Iterable[str]) -> list[str]:
+        """Forgets that these lines, or their entries, were deleted. Returns the keys of those that had been."""
+        sql = "DELETE FROM tombstones WHERE key IN (SELECT value FROM json_each(?)) RETURNING key"
+        return self.store.column(sql, (json.dumps(list(keys)),))
 
     def drop_line(self, n: int) -> None:
         """With no tombstone: a line comes back when its branch does."""

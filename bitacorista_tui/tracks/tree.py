@@ -84,7 +84,7 @@ class Tree:
 
     def _is_linked(self, track_path: Path) -> bool:
         """Resolving each track's whole path would take a quarter of the time of `validate`."""
-        return any(map(os.path.islink, (track_path, os.path.dirname(track_path), self.tracks_folder)))
+        return any(map(os.path.islink, (str(track_path), os.path.dirname(track_path), str(self.tracks_folder))))
 
     def inside(self, path: Path) -> Path:
         """A repository can hold symbolic links to anywhere."""

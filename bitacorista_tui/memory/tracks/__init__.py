@@ -50,22 +50,27 @@ class Tracks:
         """For the person, when there are tracks that the memory is leaving out."""
         if self.root is None or self.trusted:
             return None
-        return "This folder's tracks are not trusted yet, so the memory leaves them out. Read them, then run `bitacora trust`."
+        return (
+            "The memory leaves this folder's tracks out until they are trusted. Read them, then run `bitacora trust`."
+        )
 
     def trust(self, granted: bool = True) -> None:
-        (trust.grant if granted else trust.revoke)(self._required_root())
-        self.rebuild()
+        root = self._required_root()
+        (trust.grant if granted else trust.revoke)(root)
+        self._sync(root)
 
     def refresh(self) -> None:
         """Picks up edits and pulls. If the memory is busy or read-only, the next call does."""
         with suppress(Refusal, OSError):
+            if self.memory.store.connection.in_transaction:  # a failure here must not spoil the caller's write
+                return
             # A memory named with --db or --namespace follows only the folders that were joined to it on purpose.
             own = self.root if self.memory.folder else None
             for root in dict.fromkeys(filter(None, (own, *self.stored.roots()))):
                 self._sync(root)
 
     def rebuild(self) -> dict[str, int]:
-        """Reads every file again, changed or not. Returns how many tracks, lines and entries the memory has of them."""
+        """Reads every file again, and brings back what was deleted. Returns counts of tracks, lines and entries."""
         self._sync(root := self._required_root(), everything=True)
         return self.stored.counts(root)
 

@@ -19,7 +19,7 @@ from bitacorista_tui.store.tracks import TrackSummary
 from bitacorista_tui.tracks import decisions, lines
 from bitacorista_tui.tracks.project import Project
 from bitacorista_tui.tracks.track import PRIORITIES, Track
-from bitacorista_tui.vocabulary import Ending, Origin
+from bitacorista_tui.vocabulary import Ending, Link, Origin
 
 if TYPE_CHECKING:
     from bitacorista_tui.memory import Memory
@@ -48,11 +48,11 @@ class Sync:
             self._forget(self.store.tracks.keep_only(self.root, id, []))
             self.store.tracks.remove(self.root, id)
         changed = [id for id in sorted(fingerprints) if everything or fingerprints[id] != before.get(id)]
-        new = [line for id in changed for line in self._read(id, fingerprints[id])]
+        new = [line for id in changed for line in self._read(id, fingerprints[id], everything)]
         for line in sorted(new, key=lambda line: line.timestamp):
             self._add(line)
 
-    def _read(self, id: str, fingerprint: str) -> list[Line]:
+    def _read(self, id: str, fingerprint: str, undelete: bool) -> list[Line]:
         """Forgets the lines that a track has lost, and returns those that are new."""
         tracks = self.store.tracks
         try:
@@ -63,6 +63,8 @@ class Sync:
             return []
         tracks.save(self.root, fingerprint, _summary(track))
         found = {line.key: line for version in self.project.versions(track) for line in self._lines(version)}
+        if undelete:
+            self._forget([n for n in self.store.exchanges.known(tracks.unbury(found)).values() if n is not None])
         known = self.store.exchanges.known(found)
         kept = [n for n in known.values() if n is not None]
         self._forget(tracks.keep_only(self.root, id, kept))
@@ -109,6 +111,10 @@ class Sync:
     def _withdraw(self, entry: Entry) -> None:
         """What it replaced holds again. If the person has worked on it, it is hidden rather than erased."""
         worked_on = any(change.action.origin == Origin.PERSON for change in self.store.journal.history(entry.number))
+        if entry.ending and entry.successor:  # it was replaced in its turn, so what it replaced stays so
+            for edge in self.store.edges.touching(entry.number):
+                if edge.source == entry.number and edge.kind == Link.SUPERSEDES:
+                    self.store.edges.add(edge._replace(source=entry.successor))
         self.memory.review.release(entry.number)
         if worked_on:
             self.store.entries.update(entry.number, exchange=None)
