@@ -187,9 +187,7 @@ class Database:
         try:
             with _creating:
                 thread.is_placeholder = not self.exists
-                connection = apsw.Connection(
-                    IN_MEMORY if thread.is_placeholder else self.path, apsw.SQLITE_OPEN_READWRITE
-                )
+                connection = _open(IN_MEMORY if thread.is_placeholder else self.path)
             connection.set_busy_handler(self._patience())
             self._connections.add(connection)
             thread.connection = connection
@@ -215,3 +213,12 @@ class Database:
             return time.monotonic() < deadline
 
         return try_again
+
+
+def _open(path: str) -> apsw.Connection:
+    if path == IN_MEMORY or os.access(os.path.dirname(path), os.W_OK) or os.path.exists(path + "-wal"):
+        return apsw.Connection(path, apsw.SQLITE_OPEN_READWRITE)
+    from pathlib import Path
+
+    # In a read-only folder, as in an agent's sandbox, SQLite can only read a file that it need not lock.
+    return apsw.Connection(Path(path).as_uri() + "?immutable=1", apsw.SQLITE_OPEN_READONLY | apsw.SQLITE_OPEN_URI)

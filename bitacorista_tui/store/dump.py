@@ -26,7 +26,9 @@ TABLES: dict[str, dict[str, str]] = {
     "edges": {"source": "entries", "target": "entries"},
     "tags": {"entry": "entries"},
     "alerts": {"entry": "entries", "exchange": "exchanges"},
-    "episodes": {"session": "sessions"},
+    "episodes": {"id": "sessions", "exchange": "exchanges"},
+    "episode_entries": {"episode": "sessions", "entry": "entries"},
+    "sightings": {},
     "actions": {},
     "changes": {"action": "actions", "entry": "entries"},
 }
@@ -53,7 +55,7 @@ class Restoration:
 
     def take(self, table: str, found: Iterable[Row]) -> None:
         columns = _columns(self.store, table)
-        key = {"exchanges": "n", "meta": "", "tombstones": ""}.get(table, "id")
+        key = {"exchanges": "n", "episodes": ""}.get(table, "id")  # an episode has the id of its session
         for row in found:
             _check(table, row, columns)
             old_id = row.pop(key, None)

@@ -121,7 +121,7 @@ def test_a_stored_webhook_never_runs(run):
 @pytest.mark.parametrize("what", ["exchange", "session"])
 def test_deleting_leaves_no_trace_in_the_file_and_no_ingest_brings_it_back(memory, what):
     turn = Turn("We decided to use Zanzibarix. Drop Quokkadb — too flimsy.", "Zanzibarix it is.", "key", "chat")
-    memory.log.process("We decided to host on Fly.")
+    memory.log.process("We decided to use Fly.")
     (recorded,) = memory.log.record([turn])
     memory.entries.edit(recorded.entries[0], resumen="Zanzibarix everywhere")
     memory.episodes.checkpoint(recorded.exchange.session)

@@ -16,7 +16,8 @@ def english(monkeypatch):
 
 
 def test_the_sections_come_in_order_with_reasons_and_replacements(memory, english):
-    memory.log.process("We decided to use Vue instead of React because React is too complex.")
+    memory.log.process("We decided to use Vue instead of React.")
+    memory.entries.edit("E002", reason="too complex")
     memory.entries.add("preference", "Always use pnpm")
     memory.entries.add("decision", "Host on Fly", estado="inferred")
     text = memory.recall.resumen().text

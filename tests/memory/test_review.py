@@ -82,7 +82,7 @@ def test_an_unconfirmed_entry_goes_stale_and_fades(memory):
 
 
 def test_a_dismissed_or_deleted_entry_does_not_come_back_on_a_rescan(memory):
-    for text in ("We decided to use Vue.", "We decided to use Postgres.", "We decided to host on Fly."):
+    for text in ("We decided to use Vue.", "We decided to use Postgres.", "We decided to use Fly."):
         memory.log.process(text)
     memory.review.undo()
     memory.review.dismiss("E001")
