@@ -112,6 +112,16 @@ class Memory:
         """One transaction, and one step in the journal. What is captured in the background is not `undoable`."""
         return self.store.journal.action(verb, origin, self.clock(), undoable=undoable)
 
+    def twin(self, wait: float | None = None) -> Memory:
+        """The same file through connections of its own, to be closed apart."""
+        return Memory(self.path, folder=self.folder, wait=wait or self.store.wait, clock=self.clock)
+
+    def refreshed(self) -> Memory:
+        """For front ends that live long: itself with its tracks up to date, or a twin if its file has been removed."""
+        memory = self.twin() if self.store.was_removed else self
+        memory.tracks.refresh()
+        return memory
+
     def version(self) -> object:
         """Differs from this thread's last answer whenever anyone has written since. Cheap enough to poll."""
         return self.store.version()

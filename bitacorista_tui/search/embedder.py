@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from bitacorista_tui.errors import Refusal
@@ -42,5 +43,34 @@ class Embedder(Protocol):
     def install(self, progress: Progress, stop: Stop) -> None:
         """Fetches or repairs whatever `embed` needs. Progress is in bytes."""
 
+    def check(self) -> None:
+        """A thorough check. Raises `Unavailable`."""
+
     def embed(self, texts: Sequence[str], threads: int = 1) -> list[Vector]:
         """One vector of length 1 for each text. Raises `Unavailable`."""
+
+
+@cache
+def named(choice: str, models: str, aws_region: str) -> Embedder:
+    """One for the whole process, however many memories are open."""
+    if choice == "titan":
+        from bitacorista_tui.search.titan import Titan
+
+        return Titan(aws_region)
+    from bitacorista_tui.search.minilm import MiniLM
+
+    return MiniLM(models)
+
+
+def pack(vector: Vector | Sequence[float]) -> bytes:
+    """As int8. Only a vector's direction matters, so it is stretched to fill the range."""
+    import numpy as np
+
+    values = np.asarray(vector, np.float64)
+    return bytes(np.rint(values * (127 / np.abs(values).max())).astype(np.int8).tobytes())
+
+
+def unpack(packed: bytes) -> list[float]:
+    values = memoryview(packed).cast("b").tolist()
+    length = sum(value * value for value in values) ** 0.5
+    return [value / length for value in values]

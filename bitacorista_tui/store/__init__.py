@@ -9,6 +9,7 @@ from bitacorista_tui.store.database import Database
 
 if TYPE_CHECKING:
     from bitacorista_tui.store.alerts import Alerts
+    from bitacorista_tui.store.candidates import Candidates
     from bitacorista_tui.store.edges import Edges
     from bitacorista_tui.store.entries import Entries
     from bitacorista_tui.store.episodes import Episodes
@@ -32,6 +33,7 @@ class Store(Database):
     alerts: Alerts = part(".alerts", "Alerts")
     keywords: Keywords = part(".keywords", "Keywords")
     vectors: Vectors = part(".vectors", "Vectors")
+    candidates: Candidates = part(".candidates", "Candidates")
     sources: Sources = part(".sources", "Sources")
     episodes: Episodes = part(".episodes", "Episodes")
     tracks: Tracks = part(".tracks", "Tracks")

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from bitacorista_tui.store import words
-from bitacorista_tui.vocabulary import Kind
+from bitacorista_tui.vocabulary import KINDS, Kind
 
 if TYPE_CHECKING:
     from bitacorista_tui.store import Store
 
+Sides = tuple[set[int], set[int]]  # the items that hold a term in their own text, and those that do in a reply
 USER, REPLY = 0, 1
+BATCH = 2000
+TABLES = {Kind.ENTRY: "entries", Kind.EXCHANGE: "exchanges", Kind.EPISODE: "episodes"}
 _TEXTS = {
     Kind.ENTRY: "SELECT id, concat_ws(char(10), resumen, subject, purpose, reason, contexto) FROM entries WHERE id",
     Kind.EXCHANGE: "SELECT n, user, assistant FROM exchanges WHERE n",
@@ -26,7 +29,7 @@ class Keywords:
 
     def put(self, kind: str, number: int) -> None:
         """Indexes it as the transaction ends: FTS5 is far faster when no other statement comes between its rows."""
-        self.store.gather(self._index, (kind, number))
+        self.store.gather(self._index_gathered, (kind, number))
 
     def drop(self, kind: str, number: int) -> None:
         """Erases its terms and its vectors."""
@@ -34,15 +37,36 @@ class Keywords:
             self.store.run(f"DELETE FROM {kind}_terms WHERE rowid = ?", (row,))
         self.store.vectors.drop(kind, number)
 
-    def matching(self, kind: str, phrases: Sequence[str], *, prefix: bool = False) -> list[int]:
-        """The rows that hold any of the phrases, each a run of terms. An exchange's rows are 2n + USER and 2n + REPLY."""
-        sql = f"SELECT json_group_array(rowid) FROM {kind}_terms WHERE {kind}_terms MATCH ?"
-        rows: list[int] = json.loads(self.store.value(sql, (_any_of(phrases, prefix),)))
-        return rows
+    def matching(self, kind: str, phrases: Sequence[str], prefixes: Sequence[str] = ()) -> Sides:
+        """The items that hold any of the phrases, each a run of terms, or a term with one of the prefixes."""
+        columns = "json_group_array(rowid), '[]'"
+        if kind == Kind.EXCHANGE:
+            columns = ", ".join(
+                f"json_group_array(rowid / 2) FILTER (WHERE rowid % 2 = {side})" for side in (USER, REPLY)
+            )
+        sql = f"SELECT {columns} FROM {kind}_terms WHERE {kind}_terms MATCH ?"
+        own, replies = self.store.row(sql, (_any_of(phrases, prefixes),))
+        return set(json.loads(own)), set(json.loads(replies))
 
-    def count(self, kind: str, phrases: Sequence[str], at_most: int) -> int:
-        sql = f"SELECT count(*) FROM (SELECT 1 FROM {kind}_terms WHERE {kind}_terms MATCH ? LIMIT ?)"
-        return int(self.store.value(sql, (_any_of(phrases), at_most)))
+    def newest(self, kind: str, phrases: Sequence[str], limit: int) -> list[int]:
+        """The last rows that hold any of the phrases. It takes no longer for a common word."""
+        sql = f"SELECT rowid FROM {kind}_terms WHERE {kind}_terms MATCH ? ORDER BY rowid DESC LIMIT ?"
+        return self.store.column(sql, (_any_of(phrases), limit))
+
+    def rebuild(self, progress: Callable[[int, int], object]) -> None:
+        items = [(kind, number) for kind in KINDS for number in self.store.column(f"SELECT rowid FROM {TABLES[kind]}")]
+        for table in (f"{kind}_terms" for kind in KINDS):
+            creation = self.store.value("SELECT sql FROM sqlite_schema WHERE name = ?", (table,))
+            self.store.run(
+                f"DROP TABLE {table}; {creation}; INSERT INTO {table} ({table}, rank) VALUES ('secure-delete', 1)"
+            )
+        for done in range(0, len(items), BATCH):
+            progress(done, len(items))
+            self._index(items[done : done + BATCH])
+
+    def _index_gathered(self, items: list[tuple[str, int]]) -> None:
+        for done in range(0, len(items), BATCH):
+            self._index(items[done : done + BATCH])
 
     def _index(self, items: list[tuple[str, int]]) -> None:
         for kind, select in _TEXTS.items():
@@ -64,6 +88,6 @@ def _rows(kind: str, number: int) -> tuple[int, ...]:
     return (2 * number + USER, 2 * number + REPLY) if kind == Kind.EXCHANGE else (number,)
 
 
-def _any_of(phrases: Sequence[str], prefix: bool = False) -> str:
-    """Each is quoted, so nothing that a person types is FTS5 syntax."""
-    return " OR ".join('"' + phrase.replace('"', '""') + ('"*' if prefix else '"') for phrase in phrases)
+def _any_of(phrases: Sequence[str], prefixes: Sequence[str] = ()) -> str:
+    """Terms hold no quotes, so inside quotes nothing that a person types is FTS5 syntax."""
+    return " OR ".join([*(f'"{phrase}"' for phrase in phrases), *(f'"{prefix}"*' for prefix in prefixes)])

@@ -9,7 +9,8 @@ import json
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from bitacorista_tui.vocabulary import Kind
+from bitacorista_tui.store.keywords import TABLES
+from bitacorista_tui.vocabulary import Kind, Link
 
 if TYPE_CHECKING:
     from bitacorista_tui.store import Store
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
 SLOTS = 256  # ids kept for the passages of one item
 _SPAN = 1 << 48
 _FIRST_ID = {Kind.EPISODE: 0, Kind.ENTRY: _SPAN, Kind.EXCHANGE: 2 * _SPAN}
-_TABLES = {Kind.ENTRY: "entries", Kind.EXCHANGE: "exchanges", Kind.EPISODE: "episodes"}
 _SHORTLISTED = (Kind.ENTRY, Kind.EXCHANGE)  # episodes are few, and a trigger erases theirs
 FEW = 1500  # up to this many items, all are measured exactly
 SAMPLE = 300
@@ -53,25 +53,29 @@ class Vectors:
         with self.store.write():
             if self.model() == model:
                 return
-            self.store.load_vector_extension()
-            self.store.run("DELETE FROM vectors")
+            self.clear()
             for kind in _SHORTLISTED:
-                self.store.run(f"DROP TABLE IF EXISTS {kind}_signs")
                 self.store.run(f"CREATE VIRTUAL TABLE {kind}_signs USING vec0(signs bit[{dimensions:d}])")
-            for kind, table in _TABLES.items():
-                self.store.run(f"INSERT OR IGNORE INTO unembedded SELECT ?, rowid FROM {table}", (kind,))
             self.store.set_meta("embedder", model)
+
+    def clear(self) -> None:
+        """Drops every vector, and queues everything."""
+        self.store.load_vector_extension()
+        self.store.run("DELETE FROM vectors; DELETE FROM meta WHERE key = 'embedder'")
+        for kind, table in TABLES.items():
+            self.store.run(f"DROP TABLE IF EXISTS {kind}_signs")
+            self.store.run(f"INSERT OR IGNORE INTO unembedded SELECT ?, rowid FROM {table}", (kind,))
 
     def count_waiting(self, kind: str, at_most: int = -1) -> int:
         sql = "SELECT count(*) FROM (SELECT 1 FROM unembedded WHERE kind = ? LIMIT ?)"
         return int(self.store.value(sql, (kind, at_most)))
 
     def count_items(self) -> int:
-        return sum(self.store.value(f"SELECT count(*) FROM {table}") for table in _TABLES.values())
+        return sum(self.store.value(f"SELECT count(*) FROM {table}") for table in TABLES.values())
 
     def waiting(self, kind: str) -> list[int]:
         """The most recent first, by the messages' own times."""
-        sql = f"""SELECT number FROM unembedded CROSS JOIN {_TABLES[kind]} t ON t.rowid = number
+        sql = f"""SELECT number FROM unembedded CROSS JOIN {TABLES[kind]} t ON t.rowid = number
             WHERE kind = ? ORDER BY t.timestamp DESC, number DESC"""
         return self.store.column(sql, (kind,))
 
@@ -93,6 +97,18 @@ class Vectors:
         if (ids := self.store.column(sql, (_id(kind, number),))) and kind in _SHORTLISTED:
             self.store.load_vector_extension()
             self.store.connection.executemany(f"DELETE FROM {kind}_signs WHERE rowid = ?", [(id,) for id in ids])
+        if kind == Kind.ENTRY:
+            sql = "DELETE FROM edges WHERE (source = ?1 OR target = ?1) AND +kind = ?2 AND proposed"
+            self.store.run(sql, (number, Link.SIMILAR))
+
+    def link(self, entry: int, similarities: dict[int, float]) -> None:
+        """Joins entries that are near in meaning. These edges come and go with the vectors, outside the journal."""
+        for other, similarity in similarities.items():
+            self.store.run(
+                """INSERT OR IGNORE INTO edges (source, target, kind, weight, proposed) SELECT ?1, ?2, ?3, ?4, TRUE
+                WHERE NOT EXISTS (SELECT 1 FROM edges WHERE source = ?2 AND target = ?1 AND kind = ?3)""",
+                (max(entry, other), min(entry, other), Link.SIMILAR, round(similarity, 4)),
+            )
 
     def get(self, kind: str, number: int) -> bytes | None:
         """The vector of its first passage."""
@@ -102,21 +118,23 @@ class Vectors:
     def nearest(
         self, kind: str, vector: bytes, k: int, among: Collection[int] | None = None, side: int | None = None
     ) -> dict[int, Nearness]:
-        """About `k` items, nearest first."""
+        """The `k` nearest items, nearest first."""
+        if self.model() is None:
+            return {}
         self.store.load_vector_extension()
-        last = self.store.value(f"SELECT ifnull(max(rowid), 0) FROM {_TABLES[kind]}")
+        last = self.store.candidates.last_number(kind)
         if kind in _SHORTLISTED and (last if among is None else len(among)) > FEW:
             among = self._shortlist(kind, vector, k, among, last)
-        return dict(list(self.measure(kind, vector, among, side).items())[:k])
+        return self.measure(kind, vector, among, side, k)
 
     def measure(
-        self, kind: str, vector: bytes, among: Collection[int] | None, side: int | None = None
+        self, kind: str, vector: bytes, among: Collection[int] | None, side: int | None = None, k: int = -1
     ) -> dict[int, Nearness]:
         """Those of the items that have vectors, nearest first."""
         self.store.load_vector_extension()
-        sql = f"""SELECT (v.id - :first) / {SLOTS}, max({_SIMILARITY}) AS similarity, side, start FROM {_passages(among)}
-            AND side = ifnull(:side, side) GROUP BY 1 ORDER BY similarity DESC"""
-        rows = self.store.rows(sql, {**_bindings(kind, vector, among), "side": side})
+        sql = f"""SELECT (v.id - :first) / {SLOTS}, max({_SIMILARITY}) AS similarity, side, start
+            FROM {_passages(among)} AND side = ifnull(:side, side) GROUP BY 1 ORDER BY similarity DESC LIMIT :k"""
+        rows = self.store.rows(sql, {**_bindings(kind, vector, among), "side": side, "k": k})
         return {number: Nearness(similarity, of, start) for number, similarity, of, start in rows}
 
     def _shortlist(self, kind: str, vector: bytes, k: int, among: Collection[int] | None, items: int) -> set[int]:

@@ -68,6 +68,21 @@ def spanish_stem(word: str) -> str:
     return SPANISH_MARK + stem
 
 
+def stems(word: str) -> tuple[str, str]:
+    return english_stem(word), spanish_stem(word)
+
+
+def irregular_forms(word: str) -> list[str]:
+    base = _BASE_FORMS.get(word) or _BASE_FORMS.get(english_stem(word))
+    return [form for form, of in _BASE_FORMS.items() if of == base] if base else []
+
+
+@cache
+def time_stems() -> list[str]:
+    """Those of the words that place something in time."""
+    return [stem for word in _read("times.txt").split() for stem in stems(word)]
+
+
 def humps(text: str) -> list[str]:
     """The words inside its camelCase names."""
     if text[1:].islower() or text.isupper():

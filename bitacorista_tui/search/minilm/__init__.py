@@ -18,8 +18,8 @@ class MiniLM:
     download_bytes = 479_723_118
     similarities = Similarities(unrelated=0.2, related=0.42, linked=0.55)
 
-    def __init__(self, models: Path) -> None:
-        self.folder = models / "minilm-1"  # the number changes with the layout of the compiled files
+    def __init__(self, models: str | Path) -> None:
+        self.folder = Path(models, "minilm-1")  # the number changes with the layout of the compiled files
         self._encoder: Encoder | None = None
 
     def installed(self) -> bool:
@@ -28,7 +28,16 @@ class MiniLM:
     def install(self, progress: Progress, stop: Stop) -> None:
         from bitacorista_tui.search.minilm.install import install
 
+        self._encoder = None  # its files may be about to be replaced
         install(self.folder, progress, stop)
+
+    def check(self) -> None:
+        from bitacorista_tui.search.minilm.encoder import damaged
+        from bitacorista_tui.search.minilm.install import is_sound
+
+        self.embed([])
+        if not is_sound(self.folder):
+            raise damaged(self.folder)
 
     def embed(self, texts: Sequence[str], threads: int = 1) -> list[Vector]:
         if self._encoder is None:

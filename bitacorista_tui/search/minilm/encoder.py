@@ -17,18 +17,21 @@ REFERENCE = Path(__file__).with_name("reference.json")
 FAITHFUL = 0.96
 
 
+def damaged(folder: Path) -> Unavailable:
+    return Unavailable(f"The search model in {folder} is damaged. `bitacorista index` replaces it.")
+
+
 def load(folder: Path) -> Encoder:
     """An encoder that has just given the right answer for the reference sentence."""
-    damaged = Unavailable(f"The search model in {folder} is damaged. `bitacorista index` replaces it.")
     try:
         encoder = Encoder(folder)
         faithful = encoder.is_faithful()
     except ImportError as error:
         raise Unavailable(f"The search model cannot run here: {error}. Reinstall onnxruntime.") from error
     except Exception as error:  # onnxruntime's errors share no narrower base
-        raise damaged from error
+        raise damaged(folder) from error
     if not faithful:
-        raise damaged
+        raise damaged(folder)
     return encoder
 
 

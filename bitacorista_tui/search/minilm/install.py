@@ -42,7 +42,7 @@ class _Stopped(Exception):
 
 def install(folder: Path, progress: Progress, stop: Stop) -> None:
     """Does nothing if a sound copy is there. If `stop` says so, returns early and keeps what has arrived."""
-    if _is_sound(folder):
+    if is_sound(folder):
         return
     downloads = folder.with_suffix(".download")
 
@@ -71,7 +71,7 @@ def _try_to_install(folder: Path, downloads: Path, lock: FileLock, report: Calla
     except Timeout:
         return False
     try:
-        if not _is_sound(folder):
+        if not is_sound(folder):
             downloads.mkdir(exist_ok=True)
             for file in FILES:
                 download(file, downloads / file.name, report)
@@ -126,7 +126,7 @@ def _compile(downloads: Path, folder: Path) -> None:
     shutil.rmtree(downloads)
 
 
-def _is_sound(folder: Path) -> bool:
+def is_sound(folder: Path) -> bool:
     try:
         return bool(json.loads((folder / CHECKSUMS).read_text("utf-8")) == _checksums(folder))
     except (OSError, ValueError):

@@ -1,0 +1,139 @@
+"""Searching, and preparing search by meaning."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from bitacorista_tui.cli.invocation import Invocation, argument, command, count, flag
+from bitacorista_tui.errors import Refusal
+from bitacorista_tui.records import local_date
+from bitacorista_tui.text import one_line, printable
+from bitacorista_tui.times import parse_moment
+from bitacorista_tui.vocabulary import Kind
+
+if TYPE_CHECKING:
+    from bitacorista_tui.search.hits import Hit
+
+PLACES = {"entries": Kind.ENTRY, "exchanges": Kind.EXCHANGE, "episodes": Kind.EPISODE}
+BOLD, PLAIN = "\x1b[1;33m", "\x1b[0m"
+
+
+@command(
+    argument(
+        "query", nargs="*", help='words, a question or a "quoted phrase"; put -- before one that starts with a dash'
+    ),
+    argument("-k", "--limit", type=count, default=10, metavar="N", help="at most this many hits (default 10)"),
+    argument("--in", dest="places", action="append", choices=PLACES, type=str.lower, help="only here; may be repeated"),
+    flag("--keyword", help="by keyword only, without loading the model"),
+    argument("--tipo", "--type", help="only this type"),
+    argument("--estado", "--state", help="only this state"),
+    argument("--tag", help="only those with this tag"),
+    argument("--session", metavar="NAME", help="only this session, by its id or name"),
+    argument("--speaker", metavar="WHO", help="user, assistant, or a name that opens messages"),
+    argument("--since", metavar="WHEN", help="a date such as 2026-03-01, or an age such as 7d"),
+    argument("--until", metavar="WHEN", help="likewise; a date includes that whole day"),
+    flag("--jsonl", help='read {"query": ...} lines on stdin, and print a list of hits for each'),
+)
+def buscar(cli: Invocation) -> None:
+    """Search entries, exchanges and episodes, by keyword and by meaning."""
+    search, options = cli.memory.search, _options(cli)
+    if cli.args.jsonl:
+        _answer_lines(cli, options)
+        return
+    if not (query := cli.text(" ".join(cli.args.query)).strip()):
+        raise Refusal('Say what to search for: bitacorista buscar "which database".')
+    hits = search.find(query, **options)
+    if search.notice:
+        cli.notice(search.notice)
+    if cli.args.json or not hits:
+        cli.emit([hit.as_json() for hit in hits], [], "Nothing found.")
+        return
+    if all(hit.weak for hit in hits):
+        cli.notice("Nothing matches well. These are the nearest.")
+    for hit in hits:
+        print(*_lines(hit), sep="\n")
+
+
+@command()
+def index(cli: Invocation) -> None:
+    """Fetch the search model if need be, and embed what is waiting. It can be interrupted and run again."""
+    search = cli.memory.search
+    try:
+        _fetch_model(cli)
+    except Refusal as refusal:
+        if os.environ.get("HF_HUB_OFFLINE", "").upper() not in ("1", "ON", "YES", "TRUE") or search.status().ready:
+            raise
+        cli.notice(f"{refusal} Search is by keyword only.")
+    with cli.progress("Embedding") as advance:
+        embedded = search.index(advance)
+    status = search.status()
+    result = {"model": status.model, "ready": status.ready, "embedded": embedded, "waiting": status.waiting}
+    cli.emit(result, [f"Embedded {embedded:,}; {status.waiting:,} waiting."])
+
+
+def _fetch_model(cli: Invocation) -> None:
+    status, announced = cli.memory.search.status(), False
+    with cli.progress("Fetching the model") as advance:
+
+        def report(done: int, total: int) -> None:
+            nonlocal announced
+            if not announced:
+                cli.notice(f"Fetching {status.model} ({total / 1e6:.0f} MB), once.")
+            announced = True
+            advance(done, total)
+
+        cli.memory.search.fetch_model(report)
+
+
+def _options(cli: Invocation) -> dict[str, Any]:
+    args, now = cli.args, cli.memory.clock()
+    return {
+        **{name: getattr(args, name) for name in ("keyword", "tipo", "estado", "tag", "speaker")},
+        "k": args.limit,
+        "kinds": [PLACES[place] for place in dict.fromkeys(args.places or ())],
+        "session": cli.memory.sessions.named(args.session).id if args.session else None,
+        "since": parse_moment(args.since, now) if args.since else None,
+        "until": parse_moment(args.until, now, end=True) if args.until else None,
+    }
+
+
+def _answer_lines(cli: Invocation, options: dict[str, Any]) -> None:
+    search, noticed = cli.memory.search, None
+    for number, line in enumerate(sys.stdin, 1):
+        if line.strip():
+            cli.print_json([hit.as_json() for hit in search.find(_query_in(line, number), **options)])
+            sys.stdout.flush()
+            if search.notice and search.notice != noticed:
+                cli.notice(noticed := search.notice)
+
+
+def _query_in(line: str, number: int) -> str:
+    try:
+        if isinstance(query := json.loads(line)["query"], str):
+            return query
+    except (ValueError, KeyError, TypeError, RecursionError):
+        pass
+    raise Refusal(f'Line {number} is not a query. Write one a line, like {{"query": "which database"}}.')
+
+
+def _lines(hit: Hit) -> Iterator[str]:
+    name = f"{hit.id} [{hit.entry.tipo}] [{hit.estado}]" if hit.entry and hit.estado else f"{hit.kind} {hit.id}"
+    details = (hit.speaker, local_date(hit.timestamp), hit.source and os.path.basename(hit.source), hit.weak and "weak")
+    yield printable(one_line(" · ".join(filter(None, (name, *details)))))
+    if hit.kind == Kind.ENTRY and (summary := one_line(hit.text, 160)) not in hit.snippet:
+        yield "    " + printable(summary)
+    yield "    " + _highlighted(hit)
+    if hit.standing:
+        yield "    ✗ " + printable(one_line(hit.standing))
+
+
+def _highlighted(hit: Hit) -> str:
+    line = hit.snippet
+    if sys.stdout.isatty() and not os.environ.get("NO_COLOR"):
+        for start, end in reversed(hit.marks):
+            line = line[:start] + BOLD + line[start:end] + PLAIN + line[end:]
+    return line

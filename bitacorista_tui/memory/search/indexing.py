@@ -1,0 +1,173 @@
+"""Giving vectors to what has none yet, a few at a time, and joining entries that mean much the same."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, NamedTuple
+
+from bitacorista_tui import folders
+from bitacorista_tui.errors import Refusal
+from bitacorista_tui.records import Entry
+from bitacorista_tui.search import embedder as embedders
+from bitacorista_tui.search.embedder import Embedder, Progress, Stop, Unavailable, Vector, pack, unpack
+from bitacorista_tui.search.passages import passages
+from bitacorista_tui.store.vectors import Passage
+from bitacorista_tui.vocabulary import KINDS, Kind
+
+if TYPE_CHECKING:
+    from bitacorista_tui.memory import Memory
+
+MOST_THREADS = 8
+PASSAGES_A_THREAD = 24  # in one batch: about a quarter of a second of work
+SMALL_BACKLOG = 200  # a search first embeds what is waiting, of each kind that has no more than this,
+BACKLOG_SECONDS = 2.0  # for about this long at most
+LOCK_WAIT = 0.05
+LINKS_AN_ENTRY = 3
+SUMMARY = 0  # the side of an entry's vectors that stands for the entry itself
+
+
+class Item(NamedTuple):
+    kind: str
+    number: int
+    texts: tuple[str | None, ...]
+    passages: list[tuple[int, int, str]]  # side, start, text
+
+
+class Indexer:
+    def __init__(self, memory: Memory) -> None:
+        self.memory = memory
+        self.store = memory.store
+        self.vectors = memory.store.vectors
+        self.problem: str | None = None
+
+    @property
+    def embedder(self) -> Embedder:
+        settings = self.memory.settings
+        return embedders.named(settings.embedder, folders.models(), settings.aws_region)
+
+    def embed(self, texts: Sequence[str], threads: int = 1) -> list[Vector]:
+        try:
+            vectors = self.embedder.embed(texts, threads)
+        except Unavailable as failure:
+            self.problem = str(failure) if self.embedder.installed() else None
+            raise
+        self.problem = None
+        return vectors
+
+    def embed_query(self, text: str, kinds: Sequence[str]) -> bytes:
+        if self._has_other_vectors():
+            raise Unavailable("This memory was embedded with another model. `bitacorista index` redoes it.")
+        vector = pack(self.embed([text])[0])
+        self.catch_up(kinds)
+        return vector
+
+    def count_waiting(self) -> int:
+        return self.vectors.count_items() if self._has_other_vectors() else sum(map(self.vectors.count_waiting, KINDS))
+
+    def catch_up(self, kinds: Sequence[str]) -> None:
+        """Leaves the backlog alone if it is large, or the file is locked or read-only."""
+        few = [kind for kind in kinds if 0 < self.vectors.count_waiting(kind, SMALL_BACKLOG + 1) <= SMALL_BACKLOG]
+        if few and not self._has_other_vectors():
+            deadline = time.monotonic() + BACKLOG_SECONDS
+            with suppress(Refusal), self.memory.twin(wait=LOCK_WAIT) as twin:
+                Indexer(twin).run(few, lambda done, total: None, lambda: time.monotonic() > deadline, background=False)
+
+    def run(self, kinds: Sequence[str], progress: Progress, stop: Stop, background: bool) -> int:
+        """Entries first, then the most recent of the rest. Each batch is saved at once, so stopping loses nothing."""
+        if not (self.embedder.installed() and self.count_waiting()):
+            return 0
+        if self.vectors.model() != self.embedder.name:
+            self.embed(["Keep the old vectors until the new model is seen to work."])
+            self.vectors.start_over(self.embedder.name, self.embedder.dimensions)
+        threads = 1 if background else min(os.cpu_count() or 1, MOST_THREADS)
+        done, total = 0, sum(map(self.vectors.count_waiting, kinds))
+        progress(done, total)
+        for batch in self._batches(kinds, threads * PASSAGES_A_THREAD):
+            if stop():
+                break
+            vectors = self.embed([text for item in batch for _, _, text in item.passages], threads)
+            done += self._save(batch, map(pack, vectors))
+            progress(done, max(done, total))
+        return done
+
+    def nearest(self, to: int | Sequence[float], k: int) -> list[tuple[Entry, float]]:
+        vector = self.vectors.get(Kind.ENTRY, to) if isinstance(to, int) else self._packed(to)
+        if vector is None or self.vectors.model() != self.embedder.name:
+            return []
+        near = self._near(vector, k, besides=to if isinstance(to, int) else None)
+        entries = self.store.entries.many(near)
+        return [(entries[number], similarity) for number, similarity in near.items() if number in entries]
+
+    def vector(self, number: int) -> list[float] | None:
+        packed = None if self._has_other_vectors() else self.vectors.get(Kind.ENTRY, number)
+        return unpack(packed) if packed else None
+
+    def remember(self, number: int, vector: Sequence[float]) -> None:
+        packed = self._packed(vector)
+        with self.store.write():
+            self.vectors.start_over(self.embedder.name, self.embedder.dimensions)
+            self.vectors.put(Kind.ENTRY, number, self.embedder.name, [Passage(SUMMARY, 0, packed)])
+            self.vectors.link(number, self._links(number, packed))
+
+    def _batches(self, kinds: Sequence[str], size: int) -> Iterator[list[Item]]:
+        for kind in (kind for kind in KINDS if kind in kinds):
+            batch, filled = [], 0
+            for number in self.vectors.waiting(kind):
+                if self.vectors.is_waiting(kind, number):  # another process may be at the same work
+                    batch.append(item := self._item(kind, number))
+                    filled += len(item.passages) or 1
+                if filled >= size:
+                    yield batch
+                    batch, filled = [], 0
+            if batch:
+                yield batch
+
+    def _item(self, kind: str, number: int) -> Item:
+        texts = self.store.candidates.texts(kind, number)
+        wanted = _entry_texts(*texts) if kind == Kind.ENTRY and texts else texts
+        cut = [(side, *passage) for side, text in enumerate(wanted) if text for passage in passages(text)]
+        return Item(kind, number, texts, cut)
+
+    def _save(self, batch: list[Item], vectors: Iterator[bytes]) -> int:
+        """What changed or was deleted while it was being embedded is not saved."""
+        name, saved = self.embedder.name, []
+        with self.store.write():
+            if self.vectors.model() != name:
+                raise Unavailable("Another process changed this memory's model. Run `bitacorista index` again.")
+            for item in batch:
+                embedded = [Passage(side, start, next(vectors)) for side, start, _ in item.passages]
+                if self.store.candidates.texts(item.kind, item.number) == item.texts != ():
+                    self.vectors.put(item.kind, item.number, name, embedded)
+                    saved.append(item)
+            for number in (item.number for item in saved if item.kind == Kind.ENTRY):
+                if vector := self.vectors.get(Kind.ENTRY, number):
+                    self.vectors.link(number, self._links(number, vector))
+        return len(saved)
+
+    def _links(self, number: int, vector: bytes) -> dict[int, float]:
+        near = self._near(vector, LINKS_AN_ENTRY, besides=number)
+        return {other: cosine for other, cosine in near.items() if cosine >= self.embedder.similarities.linked}
+
+    def _near(self, vector: bytes, k: int, besides: int | None) -> dict[int, float]:
+        near = self.vectors.nearest(Kind.ENTRY, vector, k + 10, side=SUMMARY)  # some may be hidden
+        visible = self.store.candidates.profiles(Kind.ENTRY, near.keys() - {besides}, self.memory.clock())
+        return dict([(number, min(1.0, near[number].similarity)) for number in near if number in visible][:k])
+
+    def _packed(self, vector: Sequence[float]) -> bytes:
+        if len(vector) != self.embedder.dimensions or not 0 < sum(map(abs, vector)) < float("inf"):
+            raise Refusal(
+                f"A vector of {self.embedder.name} is {self.embedder.dimensions} finite numbers, not all zero."
+            )
+        return pack(vector)
+
+    def _has_other_vectors(self) -> bool:
+        return self.vectors.model() not in (None, self.embedder.name)
+
+
+def _entry_texts(summary: str | None, reason: str | None, quote: str | None) -> tuple[str | None, str | None]:
+    """Its summary, and the words around it if they say more."""
+    more = " ".join(filter(None, (quote, None if reason and reason in (quote or "") else reason)))
+    return summary, more if len(more) > len(summary or "") + 10 else None
