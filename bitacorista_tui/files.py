@@ -1,7 +1,14 @@
 """Writing a file so that a crash leaves the old text or the new one, never half."""
 
 import os
+import time
 from collections.abc import Iterable
+
+
+def backup_name(path: str) -> str:
+    stem = f"{path}.{time.strftime('%Y%m%d-%H%M%S')}"
+    names = (f"{stem}{f'-{attempt}' if attempt else ''}.bak" for attempt in range(10**6))
+    return next(name for name in names if not os.path.exists(name))
 
 
 def write_atomically(path: str | os.PathLike[str], text: str | Iterable[str], *, private: bool = False) -> None:

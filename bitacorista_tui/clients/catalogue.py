@@ -35,7 +35,10 @@ def clients() -> list[Client]:
     claude_state = (claude if os.environ.get("CLAUDE_CONFIG_DIR") else Path.home()) / ".claude.json"
     events = ("SessionStart", "UserPromptSubmit", "Stop")
     return [
-        Client("claude-code", "Claude Code", claude, "claude", claude_state, claude / "settings.json", (*events, "SessionEnd")),
+        Client(
+            "claude-code", "Claude Code", claude, "claude", claude_state, claude / "settings.json",
+            (*events, "SessionEnd"),
+        ),
         Client(
             "codex", "Codex", codex, "codex", codex / "config.toml", codex / "hooks.json", events,
             next_step="Restart it and trust the new hooks in /hooks: until you do, they will not run.",

@@ -9,8 +9,7 @@ from typing import Any
 import tomlkit
 
 from bitacorista_tui.errors import Refusal
-from bitacorista_tui.files import write_atomically
-from bitacorista_tui.store.upkeep import backup_name
+from bitacorista_tui.files import backup_name, write_atomically
 
 
 class Config:

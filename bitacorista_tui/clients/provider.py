@@ -28,7 +28,8 @@ def choose(provider: str, model: str = "", url: str = "", region: str = "") -> s
         _check_url(url)
     settings.save(llm_provider=provider, llm_model=model, llm_url=url, **({"aws_region": region} if region else {}))
     where = url or ("AWS Bedrock" if provider == "bedrock" else "OpenAI")
-    return f"Chat will send messages and recalled memories to {model} at {where}. {_KEYS[provider]} {lack(provider)}".strip()
+    notice = f"Chat will send messages and recalled memories to {model} at {where}."
+    return " ".join(filter(None, [notice, _KEYS[provider], lack(provider)]))
 
 
 def lack(provider: str) -> str:

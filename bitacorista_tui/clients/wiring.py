@@ -51,10 +51,8 @@ def plan(client: Client, options: list[str], *, remove: bool = False) -> list[Ed
 
 
 def wiring(client: Client) -> Wiring:
-    hooks = {}
-    if client.hooks_file:
-        for event, groups in Config(client.hooks_file).table("hooks").items():
-            hooks.update({event: hook["command"] for hook in _our_hooks(groups)})
+    events = Config(client.hooks_file).table("hooks") if client.hooks_file else {}
+    hooks = {event: hook["command"] for event, groups in events.items() for hook in _our_hooks(groups)}
     config = Config(client.mcp_file)
     server = config.table(_servers_key(config)).get(NAME)
     return Wiring(hooks, str(server.get("command")) if isinstance(server, dict) else None)
@@ -77,7 +75,7 @@ def _powershell(words: list[str]) -> str:
 
 def _merge_hooks(edit: Edit, hook: dict[str, Any] | None) -> None:
     hooks = edit.config.table("hooks")
-    added, removed = [], []
+    added, removed = list[str](), list[str]()
     for event in dict.fromkeys([*edit.client.events, *hooks]):
         wanted = hook if event in edit.client.events else None
         present = _our_hooks(hooks.get(event))

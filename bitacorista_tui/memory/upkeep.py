@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bitacorista_tui.errors import Refusal
+from bitacorista_tui.files import backup_name
 from bitacorista_tui.memory.entries import Id
 from bitacorista_tui.memory.subjects import subject_key
 from bitacorista_tui.records import Citation, Entry, Event, Exchange
@@ -57,7 +58,7 @@ class Upkeep:
         if not self.store.exists:
             raise Refusal(f"There is no memory at {self.memory.path} to back up.")
         self.store.version()  # opening it refuses a file that is not ours
-        target = os.path.abspath(target or upkeep.backup_name(self.memory.path))
+        target = os.path.abspath(target or backup_name(self.memory.path))
         upkeep.copy(self.memory.path, target)
         return target
 

@@ -63,19 +63,18 @@ class ClaudeCode(RecordReader):
 
     def read(self, record: Record) -> Iterable[Message]:
         role, text = _speech(record)
-        if not text:
-            return ()
-        session = self.state["session"] = string(record, "sessionId") or self.state.get("session", "")
-        time = record.get("timestamp")
-        uuid = record.get("uuid") or f"{session}:{time}"
-        id = f"{uuid}:{digest(text)}" if role == USER else str(uuid)
-        # Resuming and forking copy earlier records, which keep their uuid.
-        if "uuid" in record and id in self._seen:
+        uuid, time = string(record, "uuid"), record.get("timestamp")
+        if not text or uuid in self._seen:  # resuming and forking copy earlier records, which keep their uuid
             return ()
         if len(self._seen) > _REMEMBERED_IDS:
             self._seen.clear()
-        self._seen.add(id)
-        return [Message(role, text, session or 0, id, time)]
+        if uuid:
+            self._seen.add(uuid)
+        if role == USER or "session" not in self.state:
+            self.state["session"] = string(record, "sessionId") or self.state.get("session", 0)
+        session = self.state["session"]
+        place = uuid or f"{session}:{time}"
+        return [Message(role, text, session, f"{place}:{digest(text)}", time)]
 
 
 def _speech(record: Record) -> tuple[str, str]:

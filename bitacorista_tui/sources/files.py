@@ -5,10 +5,11 @@ from __future__ import annotations
 import io
 import os
 import re
+import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO, Any, NamedTuple
+from typing import IO, Any, NamedTuple, cast
 
 from bitacorista_tui.errors import Refusal
 
@@ -86,9 +87,12 @@ def _check_expansion(path: Path, expanded: int, size: int) -> None:
 
 
 def _open_zstd(path: Path) -> IO[bytes]:
-    import zstandard
+    if sys.version_info >= (3, 14):
+        from compression import zstd
+    else:
+        from backports import zstd
 
-    return zstandard.ZstdDecompressor().stream_reader(path.open("rb"), read_across_frames=True)
+    return cast(IO[bytes], zstd.ZstdFile(path))
 
 
 def _unpack(path: Path, opener: Callable[[], IO[bytes]]) -> IO[bytes]:

@@ -8,6 +8,7 @@ from bitacorista_tui.sources.messages import (
     Message,
     Record,
     RecordReader,
+    digest,
     joined,
     string,
     text_blocks,
@@ -38,7 +39,8 @@ class OpenAiMessages(RecordReader):
             role = str(item.get("role")).strip().lower() if isinstance(item, dict) else None
             if role in (USER, ASSISTANT):
                 text = joined(text_blocks(item.get("content") or item.get("text"), _TEXT_PARTS))
-                id = unique_id(string(item, "id"), conversation)
+                if id := unique_id(string(item, "id"), conversation):
+                    id += f":{digest(text)}"  # nothing says that such ids are not reused
                 yield Message(role, text, conversation, id, time_of(item) or time_of(record), string(record, "title"))
         self._chats += whole_chat
 

@@ -47,7 +47,7 @@ def _notes(lines: Iterable[str]) -> Iterator[list[str]]:
 
 def _continues(note: list[str], line: str) -> bool:
     """Whether the line is the rest of a wrapped paragraph or bullet, rather than a note of its own."""
-    if not note or not line.strip() or _MARKER.match(line) or note[-1].startswith("#"):
+    if not note or not line.strip() or _MARKER.match(line) or note[-1].startswith(("#", "---")):
         return False
     last = note[-1].rstrip()
     is_mid_sentence = line[0].islower() and not note[0][0].islower()

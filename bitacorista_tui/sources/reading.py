@@ -39,7 +39,7 @@ RECORD_READERS: tuple[type[RecordReader], ...] = (
 
 _HEAD = 1 << 16
 _RECORDS_TO_JUDGE_BY = _LINES_TO_JUDGE_BY = 2000
-_JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[{\]]|\[\s*\[\s*\{)')
+_JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[{\]]|\[\s*\[\s*[{\[])')
 _MAX_WARNINGS = 3
 
 

@@ -8,12 +8,15 @@ from bitacorista_tui.sources.messages import ASSISTANT, USER, Fence, Lines, Mess
 
 CLIENT = "specstory"
 
-_HEADER = re.compile(r"_\*\*(?P<speaker>User|Agent|Assistant)(?P<detail>(?: - sidechain)?(?: \(.*\))?.{0,12})\*\*_\s*$")
+_HEADER = re.compile(
+    r"_\*\*(?P<speaker>User|Agent|Assistant)(?P<detail>(?: - sidechain)?(?: \(.*\))?(?: - sidechain)?)\*\*_\s*$"
+)
 _TIME = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d(?::\d\d)? ?(?:Z|[+-]\d\d:?\d\d)?")
 _SESSION = re.compile(r"<!-- .{1,40} Session (\S+) (?:\((.*)\) )?-->")
 _MESSAGE_ID = re.compile(r"<!-- message-id: .*-->\s*$")
 _BLOCK_START = re.compile(r"\s*<(tool-use|think|details)[ >]")
-_TAG = re.compile(r"<(/?)(tool-use|think|details)(?=[ >])>?")
+# A tag next to a quote mark is only being talked about, in prose or in code.
+_TAG = re.compile(r"""(?<![`"'])<(/?)(tool-use|think|details)(?: |>(?![`"']|\\n))""")
 _RULE = "---"
 
 Place = tuple[int, int]  # a line and a column

@@ -55,7 +55,8 @@ class Pairing:
             self._begin(first, reply)
         key = f"{self._client}:{first.id}" if first.id else self._key_by_text(user, reply)
         title = first.title or (None if isinstance(first.conversation, str) else self._title)
-        turn = Turn(user, reply, key, self._conversation, self._time(first), self._client, title, first.rewound)
+        conversation, time = _storable(self._conversation), self._time(first)
+        turn = Turn(user, reply, _storable(key), conversation, time, self._client, title, first.rewound)
         if user:
             self._standing.append(turn)
         return turn
@@ -85,6 +86,11 @@ class Pairing:
         if message.time and seconds is None:
             self._warn(f"a time such as {str(message.time)[:40]!r} is not ISO 8601, so the time of reading is used")
         return seconds
+
+
+def _storable(id: str) -> str:
+    """JSON can spell half a character, which UTF-8 cannot."""
+    return id if id.isascii() else id.encode("utf-8", "backslashreplace").decode()
 
 
 def _continues(first: Message, message: Message | Rewind) -> bool:

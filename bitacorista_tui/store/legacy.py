@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import apsw
 
 from bitacorista_tui.errors import Refusal
+from bitacorista_tui.files import backup_name
 from bitacorista_tui.records import entry_number
 from bitacorista_tui.store import upkeep
 from bitacorista_tui.store.faults import explain
@@ -28,7 +29,7 @@ NO_SESSION = None
 def take_over(database: Database) -> Dump:
     """Inside a transaction: backs the file up, empties it, and returns what it held."""
     dump = read(database.path)
-    backup = upkeep.backup_name(database.path)
+    backup = backup_name(database.path)
     upkeep.copy(database.path, backup)
     upkeep.empty(database)
     database.after_commit(lambda: _report(database, backup))

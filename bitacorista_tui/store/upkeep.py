@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import time
 from typing import TYPE_CHECKING
 
 import apsw
@@ -13,12 +12,6 @@ from bitacorista_tui.store.faults import explain
 
 if TYPE_CHECKING:
     from bitacorista_tui.store.database import Database
-
-
-def backup_name(path: str) -> str:
-    stem = f"{path}.{time.strftime('%Y%m%d-%H%M%S')}"
-    names = (f"{stem}{f'-{attempt}' if attempt else ''}.bak" for attempt in range(10**6))
-    return next(name for name in names if not os.path.exists(name))
 
 
 def copy(path: str, target: str) -> None:

@@ -1,0 +1,168 @@
+import itertools
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import apsw
+import pytest
+
+from bitacorista_tui import settings
+from bitacorista_tui.hooks.events import answer
+from bitacorista_tui.memory import Memory
+from bitacorista_tui.records import Turn
+from tests.capture.transcripts import claude, claude_chat, gemini, jsonl, stored, write
+
+DRIFT = "I recommend React for this form."
+
+
+@pytest.fixture
+def memory(project):
+    """The one that hooks in this folder use."""
+    with Memory.find() as memory:
+        yield memory
+
+
+@pytest.fixture
+def decided(memory):
+    memory.log.process("We decided to use Vue. Drop React, too complex.")
+    return memory
+
+
+def event(name, **fields):
+    return {
+        "hook_event_name": name,
+        "session_id": "chat",
+        "cwd": str(Path.cwd()),
+        "transcript_path": "log.jsonl",
+        **fields,
+    }
+
+
+def hook(name, **fields):
+    return answer(event(name, **fields), None, None)
+
+
+def context(name, **fields):
+    output = hook(name, **fields)
+    return output["hookSpecificOutput"]["additionalContext"] if output else ""
+
+
+def turn(prompt, reply, **fields):
+    hook("UserPromptSubmit", prompt=prompt, **fields)
+    return hook("Stop", last_assistant_message=reply, **fields)
+
+
+def test_an_empty_memory_injects_nothing_and_is_not_created(memory):
+    assert hook("SessionStart", source="startup") is hook("UserPromptSubmit", prompt="hi") is None
+    assert not memory.store.exists
+
+
+def test_a_prompt_is_told_once_what_bears_on_it(decided):
+    assert "too complex" in context("SessionStart", source="startup")
+    assert context("UserPromptSubmit", prompt="What time is it in Lima?") == ""
+    reminder = context("UserPromptSubmit", prompt="Could React do this form?")
+    assert "React" in reminder and "too complex" in reminder
+    assert context("UserPromptSubmit", prompt="Could React do this form?") == ""
+    assert "React" in context("UserPromptSubmit", prompt="Could React do this form?", session_id="other")
+    assert "Vue" in context("SessionStart", source="compact")
+    assert "React" in context("UserPromptSubmit", prompt="Could React do this form?")
+
+
+def test_gemini_gets_the_resumen_after_each_real_compression(decided, project):
+    def after_check():
+        hook("PreCompress", trigger="auto")
+        return context("BeforeAgent", prompt="go on")
+
+    assert "Vue" in after_check()
+    assert after_check() == ""
+    write(project / "log.jsonl", jsonl({"$set": {"messages": [gemini("1", "user", "<state_snapshot>")]}}))
+    assert "Vue" in after_check()
+
+
+@pytest.mark.parametrize("lags", list(itertools.product(range(4), repeat=2)), ids=str)
+def test_a_turn_seen_by_hook_and_transcript_is_stored_once(memory, project, lags):
+    log, records = project / "log.jsonl", []
+    for number, lag in enumerate(lags):
+        said = [("user", "sí"), ("assistant", "Looking."), ("assistant", f"Done {number}.")]
+        records += [claude(role, text, f"{number}{text}") for role, text in said]
+        write(log, jsonl(*records[: len(records) - lag]))
+        turn("sí", f"Done {number}.")
+        assert [reply.endswith(f"Done {n}.") for n, (_, reply) in enumerate(stored(memory))] == [True] * (number + 1)
+    memory.capture.ingest([write(log, jsonl(*records))])
+    assert stored(memory) == [("sí", f"Looking.\n\nDone {number}.") for number in range(2)]
+
+
+def test_gemini_names_the_prompt_twice(memory):
+    for _ in range(2):
+        hook("BeforeAgent", prompt="sí")
+        hook("AfterAgent", prompt="sí", prompt_response="Hecho.")
+    hook("AfterAgent", prompt="<hook_context>notes</hook_context>\n\nadiós", prompt_response="Adiós.")
+    assert stored(memory) == [("sí", "Hecho."), ("sí", "Hecho."), ("adiós", "Adiós.")]
+
+
+def test_interrupted_prompts_are_kept_and_generated_ones_are_not(memory):
+    hook("UserPromptSubmit", prompt="first", transcript_path=None)
+    turn("second", "One.", transcript_path=None)
+    turn("<task-notification>We decided to use Vue</task-notification>", "Two.", transcript_path=None)
+    assert stored(memory) == [("first", None), ("second", "One.\n\nTwo.")]
+
+
+def test_a_deleted_turn_is_not_brought_back_by_the_transcript(memory, project):
+    turn("private", "Ok.")
+    memory.upkeep.delete_exchange(1)
+    memory.capture.ingest([write(project / "log.jsonl", claude_chat("private", "Ok."))])
+    assert stored(memory) == []
+
+
+def test_drift_is_told_and_by_a_setting_sent_back_once(decided):
+    output = turn("Build the form", DRIFT)
+    assert output.keys() == {"systemMessage"} and "too complex" in output["systemMessage"]
+    settings.save(reconsider=True)
+    output = turn("Build another form", DRIFT)
+    assert output["decision"] == "block" and "React" in output["reason"]
+    assert hook("Stop", last_assistant_message="Let's use React anyway.", stop_hook_active=True) is None
+    assert "decision" not in turn("And a third", DRIFT, stop_hook_active=True)
+
+
+def test_a_guessed_discard_never_sends_the_assistant_back(decided):
+    decided.log.record([Turn("Drop Redis, too costly.", key="rewound", rewound=True)])
+    settings.save(reconsider=True)
+    output = turn("Add a cache", "I recommend Redis for the cache.")
+    assert "decision" not in output and "unconfirmed" in output["systemMessage"]
+
+
+@pytest.mark.parametrize("fault", ["locked", "corrupt"])
+def test_a_turn_waits_out_a_fault_of_the_database(memory, run, home, fault):
+    key, path = "ghp_" + "a1B2c3" * 6, Path(memory.path)
+    memory.log.process("earlier")
+    memory.close()
+    sound, lock = path.read_bytes(), apsw.Connection(memory.path)
+    lock.execute("BEGIN IMMEDIATE") if fault == "locked" else path.write_bytes(b"rubbish" * 1000)
+    for sent in (
+        event("UserPromptSubmit", prompt=f"use {key}"),
+        event("Stop", last_assistant_message="Ok."),
+        event("SessionStart"),
+    ):
+        assert run("hook", stdin=json.dumps(sent)).stdout == ""
+    lock.close()
+    path.write_bytes(sound)
+    assert not any(key.encode() in file.read_bytes() for file in home.rglob("*") if file.is_file())
+    hook("SessionStart", session_id="next")
+    assert stored(memory)[1:] == [("use [redacted]", "Ok.")]
+
+
+@pytest.mark.parametrize("stdin", ["", "[]", '{"hook_event_name": "Stop", "cwd": 7}', '{"hook_event_name": "New"}'])
+def test_bad_input_is_silent(run, stdin):
+    done = run("hook", "--unknown", stdin=stdin)
+    assert done.stdout == done.stderr == ""
+
+
+def test_the_prompt_hook_imports_nothing_heavy(decided):
+    command = [sys.executable, "-X", "importtime", "-m", "bitacorista_tui", "hook"]
+    done = subprocess.run(
+        command, input=json.dumps(event("UserPromptSubmit", prompt="React?")), capture_output=True, text=True
+    )
+    imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    assert "too complex" in done.stdout
+    assert not imported & {"argparse", "dataclasses", "logging", "numpy", "rich", "bitacorista_tui.memory.capture"}
