@@ -25,6 +25,7 @@ class Settings(NamedTuple):
     llm_provider: str = ""
     llm_model: str = ""
     llm_url: str = ""
+    llm_timeout: int = 120  # seconds of silence
     llm_enrich: bool = False
     aws_region: str = ""
 

@@ -84,10 +84,16 @@ CORE_TIPOS = (Tipo.DECISION, Tipo.DISCARD, Tipo.PREFERENCE, Tipo.CORRECTION)
 PASSING_TIPOS = (Tipo.QUESTION, Tipo.TOPIC_CHANGE)
 # Entries that ended so are left out of lists, search and recall until they are restored.
 HIDDEN_ENDINGS = (Ending.DISMISSED, Ending.FORGOTTEN, Ending.EXPIRED)
+# What people, and other memory tools, call a kind of fact.
+_OTHER_KINDS = {
+    **dict.fromkeys(("fact", "hecho", "constraint", "profile"), Tipo.PREMISE),
+    **dict.fromkeys(("note", "nota", "task", "tarea"), Tipo.IDEA),
+    **dict.fromkeys(("rule", "regla", "style", "pattern", "tech preference"), Tipo.PREFERENCE),
+}
 
 
 def parse_tipo(typed: str) -> str:
-    return _parse(typed, "type", Tipo, FACT=Tipo.PREMISE, NOTE=Tipo.IDEA, CONSTRAINT=Tipo.PREMISE, RULE=Tipo.PREFERENCE)
+    return _parse(typed, "type", Tipo, **_OTHER_KINDS)
 
 
 def parse_estado(typed: str) -> str:

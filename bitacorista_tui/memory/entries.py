@@ -55,15 +55,17 @@ class Entries:
         found = self.entries.many(wanted)
         return [found[number] for number in wanted if number in found]
 
-    def matching(self, limit: int | None = None, offset: int = 0, **conditions: Any) -> list[Entry]:
-        """The newest that meet the conditions (the fields of `Filter`), oldest first."""
+    def matching(
+        self, limit: int | None = None, offset: int = 0, *, oldest: bool = False, **conditions: Any
+    ) -> list[Entry]:
+        """The newest, or else the `oldest`, that meet the conditions (the fields of `Filter`). Oldest first."""
         wanted = Filter(**conditions)
         wanted = wanted._replace(
             tipo=wanted.tipo and parse_tipo(wanted.tipo),
             estado=wanted.estado and parse_estado(wanted.estado),
             tag=wanted.tag and _tag(wanted.tag),
         )
-        return self.entries.matching(wanted, self.memory.clock(), limit, offset)
+        return self.entries.matching(wanted, self.memory.clock(), limit, offset, oldest)
 
     def ruled_out(self, limit: int | None = None, offset: int = 0) -> list[Entry]:
         """Discards and replaced decisions, one a subject; most important first, then newest."""
@@ -141,7 +143,7 @@ class Entries:
     ) -> Entry:
         """One entry, as given: it is compared with no other. `exchange` is where it was said, if anywhere."""
         tipo, summary, names = parse_tipo(tipo), _summary(resumen), [_tag(tag) for tag in tags]
-        estado, importance = fitting_estado(tipo, parse_estado(estado)), _importance(importance)
+        estado, importance = fitting_estado(tipo, parse_estado(estado)), checked_importance(importance)
         event = Event(tipo, clean(contexto) or "", summary, clean(subject), clean(reason), why=f"added by the {origin}")
         if not event.subject:
             event = self.with_detected_subject(event)
@@ -221,7 +223,7 @@ class Entries:
                 subject=subject,
                 subject_key=subject_key(subject or resumen),
                 reason=entry.reason if reason is None else clean(reason),
-                importance=entry.importance if importance is None else _importance(importance),
+                importance=entry.importance if importance is None else checked_importance(importance),
             )
             self.memory.notes.index(entry := self.get(id))
         return entry
@@ -265,7 +267,7 @@ def _summary(text: str) -> str:
     return summary.strip()
 
 
-def _importance(importance: int) -> int:
+def checked_importance(importance: int) -> int:
     if importance not in IMPORTANCES:
         raise Refusal(f"Importance goes from 1 to 5, not {importance!r}.")
     return importance

@@ -115,6 +115,10 @@ class Log:
     def count(self) -> int:
         return self.exchanges.count()
 
+    def count_by_day(self, since: float) -> dict[str, int]:
+        """By local date, such as 2026-03-01."""
+        return self.exchanges.count_by_day(since)
+
 
 class _Thread(NamedTuple):
     """Where a conversation stands."""

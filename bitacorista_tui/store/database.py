@@ -50,10 +50,16 @@ class Database:
         self._thread = ThreadState()
         self._connections: WeakSet[apsw.Connection] = WeakSet()
         self._commits = 0
+        self._inode: int | None = None
 
     @property
     def exists(self) -> bool:
         return self.path == IN_MEMORY or os.path.exists(self.path)
+
+    @property
+    def was_removed(self) -> bool:
+        """Whether the file that it opened is no longer the one at its path."""
+        return self._inode is not None and self._inode != _inode_of(self.path)
 
     @property
     def connection(self) -> apsw.Connection:
@@ -188,6 +194,7 @@ class Database:
             with _creating:
                 thread.is_placeholder = not self.exists
                 connection = _open(IN_MEMORY if thread.is_placeholder else self.path)
+            self._inode = self._inode or _inode_of(self.path)
             connection.set_busy_handler(self._patience())
             self._connections.add(connection)
             thread.connection = connection
@@ -222,3 +229,10 @@ def _open(path: str) -> apsw.Connection:
 
     # In a read-only folder, as in an agent's sandbox, SQLite can only read a file that it need not lock.
     return apsw.Connection(Path(path).as_uri() + "?immutable=1", apsw.SQLITE_OPEN_READONLY | apsw.SQLITE_OPEN_URI)
+
+
+def _inode_of(path: str) -> int | None:
+    try:
+        return os.stat(path).st_ino
+    except OSError:
+        return None

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bitacorista_tui.records import Citation, Entry
-from bitacorista_tui.vocabulary import HIDDEN_ENDINGS
+from bitacorista_tui.vocabulary import HIDDEN_ENDINGS, PASSING_TIPOS
 
 if TYPE_CHECKING:
     from bitacorista_tui.store import Store
@@ -42,6 +42,7 @@ class Filter(NamedTuple):
     above: int | None = None
     below: int | None = None
     hidden: bool = False
+    ruled_out: bool | None = None  # True keeps one entry for each subject that is ruled out
 
 
 _CONDITIONS = {
@@ -53,6 +54,7 @@ _CONDITIONS = {
     "since": "e.timestamp >= :since",
     "above": "e.id > :above",
     "below": "e.id < :below",
+    "ruled_out": _RULED_OUT,
 }
 
 
@@ -102,12 +104,14 @@ class Entries:
         found = self.select("WHERE e.id IN (SELECT value FROM json_each(:numbers))", numbers=json.dumps(list(numbers)))
         return {entry.number: entry for entry in found}
 
-    def matching(self, wanted: Filter, now: float, limit: int | None = None, offset: int = 0) -> list[Entry]:
-        """The newest that match, oldest first."""
+    def matching(
+        self, wanted: Filter, now: float, limit: int | None = None, offset: int = 0, oldest: bool = False
+    ) -> list[Entry]:
+        """The newest that match, or else the `oldest`. Either way, oldest first."""
         conditions = [sql for name, sql in _CONDITIONS.items() if getattr(wanted, name) is not None]
         where = " AND ".join([*conditions, "TRUE" if wanted.hidden else VISIBLE])
-        clause = f"WHERE {where} ORDER BY e.id DESC LIMIT :limit OFFSET :offset"
-        return self.select(clause, **wanted._asdict(), now=now, limit=limit or -1, offset=offset)[::-1]
+        clause = f"WHERE {where} ORDER BY e.id {'ASC' if oldest else 'DESC'} LIMIT :limit OFFSET :offset"
+        return sorted(self.select(clause, **wanted._asdict(), now=now, limit=limit or -1, offset=offset))
 
     def about(self, subject_key: str) -> list[Entry]:
         return self.select("WHERE e.subject_key = :key ORDER BY e.id", key=subject_key)
@@ -139,6 +143,16 @@ class Entries:
     def expired(self, now: float) -> list[Entry]:
         """Those past their time that have not been archived yet."""
         return self.select("WHERE e.expires <= :now AND e.ending IS NULL ORDER BY +e.id", now=now)
+
+    def facts(self, now: float, sharing_subject_above: int = 0) -> list[Entry]:
+        """Those that stand, oldest first; with a number, only those that share a subject with a later entry."""
+        clause = f"WHERE e.estado != 'OBSOLETO' AND e.tipo NOT IN {PASSING_TIPOS} AND {UNEXPIRED}"
+        if sharing_subject_above:
+            clause += " AND e.subject_key IN (SELECT subject_key FROM entries NOT INDEXED WHERE id > :above)"
+        return self.select(clause + " ORDER BY +e.id", now=now, above=sharing_subject_above)
+
+    def last_number(self) -> int:
+        return int(self.store.value("SELECT ifnull(max(id), 0) FROM entries"))
 
     def tally(self) -> list[Tally]:
         return [Tally(*row) for row in self.store.rows("SELECT * FROM tally WHERE count > 0")]

@@ -1,0 +1,98 @@
+"""The command line and the hooks, as whole processes."""
+
+import json
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from benchmarks.timing import Cost, message, process, query, typical
+
+RUNS = 7
+PROGRAM = Path(sys.executable).with_name("bitacorista")
+REPLY = "I recommend Gadget1 for this, since it handles retries well."
+PARSE_ONLY = """
+import glob, json, sys, time
+lines = [line for path in glob.glob(sys.argv[1] + "/*.jsonl") for line in open(path, encoding="utf-8")]
+started = time.perf_counter()
+for line in lines:
+    json.loads(line)
+print(1000 * (time.perf_counter() - started))
+"""
+COMMANDS: dict[str, Callable[[int], list[object]]] = {
+    "process": lambda n: ["process", "--user", message(n), "--assistant", REPLY],
+    "add": lambda n: ["add", "--tipo", "idea", "--resumen", message(n)],
+    "store": lambda n: ["store", f"Report {n} is sent on Mondays"],
+    "resumen": lambda n: ["resumen"],
+    "resumen --query": lambda n: ["resumen", "--query", query(n)],
+    "buscar": lambda n: ["buscar", query(n)],
+    "buscar --keyword": lambda n: ["buscar", "--keyword", query(n)],
+    "ask": lambda n: ["ask", query(n)],
+    "detect": lambda n: ["detect", message(n)],
+    "check": lambda n: ["check"],
+    **{
+        f"{name} --limit 20": lambda n, name=name: [name, "--limit", 20]
+        for name in ("entries", "descartes", "pendientes", "exchanges", "latentes")
+    },
+    "alertas --limit 20": lambda n: ["alertas", "--limit", 20],
+    "episodes": lambda n: ["episodes"],
+    "show": lambda n: ["show", f"E{n + 1}"],
+    "versiones": lambda n: ["versiones", f"E{n + 1}"],
+    "confirmar": lambda n: ["confirmar", f"E{n + 1}"],
+    "undo": lambda n: ["undo"],
+    "stats": lambda n: ["stats"],
+    "prune": lambda n: ["prune"],
+}
+# These read the whole memory, and are run once.
+WHOLE = {"export json": ["export", "--format", "json"], "backup": ["backup"], "scan": ["scan"]}
+
+
+def baselines(history: Path) -> Iterator[tuple[str, Cost]]:
+    yield "bare Python", typical(lambda n: process([sys.executable, "-c", "pass"]), 3 * RUNS)
+    parse = [sys.executable, "-c", PARSE_ONLY, str(history)]
+    yield "json.loads of the history", typical(lambda n: Cost(float(subprocess.check_output(parse))), 3)
+
+
+def take_in(history: Path, embed: bool) -> Iterator[tuple[str, Cost]]:
+    yield "ingest", process([PROGRAM, "ingest", history])
+    yield "ingest again", process([PROGRAM, "ingest", history])
+    if embed:
+        yield "index", process([PROGRAM, "index"])
+
+
+def everyday() -> Iterator[tuple[str, Cost]]:
+    for name, arguments in COMMANDS.items():
+        codes = (0, 1) if name == "check" else (0,)
+        yield (
+            name,
+            typical(lambda n, arguments=arguments, codes=codes: process([PROGRAM, *arguments(n)], REPLY, codes), RUNS),
+        )
+    for name, whole in WHOLE.items():
+        yield name, process([PROGRAM, *whole])
+
+
+def hooks(project: Path) -> Iterator[tuple[str, Cost]]:
+    events: dict[str, Callable[[int], dict[str, str]]] = {
+        "SessionStart": lambda n: {"source": "startup"},
+        "UserPromptSubmit": lambda n: {"prompt": f"Should we bring Gadget1 back? And {query(n)}"},
+        "Stop": lambda n: {"last_assistant_message": REPLY},
+    }
+    for event, fields in events.items():
+        asked = [{"hook_event_name": event, "session_id": f"s{n}", "cwd": str(project), **fields(n)} for n in range(22)]
+        yield event, typical(lambda n, asked=asked: process([PROGRAM, "hook"], json.dumps(asked[n])), len(asked) - 1)
+
+
+def tracks(program: Path, root: Path) -> Iterator[tuple[str, Cost]]:
+    log = [program, "log", "--root", root, "--track-id", "TRACK-002", "--message", "Timed."]
+    yield "log", typical(lambda n: process(log), RUNS)
+    yield "validate", typical(lambda n: process([program, "validate", "--root", root]), RUNS)
+
+
+def plant_tracks(root: Path, count: int) -> None:
+    root.mkdir()
+    process([PROGRAM.with_name("bitacora"), "init", "--root", root])
+    tracks = root / "bitacora" / "tracks"
+    first = (tracks / "TRACK-001" / "track.md").read_text("utf-8")
+    for name in (f"TRACK-{number:03}" for number in range(2, count + 1)):
+        (tracks / name).mkdir()
+        (tracks / name / "track.md").write_text(first.replace("TRACK-001", name), "utf-8")

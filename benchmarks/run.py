@@ -1,0 +1,112 @@
+"""Times every feature through every interface, beside the peers: python -m benchmarks.run"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+from benchmarks import commands, peers
+from benchmarks.commands import PROGRAM
+from benchmarks.timing import Cost
+
+HERE = Path(__file__).resolve().parent
+TRACK_COUNTS = (3, 500)
+
+
+class Table:
+    """Rows of measurements, with a column for each size."""
+
+    def __init__(self, unit: str) -> None:
+        self.unit = unit
+        self.rows: dict[str, dict[int, str]] = {}
+
+    def add(self, interface: str, size: int, costs: Iterable[tuple[str, Cost]]) -> None:
+        for name, (milliseconds, megabytes) in costs:
+            time = f"{milliseconds / 1000:.2f} s" if milliseconds >= 1000 else f"{milliseconds:.3g} ms"
+            self.put(f"{interface}: {name}", size, time + (f", {megabytes:.0f} MB" if megabytes else ""))
+
+    def put(self, row: str, size: int, cell: str) -> None:
+        print(f"{size:>9,} {row}: {cell}", file=sys.stderr, flush=True)
+        self.rows.setdefault(row, {})[size] = cell
+
+    def markdown(self) -> str:
+        sizes = sorted({size for cells in self.rows.values() for size in cells})
+        lines = [[self.unit, *(f"{size:,}" for size in sizes)], ["---"] * (len(sizes) + 1)]
+        lines += [[row, *(cells.get(size, "") for size in sizes)] for row, cells in self.rows.items()]
+        return "".join(f"| {' | '.join(line)} |\n" for line in lines)
+
+
+def measure_history(table: Table, size: int, work: Path, options: argparse.Namespace) -> None:
+    history, project, exchanges = work / "history", work / "project", work / "exchanges.json"
+    subprocess.run([sys.executable, HERE / "score" / "workload.py", history, str(size), str(options.seed)], check=True)
+    project.mkdir()
+    os.chdir(project)
+    subprocess.run([PROGRAM, "init"], check=True, stdout=subprocess.DEVNULL)
+
+    table.add("Baseline", size, commands.baselines(history))
+    table.add("CLI", size, commands.take_in(history, embed=size <= options.embed_up_to))
+    table.put("File size", size, f"{(project / 'sesion.db').stat().st_size / 1e6:.0f} MB")
+    if size <= options.peers_up_to:
+        with exchanges.open("w") as file:
+            subprocess.run([PROGRAM, "exchanges", "--json"], check=True, stdout=file)
+        table.add("bitacorista 2.5.0", size, peers.bitacorista(options.cache, exchanges, work))
+        table.add("MemPalace 3.11", size, peers.mempalace(options.cache, history, work))
+    table.add("CLI", size, commands.everyday())
+    table.add("Hook", size, commands.hooks(project))
+    for interface, costs in report_of("benchmarks.warm").items():
+        table.add(interface, size, costs)
+    for name, figure in report_of("benchmarks.console", "sesion.db").items():
+        table.put(f"Console: {name}", size, str(figure))
+
+
+def measure_tracks(table: Table, count: int, work: Path, options: argparse.Namespace) -> None:
+    commands.plant_tracks(root := work / f"tracks-{count}", count)
+    table.add("bitacora", count, commands.tracks(PROGRAM.with_name("bitacora"), root))
+    if options.peers_up_to:
+        table.add("bitacora-cli 1.1.1", count, commands.tracks(peers.bitacora(options.cache), root))
+
+
+def report_of(module: str, *arguments: str) -> dict:
+    environment = {**os.environ, "PYTHONPATH": str(HERE.parent)}
+    return json.loads(subprocess.check_output([sys.executable, "-m", module, *arguments], env=environment))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
+    parser.add_argument("--sizes", type=int, nargs="*", default=[1000, 10_000, 100_000], help="in exchanges")
+    parser.add_argument("--seed", type=int, default=2027, help="of the history")
+    parser.add_argument(
+        "--peers-up-to", type=int, default=10_000, help="the largest size to run the peers on; 0 for none"
+    )
+    parser.add_argument("--embed-up-to", type=int, default=100_000, help="the largest size to run `index` on")
+    parser.add_argument("--peer-python", default=sys.executable, help="one whose sqlite3 can load extensions")
+    parser.add_argument(
+        "--cache", type=Path, default=Path.home() / ".cache" / "bitacorista-benchmarks", help="for peers"
+    )
+    options = parser.parse_args()
+    options.cache = options.cache.resolve()
+    if options.peers_up_to:
+        peers.install(options.cache, options.peer_python)
+
+    histories, tracks = Table("Exchanges"), Table("Tracks")
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.setdefault("BITACORISTA_MODEL_DIR", str(options.cache / "our-model"))
+        for name in ("BITACORISTA_HOME", "BITACORISTA_DB", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME"):
+            os.environ.pop(name, None)
+        os.environ["HOME"] = home
+        subprocess.run([PROGRAM, "--db", Path(home, "first.db"), "index"], check=True, stdout=subprocess.DEVNULL)
+        for size in options.sizes:
+            with tempfile.TemporaryDirectory() as work:
+                measure_history(histories, size, Path(work), options)
+                os.chdir(home)
+        for count in TRACK_COUNTS:
+            measure_tracks(tracks, count, Path(home), options)
+    print(histories.markdown(), tracks.markdown(), sep="\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,68 @@
+"""Timing whole processes and warm calls."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+BYTES_PER_RSS_UNIT = 1 if sys.platform == "darwin" else 1024
+QUERIES = [
+    "which database did we choose",
+    "por qué descartamos la caché",
+    "retry policy for failed uploads",
+    "formato de las fechas en el informe",
+    "how are passwords stored",
+    "dark mode colours",
+    "límite de tamaño de los archivos",
+]
+
+
+class Cost(NamedTuple):
+    milliseconds: float
+    megabytes: float | None = None  # peak resident memory
+
+
+def query(attempt: int) -> str:
+    """Never the same text twice, so that no cache answers it."""
+    return f"{QUERIES[attempt % len(QUERIES)]} {attempt}"
+
+
+def message(attempt: int) -> str:
+    return f"We decided to use Widget{attempt} for report {attempt}. Drop Gadget{attempt}, too slow."
+
+
+def process(command: Sequence[object], stdin: str = "", codes: Sequence[int] = (0,)) -> Cost:
+    """A child's peak memory starts at its parent's, so the process that calls this must stay small."""
+    with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as errors:
+        given.write(stdin.encode())
+        given.seek(0)
+        started = time.perf_counter()
+        child = subprocess.Popen(list(map(str, command)), stdin=given, stdout=subprocess.DEVNULL, stderr=errors)
+        _, status, usage = os.wait4(child.pid, 0)
+        elapsed = time.perf_counter() - started
+        child.returncode = os.waitstatus_to_exitcode(status)
+        if child.returncode not in codes:
+            errors.seek(0)
+            sys.exit(f"{command} exited {child.returncode}: {errors.read().decode()[-600:]}")
+    return Cost(1000 * elapsed, usage.ru_maxrss * BYTES_PER_RSS_UNIT / 1e6)
+
+
+def typical(measure: Callable[[int], Cost], runs: int) -> Cost:
+    """The median time and the highest memory, after one run that is not counted."""
+    costs = [measure(attempt) for attempt in range(runs + 1)][1:]
+    return Cost(
+        statistics.median(cost.milliseconds for cost in costs), max(cost.megabytes or 0 for cost in costs) or None
+    )
+
+
+def warm(call: Callable[[int], object], runs: int = 30) -> Cost:
+    def timed(attempt: int) -> Cost:
+        started = time.perf_counter()
+        call(attempt)
+        return Cost(1000 * (time.perf_counter() - started))
+
+    return typical(timed, runs)
