@@ -4,54 +4,108 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from bitacorista_tui.memory.subjects import subject_key
-from bitacorista_tui.records import Citation, Entry, Event, Exchange
-from bitacorista_tui.vocabulary import Estado, Link, Origin, Tipo
+from bitacorista_tui.memory.notes import evidence
+from bitacorista_tui.memory.notes.handles import slot_handles, subject_handles
+from bitacorista_tui.memory.notes.sitting import HELD_BACK, Sitting, lift_rulings
+from bitacorista_tui.memory.subjects import subject_key, terms_in
+from bitacorista_tui.memory.subjects.catalogue import catalogue
+from bitacorista_tui.memory.subjects.claims import claim_of
+from bitacorista_tui.memory.subjects.phrases import guarded_phrases, recalling_phrases
+from bitacorista_tui.records import Entry, Event, Exchange
+from bitacorista_tui.vocabulary import PASSING_TIPOS, Estado, Link, Origin, Tipo
 
 if TYPE_CHECKING:
     from bitacorista_tui.memory import Memory
+
+PAGE = 1000
 
 
 class Notes:
     def __init__(self, memory: Memory) -> None:
         self.memory = memory
-        self.entries = memory.store.entries
+        self.store = memory.store
+        self._follows_catalogue = False
 
     def take(self, exchange: Exchange, events: list[Event]) -> list[int]:
-        return [number for event in events for number in self._note(event, exchange, Origin.DETECTOR)]
-
-    def state(self, event: Event, origin: str, **fields: Any) -> list[int]:
-        with self.memory.action("add", origin):
-            return self._note(event, None, origin, **fields)
-
-    def index(self, entry: Entry) -> None:
-        """Entries are looked up by their subject key, which the store keeps indexed."""
-
-    def settle(self, entry: Entry) -> None:
-        for edge in self.memory.store.edges.touching(entry.number):
-            if edge.kind == Link.CONTRADICTS and edge.proposed and edge.source == entry.number:
-                self.memory.store.edges.remove(*edge[:3])
-                self.memory.review.supersede(entry.number, self.memory.entries.get(edge.target))
-
-    def rewind(self, exchange: Exchange) -> list[int]:
-        numbers = [citation.entry for citation in self.entries.citations_between(exchange.n, exchange.n)]
-        for number in numbers:
-            self.memory.review.release(number)
-            self.entries.update(number, estado=Estado.INFERRED)
+        """Notes what an exchange said, inside the caller's action. Returns the entries made or changed."""
+        self.follow_catalogue()
+        numbers = Sitting(self.memory, exchange, Origin.DETECTOR, {}).note(events) if events else []
+        said = terms_in(exchange.user or "") | terms_in(exchange.assistant or "")
+        if phrases := self.store.subjects.phrases_in(said):
+            self.store.subjects.mention_guesses(phrases, exchange.n, exchange.timestamp)
         return numbers
 
-    def _note(self, event: Event, exchange: Exchange | None, origin: str, **fields: Any) -> list[int]:
-        if origin in (Origin.AGENT, Origin.LLM) or (exchange and exchange.rewound):
-            event = event._replace(inferred=True)
-        standing = [e for e in self.entries.about(subject_key(event.subject or event.summary)) if not e.ending]
-        for same in standing:
-            if same.tipo == event.tipo:
-                if exchange:
-                    self.entries.cite(Citation(same.number, exchange.n, event.tipo, event.quote))
-                return [same.number]
-        number = self.memory.entries.create(event, exchange, origin=origin, **fields)
-        beaten = [old for old in standing if {old.tipo, event.tipo} == {Tipo.DECISION, Tipo.DISCARD}]
-        beaten = [old for old in beaten if not (event.inferred and old.confirmed)]
-        for old in beaten:
-            self.memory.review.supersede(number, old)
-        return [number, *(old.number for old in beaten)]
+    def state(self, event: Event, origin: str, **columns: Any) -> list[int]:
+        """Notes a statement made outside any exchange. The entry that holds it comes first, then those it changed."""
+        with self.memory.action("add", origin):
+            self.follow_catalogue()
+            return Sitting(self.memory, None, origin, columns).note([event])
+
+    def index(self, entry: Entry) -> None:
+        """Files an entry under its handles. Called whenever its words may have changed."""
+        claim = claim_of(entry)
+        phrases: set[str] = set()
+        if entry.ruled_out or entry.tipo in (Tipo.DECISION, Tipo.DISCARD):
+            phrases = {phrase.handle for source in self.with_absorbed(entry) for phrase in guarded_phrases(source)}
+        if not entry.confirmed and entry.tipo not in PASSING_TIPOS:
+            phrases |= {f"~{phrase.handle}" for phrase in recalling_phrases(entry) if phrase.handle not in phrases}
+        about = evidence.evidence_handles(entry.resumen) if entry.tipo == Tipo.HYPOTHESIS else set()
+        self.store.subjects.put(entry, subject_handles(claim) | slot_handles(claim) | phrases | about, phrases)
+
+    def settle(self, entry: Entry) -> None:
+        """An entry has been confirmed, so it now replaces what it could only dispute."""
+        self.index(entry)
+        for edge in self.store.edges.touching(entry.number):
+            if edge == (entry.number, edge.target, Link.CONTRADICTS, HELD_BACK, True):
+                if not (old := self.memory.entries.get(edge.target)).ending:
+                    self.store.edges.remove(*edge[:3])
+                    self.memory.review.supersede(entry.number, old)
+        lift_rulings(self.memory, entry)
+
+    def rewind(self, exchange: Exchange) -> list[int]:
+        """What only rewound turns said becomes a guess, and whatever it had retired holds again."""
+        changed = []
+        for citation in self.store.entries.citations_between(exchange.n, exchange.n):
+            if self._rests_on_rewound_turns(citation.entry):
+                changed += [citation.entry, *self._unsay(citation.entry)]
+        return list(dict.fromkeys(changed))
+
+    def with_absorbed(self, entry: Entry) -> list[Entry]:
+        """The entry, and all that were merged into it."""
+        found = [entry]
+        if entry.why and entry.why.startswith("merged"):
+            for whole in found:
+                found += [part for part in self.store.subjects.absorbed(whole) if part not in found]
+        return found
+
+    def follow_catalogue(self) -> None:
+        """Keys and handles depend on the catalogue, so they are made again when it has changed."""
+        if self._follows_catalogue or not self.store.exists:
+            return
+        if self.store.meta("catalogue") != catalogue().fingerprint:
+            with self.store.write():
+                below = None
+                while page := self.memory.entries.matching(PAGE, below=below, hidden=True):
+                    for entry in page:
+                        self.store.subjects.rekey(entry.number, subject_key(entry.subject or entry.resumen))
+                        self.index(entry)
+                    below = page[0].number
+                self.store.set_meta("catalogue", catalogue().fingerprint)
+        self._follows_catalogue = True
+
+    def _rests_on_rewound_turns(self, number: int) -> bool:
+        actions = [change.action for change in self.store.journal.history(number)]
+        if any(action.origin == Origin.PERSON and not action.undone and action.verb != "tag" for action in actions):
+            return False
+        return all(self.memory.log.get(citation.exchange).rewound for citation in self.store.entries.citations(number))
+
+    def _unsay(self, number: int) -> list[int]:
+        edges = [edge for edge in self.store.edges.touching(number) if edge.source == number]
+        self.memory.review.release(number)
+        for edge in edges:
+            if edge.kind == Link.CONTRADICTS and edge.proposed:
+                self.store.edges.remove(*edge[:3])
+        state = "was" if self.memory.entries.get(number).ending else "estado"
+        self.store.entries.update(number, **{state: Estado.INFERRED})
+        self.index(self.memory.entries.get(number))
+        return [edge.target for edge in edges if edge.kind == Link.SUPERSEDES]

@@ -1,0 +1,31 @@
+"""The drift guard on the command line: its past alerts, and a check for scripts and git hooks."""
+
+from typing import Any
+
+from bitacorista_tui.cli.invocation import Invocation, argument, command, count
+from bitacorista_tui.cli.lines import alert_line
+from bitacorista_tui.records import Alert
+
+
+@command(argument("-n", "--limit", type=count, metavar="N", help="only the newest N"))
+def alertas(cli: Invocation) -> None:
+    """List the replies that recommended or used something that was ruled out at the time."""
+    alerts = cli.memory.guard.alerts(cli.args.limit)
+    lines = (f"{alert.exchange:>5}  {alert_line(alert)}" for alert in alerts)
+    cli.emit(map(_as_json, alerts), lines, "No reply has gone against a discard.")
+
+
+@command(argument("text", nargs="?", default="-", help="what to check; stdin if left out"))
+def check(cli: Invocation) -> int:
+    """Check a text, or the lines that a diff adds, against what is ruled out.
+
+    Exits 1 if it recommends or uses a confirmed discard. An unconfirmed one only warns.
+    """
+    alerts = cli.memory.guard.check(cli.text(cli.args.text))
+    cli.emit(map(_as_json, alerts), map(alert_line, alerts))
+    return int(any(alert.confirmed for alert in alerts))
+
+
+def _as_json(alert: Alert) -> dict[str, Any]:
+    entry = alert.entry
+    return {"exchange": alert.exchange, "entry": entry.id, "subject": entry.label, "quote": alert.quote}

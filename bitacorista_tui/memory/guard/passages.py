@@ -1,0 +1,61 @@
+"""Cuts a reply, a document or a diff into the sentences and lines of code that could propose something. Pure."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from bitacorista_tui.memory.sheet import BEGIN, END
+
+_DIFF_HEADER = re.compile(r"^(?:diff --git |@@ .*@@|--- .*\n\+\+\+ )", re.MULTILINE)
+_SENTENCE_END = re.compile(r"(?<=[.!?…])\s+")
+_LIST_ITEM = re.compile(r"(?:[-*•+]|\d+[.)]|[A-Za-z]\))\s")
+_COMMENT = re.compile(r"(?:^|\s)(?:#(?!include)|//|/\*|<!--|--\s)|^\*\s")
+_PROSE_FILE = re.compile(r"\.(?:md|mdx|rst|adoc)\b|(?<!requirements)\.txt\b", re.IGNORECASE)
+
+
+class Passage(NamedTuple):
+    text: str
+    is_code: bool = False
+    intro: str | None = None  # for an item of a list, the line that introduced the list
+
+
+def passages(text: str, matters: Callable[[str], bool]) -> Iterator[Passage]:
+    """Those of the lines that `matters`. Of a diff, only what it adds."""
+    intro, fence, in_resumen = "", None, False
+    for line, is_source, is_new in _lines(text):
+        if BEGIN in line or END in line:
+            in_resumen = END not in line
+        elif line.startswith(("```", "~~~")) and line.count(line[:3]) == 1 and not is_source:
+            fence = line.strip("`~ ") if fence is None else None
+        elif is_source or fence is not None:
+            if is_new and not (fence == "diff" and line.startswith("-")) and matters(line):
+                yield Passage(_COMMENT.split(line, maxsplit=1)[0], is_code=True)
+        elif line:
+            is_item = bool(_LIST_ITEM.match(line))
+            if is_new and not in_resumen and not line.startswith(">") and matters(line):
+                body = _LIST_ITEM.sub("", line, count=1) if is_item else line
+                yield from (Passage(part, intro=intro if is_item else None) for part in _SENTENCE_END.split(body))
+            if not is_item:
+                intro = line
+
+
+def _lines(text: str) -> Iterator[tuple[str, bool, bool]]:
+    """Each line, whether it belongs to a source file, and whether it is new."""
+    lines = text.removeprefix("\ufeff").splitlines()
+    if not _is_diff(text, lines):
+        yield from ((line.strip(), False, True) for line in lines)
+        return
+    is_source = True
+    for line in lines:
+        if line.startswith("+++ "):
+            is_source = not _PROSE_FILE.search(line)
+        elif line.startswith(("+", " ")):
+            yield line[1:].strip(), is_source, line[0] == "+"
+
+
+def _is_diff(text: str, lines: list[str]) -> bool:
+    if header := _DIFF_HEADER.search(text):
+        return "```" not in text[: header.start()]
+    marks = {line[:1] for line in lines}
+    is_list = all(line[1:2] in ("", " ") for line in lines) and "+" not in marks
+    return bool(marks & {"+", "-"}) and marks <= {"+", "-", " ", ""} and not is_list

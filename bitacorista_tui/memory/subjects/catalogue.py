@@ -1,0 +1,125 @@
+"""The catalogue of known tools and synonyms, which turns text into terms.
+
+A term is a word in the one form that all its spellings share: "PostgreSQL" and "postgres" give the same term, and so
+do "puertos" and "port".
+"""
+
+import zlib
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import chain
+from typing import NamedTuple
+
+from bitacorista_tui import folders
+from bitacorista_tui.memory.subjects.wordlists import MARKS, WORDS, plain_words, read_beside
+
+USER_FILE = "catalogue.txt"
+SYNONYMS_HEADING = "words"
+LONGEST_NAME = 4  # words
+_SKIPPED = WORDS["article"].words | MARKS
+_PLURAL_IN_ES = ("che", "she", "xe", "sse", "one", "ore", "ale", "ade", "ele", "ile")
+
+
+class Role(NamedTuple):
+    names: tuple[str, ...]
+    exclusive: bool  # a project has one of these at a time
+
+
+class Tool(NamedTuple):
+    roles: frozenset[Role]
+    signs: tuple[str, ...]  # words that show it in use without naming it
+
+
+class Catalogue:
+    def __init__(self, *texts: str) -> None:
+        self.fingerprint = str(zlib.crc32("".join(texts).encode()))
+        self.tools: dict[str, Tool] = {}
+        self.everyday: set[str] = set()  # plain words that name a tool but are also ordinary words
+        self.lower_case: set[str] = set()  # those of them that are written so even as names
+        self._terms: dict[tuple[str, ...], str] = {}
+        self._heads: set[str] = set()  # the first stems of the names that have several
+        for text in texts:
+            self._read(text)
+
+    def terms(self, text: str) -> list[str]:
+        """In order, without articles or punctuation."""
+        stems = list(chain.from_iterable(map(stems_of, text.split())))
+        return [term for term, _, _ in self.spans(stems)]
+
+    def spans(self, stems: list[str]) -> Iterator[tuple[str, int, int]]:
+        """Each term, with where its stems start and stop. The longest name wins: React Native is not React."""
+        stop = 0
+        for start, stem in enumerate(stems):
+            if start < stop:
+                continue
+            stop = start + 1
+            term = self._terms.get((stem,), stem)
+            if stem in self._heads:
+                for end in range(start + 2, min(start + LONGEST_NAME, len(stems)) + 1):
+                    if longer := self._terms.get(tuple(stems[start:end])):
+                        term, stop = longer, end
+            yield term, start, stop
+
+    def _read(self, text: str) -> None:
+        roles: frozenset[Role] | None = frozenset()
+        for line in map(str.strip, text.splitlines()):
+            if line.startswith("["):
+                names = tuple(name.strip().lower() for name in line.strip("[]+ ").split(","))
+                roles = None if names[0] == SYNONYMS_HEADING else frozenset({Role(names, not line.endswith("+"))})
+            elif line and not line.startswith("#"):
+                spellings, _, signs = line.partition(":")
+                term = self._learn(spellings.split(","))
+                if term and roles is not None:
+                    known = self.tools.get(term, Tool(frozenset(), ()))
+                    self.tools[term] = Tool(known.roles | roles, (*known.signs, *filter(None, signs.split(","))))
+
+    def _learn(self, spellings: list[str]) -> str | None:
+        """Makes them one term: the one that any of them already has, else a new one."""
+        names = [name for spelling in spellings if (name := stems_of(spelling.strip()))]
+        if not names:
+            return None
+        term = next(filter(None, map(self._terms.get, names)), "_".join(names[0]))
+        for name in names:
+            self._terms[name] = term
+            if len(name) > 1:
+                self._heads.add(name[0])
+        for word in (spelling.strip("? ") for spelling in spellings if "?" in spelling):
+            self.everyday.update(stems_of(word))
+            if word.islower():
+                self.lower_case.add(word)
+        return term
+
+
+@lru_cache(maxsize=1)
+def catalogue() -> Catalogue:
+    """The shipped catalogue, and then the user's own."""
+    texts = [read_beside(__file__, "glossary.txt"), read_beside(__file__, "catalogue.txt")]
+    try:
+        with open(folders.inside_home(USER_FILE), encoding="utf-8-sig", errors="replace") as file:
+            texts.append(file.read())
+    except (FileNotFoundError, NotADirectoryError):
+        pass
+    return Catalogue(*texts)
+
+
+@lru_cache(maxsize=1 << 16)
+def stems_of(text: str) -> tuple[str, ...]:
+    words = [text.lower()] if text.isascii() and text.isalpha() else plain_words(text)
+    return tuple([_singular(word) for word in words if word not in _SKIPPED])
+
+
+def _singular(word: str) -> str:
+    """Not always a real word: it only has to be the same for the singular and the plural."""
+    if len(word) > 4 and word.endswith("ies"):
+        return word[:-3] + "y"
+    if word[-1:] == "s" and len(word) > 2 and word[-2] not in "su":
+        word = word[:-1]
+    if len(word) > 4 and word.endswith("ie"):
+        return word[:-2] + "y"
+    return word[:-1] if len(word) > 4 and word.endswith(_PLURAL_IN_ES) else word
+
+
+@lru_cache(maxsize=None)
+def listed(*names: str) -> frozenset[str]:
+    """The terms of those word lists."""
+    return frozenset(term for name in names for word in WORDS[name].words for term in catalogue().terms(word))

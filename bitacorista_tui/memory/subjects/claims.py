@@ -1,0 +1,125 @@
+"""What an event or entry asserts, in a form that can be compared with another."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from bitacorista_tui.memory.subjects import names_in, parts_of, subject_key
+from bitacorista_tui.memory.subjects.catalogue import Role, catalogue, listed
+from bitacorista_tui.memory.subjects.wordlists import WORDS, plain_words
+from bitacorista_tui.records import Entry, Event
+from bitacorista_tui.vocabulary import PASSING_TIPOS, Tipo
+
+NUMBER = "number"
+LONGEST_CLAIM = 600  # characters; the rest of a long note says nothing about what it is about
+_NONE: frozenset[str] = frozenset()
+
+
+class Claim(NamedTuple):
+    """ "Make the read timeout 30 s" has the value 30 seconds, which measures time, and the topic read, timeout."""
+
+    tipo: str
+    key: str
+    wording: str  # the key of the whole statement
+    against: bool = False  # it rules its subject out
+    has_subject: bool = False
+    parts: frozenset[str] = _NONE  # the keys of the things that its subject lists
+    terms: frozenset[str] = _NONE  # of the subject, or else of the statement
+    names: frozenset[str] = _NONE
+    roles: frozenset[Role] = frozenset()
+    purpose: frozenset[str] = _NONE
+    topic: frozenset[str] = _NONE  # all that it says besides the choice itself
+    value: tuple[str, ...] = ()
+    measure: str = ""
+    negated: bool = False
+
+    @property
+    def is_named(self) -> bool:
+        return bool(self.names) and not self.value
+
+
+def claim_of(said: Event | Entry) -> Claim:
+    if isinstance(said, Event):
+        return _read(said.tipo, said.summary, said.subject, said.purpose, said.tipo == Tipo.DISCARD)
+    against = said.tipo == Tipo.DISCARD or (said.ruled_out and not said.ending)
+    return _read(said.tipo, said.resumen, said.subject, said.purpose, against)
+
+
+@lru_cache(maxsize=8192)
+def _read(tipo: str, summary: str, subject: str | None, purpose: str | None, against: bool) -> Claim:
+    key, wording = subject_key(subject or summary), subject_key(summary)
+    if tipo in PASSING_TIPOS:
+        return Claim(tipo, key, wording, against)
+    known, summary = catalogue(), summary[:LONGEST_CLAIM]
+    stated = known.terms(summary)
+    chosen = known.terms(subject) if subject else stated
+    names = frozenset(names_in(subject or summary, opening=not subject)) - _measures().keys()
+    value, measure = _value(chosen)
+    if subject and not value and not names:
+        value, measure = _value(stated)
+    tools = names & known.tools.keys()
+    # A setting is named by the words around its value. Any other choice is the whole subject, or the tool.
+    choice = value or (chosen if subject else tools)
+    aim = roots(known.terms(purpose)) if purpose else _NONE
+    return Claim(
+        tipo,
+        key,
+        wording,
+        against,
+        has_subject=bool(subject),
+        parts=frozenset(map(subject_key, parts_of(subject))) if subject else _NONE,
+        terms=frozenset(key.split()) if subject else frozenset(stated) - listed("empty", "preposition", "negation"),
+        names=names,
+        roles=_roles(tools, key.split() if subject else list(tools), value),
+        purpose=aim,
+        topic=aim | roots([term for term in (*stated, *chosen) if term not in choice]),
+        value=value,
+        measure=measure,
+        negated=not subject and _is_negated(summary),
+    )
+
+
+def roots(terms: list[str]) -> frozenset[str]:
+    """The telling terms, cut so that "hosting" meets "host" and "firing" meets "fire"."""
+    empty = listed("empty", "preposition")
+    return frozenset([_root(term) for term in terms if term not in empty])
+
+
+@lru_cache(maxsize=1 << 14)
+def _root(term: str) -> str:
+    for ending in ("ing", "ed", "amo", "emo", "imo", "ar", "er", "e", "a", "o"):
+        if term.endswith(ending) and len(term) - len(ending) > 2:
+            return term.removesuffix(ending)
+    return term
+
+
+def _is_negated(statement: str) -> bool:
+    """The "no" of "no, the port is 8081" negates nothing."""
+    words = plain_words(statement)
+    return WORDS["negation"].within(words[2:] if words[:2] == ["no", ","] else words)
+
+
+def _roles(tools: frozenset[str], terms: list[str], value: tuple[str, ...]) -> frozenset[Role]:
+    """Only a subject that is one tool plays its role: "Redis password" is not a cache."""
+    if len(tools) != 1 or not tools.issuperset(term for term in terms if term not in value):
+        return frozenset()
+    return catalogue().tools[min(tools)].roles
+
+
+def _value(terms: list[str]) -> tuple[tuple[str, ...], str]:
+    """The numbers, days and the like among the terms, with their units; and what they measure."""
+    measures, units = _measures(), _measures("unit")
+    value, measure = [], ""
+    for at, term in enumerate(terms):
+        if term in measures:
+            value.append(term)
+            measure = measures[term]
+        elif term[0].isdigit():
+            unit = next((near for near in (*terms[at + 1 : at + 2], *terms[at - 1 : at]) if near in units), None)
+            value += [term, unit] if unit else [term]
+            measure = measure or (units[unit] if unit else NUMBER)
+    return tuple(value), measure
+
+
+@lru_cache(maxsize=2)
+def _measures(kind: str = "measure") -> dict[str, str]:
+    return {term: name.split()[1] for name in WORDS if name.startswith(f"{kind} ") for term in listed(name)}

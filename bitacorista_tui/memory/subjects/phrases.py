@@ -1,0 +1,91 @@
+"""The phrases by which a text can name an entry."""
+
+import re
+from functools import lru_cache
+from itertools import combinations
+from typing import NamedTuple
+
+from bitacorista_tui.memory.subjects import names_in, parts_of, subject_key
+from bitacorista_tui.memory.subjects.catalogue import catalogue, listed
+from bitacorista_tui.memory.subjects.claims import claim_of
+from bitacorista_tui.records import Entry
+from bitacorista_tui.vocabulary import Estado, Origin
+
+LONGEST_PHRASE = 5  # terms
+_REASON_STARTS = r"(?i)[,;:.](?:\s|$)| [—–-]+ | \(| (?:because|since|in favou?r of|porque|ya que|a favor de) "
+_PURPOSE_STARTS = r"(?i) (?:for|as|para|como) "
+
+
+class Phrase(NamedTuple):
+    terms: frozenset[str]
+    is_name: bool = False  # of a tool, a place, a product
+    is_setting: bool = False  # its words may stand far apart: "set the timeout of uploads to 30 s"
+
+    @property
+    def handle(self) -> str:
+        return " ".join(sorted(self.terms))
+
+
+def guarded_phrases(entry: Entry) -> tuple[Phrase, ...]:
+    """What a reply would have to say to propose it. None, if its subject is too vague to tell."""
+    if not entry.subject:
+        is_stated = entry.origin != Origin.DETECTOR or entry.estado == Estado.DISCARDED
+        return _phrases_of_statement(entry.resumen) if is_stated else ()
+    claim = claim_of(entry)
+    if claim.value and len(claim.parts) == 1:
+        return _phrases_of_setting(frozenset(claim.value), claim.terms, entry.resumen, bool(claim.names))
+    return _phrases_of_subject(entry.subject)
+
+
+def recalling_phrases(entry: Entry) -> list[Phrase]:
+    """What a message would have to say to count as mentioning it: a name, or two of its telling words."""
+    claim = claim_of(entry)
+    if entry.subject and len(claim.terms) <= 2:
+        return [] if claim.terms <= _idle() else [Phrase(claim.terms)]
+    telling = sorted(claim.terms - _idle(), key=lambda term: (-len(term), term))[:3]
+    groups = [*combinations(telling, min(2, len(telling))), *((name,) for name in sorted(claim.names)[:2])]
+    return [Phrase(frozenset(group)) for group in groups if group]
+
+
+@lru_cache(maxsize=4096)
+def _phrases_of_subject(subject: str) -> tuple[Phrase, ...]:
+    phrases = []
+    for part in parts_of(subject):
+        thing = re.split(_PURPOSE_STARTS, part)[0]
+        terms = frozenset(subject_key(thing).split())
+        names = set(names_in(thing, opening=False))
+        terms -= listed("empty", "preposition") - names
+        if terms <= _idle() - catalogue().tools.keys() or len(terms) > LONGEST_PHRASE:
+            continue
+        phrases.append(Phrase(terms, is_name=terms <= names))
+        if len(terms) == 1 and (tool := catalogue().tools.get(min(terms))):
+            phrases += [Phrase(frozenset(catalogue().terms(sign)), is_name=True) for sign in tool.signs]
+    return tuple(phrase for phrase in phrases if phrase.terms)
+
+
+def _phrases_of_setting(value: frozenset[str], terms: frozenset[str], summary: str, named: bool) -> tuple[Phrase, ...]:
+    """A value alone says little: Monday is only ruled out as the day of the launch."""
+    empty = listed("empty", "preposition", "discarding")
+    if noun := terms - value - empty:
+        phrases = [Phrase(value | noun, is_name=named, is_setting=not named)]
+    else:
+        topic = [term for term in catalogue().terms(summary) if term not in value and term not in empty]
+        phrases = [Phrase(value | set(topic[-2:]), is_setting=True)] if topic else []
+    if "port" in terms:
+        phrases.append(Phrase(value | {"localhost"}, is_name=True))
+    return tuple(phrases)
+
+
+def _phrases_of_statement(statement: str) -> tuple[Phrase, ...]:
+    """With no subject given, the names in its first clause, or else what that clause is about."""
+    clause = re.split(_PURPOSE_STARTS, re.split(_REASON_STARTS, statement, maxsplit=1)[0])[0]
+    idle = listed("empty", "preposition", "discarding")
+    names = [name for name in names_in(clause, opening=True) if name not in idle or name in catalogue().tools]
+    if tools := [name for name in names if name in catalogue().tools]:
+        return tuple(Phrase(frozenset({tool}), is_name=True) for tool in tools)
+    terms = frozenset(names or catalogue().terms(clause)) - idle
+    return () if terms <= _idle() or len(terms) > LONGEST_PHRASE else (Phrase(terms, is_name=bool(names)),)
+
+
+def _idle() -> frozenset[str]:
+    return listed("vague", "empty", "preposition")

@@ -1,0 +1,115 @@
+"""Finding entries by their handles, and handles in a text, at a cost that does not grow with the history."""
+
+from __future__ import annotations
+
+import json
+from _thread import _local
+from collections.abc import Collection, Iterable, Set
+from typing import TYPE_CHECKING
+
+from bitacorista_tui.records import Entry
+from bitacorista_tui.store.entries import UNEXPIRED
+
+if TYPE_CHECKING:
+    from bitacorista_tui.store import Store
+
+HOLDS, RULED_OUT, ENDED = "holds", "ruled out", "ended"
+PER_HANDLE = 8  # the newest entries read under one handle, in each state
+CROWDED = 4  # phrases under one term, before another term is preferred
+MOST_REMEMBERED = 200_000  # terms
+
+_UNDER = f"""FROM json_each(:handles) h CROSS JOIN json_each(:states) s CROSS JOIN entries e ON e.id IN (
+    SELECT entry FROM handles WHERE handle = h.value AND state = s.value ORDER BY entry DESC LIMIT {PER_HANDLE}
+)"""
+
+
+class _Anchors(_local):
+    """What this thread has read of the anchors table. It holds until another connection writes."""
+
+    def __init__(self) -> None:
+        self.version: object = None
+        self.asked: set[str] = set()
+        self.filed: dict[str, dict[str, frozenset[str]]] = {}  # term: handle: its terms
+
+
+class Subjects:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self._anchors = _Anchors()
+
+    def put(self, entry: Entry, handles: Collection[str], phrases: Iterable[str]) -> None:
+        """Replaces the entry's handles. `phrases` are those of them that `phrases_in` should find."""
+        state = RULED_OUT if entry.ruled_out else ENDED if entry.ending else HOLDS
+        self.store.run(
+            "DELETE FROM handles WHERE entry = :entry;"
+            "INSERT INTO handles SELECT value, :state, :entry FROM json_each(:handles)",
+            {"entry": entry.number, "state": state, "handles": json.dumps(list(handles))},
+        )
+        for phrase in phrases:
+            self._anchor(phrase)
+
+    def phrases_in(self, terms: Set[str]) -> list[str]:
+        """The phrases that have all their terms among these."""
+        filed = self._filed(terms)
+        return [phrase for term in filed.keys() & terms for phrase, own in filed[term].items() if own <= terms]
+
+    def under(self, handles: Iterable[str], states: Iterable[str], now: float) -> list[Entry]:
+        """Oldest first."""
+        clause = f"WHERE e.id IN (SELECT e.id {_UNDER}) AND {UNEXPIRED} ORDER BY e.id"
+        return self.store.entries.select(clause, handles=json.dumps([*handles]), states=json.dumps([*states]), now=now)
+
+    def mention_guesses(self, phrases: list[str], exchange: int, timestamp: float) -> None:
+        """Restarts the decay of the unconfirmed entries under these phrases."""
+        guesses = self.store.column(
+            f"SELECT DISTINCT e.id {_UNDER} WHERE e.estado = 'INFERIDO' AND e.last_mention != :n",
+            {"handles": json.dumps(phrases), "states": json.dumps([HOLDS, RULED_OUT]), "n": exchange},
+        )
+        self.store.entries.mention(guesses, exchange, timestamp)
+
+    def recent(self, tipos: tuple[str, ...], among: int, limit: int, now: float) -> list[Entry]:
+        """Those of some types that have not ended, among the last entries made. Newest first."""
+        clause = f"""NOT INDEXED WHERE e.id > (SELECT max(id) FROM entries) - :among AND e.ending IS NULL
+            AND e.tipo IN (SELECT value FROM json_each(:tipos)) AND {UNEXPIRED} ORDER BY e.id DESC LIMIT :limit"""
+        return self.store.entries.select(clause, tipos=json.dumps(tipos), among=among, limit=limit, now=now)
+
+    def first_said(self, entry: Entry) -> float:
+        said: float | None = self.store.value("SELECT timestamp FROM exchanges WHERE n = ?", (entry.exchange,))
+        return entry.timestamp if said is None else min(said, entry.timestamp)
+
+    def sources(self, target: int, kind: str) -> list[int]:
+        return self.store.column("SELECT source FROM edges WHERE target = ? AND kind = ? ORDER BY id", (target, kind))
+
+    def absorbed(self, entry: Entry) -> list[Entry]:
+        """The entries that were merged into it."""
+        clause = "WHERE e.id IN (SELECT target FROM edges WHERE source = :number AND +kind = 'MERGES')"
+        return self.store.entries.select(clause, number=entry.number)
+
+    def are_kept_apart(self, a: int, b: int) -> bool:
+        """Whether the person has said that both hold."""
+        edge = "SELECT 1 FROM edges WHERE source = ?{} AND target = ?{} AND kind = 'EXTRACTED' AND NOT proposed"
+        return bool(self.store.value(f"{edge.format(1, 2)} UNION ALL {edge.format(2, 1)}", (a, b)))
+
+    def rekey(self, number: int, key: str) -> None:
+        """Not journalled: the key is derived from the subject, which has not changed."""
+        self.store.run("UPDATE entries SET subject_key = ?2 WHERE id = ?1 AND subject_key != ?2", (number, key))
+
+    def _anchor(self, phrase: str) -> None:
+        """Files it under a term that is long, so probably rare, and that few phrases share."""
+        terms = frozenset(phrase.lstrip("~").split())
+        filed = self._filed(terms)
+        term = next((term for term in terms if phrase in filed.get(term, ())), None) or min(
+            terms, key=lambda term: (len(filed.get(term, ())) // CROWDED, -len(term), term)
+        )
+        self.store.run("INSERT OR IGNORE INTO anchors VALUES (?, ?)", (phrase, term))
+        filed.setdefault(term, {})[phrase] = terms
+
+    def _filed(self, terms: Set[str]) -> dict[str, dict[str, frozenset[str]]]:
+        anchors, version = self._anchors, (self.store.connection, self.store.value("PRAGMA data_version"))
+        if version != anchors.version or len(anchors.asked) > MOST_REMEMBERED:
+            anchors.version, anchors.asked, anchors.filed = version, set(), {}
+        if new := terms - anchors.asked:
+            sql = "SELECT term, handle FROM json_each(?) CROSS JOIN anchors ON term = value"
+            for term, phrase in self.store.rows(sql, (json.dumps(list(new)),)):
+                anchors.filed.setdefault(term, {})[phrase] = frozenset(phrase.lstrip("~").split())
+            anchors.asked |= new
+        return anchors.filed
