@@ -45,6 +45,7 @@ class Review:
             changes = {"reason": why} if (why := clean(reason)) else {}
             self.entries.update(number, estado=Estado.DISCARDED, ending=None, was=None, confidence=1.0, **changes)
             self._drop_conflicts(number)
+            self.memory.notes.index(self.memory.entries.get(number))
             return self.memory.entries.get(id)
 
     def dismiss(self, id: Id) -> Entry:
@@ -118,6 +119,7 @@ class Review:
                 self._inherit(number, source, numbers)
                 self.retire(source, Ending.MERGED)
                 self.edges.add(Edge(number, source.number, Link.MERGES, 1.0, False))
+            self.memory.notes.index(self.memory.entries.get(number))
             return self.memory.entries.get(number)
 
     def undo(self) -> Undone:
@@ -153,6 +155,8 @@ class Review:
                 old = self.memory.entries.get(edge.target)
                 if old.was and old.ending not in HIDDEN_ENDINGS and edge.kind in _LINEAGE and not self._heirs(old):
                     self._reinstate(old, old.was)
+                elif old.ending == Ending.REVIVED and old.tipo == Tipo.DECISION and edge.kind in _LINEAGE:
+                    self.retire(old, Ending.REPLACED)
 
     def _heirs(self, entry: Entry) -> list[Edge]:
         return [e for e in self.edges.touching(entry.number) if e.target == entry.number and e.kind in _LINEAGE]
