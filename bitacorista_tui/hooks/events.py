@@ -102,6 +102,7 @@ class Hook:
         if len(prompt) > 2 * PROMPT_SAMPLE:
             prompt = f"{prompt[:PROMPT_SAMPLE]}\n{prompt[-PROMPT_SAMPLE:]}"
         memory = self.memory
+        _despite_failure(memory.tracks.refresh)
         if not (found := [*memory.guard.named_in(prompt), *memory.search.entries_about(prompt)]):
             return ""
         unsaid = [entry for entry in map(memory.recall.current, found) if entry and _mark(entry) not in self.told]
@@ -154,7 +155,7 @@ HANDLERS: dict[str, Callable[[Hook], Output]] = {
 }
 
 
-def _despite_failure(step: Callable[[], None]) -> None:
+def _despite_failure(step: Callable[[], object]) -> None:
     """Not being able to store is no reason not to remind."""
     try:
         step()
