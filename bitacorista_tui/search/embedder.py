@@ -31,6 +31,13 @@ class Similarities(NamedTuple):
     linked: float  # from here up, two entries are joined by an edge
 
 
+class Meaning(NamedTuple):
+    """A query as the store compares it."""
+
+    vector: bytes
+    scale: Similarities
+
+
 class Embedder(Protocol):
     name: str  # recorded with every vector
     dimensions: int
@@ -48,6 +55,9 @@ class Embedder(Protocol):
 
     def embed(self, texts: Sequence[str], threads: int = 1) -> list[Vector]:
         """One vector of length 1 for each text. Raises `Unavailable`."""
+
+    def focus(self, query: Vector) -> Vector:
+        """The vector of a query, less any part of it that says nothing."""
 
 
 @cache

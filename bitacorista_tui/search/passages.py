@@ -8,7 +8,7 @@ from bitacorista_tui.store.vectors import SLOTS
 from bitacorista_tui.store.words import speaker_label
 
 PASSAGE_BYTES = 520  # about 128 tokens, the length that MiniLM was trained on
-MOST_PASSAGES = SLOTS // 2  # for one message; the middle of a longer one is found by keyword alone
+MOST_PASSAGES = SLOTS // 3  # for one text, of up to three an item; the middle of a longer one is found by keyword alone
 _BREAKS = ("\n\n", "\n", ". ", "? ", "! ", "。", ", ", " ")
 
 

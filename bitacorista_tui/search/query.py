@@ -22,11 +22,13 @@ class Term(NamedTuple):
     words: tuple[str, ...]  # more than one must occur together, in this order
     emphasis: float = 1.0
     required: bool = False
+    synonyms: tuple[tuple[str, ...], ...] = ()
 
     @property
     def phrases(self) -> list[str]:
         """Its spellings in the index."""
-        found = [" ".join(map(stem, self.words)) for stem in (words.english_stem, words.spanish_stem)]
+        wordings = filter(None, (self.words, *self.synonyms))
+        found = [" ".join(map(stem, said)) for said in wordings for stem in (words.english_stem, words.spanish_stem)]
         if len(self.words) == 1 and len(word := self.words[0]) > 3:  # Spanish text borrows English plurals
             found.append(words.spanish_stem(word[:-1] if word.endswith("s") else word + "s"))
         return list(dict.fromkeys(found))
@@ -51,7 +53,9 @@ def parse(typed: str, now: float) -> Query:
     text = printable(typed[:LONGEST_QUERY]).strip()
     loose = _QUOTED.sub(" ", text)
     periods, dating = find_periods(words.split(loose), now)
-    quoted = [Term(tuple(found), required=True) for phrase in _QUOTED.findall(text) if (found := words.split(phrase))]
+    phrases = filter(None, map(words.split, _QUOTED.findall(text)))
+    is_question = text.endswith("?")  # there, quotes mark a title, which the answer need not repeat
+    quoted = [Term(tuple(phrase), required=not is_question) for phrase in phrases]
     terms = [
         term._replace(emphasis=MINOR) if dating.issuperset(term.words) else term
         for term in content_terms(loose) or ([] if quoted else [Term((word,)) for word in words.split(loose)])

@@ -16,12 +16,13 @@ from bitacorista_tui.store.vectors import Nearness
 from bitacorista_tui.times import DAY
 from bitacorista_tui.vocabulary import Kind
 
-MEANING = 0.7  # for being as near as a related text is
+# For being as near as a related text is. An entry is one tidy sentence, which is what the model reads best.
+MEANING = {Kind.ENTRY: 2.0, Kind.EXCHANGE: 1.1, Kind.EPISODE: 1.1}
 EVERY_WORD = 0.6
 # What an exchange borrows from the one so many places away. People answer a question without repeating it.
 CONTEXT = {-1: 0.5, 1: 0.35, -2: 0.55, 2: 0.3}
 ANSWER = 0.85
-CONTEXT_MEANING = 1.0
+CONTEXT_MEANING = 0.8
 SESSION = 0.4  # of the best match in its session
 # What the query says about who and when.
 NAMED_SPEAKER = 1.6
@@ -33,7 +34,7 @@ SUBSTANCE = 0.5  # for each step in the logarithm of its length, between these b
 SHORT, AMPLE = 50, 250
 UNANSWERED = -0.3
 IMPORTANCE = 0.15
-ENDED = -0.6
+NOT_IN_FORCE = -0.4
 RECENT, HALF_LIFE = 0.15, 30 * DAY
 LONG = 800  # bytes; a word counts for less in a message longer than this
 
@@ -81,12 +82,12 @@ class Ranker:
         self._now = now
 
     def rank(self, evidence: Evidence) -> list[Ranked]:
-        profiles = evidence.profiles
+        profiles, for_meaning = evidence.profiles, MEANING[evidence.kind]
         held = _held(evidence)
         meaning = {number: self._meaning(near.similarity) for number, near in evidence.nearness.items()}
         usual = self._meaning(evidence.usual_similarity)
         standout = {number: value - usual for number, value in meaning.items() if value > usual}
-        own = {n: sum(held.get(n, {}).values()) / self._unit + MEANING * standout.get(n, 0) for n in profiles}
+        own = {n: sum(held.get(n, {}).values()) / self._unit + for_meaning * standout.get(n, 0) for n in profiles}
         best_in_session: dict[int | None, float] = {}
         for number, profile in profiles.items():
             best_in_session[profile.session] = max(own[number], best_in_session.get(profile.session, 0))
@@ -101,7 +102,7 @@ class Ranker:
             if not share and meaning.get(number, 0) <= 0 and not (words and self._scale):
                 continue
             score = sum(words.values()) / self._unit + EVERY_WORD * (share > 0.999) + SESSION * session
-            score += MEANING * meaning.get(number, min(usual, share)) + CONTEXT_MEANING * borrowed
+            score += for_meaning * meaning.get(number, min(usual, share)) + CONTEXT_MEANING * borrowed
             score += sum(boost for boost, numbers in evidence.boosts if number in numbers)
             weak = share / ENOUGH_WORDS + max(0, meaning.get(number, 0)) ** 2 < 1
             score += self._worth(evidence.kind, profile)
@@ -115,7 +116,9 @@ class Ranker:
 
     def _worth(self, kind: str, profile: Profile) -> float:
         worth = HEAD_START[kind] + IMPORTANCE * (profile.importance - DEFAULT_IMPORTANCE)
-        worth += RECENT * 0.5 ** (max(0.0, self._now - profile.timestamp) / HALF_LIFE) + ENDED * (not profile.in_force)
+        worth += RECENT * 0.5 ** (max(0.0, self._now - profile.timestamp) / HALF_LIFE) + NOT_IN_FORCE * (
+            not profile.in_force
+        )
         if kind == Kind.EXCHANGE:
             worth += SUBSTANCE * log(min(max(profile.length + profile.reply_length, SHORT), AMPLE) / AMPLE)
             worth += UNANSWERED * (profile.asks and not profile.reply_length)

@@ -8,7 +8,7 @@ from math import sqrt
 from typing import TYPE_CHECKING, NamedTuple
 
 from bitacorista_tui.search import ranking
-from bitacorista_tui.search.embedder import Similarities
+from bitacorista_tui.search.embedder import Meaning
 from bitacorista_tui.search.query import Query, Term
 from bitacorista_tui.search.ranking import Evidence, Match, Ranked, Ranker
 from bitacorista_tui.store import words
@@ -33,11 +33,6 @@ class Scope(NamedTuple):
     filters: Filters
     side: int | None = None  # only the user's messages, or only replies
     speaker: str | None = None  # only messages that open with this name
-
-
-class Meaning(NamedTuple):
-    vector: bytes
-    scale: Similarities
 
 
 class Retrieval:

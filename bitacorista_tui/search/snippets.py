@@ -28,7 +28,7 @@ class Highlighter:
     """Looks for how the query's words begin, which is quick even in a huge message, then checks their stems."""
 
     def __init__(self, query: Query) -> None:
-        wanted = {word for term in query.terms for word in term.words}
+        wanted = {word for term in query.terms for said in (term.words, *term.synonyms) for word in said}
         self._words = (wanted - words.FILLER) or wanted
         self._stems = {stem for word in self._words for stem in words.stems(word)}
         self._literal = "" if wanted else query.text

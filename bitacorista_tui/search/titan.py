@@ -49,6 +49,9 @@ class Titan:
                 "Check your AWS credentials and region, or run `bitacorista config embedder minilm`."
             ) from error
 
+    def focus(self, query: Vector) -> Vector:
+        return query
+
     @cached_property
     def client(self) -> Any:
         import boto3

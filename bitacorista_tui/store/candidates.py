@@ -45,7 +45,7 @@ class Profile(NamedTuple):
 
 
 _PROFILES = {
-    Kind.ENTRY: f"""session, timestamp, octet_length(resumen), 0, FALSE, ending IS NULL,
+    Kind.ENTRY: f"""session, timestamp, octet_length(resumen), 0, FALSE, ending IS NULL AND NOT ruled_out,
         iif(tipo IN {PASSING_TIPOS}, 0, importance) FROM entries e WHERE {VISIBLE} AND""",
     Kind.EXCHANGE: """session, timestamp, ifnull(octet_length(user), 0), ifnull(octet_length(assistant), 0),
         instr(substr(CAST(ifnull(assistant, user) AS BLOB), -200), x'3F') > 0, NOT rewound FROM exchanges WHERE""",

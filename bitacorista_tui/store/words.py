@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache
 
 from Stemmer import Stemmer
 
@@ -18,6 +18,7 @@ from bitacorista_tui.text import fold
 SPANISH_MARK = "_"
 SPEAKER_MARK = "@"
 LONGEST_WORD = 80
+REMEMBERED_CHUNKS = 100_000
 _UNSPACED = "\u0e00-\u0eff\u1100-\u11ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # Thai, Lao, CJK: a term a character
 
 
@@ -100,23 +101,33 @@ def speaker_label(text: str) -> str | None:
 def index_terms(text: str) -> str:
     """Its stems in order, then the parts of its camelCase names, then who speaks."""
     chunks = text.split()
-    if not chunks:
-        return ""
-    opening = set(text[:600].lower().split())
-    is_spanish = len(opening & _SPANISH_FILLER) > len(opening & _ENGLISH_FILLER)
-    stems, parts = zip(*map(_in_spanish if is_spanish else _in_english, chunks), strict=True)
-    speaker = [SPEAKER_MARK + name for name in split(speaker_label(text) or "")]
-    return " ".join([*stems, *filter(None, parts), *speaker])
+    opening = text[:400].lower().split()
+    is_spanish = len(_SPANISH_FILLER.intersection(opening)) > len(_ENGLISH_FILLER.intersection(opening))
+    known = _KNOWN_IN_SPANISH if is_spanish else _KNOWN_IN_ENGLISH
+    if len(known) > REMEMBERED_CHUNKS:
+        known.clear()
+    terms = [*map(known.__getitem__, chunks), *filter(None, map(known.humps.get, chunks))]
+    if label := speaker_label(text):
+        terms += [SPEAKER_MARK + name for name in split(label)]
+    return " ".join(terms)
 
 
-def _remembering(stem: Callable[[str], str]) -> Callable[[str], tuple[str, str]]:
-    """Most of a history is the same few thousand words, so each run of characters is worked out once."""
+class _Known(dict[str, str]):
+    """The terms of each run of characters. Most of a history is the same few thousand, so each is worked out once."""
 
-    @lru_cache(maxsize=100_000)
-    def terms(chunk: str) -> tuple[str, str]:
-        return " ".join(map(stem, split(chunk))), " ".join(map(stem, humps(chunk)))
+    def __init__(self, stem: Callable[[str], str]) -> None:
+        self.stem = stem
+        self.humps: dict[str, str] = {}
 
-    return terms
+    def __missing__(self, chunk: str) -> str:
+        if parts := humps(chunk):
+            self.humps[chunk] = " ".join(map(self.stem, parts))
+        terms = self[chunk] = " ".join(map(self.stem, split(chunk)))
+        return terms
+
+    def clear(self) -> None:
+        super().clear()
+        self.humps.clear()
 
 
-_in_english, _in_spanish = _remembering(english_stem), _remembering(spanish_stem)
+_KNOWN_IN_ENGLISH, _KNOWN_IN_SPANISH = _Known(english_stem), _Known(spanish_stem)

@@ -6,10 +6,12 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from bitacorista_tui.errors import Refusal
+from bitacorista_tui.memory.search.wording import with_synonyms
+from bitacorista_tui.search.embedder import Meaning
 from bitacorista_tui.search.hits import Hit
-from bitacorista_tui.search.query import Query, parse, without_names
+from bitacorista_tui.search.query import parse, without_names
 from bitacorista_tui.search.ranking import Ranked
-from bitacorista_tui.search.retrieval import Meaning, Retrieval, Scope
+from bitacorista_tui.search.retrieval import Retrieval, Scope
 from bitacorista_tui.search.snippets import Highlighter, Snippet
 from bitacorista_tui.store.candidates import Filters
 from bitacorista_tui.store.keywords import REPLY, USER
@@ -58,7 +60,7 @@ class Finder:
         if not 1 <= k <= MOST_HITS:
             raise Refusal(f"Ask for between 1 and {MOST_HITS:,} hits.")
         now = self.memory.clock()
-        query = parse(typed, now)
+        query = with_synonyms(parse(typed, now))
         if not query.text:
             return [], None
         if Kind.EPISODE in scope.kinds:
@@ -70,18 +72,17 @@ class Finder:
         return [hit for hit in hits if hit], notice
 
     def _meaning(self, retrieval: Retrieval) -> tuple[Meaning | None, str | None]:
-        query: Query = retrieval.query
-        indexer, kinds = self._indexer(), retrieval.scope.kinds
+        query, kinds, indexer = retrieval.query, retrieval.scope.kinds, self._indexer()
         if not query.terms or query.only_time:
             return None, None
         try:
-            vector = indexer.embed_query(without_names(query.text, list(retrieval.speakers)), kinds)
+            meaning = indexer.meaning_of(without_names(query.text, list(retrieval.speakers)), kinds)
         except Refusal as refusal:
             return None, f"Searching by keyword only. {refusal}"
         notice = None
         if any(self.store.vectors.count_waiting(kind, at_most=1) for kind in kinds):
             notice = "Part of this memory is searched by keyword only, until `bitacorista index` embeds it."
-        return Meaning(vector, indexer.embedder.similarities), notice
+        return meaning, notice
 
     def _hit(self, ranked: Ranked, scope: Scope, highlighter: Highlighter) -> Hit | None:
         """None if another process has just deleted it."""

@@ -10,9 +10,20 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from bitacorista_tui import folders
 from bitacorista_tui.errors import Refusal
+from bitacorista_tui.memory.search.wording import roles_in
 from bitacorista_tui.records import Entry
 from bitacorista_tui.search import embedder as embedders
-from bitacorista_tui.search.embedder import Embedder, Progress, Stop, Unavailable, Vector, pack, unpack
+from bitacorista_tui.search.embedder import (
+    Embedder,
+    Meaning,
+    Progress,
+    Similarities,
+    Stop,
+    Unavailable,
+    Vector,
+    pack,
+    unpack,
+)
 from bitacorista_tui.search.passages import passages
 from bitacorista_tui.store.vectors import Passage
 from bitacorista_tui.vocabulary import KINDS, Kind
@@ -57,12 +68,14 @@ class Indexer:
         self.problem = None
         return vectors
 
-    def embed_query(self, text: str, kinds: Sequence[str]) -> bytes:
+    def meaning_of(self, query: str, kinds: Sequence[str]) -> Meaning:
+        """Also embeds a small backlog, so that what was just said can be found."""
         if self._has_other_vectors():
             raise Unavailable("This memory was embedded with another model. `bitacorista index` redoes it.")
-        vector = pack(self.embed([text])[0])
+        vector = self.embedder.focus(self.embed([query])[0])
         self.catch_up(kinds)
-        return vector
+        length = float(vector @ vector) ** 0.5  # what is left of a vague query must be all the nearer
+        return Meaning(pack(vector), Similarities(*(cosine / length for cosine in self.embedder.similarities)))
 
     def count_waiting(self) -> int:
         return self.vectors.count_items() if self._has_other_vectors() else sum(map(self.vectors.count_waiting, KINDS))
@@ -167,7 +180,8 @@ class Indexer:
         return self.vectors.model() not in (None, self.embedder.name)
 
 
-def _entry_texts(summary: str | None, reason: str | None, quote: str | None) -> tuple[str | None, str | None]:
-    """Its summary, and the words around it if they say more."""
-    more = " ".join(filter(None, (quote, None if reason and reason in (quote or "") else reason)))
-    return summary, more if len(more) > len(summary or "") + 10 else None
+def _entry_texts(summary: str | None, reason: str | None, quote: str | None) -> tuple[str | None, ...]:
+    """Its summary; the words around it, if they say more; and the roles of its tools."""
+    summary = summary or ""
+    more = " ".join(filter(None, (quote or summary, None if reason and reason in (quote or summary) else reason)))
+    return summary, more if len(more) > len(summary) + 10 else None, roles_in(summary)

@@ -60,6 +60,11 @@ class Catalogue:
                         term, stop = longer, end
             yield term, start, stop
 
+    def names_of(self, term: str) -> list[str]:
+        """Its spellings, but for those that are also ordinary words."""
+        names = (" ".join(stems) for stems, named in self._terms.items() if named == term)
+        return [name for name in names if name not in self.everyday]
+
     def _read(self, text: str) -> None:
         roles: frozenset[Role] | None = frozenset()
         for line in map(str.strip, text.splitlines()):

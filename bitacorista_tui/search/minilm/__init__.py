@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,12 +12,14 @@ from bitacorista_tui.search.embedder import Progress, Similarities, Stop, Unavai
 if TYPE_CHECKING:
     from bitacorista_tui.search.minilm.encoder import Encoder
 
+BLANK_SHARE = 0.7
+
 
 class MiniLM:
     name = "paraphrase-multilingual-MiniLM-L12-v2"
     dimensions = 384
     download_bytes = 479_723_118
-    similarities = Similarities(unrelated=0.2, related=0.42, linked=0.55)
+    similarities = Similarities(unrelated=0.15, related=0.4, linked=0.55)
 
     def __init__(self, models: str | Path) -> None:
         self.folder = Path(models, "minilm-1")  # the number changes with the layout of the compiled files
@@ -47,3 +50,11 @@ class MiniLM:
 
             self._encoder = load(self.folder)
         return self._encoder.encode(texts, threads)
+
+    def focus(self, query: Vector) -> Vector:
+        """Words that the model does not know all land near the empty text, and so near every short entry."""
+        return query - BLANK_SHARE * float(query @ self._blank) * self._blank
+
+    @cached_property
+    def _blank(self) -> Vector:
+        return self.embed([""])[0]

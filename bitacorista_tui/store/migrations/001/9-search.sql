@@ -14,7 +14,7 @@ CREATE TABLE unembedded (kind TEXT NOT NULL, number INTEGER NOT NULL, PRIMARY KE
 CREATE TABLE vectors (
     id INTEGER PRIMARY KEY,
     model TEXT NOT NULL,
-    side INTEGER NOT NULL, -- 1 in a reply
+    side INTEGER NOT NULL, -- which of its item's texts: 1 for a reply
     start INTEGER NOT NULL, -- where the passage begins in its text
     vector BLOB NOT NULL -- int8
 );
