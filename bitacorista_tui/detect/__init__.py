@@ -1,50 +1,33 @@
-"""Text to events: what a user's message decides, rules out, prefers or corrects. Pure and deterministic."""
+"""Text to events: what a user's message decides, rules out, prefers or corrects. Pure and deterministic.
+
+masking and message cut the text into the user's own sentences; rules and model each judge them; findings
+weighs the two; events names subjects and reasons, with offer for what the assistant had proposed.
+"""
 
 from collections.abc import Sequence
 
-from bitacorista_tui.detect import grammar, subjects
-from bitacorista_tui.detect.lexicon import LISTS
+from bitacorista_tui.detect.events import EventWriter
+from bitacorista_tui.detect.findings import find
 from bitacorista_tui.detect.message import Message
-from bitacorista_tui.detect.patterns import FIRM
-from bitacorista_tui.detect.rules import core_rules, pack_rules
+from bitacorista_tui.detect.model import Model, shipped_model
+from bitacorista_tui.detect.offer import Offer
+from bitacorista_tui.detect.rules import pack_rules
 from bitacorista_tui.records import Event
 from bitacorista_tui.vocabulary import Tipo
 
+PROJECT_TIPOS = (Tipo.HYPOTHESIS, Tipo.SOURCE)
 
-def detect(user: str, assistant: str | None = None, *, project: bool = False, packs: Sequence[str] = ()) -> list[Event]:
-    """The events in one user message. `assistant` is the turn before it."""
-    message = Message(user)
-    books = [core_rules(), *map(pack_rules, packs)]
-    events: list[Event] = []
-    for sentence in message.sentences:
-        quote = message.verbatim(sentence)
-        hits = [hit for book in books for hit in book.hits(message, sentence) if not hit.blocked]
-        seen: set[int] = set()
-        for hit in sorted(hits, key=lambda hit: (hit.rule.strength != FIRM, -len(hit.cue))):
-            tipo = hit.rule.tipo
-            if seen.intersection(hit.cue) or (tipo in (Tipo.HYPOTHESIS, Tipo.SOURCE) and not project):
-                continue
-            seen.update(hit.cue)
-            span = subjects.trim(message, hit.subject) if hit.subject else range(0)
-            if tipo == Tipo.DISCARD and span and message.words[span.start] in LISTS["routine"]:
-                continue
-            clause = message.clause(hit.cue.start, sentence)
-            rest = message.strip(range(clause.stop, sentence.stop), LISTS["because"])
-            old = message.phrase(subjects.trim(message, hit.old)) if hit.old else None
-            event = Event(
-                tipo,
-                quote,
-                message.phrase(clause if span else sentence),
-                message.phrase(span) or None,
-                (message.phrase(rest) or None) if tipo == Tipo.DISCARD else None,
-                hit.rule.strength != FIRM,
-                why=f"rule: {hit.rule.name}",
-                purpose=subjects.purpose(message, span, sentence) if span else None,
-                instead_of=old,
-            )
-            events.append(event)
-            if old:
-                events.append(event._replace(tipo=Tipo.DISCARD, subject=old, instead_of=None))
-        if message.words[sentence[-1]] == "?" and grammar.is_asked(message, sentence[:-1], sentence):
-            events.append(Event(Tipo.QUESTION, quote, quote, why="rule: question mark"))
-    return events
+
+def detect(
+    user: str,
+    assistant: str | None = None,
+    *,
+    project: bool = False,
+    packs: Sequence[str] = (),
+    model: Model | None = None,
+) -> list[Event]:
+    """The events in one user message, in the order said. `assistant` is the turn before it."""
+    message, offer, model = Message(user), Offer(assistant), model or shipped_model()
+    findings = find(message, offer, model, [pack_rules(pack) for pack in packs])
+    wanted = [finding for finding in findings if project or finding.tipo not in PROJECT_TIPOS]
+    return EventWriter(message, offer, model).events(wanted) if wanted else []

@@ -1,8 +1,10 @@
-"""The word lists in data/words.txt, and the spelling of cue words."""
+"""The word lists and word classes in data/, and the spelling of cue words."""
 
 import os
+from functools import lru_cache
 
 DATA = os.path.join(os.path.dirname(__file__), "data")
+WORD, NUMBER, CODE = "@word", "@number", "@code"  # the classes of words that no list names
 
 
 def read_data(name: str) -> str:
@@ -10,8 +12,8 @@ def read_data(name: str) -> str:
         return file.read()
 
 
-def _read_lists() -> dict[str, frozenset[str]]:
-    lines = [line for line in read_data("words.txt").splitlines() if not line.startswith("#")]
+def _read_lists(name: str) -> dict[str, frozenset[str]]:
+    lines = [line for line in read_data(name).splitlines() if not line.startswith("#")]
     blocks = [block.split() for block in "\n".join(lines).split("\n@")[1:]]
     return {name: frozenset(words) for name, *words in blocks}
 
@@ -24,10 +26,23 @@ def _slips(word: str) -> list[str]:
     return dropped + doubled + [word[:i] + word[i + 1] + word[i] + word[i + 2 :] for i in inner]
 
 
-LISTS = _read_lists()
+LISTS = _read_lists("words.txt")
+CLASSES = {word: f"@{name}" for name, words in reversed(_read_lists("classes.txt").items()) for word in words}
 _SPELLINGS = {slip: word for word in sorted(LISTS["often-mistyped"]) for slip in _slips(word)}
 _SPELLINGS.update(pair.split("=") for pair in LISTS["spelling"])
 
 
 def respell(word: str) -> str:
     return _SPELLINGS.get(word, word)
+
+
+@lru_cache(maxsize=1 << 16)
+def word_class(word: str) -> str:
+    """The class of a plain word. Punctuation stands for itself."""
+    if word in CLASSES:
+        return CLASSES[word]
+    if word.isalpha():
+        return WORD
+    if word[0].isdigit():
+        return NUMBER
+    return CODE if word[0] != "<" and any(map(str.isalnum, word)) else word

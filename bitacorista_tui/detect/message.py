@@ -2,8 +2,9 @@
 
 import re
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
-from bitacorista_tui.detect.lexicon import LISTS, respell
+from bitacorista_tui.detect.lexicon import LISTS, respell, word_class
 from bitacorista_tui.detect.masking import NAME, PASTE, mask
 from bitacorista_tui.text import fold, one_line
 
@@ -13,6 +14,7 @@ PASTED, QUOTED = "<pasted>", "<quoted>"
 SENTENCE_ENDS = frozenset({".", "?", "\n", PASTED})
 PAUSES = frozenset({",", ";", ":", "-", "(", ")", "¿"})
 BREAKS = SENTENCE_ENDS | PAUSES
+_MAY_END = SENTENCE_ENDS | {")"}
 
 _TOKEN = re.compile(
     r"""(?:--?|[@\#$]|[~.]{0,2}/|(?<![\w.])\.)?\w+
@@ -50,42 +52,45 @@ class Message:
         self.tokens: list[str] = _TOKEN.findall(self._masked)
         self.words = list(map(plain_word, self.tokens))
         self.sentences = self._split()
+        self.classes = list(map(word_class, self.words))
 
     def _split(self) -> list[range]:
-        """Each sentence includes the mark that ends it."""
+        """Each sentence includes the mark that ends it. A list number starts one, and its dot becomes a bracket."""
         words = self.words
-        sentences = []
-        start = 0
-        for end in [i for i, word in enumerate(words) if word in SENTENCE_ENDS] + [len(words)]:
-            if start < end < len(words) and words[end] == "." and self._dot_continues(start, end):
-                words[end] = ")" if end == start + 1 else "*"
-                continue
-            stop = min(end + 1, len(words))
-            if end > start:
-                sentences += [range(i, min(i + LONGEST_SENTENCE, stop)) for i in range(start, end, LONGEST_SENTENCE)]
-            start = stop
-        return sentences
-
-    def _dot_continues(self, start: int, dot: int) -> bool:
-        """The dot of "e.g." or of the list number in "1. tabs"."""
-        before = self.words[dot - 1]
-        numbered = dot == start + 1 and before.isdigit() and len(before) < 3
-        return numbered or before in LISTS["abbreviation"]
+        cuts = [0]
+        next_number = "1"
+        for at in [i for i, word in enumerate(words) if word in _MAY_END]:
+            before, opens = words[at - 1] if at else "", at - 1 == cuts[-1]
+            if words[at] in ".)" and before.isdecimal() and len(before) < 3 and (opens or before == next_number != "1"):
+                words[at], next_number = ")", str(int(before) + 1)
+                cuts.append(at - 1)
+            elif words[at] == "." and before in LISTS["abbreviation"]:
+                words[at] = "*"
+            elif words[at] != ")":
+                cuts.append(at + 1)
+        cuts.append(len(words))
+        return [
+            range(start, min(start + LONGEST_SENTENCE, stop))
+            for first, stop in pairwise(cuts)
+            for start in range(first, stop, LONGEST_SENTENCE)
+            if words[start] not in SENTENCE_ENDS
+        ]
 
     @cached_property
-    def _offsets(self) -> list[tuple[int, int]]:
+    def offsets(self) -> list[tuple[int, int]]:
         return [token.span() for token in _TOKEN.finditer(self._masked)]
 
     @cached_property
-    def spanish(self) -> bool:
-        return len(LISTS["spanish"].intersection(self.words)) > len(LISTS["english"].intersection(self.words))
+    def spanishness(self) -> int:
+        """Above zero for Spanish, below for English."""
+        return len(LISTS["spanish"].intersection(self.words)) - len(LISTS["english"].intersection(self.words))
 
     def verbatim(self, span: range) -> str:
         """The user's own characters for those words."""
         if not span:
             return ""
         last = span[-1] - (len(span) > 1 and self.words[span[-1]] == PASTED)
-        return self.text[self._offsets[span.start][0] : self._offsets[last][1]].strip()
+        return self.text[self.offsets[span.start][0] : self.offsets[last][1]].strip()
 
     def phrase(self, span: range) -> str:
         """Those words on one line, without the quotes or backticks around a name."""
@@ -103,7 +108,7 @@ class Message:
 
     def clauses(self, sentence: range) -> list[range]:
         cuts = [sentence.start - 1, *(i for i in sentence if self.words[i] in BREAKS), sentence.stop]
-        return [range(a + 1, b) for a, b in zip(cuts, cuts[1:], strict=False) if b > a + 1]
+        return [range(a + 1, b) for a, b in pairwise(cuts) if b > a + 1]
 
     def strip(self, span: range, leading: frozenset[str], trailing: frozenset[str] = frozenset()) -> range:
         """The span without punctuation, or those words, at its ends."""

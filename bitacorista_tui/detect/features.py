@@ -1,0 +1,184 @@
+"""What the learned models see. Training and detection both call this, so retrain after any change."""
+
+from itertools import accumulate, groupby, pairwise
+
+from bitacorista_tui.detect.lexicon import LISTS, WORD
+from bitacorista_tui.detect.message import BREAKS, PASTED, PAUSES, Message
+from bitacorista_tui.detect.offer import CONTENT, Offer
+from bitacorista_tui.detect.rules import Hit
+from bitacorista_tui.detect.weights import Features
+
+SHORT = 6  # words; a sentence this short is likely an answer
+_FILLERS = LISTS["filler"] | PAUSES
+_SMALL_WORDS = CONTENT | {"@the", "@a", "@of", "@my", "<quoted>"}
+_PAD = ["^", "^"]
+
+
+def sentence_features(message: Message, index: int, hits: list[Hit], offer: Offer) -> Features:
+    """For telling which kinds of event a sentence holds."""
+    sentence = message.sentences[index]
+    words = message.of(sentence)
+    classes = message.classes[sentence.start : sentence.stop]
+    outline = ["^", *[name for name, _ in groupby(classes)], "$"]
+    openers = _openers(words)
+    short, asked, shape = len(words) <= SHORT, words[-1] == "?", offer.shape
+    features: Features = {
+        "word": set(words),
+        "class": set(classes),
+        "pair": set(pairwise(["^", *words, "$"])),
+        "class pair": set(pairwise(outline)),
+        "class triple": set(zip(outline, outline[1:], outline[2:], strict=False)),
+        "opener": [words[at] for at in openers],
+        "opening": [tuple(classes[at : at + 2]) for at in openers],
+        "context": [
+            ("length", len(words).bit_length(), asked),
+            ("place", min(index, 2), min(len(message.sentences), 8).bit_length()),
+            ("after", shape, short, index == 0),
+            ("echo", shape, min(offer.echoed(words), 2), short),
+            (
+                "paste",
+                sentence.stop < len(message.words) and PASTED in message.words[sentence.stop : sentence.stop + 3],
+            ),
+        ],
+    }
+    if hits:
+        features["rule"] = {(hit.rule.name, hit.blocked) for hit in hits}
+        features["rule kind"] = {(hit.rule.tipo, hit.rule.strength, not hit.blocked) for hit in hits}
+    if asked:
+        features["asked"] = {*classes, (classes[0], words[0])}
+    if short:
+        features["brief"] = {(shape == "none", name) for name in classes}
+    if index == 0 or classes[0] == "@number":
+        features["answer"] = {(shape, name) for name in classes[:4]} | {(shape, hit.rule.name) for hit in hits}
+        features["answer word"] = [(shape == "none", word) for word in words[:3]]
+    else:
+        previous = message.sentences[index - 1]
+        features["earlier"] = set(message.classes[previous.start : previous.stop])
+    return features
+
+
+def _openers(words: list[str]) -> list[int]:
+    """The first word that matters in each clause."""
+    found = []
+    for start in [0] if PAUSES.isdisjoint(words) else [0, *(i for i, word in enumerate(words) if word in PAUSES)]:
+        while start < len(words) and words[start] in _FILLERS:
+            start += 1
+        if start < len(words) and start not in found:
+            found.append(start)
+    return found
+
+
+def word_features(message: Message, scope: range) -> Features:
+    """For finding a span: one value of each template for each word in the scope."""
+    words, classes = message.of(scope), message.classes[scope.start : scope.stop]
+    around, near = [*_PAD, *words, *_PAD], [*_PAD, *classes, *_PAD]
+    cues = list(accumulate(["^", *classes[:-1]], _last_cue))
+    cues_after = list(accumulate(["^", *classes[:0:-1]], _last_cue))[::-1]
+    return {
+        "word": words,
+        "class": classes,
+        "word before": around[1:-3],
+        "word after": around[3:-1],
+        "classes before": list(zip(near[:-4], near[1:-3], strict=True)),
+        "classes after": list(zip(near[3:-1], near[4:], strict=True)),
+        "class and last": list(zip(near[1:-3], classes, strict=True)),
+        "class and next": list(zip(classes, near[3:-1], strict=True)),
+        "cue before": cues,
+        "cues around": list(zip(cues, cues_after, strict=True)),
+        "capital": [
+            token[0].isupper() and last not in BREAKS and last != "^"
+            for token, last in zip(message.tokens[scope.start : scope.stop], around[1:], strict=False)
+        ],
+    }
+
+
+def _last_cue(cue: str, name: str) -> str:
+    return cue if name in _SMALL_WORDS else name
+
+
+def subject_features(message: Message, scope: range, sentence: range, hits: list[Hit], offer: Offer) -> Features:
+    slots = ["" for _ in scope]
+    for hit in hits:
+        for role, slot in (("cue", hit.cue), ("subject", hit.subject), ("old", hit.old)):
+            for at in slot or ():
+                if len(slots[at - scope.start]) < 40:
+                    slots[at - scope.start] += f"{hit.rule.tipo[:3] or hit.rule.name} {role} {at == slot[0]};"  # type: ignore[index]
+    return {
+        **word_features(message, scope),
+        "slot": slots,
+        "where": [(at >= sentence.start) + (at >= sentence.stop) for at in scope],
+        "echo": [word in offer.words for word in message.of(scope)],
+        "clause": _clause_openers(message, scope),
+    }
+
+
+def _clause_openers(message: Message, scope: range) -> list[tuple[str, int]]:
+    """The class that opens each word's clause, and how far back it is."""
+    found, opener, distance = [], "^", 0
+    for at in scope:
+        if distance == 0:
+            opener = message.classes[at]
+        found.append((opener, min(distance, 3)))
+        distance = (
+            0 if message.words[at] in BREAKS or (distance == 0 and message.words[at] in _FILLERS) else distance + 1
+        )
+    return found
+
+
+def no_subject_features(message: Message, sentence: range, offer: Offer) -> Features:
+    """For telling that the user names no subject, and only points."""
+    classes = message.classes[sentence.start : sentence.stop]
+    return {
+        "none": [(offer.shape, min(offer.echoed(message.of(sentence)), 1)), min(classes.count(WORD), 4)],
+        "none class": set(classes),
+        "none opening": [(offer.shape == "none", classes[0]), tuple(classes[:2])],
+    }
+
+
+def reason_features(message: Message, scope: range, subject: range) -> Features:
+    """A reason is found by where it stands from the subject, or from the verdict when the user only points."""
+    clause_numbers = list(accumulate(word in BREAKS for word in message.of(scope)))
+    own = clause_numbers[subject.start - scope.start]
+    places = [
+        "subject" if at in subject else (max(-2, min(number - own, 3)), at < subject.start)
+        for at, number in zip(scope, clause_numbers, strict=True)
+    ]
+    columns = word_features(message, scope)
+    return {
+        **columns,
+        "place": places,
+        "place and class": list(zip(places, columns["class"], strict=True)),
+        "next to subject": [(at == subject.stop, at + 1 == subject.start) for at in scope],
+        "clause": _clause_openers(message, scope),
+    }
+
+
+def proposal_features(offer: Offer, scope: range, user: Message) -> Features:
+    turn, said = offer.message, set(user.words)
+    remaining = list(accumulate(word in (".", "?", "\n") for word in reversed(turn.of(scope))))[::-1]
+    return {
+        **word_features(turn, scope),
+        "from the end": [min(count, 4) for count in remaining],
+        "repeated": [turn.words[at] in said and turn.classes[at] in CONTENT for at in scope],
+        "clause": _clause_openers(turn, scope),
+    }
+
+
+def neighbourhood(message: Message, index: int) -> range:
+    """A sentence with the one before and the one after."""
+    near = message.sentences[max(index - 1, 0) : index + 2]
+    return range(near[0].start, near[-1].stop)
+
+
+def subject_scope(message: Message, index: int) -> range:
+    """Only a short sentence ("Scrap that.") leaves its subject to a neighbour."""
+    sentence = message.sentences[index]
+    return neighbourhood(message, index) if len(sentence) <= SHORT + 2 else sentence
+
+
+def proposal_scope(offer: Offer) -> range:
+    return range(max(len(offer.message.words) - 80, 0), len(offer.message.words))
+
+
+def no_reason_features(subject: range) -> Features:
+    return {"no reason": [bool(subject)]}

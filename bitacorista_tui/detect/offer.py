@@ -1,0 +1,132 @@
+"""What the assistant put on the table in its last turn, and which of it the user points at."""
+
+from functools import cached_property
+from itertools import pairwise
+
+from bitacorista_tui.detect.lexicon import CODE, LISTS, NUMBER, WORD, word_class
+from bitacorista_tui.detect.message import BREAKS, Message, plain_word
+
+READ = 1500  # characters from the end of the turn; what is on offer comes last
+GLANCED = 300
+
+CONTENT = frozenset({WORD, CODE, NUMBER})
+_OR = frozenset({"or", "o", "u", "vs", "versus"})
+_LABELS = ("123456789", "abcdefghi")
+_ORDINALS = dict(pair.split("=") for pair in LISTS["position"])
+_BEFORE_LABEL = LISTS["before-label"] | LISTS["filler"] | BREAKS
+_AFTER_LABEL = LISTS["after-label"] | LISTS["filler"] | BREAKS
+_PUNCTUATION = "*`\"'()[].,:;!?¿¡"
+
+
+class Offer:
+    def __init__(self, turn: str | None) -> None:
+        self._turn = (turn or "").rstrip()
+        glance = self._turn[-GLANCED:]
+        self.words = {plain_word(bare) for word in glance.split() if (bare := word.strip(_PUNCTUATION))}
+        self.shape = self._shape(glance)
+
+    def _shape(self, glance: str) -> str:
+        """A cheap sketch of the turn for the model, such as "choice?"."""
+        if not glance:
+            return "none"
+        if (
+            not _OR.isdisjoint(self.words)
+            or "\n- " in glance
+            or any(m in glance for m in ("2)", "2. ", "b)", "B)", "B. "))
+        ):
+            kind = "choice"
+        elif not LISTS["routine-step"].isdisjoint(self.words):
+            kind = "step"
+        else:
+            kind = "statement" if LISTS["proposing"].isdisjoint(self.words) else "proposal"
+        return kind + "?" * ("?" in glance[-GLANCED // 2 :])
+
+    @cached_property
+    def message(self) -> Message:
+        start = max(len(self._turn) - READ, 0)
+        fence = "```" * (self._turn.count("```", 0, start) % 2)  # the cut may fall inside a code block
+        return Message(fence + self._turn[start:])
+
+    @cached_property
+    def options(self) -> list[range]:
+        """The last list in the turn: labelled, bulleted, or "X, Y or Z"."""
+        return self._labelled() or self._bulleted() or self._alternatives()
+
+    def _labelled(self) -> list[range]:
+        words = self.message.words
+        marks = [i for i, word in enumerate(words[:-1]) if len(word) == 1 and self._is_label(i)]
+        found: list[int] = []
+        for labels in _LABELS:
+            run: list[int] = []
+            for at in marks:
+                if words[at] == labels[0]:
+                    run = [at]
+                elif run and words[at] == labels[len(run) : len(run) + 1]:
+                    run = [*run, at]
+                if len(run) > 1 and run[-1] > max(found, default=0):
+                    found = run
+        return [self._item(start + 2, stop) for start, stop in pairwise([*found, len(words)])]
+
+    def _is_label(self, at: int) -> bool:
+        words = self.message.words
+        return words[at + 1] in (")", ".", ":") or (at > 0 and words[at - 1] in ("option", "opcion"))
+
+    def _bulleted(self) -> list[range]:
+        words = self.message.words
+        starts = [i for i, word in enumerate(words) if word in "-*" and (i == 0 or words[i - 1] == "\n")]
+        return [self._item(start + 1, len(words)) for start in starts] if len(starts) > 1 else []
+
+    def _item(self, start: int, limit: int) -> range:
+        words = self.message.words
+        stop = next((i for i in range(start + 1, limit) if words[i] in ("\n", ".", "?")), limit)
+        return self.message.strip(range(start, stop), frozenset("*"), _OR)
+
+    def _alternatives(self) -> list[range]:
+        words = self.message.words
+        for sentence in reversed(self.message.sentences):
+            ors = [i for i in sentence if words[i] in _OR]
+            if ors:
+                first = max((i for i in range(sentence.start, ors[0]) if words[i] == ":"), default=sentence.start - 1)
+                commas = [i for i in range(first + 1, ors[-1]) if words[i] == "," and not self._in_brackets(i, first)]
+                cuts = sorted([first, *commas, *ors, sentence.stop])
+                items = [item for a, b in pairwise(cuts) if (item := self.message.strip(range(a + 1, b), frozenset()))]
+                introduced = len(items) > 2 and words[items[0].start] in LISTS["purpose"] and len(items[0]) < 5
+                return items[introduced:]
+        return []
+
+    def _in_brackets(self, at: int, start: int) -> bool:
+        before = self.message.words[start + 1 : at]
+        return before.count("(") > before.count(")")
+
+    def picked(self, message: Message, span: range) -> list[range]:
+        """The options that those words of the user's point at: by position, by label, or by a word of their own."""
+        positions = [position for at in span if (position := _position(message, at, span))]
+        count = len(self.options)
+        if not count:
+            return []
+        special = {"last": [count], "middle": [count // 2 + 1], "both": [1, 2] * (count == 2)}
+        numbers = [n for position in positions for n in (special[position] if position in special else [int(position)])]
+        chosen = [self.options[n - 1] for n in dict.fromkeys(numbers) if n <= count]
+        return chosen or self._described(message, span)
+
+    def _described(self, message: Message, span: range) -> list[range]:
+        stems = {word[:4] for word in message.of(span) if len(word) > 3 and word not in LISTS["pronoun"]}
+        sharing = [option for option in self.options if any(word[:4] in stems for word in self.message.of(option))]
+        return sharing if len(sharing) == 1 else []
+
+    def echoed(self, words: list[str]) -> int:
+        """How many names the user repeats from the turn."""
+        return sum(word_class(word) in CONTENT for word in self.words.intersection(words))
+
+
+def _position(message: Message, at: int, span: range) -> str | None:
+    """ "2" for "second", and for a "2" or a "B" that stands alone."""
+    words = message.words
+    word = words[at]
+    if word in _ORDINALS and not (word == "dos" and at > 0 and words[at - 1] in ("las", "los")):
+        return _ORDINALS[word]
+    label = word.removeprefix("#")
+    alone = (at == span.start or words[at - 1] in _BEFORE_LABEL) and (at == span[-1] or words[at + 1] in _AFTER_LABEL)
+    if len(label) == 1 and alone:
+        return next((str(labels.index(label) + 1) for labels in (_LABELS[0], _LABELS[1][:4]) if label in labels), None)
+    return None
