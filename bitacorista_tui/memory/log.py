@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from bitacorista_tui.errors import NotFound, Refusal
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from bitacorista_tui.memory import Memory
 
 PAGE = 500
+
+Foreseen = Mapping[tuple[str, str | None], list[Event]]  # what the detector said of a prompt and the reply before it
 
 
 class Outcome:
@@ -71,12 +73,19 @@ class Log:
         assert recorded.exchange
         return Processed(recorded.exchange, self.memory.entries.many(recorded.entries), recorded.alerts)
 
-    def record(self, turns: Iterable[Turn], source: str | None = None, *, session: int | None = None) -> list[Recorded]:
+    def record(
+        self,
+        turns: Iterable[Turn],
+        source: str | None = None,
+        *,
+        session: int | None = None,
+        foreseen: Foreseen | None = None,
+    ) -> list[Recorded]:
         """Stores a batch in one transaction. A turn whose key is known updates that exchange, if it adds anything."""
         self.memory.tracks.refresh()  # so that the guard knows what a teammate has just ruled out
         cleaned = list(map(_cleaned, turns))
         with self.memory.action("capture", Origin.DETECTOR, undoable=False):
-            batch = _Batch(self.memory, cleaned, clean(source), session)
+            batch = _Batch(self.memory, cleaned, clean(source), session, foreseen)
             results = list(map(batch.record, cleaned))
             batch.finish(results)
         return results
@@ -130,9 +139,17 @@ class _Thread(NamedTuple):
 class _Batch:
     """What several turns share, so that it is read and written once."""
 
-    def __init__(self, memory: Memory, turns: list[Turn], source: str | None, session: int | None) -> None:
+    def __init__(
+        self,
+        memory: Memory,
+        turns: list[Turn],
+        source: str | None,
+        session: int | None,
+        foreseen: Foreseen | None = None,
+    ) -> None:
         self.memory = memory
         self.source = source
+        self.foreseen = foreseen or {}
         self.session = memory.sessions.get(session) if session else None
         self.project, self.packs = memory.is_project, memory.packs
         self.known = memory.store.exchanges.known(turn.key for turn in turns if turn.key)
@@ -157,8 +174,6 @@ class _Batch:
         listeners.announce(self.memory, [number for result in results for number in result.entries])
 
     def add(self, turn: Turn, n: int = 0, detecting: bool = True) -> Recorded:
-        from bitacorista_tui.detect import detect
-
         memory = self.memory
         timestamp = memory.clock() if turn.timestamp is None else turn.timestamp
         session, reply_before = self._thread(turn, timestamp)
@@ -170,11 +185,16 @@ class _Batch:
         self.last_active[session.id] = last_active = max(timestamp, session.last_active)
         self.threads[turn.conversation] = _Thread(session._replace(last_active=last_active), turn.assistant)
 
-        events = (
-            detect(turn.user, reply_before, project=self.project, packs=self.packs) if turn.user and detecting else []
-        )
+        events = self._events(turn.user, reply_before) if turn.user and detecting else []
         entries = memory.notes.take(exchange, events)
         return Recorded(Outcome.ADDED, exchange, tuple(entries), tuple(memory.guard.watch(exchange)))
+
+    def _events(self, user: str, reply_before: str | None) -> list[Event]:
+        if (events := self.foreseen.get((user, reply_before))) is not None:
+            return events
+        from bitacorista_tui.detect import detect
+
+        return detect(user, reply_before, project=self.project, packs=self.packs)
 
     def _thread(self, turn: Turn, timestamp: float) -> _Thread:
         thread = self.threads.get(turn.conversation)

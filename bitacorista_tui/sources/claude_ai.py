@@ -3,21 +3,18 @@
 from collections.abc import Iterable
 
 from bitacorista_tui.sources.messages import (
-    ASSISTANT,
-    USER,
     Message,
     Record,
     RecordReader,
     active_branch,
     digest,
     joined,
+    speaker,
     string,
     text_blocks,
     unique_id,
 )
 from bitacorista_tui.sources.times import parse_time
-
-_ROLES = {"human": USER, "assistant": ASSISTANT}
 
 
 class ClaudeAi(RecordReader):
@@ -32,7 +29,7 @@ class ClaudeAi(RecordReader):
         title = string(record, "name")
         conversation = string(record, "uuid") or digest(title, string(record, "created_at"), str(messages[:1]))
         for message in _shown(messages, string(record, "current_leaf_message_uuid")):
-            if role := _ROLES.get(string(message, "sender") or ""):
+            if role := speaker(message.get("sender")):
                 text = joined(text_blocks(message.get("content") or message.get("text")))
                 id = unique_id(string(message, "uuid"), conversation)
                 yield Message(

@@ -16,6 +16,7 @@ from bitacorista_tui.sources.messages import (
     child,
     is_slash_command,
     joined,
+    speaker,
     string,
     unique_id,
 )
@@ -87,9 +88,10 @@ class Gemini(RecordReader):
 
 
 def _speech(record: Record) -> tuple[str, str]:
-    if record.get("type") == "user":
+    role = speaker(record.get("type"))
+    if role == USER:
         return USER, joined([own_words(_text(record.get("displayContent")) or _text(record.get("content")))])
-    text = joined([_text(record.get("content"))]) if record.get("type") == "gemini" else ""
+    text = joined([_text(record.get("content"))]) if role == ASSISTANT else ""
     return ASSISTANT, "" if text == _SYNTHETIC_REPLY else text
 
 

@@ -10,6 +10,7 @@ from bitacorista_tui.sources.messages import (
     RecordReader,
     digest,
     joined,
+    speaker,
     string,
     text_blocks,
     unique_id,
@@ -36,8 +37,7 @@ class OpenAiMessages(RecordReader):
         self._chats += whole_chat
         conversation = string(record, *_CONVERSATION) or self._chats
         for item in record["messages"] if whole_chat else [record]:
-            role = str(item.get("role")).strip().lower() if isinstance(item, dict) else None
-            if role in (USER, ASSISTANT):
+            if isinstance(item, dict) and (role := speaker(item.get("role"))):
                 text = joined(text_blocks(item.get("content") or item.get("text"), _TEXT_PARTS))
                 if id := unique_id(string(item, "id"), conversation):
                     id += f":{digest(text)}"  # nothing says that such ids are not reused

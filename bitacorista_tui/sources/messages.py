@@ -7,11 +7,18 @@ import re
 from collections.abc import Callable, Container, Iterable, Iterator
 from typing import Any, NamedTuple
 
+from bitacorista_tui.text import fold
+
 USER, ASSISTANT = "user", "assistant"
 
 Record = dict[str, Any]
 Lines = Callable[[], Iterator[str]]  # each call reads the text again from the top, without line ends
 
+_SPEAKERS: dict[str, str | None] = {
+    **dict.fromkeys(("user", "human", "usuario"), USER),
+    **dict.fromkeys(("assistant", "ai", "model", "gemini", "asistente"), ASSISTANT),
+    **dict.fromkeys(("system", "developer", "tool", "function", "info", "warning", "error")),
+}
 _FENCE = re.compile(r" {0,3}(`{3,}(?!.*`)|~{3,})(.*)")
 _SLASH_COMMAND = re.compile(r"/[\w:-]+(\s|$)")
 
@@ -75,6 +82,13 @@ class Fence:
 def joined(blocks: Iterable[str]) -> str:
     """Text blocks as one message: trimmed, with a blank line between them."""
     return "\n\n".join(filter(None, [block.replace("\r\n", "\n").strip() for block in blocks]))
+
+
+def speaker(name: object) -> str | None:
+    """USER, ASSISTANT, None for one that is no party to the chat, or else the name as written."""
+    if name is None:
+        return None
+    return _SPEAKERS.get("".join(filter(str.isalpha, fold(str(name)))), str(name))
 
 
 def text_blocks(content: Any, types: Container[str] = ("text",)) -> list[str]:

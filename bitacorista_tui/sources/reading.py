@@ -22,7 +22,7 @@ from bitacorista_tui.sources.files import Source
 from bitacorista_tui.sources.gemini import Gemini
 from bitacorista_tui.sources.generic import OpenAiMessages, Pairs
 from bitacorista_tui.sources.json_stream import MAX_RECORD, TOO_LARGE, Unreadable
-from bitacorista_tui.sources.messages import USER, Lines, Message, RecordReader, Rewind
+from bitacorista_tui.sources.messages import ASSISTANT, USER, Lines, Message, RecordReader, Rewind
 from bitacorista_tui.sources.turns import Pairing, RewoundPastStart
 
 # The most particular first.
@@ -107,7 +107,7 @@ class Reading:
         if not _JSON_START.match(head):
             if text_format := self._dialogue_format():
                 return text_format.CLIENT, text_format.read(self._lines)
-            if not _is_mostly_json(head):
+            if not (self.source.name.lower().endswith((".json", ".jsonl")) or _is_mostly_json(head)):
                 return notes.CLIENT, self._notes()
         values = self._json_document if json_stream.is_document(head) else self._json_lines
         reader = self._record_reader(values())
@@ -152,6 +152,9 @@ class Reading:
                 self.skip(f"record {number} {messages.cause}")
                 continue
             for message in filter(_was_said, messages):
+                if isinstance(message, Message) and message.role not in (USER, ASSISTANT):
+                    self.skip(f"a message in record {number} has the unknown speaker {message.role[:40]!r}")
+                    continue
                 if resumable and offset and isinstance(message, Message) and message.role == USER:
                     self.checkpoint = Checkpoint(reader.client, offset, state)
                 yield message

@@ -6,7 +6,9 @@ import zipfile
 import pytest
 
 from bitacorista_tui.errors import Refusal
-from bitacorista_tui.memory.capture import Found
+from bitacorista_tui.memory import Memory
+from bitacorista_tui.memory.capture import Found, foresight
+from bitacorista_tui.memory.capture import ingest as ingesting
 from bitacorista_tui.vocabulary import Estado
 from tests.capture.transcripts import SAMPLES, claude, claude_chat, codex, codex_turn, gemini, jsonl, stored, write
 
@@ -102,6 +104,29 @@ def test_a_decision_after_a_huge_line_is_found(memory, project):
     memory.capture.ingest([log], lambda done, total: steps.append(done / total))
     assert memory.entries.get(1).subject == "Vue"
     assert steps[-1] > 0.99
+
+
+@pytest.mark.parametrize("helpers", ["work", "die"])
+def test_detecting_ahead_changes_nothing(memory, project, monkeypatch, helpers):
+    said = [
+        "We decided to use Vue.",
+        "Redis or Memcached?",
+        "The first one.",
+        "Ok.",
+        f"Drop React, {KEY} leaked.",
+        "Use React.",
+    ]
+    for name in "ab":
+        write(project / "logs" / f"{name}.jsonl", claude_chat(*(f"{text} {name}" for text in said * 3), session=name))
+    monkeypatch.setattr(ingesting, "BATCH_TURNS", 4)
+    ingest(memory, project / "logs")
+    monkeypatch.setattr(ingesting, "LONG_RUN", 0)
+    if helpers == "die":
+        monkeypatch.setattr(foresight, "_START", "")
+    with Memory(project / "ahead.db") as ahead:
+        numbers = ingest(ahead, project / "logs").entries
+        assert stored(ahead) == stored(memory)
+        assert numbers and ahead.entries.many(numbers) == memory.entries.many(numbers)
 
 
 def test_compressed_files(memory, project):

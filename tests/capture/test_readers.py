@@ -84,6 +84,12 @@ def test_a_bad_record_costs_only_itself():
     assert turns.unreadable == 5
 
 
+def test_speakers_in_any_spelling():
+    turns = reading(jsonl(*({"role": role, "content": role} for role in (" Human", "AI", "Tool", "narrator"))))
+    assert [(turn.user, turn.assistant) for turn in turns] == [("Human", "AI")]
+    assert "unknown speaker 'narrator'" in turns.warnings[0]
+
+
 def test_a_line_over_the_limit_is_skipped_and_named(monkeypatch):
     monkeypatch.setattr(json_stream, "MAX_RECORD", 1000)
     turns = reading(jsonl(claude("user", "one"), claude("user", "x" * 5000), claude("user", "two")))

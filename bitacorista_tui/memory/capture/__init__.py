@@ -40,15 +40,9 @@ class Capture:
         named = [_existing(path) for path in paths]
         files = [(file, file == path) for path in named for file in (files_in(path) if path.is_dir() else [path])]
         run = Ingest(self.memory, sum(file.stat().st_size for file, _ in files), progress, stop)
-        for file, is_named in files:
-            if not file.is_file():  # a pipe can be read only once
-                with file.open("rb") as pipe:
-                    run.source(from_stream(pipe, file.name))
-            elif is_named and self.memory.archive.recognises(str(file)):
-                run.report.restored.update(self.memory.archive.restore(str(file)))
-                run.report.files += 1
-            else:
-                run.file(file, named=is_named)
+        with run.on_every_core():
+            for file, is_named in files:
+                self._read(run, file, is_named)
         return run.report if run.stopped() else _unless_empty(run.report, ", ".join(map(str, named)))
 
     def ingest_stream(self, stream: IO[bytes], name: str = "stdin") -> Report:
@@ -74,9 +68,11 @@ class Capture:
 
     def take(self, transcripts: list[Found], progress: Progress | None = None, stop: Stop | None = None) -> Report:
         """Reads what is new in discovered transcripts, and what hooks have left waiting."""
-        run = Ingest(self.memory, sum(found.size for found in transcripts), progress, stop)
-        for found in transcripts:
-            run.file(found.path, named=False, resume=True)
+        unread = [found for found in transcripts if not self._is_read(found.path)]
+        run = Ingest(self.memory, sum(found.size for found in unread), progress, stop)
+        with run.on_every_core():
+            for found in unread:
+                run.file(found.path, named=False, resume=True)
         heard.catch_up(run)
         return run.report
 
@@ -109,6 +105,16 @@ class Capture:
                     yield run.report
             stop.wait(PAUSE)
             paths = follower.changed()
+
+    def _read(self, run: Ingest, file: Path, named: bool) -> None:
+        if not file.is_file():  # a pipe can be read only once
+            with file.open("rb") as pipe:
+                run.source(from_stream(pipe, file.name))
+        elif named and self.memory.archive.recognises(file):
+            run.report.restored.update(self.memory.archive.restore(file))
+            run.report.files += 1
+        else:
+            run.file(file, named=named)
 
     def _is_read(self, path: Path) -> bool:
         bookmark = self.memory.store.sources.bookmark(path)

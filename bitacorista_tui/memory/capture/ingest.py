@@ -5,10 +5,12 @@ from __future__ import annotations
 import hashlib
 import json
 import os
+from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from bitacorista_tui.errors import Refusal
 from bitacorista_tui.memory.capture import twins
@@ -21,13 +23,16 @@ from bitacorista_tui.store.sources import Bookmark
 
 if TYPE_CHECKING:
     from bitacorista_tui.memory import Memory
+    from bitacorista_tui.memory.capture.foresight import Foresight, Question
+    from bitacorista_tui.memory.log import Foreseen
 
 Progress = Callable[[int, int], object]  # bytes done, and in all
 Stop = Callable[[], bool]
 
 # Small enough that other writers never wait long.
-BATCH_TURNS = 250
+BATCH_TURNS = 200
 BATCH_CHARACTERS = 2_000_000
+LONG_RUN = 1_000_000  # bytes
 _FINGERPRINT_BYTES = 2048
 
 
@@ -38,6 +43,13 @@ def version_of(path: os.PathLike[str]) -> str:
     except OSError:
         return ""
     return f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}"
+
+
+class Batch(NamedTuple):
+    turns: list[Turn]
+    source: Source
+    bookmark: Bookmark | None  # true once the turns are stored
+    done: int  # bytes of the whole run
 
 
 class Ingest:
@@ -51,6 +63,23 @@ class Ingest:
         self.stopped = stop or (lambda: False)
         self._progress = progress or (lambda done, total: None)
         self._done, self._total = 0, total
+        self._foresight: Foresight | None = None
+        self._ahead: deque[Batch] = deque()  # read, and being detected, but not yet stored
+
+    @contextmanager
+    def on_every_core(self) -> Iterator[None]:
+        """If the run is long enough to repay it, detects ahead in other processes. All is stored by the end."""
+        if self._total < LONG_RUN:
+            yield
+            return
+        from bitacorista_tui.memory.capture.foresight import Foresight
+
+        with closing(Foresight(self.memory.is_project, self.memory.packs)) as foresight:
+            self._foresight = foresight if foresight.size else None
+            yield
+            while self._ahead:
+                self._store(self._ahead.popleft(), foresight.answer())
+            self._foresight = None
 
     def file(self, path: Path, *, named: bool = True, resume: bool = False) -> None:
         """With `resume`, reads only what has changed since the last time."""
@@ -63,10 +92,9 @@ class Ingest:
 
     def source(self, source: Source, version: str = "", checkpoint: Checkpoint | None = None) -> None:
         reading = Reading(source, checkpoint)
-        for batch, is_last in self._batches(reading):
-            if batch or self.memory.store.exists:
-                self._store(batch, reading, version if is_last else "")
-            self._progress(min(self._done + min(reading.bytes_read, source.size), self._total), self._total)
+        for turns, is_last in self._batches(reading):
+            bookmark = _bookmark(source.path, version if is_last else "", reading.checkpoint) if source.path else None
+            self._take(Batch(turns, source, bookmark, self._done + min(reading.bytes_read, source.size)))
             if self.stopped():
                 break
         self._done += source.size
@@ -74,13 +102,35 @@ class Ingest:
         self.report.unreadable += reading.unreadable
         self.report.warnings += reading.warnings
 
-    def _store(self, batch: list[Turn], reading: Reading, version: str) -> None:
-        memory, path = self.memory, reading.source.path
-        with memory.store.write():
-            results = memory.log.record([twins.settled(memory, turn) for turn in batch], reading.source.name)
-            if path:
-                memory.store.sources.set_bookmark(path, _bookmark(path, version, reading.checkpoint))
-        self.report.count(results)
+    def _take(self, batch: Batch) -> None:
+        if self._foresight is None:
+            self._store(batch, {})
+            return
+        is_full = len(self._ahead) == self._foresight.size
+        foreseen = self._foresight.answer() if is_full else {}
+        self._foresight.ask(self._questions(batch.turns))
+        self._ahead.append(batch)
+        if is_full:
+            self._store(self._ahead.popleft(), foreseen)
+
+    def _questions(self, turns: list[Turn]) -> list[Question]:
+        known = self.memory.store.exchanges.known(turn.key or "" for turn in turns)
+        return [
+            (turn.user, before.assistant if before.conversation == turn.conversation else None)
+            for before, turn in pairwise([Turn(None), *turns])
+            if turn.user and turn.key not in known
+        ]
+
+    def _store(self, batch: Batch, foreseen: Foreseen) -> None:
+        memory = self.memory
+        if batch.turns or memory.store.exists:
+            with memory.store.write():
+                turns = [twins.settled(memory, turn) for turn in batch.turns]
+                results = memory.log.record(turns, batch.source.name, foreseen=foreseen)
+                if batch.source.path and batch.bookmark:
+                    memory.store.sources.set_bookmark(batch.source.path, batch.bookmark)
+            self.report.count(results)
+        self._progress(min(batch.done, self._total), self._total)
 
     def _sources(self, path: Path, named: bool) -> Iterator[Source]:
         with self._noting_faults(str(path), named):
