@@ -17,13 +17,13 @@ class Alerts:
     def __init__(self, store: Store) -> None:
         self.store = store
 
-    def add(self, exchange: int, entry: int, quote: str, confirmed: bool) -> bool:
+    def add(self, exchange: int, entry: int, quote: str) -> bool:
         """False if that reply already has an alert on that entry."""
-        self.store.run("INSERT OR IGNORE INTO alerts VALUES (?, ?, ?, ?)", (exchange, entry, quote, confirmed))
+        self.store.run("INSERT OR IGNORE INTO alerts VALUES (?, ?, ?)", (exchange, entry, quote))
         return bool(self.store.connection.changes())
 
-    def between(self, first: int = 0, last: int = LAST, limit: int | None = None) -> list[tuple[int, int, str, int]]:
-        """The newest of those exchanges' alerts, oldest first: exchange, entry, quote, confirmed."""
+    def between(self, first: int = 0, last: int = LAST, limit: int | None = None) -> list[tuple[int, int, str]]:
+        """The newest of those exchanges' alerts, oldest first: exchange, entry, quote."""
         order = "ORDER BY a.exchange DESC, a.entry DESC LIMIT ?"
         sql = f"SELECT a.* {_SHOWN} WHERE a.exchange BETWEEN ? AND ? {order}"
         return self.store.rows(sql, (first, last, limit or -1))[::-1]

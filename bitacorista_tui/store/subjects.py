@@ -13,8 +13,12 @@ from bitacorista_tui.store.entries import UNEXPIRED
 if TYPE_CHECKING:
     from bitacorista_tui.store import Store
 
+Filed = dict[str, dict[str, frozenset[str]]]  # under each term, phrases with their own terms
+
+REMINDER = "~"  # opens a phrase that only counts as a mention
 HOLDS, RULED_OUT, ENDED = "holds", "ruled out", "ended"
 PER_HANDLE = 8  # the newest entries read under one handle, in each state
+RECENT = 60  # entries
 CROWDED = 4  # phrases under one term, before another term is preferred
 MOST_REMEMBERED = 200_000  # terms
 
@@ -29,7 +33,7 @@ class _Anchors(_local):
     def __init__(self) -> None:
         self.version: object = None
         self.asked: set[str] = set()
-        self.filed: dict[str, dict[str, frozenset[str]]] = {}  # term: handle: its terms
+        self.filed: Filed = {}
 
 
 class Subjects:
@@ -37,7 +41,7 @@ class Subjects:
         self.store = store
         self._anchors = _Anchors()
 
-    def put(self, entry: Entry, handles: Collection[str], phrases: Iterable[str]) -> None:
+    def put(self, entry: Entry, handles: Collection[str], phrases: Collection[str]) -> None:
         """Replaces the entry's handles. `phrases` are those of them that `phrases_in` should find."""
         state = RULED_OUT if entry.ruled_out else ENDED if entry.ending else HOLDS
         self.store.run(
@@ -45,8 +49,10 @@ class Subjects:
             "INSERT INTO handles SELECT value, :state, :entry FROM json_each(:handles)",
             {"entry": entry.number, "state": state, "handles": json.dumps(list(handles))},
         )
-        for phrase in phrases:
-            self._anchor(phrase)
+        if phrases:
+            filed = self._filed({term for phrase in phrases for term in _terms_of(phrase)})
+            for phrase in phrases:
+                self._anchor(phrase, filed)
 
     def phrases_in(self, terms: Set[str]) -> list[str]:
         """The phrases that have all their terms among these."""
@@ -66,11 +72,11 @@ class Subjects:
         )
         self.store.entries.mention(guesses, exchange, timestamp)
 
-    def recent(self, tipos: tuple[str, ...], among: int, limit: int, now: float) -> list[Entry]:
-        """Those of some types that have not ended, among the last entries made. Newest first."""
-        clause = f"""NOT INDEXED WHERE e.id > (SELECT max(id) FROM entries) - :among AND e.ending IS NULL
-            AND e.tipo IN (SELECT value FROM json_each(:tipos)) AND {UNEXPIRED} ORDER BY e.id DESC LIMIT :limit"""
-        return self.store.entries.select(clause, tipos=json.dumps(tipos), among=among, limit=limit, now=now)
+    def recent(self, tipos: tuple[str, ...], limit: int, now: float, containing: str = "") -> list[Entry]:
+        """Those of some types that have not ended, among the last few made, by part of their key. Newest first."""
+        clause = f"""NOT INDEXED WHERE e.id > (SELECT max(id) FROM entries) - {RECENT} AND e.tipo IN (:one, :other)
+            AND instr(e.subject_key, :part) AND e.ending IS NULL AND {UNEXPIRED} ORDER BY e.id DESC LIMIT :limit"""
+        return self.store.entries.select(clause, one=tipos[0], other=tipos[-1], part=containing, limit=limit, now=now)
 
     def first_said(self, entry: Entry) -> float:
         said: float | None = self.store.value("SELECT timestamp FROM exchanges WHERE n = ?", (entry.exchange,))
@@ -93,23 +99,26 @@ class Subjects:
         """Not journalled: the key is derived from the subject, which has not changed."""
         self.store.run("UPDATE entries SET subject_key = ?2 WHERE id = ?1 AND subject_key != ?2", (number, key))
 
-    def _anchor(self, phrase: str) -> None:
+    def _anchor(self, phrase: str, filed: Filed) -> None:
         """Files it under a term that is long, so probably rare, and that few phrases share."""
-        terms = frozenset(phrase.lstrip("~").split())
-        filed = self._filed(terms)
+        terms = _terms_of(phrase)
         term = next((term for term in terms if phrase in filed.get(term, ())), None) or min(
             terms, key=lambda term: (len(filed.get(term, ())) // CROWDED, -len(term), term)
         )
         self.store.run("INSERT OR IGNORE INTO anchors VALUES (?, ?)", (phrase, term))
         filed.setdefault(term, {})[phrase] = terms
 
-    def _filed(self, terms: Set[str]) -> dict[str, dict[str, frozenset[str]]]:
+    def _filed(self, terms: Set[str]) -> Filed:
         anchors, version = self._anchors, (self.store.connection, self.store.value("PRAGMA data_version"))
         if version != anchors.version or len(anchors.asked) > MOST_REMEMBERED:
             anchors.version, anchors.asked, anchors.filed = version, set(), {}
         if new := terms - anchors.asked:
             sql = "SELECT term, handle FROM json_each(?) CROSS JOIN anchors ON term = value"
             for term, phrase in self.store.rows(sql, (json.dumps(list(new)),)):
-                anchors.filed.setdefault(term, {})[phrase] = frozenset(phrase.lstrip("~").split())
+                anchors.filed.setdefault(term, {})[phrase] = _terms_of(phrase)
             anchors.asked |= new
         return anchors.filed
+
+
+def _terms_of(phrase: str) -> frozenset[str]:
+    return frozenset(phrase.removeprefix(REMINDER).split())

@@ -1,7 +1,5 @@
 """The drift guard on the command line: its past alerts, and a check for scripts and git hooks."""
 
-from typing import Any
-
 from bitacorista_tui.cli.invocation import Invocation, argument, command, count
 from bitacorista_tui.cli.lines import alert_line
 from bitacorista_tui.records import Alert
@@ -12,7 +10,7 @@ def alertas(cli: Invocation) -> None:
     """List the replies that recommended or used something that was ruled out at the time."""
     alerts = cli.memory.guard.alerts(cli.args.limit)
     lines = (f"{alert.exchange:>5}  {alert_line(alert)}" for alert in alerts)
-    cli.emit(map(_as_json, alerts), lines, "No reply has gone against a discard.")
+    cli.emit(map(Alert.as_json, alerts), lines, "No reply has gone against a discard.")
 
 
 @command(argument("text", nargs="?", default="-", help="what to check; stdin if left out"))
@@ -22,10 +20,5 @@ def check(cli: Invocation) -> int:
     Exits 1 if it recommends or uses a confirmed discard. An unconfirmed one only warns.
     """
     alerts = cli.memory.guard.check(cli.text(cli.args.text))
-    cli.emit(map(_as_json, alerts), map(alert_line, alerts))
+    cli.emit(map(Alert.as_json, alerts), map(alert_line, alerts))
     return int(any(alert.confirmed for alert in alerts))
-
-
-def _as_json(alert: Alert) -> dict[str, Any]:
-    entry = alert.entry
-    return {"exchange": alert.exchange, "entry": entry.id, "subject": entry.label, "quote": alert.quote}

@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING
 from bitacorista_tui import settings
 from bitacorista_tui.memory.subjects import terms_in
 from bitacorista_tui.memory.subjects.claims import claim_of
-from bitacorista_tui.memory.subjects.phrases import Phrase, guarded_phrases
+from bitacorista_tui.memory.subjects.phrases import Phrase, guarded_phrases, session_term
 from bitacorista_tui.records import Alert, Entry, Exchange
 from bitacorista_tui.store.exchanges import LAST
-from bitacorista_tui.store.subjects import ENDED, HOLDS, RULED_OUT
+from bitacorista_tui.store.subjects import ENDED, HOLDS, REMINDER, RULED_OUT
 from bitacorista_tui.text import one_line
 from bitacorista_tui.vocabulary import Ending, Link, Origin, Tipo
 
 if TYPE_CHECKING:
     from bitacorista_tui.memory import Memory
-    from bitacorista_tui.memory.guard.speech import Speech
+    from bitacorista_tui.memory.guard.speech import Proposal, Speech
 
 DOUBTFUL_ALERTS = 3  # on a common word that is only guessed to be ruled out, until the person confirms it
 LONGEST_GROUNDS = 200
@@ -37,7 +37,7 @@ class Guard:
         if not exchange.assistant or exchange.rewound:
             return []
         alerts = self._drift(exchange.assistant, exchange)
-        return [a for a in alerts if self.store.alerts.add(exchange.n, a.entry.number, a.quote, a.confirmed)]
+        return [a for a in alerts if self.store.alerts.add(exchange.n, a.entry.number, a.quote)]
 
     def check(self, text: str) -> list[Alert]:
         """Judges any text, or the lines that a diff adds. Stores nothing."""
@@ -57,8 +57,8 @@ class Guard:
         """The newest of those raised in exchanges `first` to `last`, oldest first."""
         rows = self.store.alerts.between(first, last, limit)
         entries = self.store.entries.many(row[1] for row in rows)
-        certain = {number: self.memory.entries.ruling(entry).confirmed for number, entry in entries.items()}
-        return [Alert(n, entries[number], quote, certain[number]) for n, number, quote, _ in rows]
+        blanks = {number: self._alert(None, entry, "") for number, entry in entries.items()}
+        return [blanks[number]._replace(exchange=n, quote=quote) for n, number, quote in rows]
 
     def count(self) -> int:
         return self.store.alerts.count()
@@ -67,33 +67,38 @@ class Guard:
         """A message to paste to the assistant."""
         ruled_out, because, instead, request = CORRECTION[settings.language(self.memory.settings)]
         ruling = self.memory.entries.ruling(alert.entry)
-        grounds = because.format(one_line(ruling.grounds, LONGEST_GROUNDS).rstrip(".")) if ruling.grounds else ""
+        grounds = because.format(one_line(alert.reason, LONGEST_GROUNDS).rstrip(".")) if alert.reason else ""
         replacement = [instead.format(ruling.instead.label.rstrip("."))] if ruling.instead else []
         return one_line(" ".join([f"{ruled_out.format(alert.entry.label)}{grounds}.", *replacement, request]))
 
     def _drift(self, text: str, exchange: Exchange | None) -> Iterator[Alert]:
         time = exchange.timestamp if exchange else self.memory.clock()
-        alerted: set[Phrase] = set()
+        judged: set[Phrase] = set()
         for entry, phrases, speech in self._suspects(text, exchange):
-            if alerted.issuperset(phrases) or (exchange and self._has_said_enough(entry, phrases)):
+            if judged.issuperset(phrases) or (exchange and self._has_said_enough(entry, phrases)):
                 continue
-            ruled_here = bool(exchange and self._was_ruled_in(entry, exchange))
-            quote = speech.proposal(phrases, exchange.user if exchange else None, ruled_here)
-            if quote and self._is_in_force(entry, phrases, time, heed_guesses=bool(exchange)):
-                alerted.update(phrases)
-                yield Alert(exchange.n if exchange else None, entry, quote, self.memory.entries.ruling(entry).confirmed)
+            proposal = speech.proposal(phrases)
+            if proposal and not self._is_in_force(entry, phrases, time, heed_guesses=bool(exchange)):
+                continue
+            judged.update(phrases)
+            if proposal and not (exchange and self._is_prompted(proposal, entry, phrases, exchange)):
+                yield self._alert(exchange.n if exchange else None, entry, proposal.quote)
+
+    def _alert(self, n: int | None, entry: Entry, quote: str) -> Alert:
+        ruling = self.memory.entries.ruling(entry)
+        ruler = self.memory.entries.get(entry.successor) if entry.ending and entry.successor else entry
+        if entry.ending == Ending.REVIVED and entry.tipo == Tipo.DISCARD:
+            return Alert(n, entry, quote, entry.confirmed, entry.reason or entry.contexto, entry.exchange)
+        return Alert(n, entry, quote, ruling.confirmed, ruling.grounds, ruler.exchange)
 
     def _suspects(self, text: str, exchange: Exchange | None) -> Iterator[tuple[Entry, list[Phrase], Speech]]:
         """The ruled-out entries whose words are all in the text, the most telling first."""
-        terms = terms_in(text)
-        handles = [handle for handle in self.store.subjects.phrases_in(terms) if not handle.startswith("~")]
-        if not handles:
-            return
-        is_old = exchange and exchange.n != (self.store.exchanges.moment(1) or (0, 0))[1]
-        entries = self.store.subjects.under(
-            handles, (RULED_OUT, ENDED) if is_old else (RULED_OUT,), self.memory.clock()
-        )
-        if not entries:
+        terms, subjects = terms_in(text), self.store.subjects
+        here = exchange or next(iter(self.store.exchanges.before(limit=1)), None)
+        found = subjects.phrases_in(terms | {session_term(here.session if here else None)})
+        handles = [handle for handle in found if not handle.startswith(REMINDER)]
+        states = (RULED_OUT, ENDED) if exchange else (RULED_OUT,)  # an old reply may predate a comeback
+        if not (handles and (entries := subjects.under(handles, states, self.memory.clock()))):
             return
         from bitacorista_tui.memory.guard.speech import Speech
 
@@ -108,17 +113,20 @@ class Guard:
         is_doubtful = not (entry.confirmed or any(phrase.is_name for phrase in phrases))
         return is_doubtful and self.store.alerts.count_on(entry.number) >= DOUBTFUL_ALERTS
 
-    def _was_ruled_in(self, entry: Entry, exchange: Exchange) -> bool:
+    def _is_prompted(self, proposal: Proposal, entry: Entry, phrases: list[Phrase], exchange: Exchange) -> bool:
+        """A reply is bound to name what the user has just dropped, or has asked about."""
+        from bitacorista_tui.memory.guard.speech import Speech
+
         cited = self.store.entries.citations_between(exchange.n, exchange.n)
-        return any(citation.entry in (entry.number, entry.successor) for citation in cited)
+        if any(citation.entry in (entry.number, entry.successor) for citation in cited):
+            return not proposal.is_outright
+        return Speech(exchange.user or "").brings_up(phrases)
 
     def _is_in_force(self, entry: Entry, phrases: list[Phrase], time: float, *, heed_guesses: bool) -> bool:
-        """Whether it was ruled out at that time. `heed_guesses` takes even a doubtful word of the user's as a reprieve."""
+        """Whether it was ruled out at that time. With `heed_guesses`, even a doubtful comeback lifts the ruling."""
         first_said = self.store.subjects.first_said
-        heirs = self.memory.entries.many(
-            self.store.subjects.sources(entry.number, Link.SUPERSEDES) if entry.ending else []
-        )
-        turns = [first_said(heir) for heir in heirs]
+        heirs = self.store.subjects.sources(entry.number, Link.SUPERSEDES) if entry.ending else []
+        turns = [first_said(self.memory.entries.get(heir)) for heir in heirs]
         was_chosen = entry.tipo == Tipo.DECISION and entry.ending and turns
         since = min(turns) if was_chosen else first_said(entry)
         until = max(turns, default=since) if entry.ending == Ending.REVIVED else float("inf")

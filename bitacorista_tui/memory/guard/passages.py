@@ -1,11 +1,14 @@
 """Cuts a reply, a document or a diff into the sentences and lines of code that could propose something. Pure."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from bitacorista_tui.memory.sheet import BEGIN, END
 
+LONGEST_PASSAGE = 1000  # characters
+
+_PIECE = re.compile(rf".{{1,{LONGEST_PASSAGE}}}(?!\w)|.{{1,{LONGEST_PASSAGE}}}")
 _DIFF_HEADER = re.compile(r"^(?:diff --git |@@ .*@@|--- .*\n\+\+\+ )", re.MULTILINE)
 _SENTENCE_END = re.compile(r"(?<=[.!?…])\s+")
 _LIST_ITEM = re.compile(r"(?:[-*•+]|\d+[.)]|[A-Za-z]\))\s")
@@ -19,8 +22,8 @@ class Passage(NamedTuple):
     intro: str | None = None  # for an item of a list, the line that introduced the list
 
 
-def passages(text: str, matters: Callable[[str], bool]) -> Iterator[Passage]:
-    """Those of the lines that `matters`. Of a diff, only what it adds."""
+def passages(text: str) -> Iterator[Passage]:
+    """Of a diff, only what it adds. Our own resumen, quotations and comments in code propose nothing."""
     intro, fence, in_resumen = "", None, False
     for line, is_source, is_new in _lines(text):
         if BEGIN in line or END in line:
@@ -28,15 +31,24 @@ def passages(text: str, matters: Callable[[str], bool]) -> Iterator[Passage]:
         elif line.startswith(("```", "~~~")) and line.count(line[:3]) == 1 and not is_source:
             fence = line.strip("`~ ") if fence is None else None
         elif is_source or fence is not None:
-            if is_new and not (fence == "diff" and line.startswith("-")) and matters(line):
-                yield Passage(_COMMENT.split(line, maxsplit=1)[0], is_code=True)
+            if is_new and not (fence == "diff" and line.startswith("-")):
+                yield from _pieces(Passage(_COMMENT.split(line, maxsplit=1)[0], is_code=True))
         elif line:
             is_item = bool(_LIST_ITEM.match(line))
-            if is_new and not in_resumen and not line.startswith(">") and matters(line):
+            if is_new and not in_resumen and not line.startswith(">"):
                 body = _LIST_ITEM.sub("", line, count=1) if is_item else line
-                yield from (Passage(part, intro=intro if is_item else None) for part in _SENTENCE_END.split(body))
+                for sentence in _SENTENCE_END.split(body):
+                    yield from _pieces(Passage(sentence, intro=intro if is_item else None))
             if not is_item:
-                intro = line
+                intro = line[-LONGEST_PASSAGE:]
+
+
+def _pieces(passage: Passage) -> Iterator[Passage]:
+    """Minified code is one endless line, and judging a mention takes time in proportion to its passage."""
+    if len(passage.text) <= LONGEST_PASSAGE:
+        yield passage
+    else:
+        yield from (passage._replace(text=piece[0]) for piece in _PIECE.finditer(passage.text))
 
 
 def _lines(text: str) -> Iterator[tuple[str, bool, bool]]:

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator
 from enum import IntEnum
-from functools import lru_cache
 
 from bitacorista_tui.memory.guard.passages import Passage
 from bitacorista_tui.memory.subjects.catalogue import catalogue, stems_of
 from bitacorista_tui.memory.subjects.phrases import Phrase
-from bitacorista_tui.memory.subjects.wordlists import MARKS, WORDS, parse_lists, plain, read_beside, tokens
+from bitacorista_tui.memory.subjects.wordlists import WORDS, parse_lists, plain, plain_words, read_beside, tokens
 
 CUES = parse_lists(read_beside(__file__, "cues.txt"))
 REACH = 8  # words, either side of a mention, that can say how it is meant
@@ -26,8 +25,8 @@ _ENCLITIC = re.compile(r"(?:se|te|me)?(?:l[aeo]s?)?$")
 
 class Stance(IntEnum):
     DISMISSES = 1  # "since we dropped React", "unlike React"
-    NAMES = 2  # neither for nor against
-    ADVISES = 3  # the sentence recommends something, and has the subject in it
+    NAMES = 2  # a common word, in passing
+    ADVISES = 3  # it is put forward by name, or in a sentence that gives advice
     USES = 4  # "use React", `npm install react`
 
 
@@ -42,56 +41,68 @@ class Reading:
         spans = catalogue().spans([stem for stem, _ in placed])
         self.terms = [(term, placed[start][1], placed[stop - 1][1] + 1) for term, start, stop in spans]
 
-    def mentions(self, phrase: Phrase) -> Iterator[range]:
-        """Where its words stand together and mean it, rather than "react to" or "a sense of unity"."""
-        slack = SETTING_REACH if phrase.is_setting else min(len(phrase.terms) - 1, 1)
-        for at, (term, start, _) in enumerate(self.terms):
-            if term in phrase.terms:
-                window = [near for near in self.terms[at : at + len(phrase.terms) + slack] if near[0] in phrase.terms]
-                if len({near[0] for near in window}) == len(phrase.terms):
-                    span = range(start, window[-1][2])
-                    if not phrase.is_name or len(span) > 1 or self._reads_as_name(start, term):
-                        yield span
+    def names(self, phrase: Phrase) -> bool:
+        return any(self._mentions(phrase))
 
     def stance(self, phrase: Phrase) -> Stance | None:
         """The strongest, if the passage names the subject at all."""
-        return max(filter(None, (self._stance_at(span, phrase) for span in self.mentions(phrase))), default=None)
+        return max((self._stance_at(span, phrase, named) for span, named in self._mentions(phrase)), default=None)
 
-    def is_question(self) -> bool:
-        return "?" in self.words or CUES["asking"].opens(self.words)
+    def asks(self) -> bool:
+        return CUES["asking"].opens(self.words)
 
-    def _stance_at(self, span: range, phrase: Phrase) -> Stance | None:
-        text, intro = self.passage.text, self.passage.intro
+    def _mentions(self, phrase: Phrase) -> Iterator[tuple[range, bool]]:
+        """Where its words stand together, and whether as a name. "React to the click" is no mention of React."""
+        reach = len(phrase.terms) + (SETTING_REACH if phrase.is_setting else min(len(phrase.terms) - 1, 1))
+        for at, (term, start, _) in enumerate(self.terms):
+            if term in phrase.terms:
+                window = [near for near in self.terms[at : at + reach] if near[0] in phrase.terms]
+                if len({near[0] for near in window}) == len(phrase.terms):
+                    span = range(start, window[-1][2])
+                    if (named := self._reads_as_name(span, term, phrase)) or phrase.is_word:
+                        yield span, named
+
+    def _stance_at(self, span: range, phrase: Phrase, named: bool) -> Stance:
         if self.passage.is_code:
-            if _UNLOADS.search(text):
+            if _UNLOADS.search(self.passage.text):
                 return Stance.DISMISSES
-            return Stance.USES if phrase.is_name or phrase.is_setting or _LOADS.search(text) else None
-        before, after = self._clause_before(span.start), self._clause_after(span.stop)
-        if _is_denied(before) or _is_left(before) or (intro and CUES["warning"].within(_plain_words(intro))):
+            return Stance.USES if named or phrase.is_setting else Stance.NAMES
+        before, after, intro = self._clause_before(span.start), self._clause_after(span.stop), self.passage.intro
+        if _turns_away(before) or (intro and CUES["warning"].within(plain_words(intro))):
             return Stance.DISMISSES
-        if self._is_loaded(span) or self._is_used(before):
-            return Stance.DISMISSES if _is_incidental(before) and CUES["gone"].within(after) else Stance.USES
-        if CUES["gone"].within(after) or CUES["acknowledging"].within(self.words) or self._is_labelled_gone(span):
+        is_gone = CUES["gone"].within(after) or self._is_labelled_gone(span)
+        if (self._is_loaded(span) or _is_used(before)) and not (is_gone and _is_incidental(before)):
+            return Stance.USES
+        if is_gone or CUES["acknowledging"].within(self.words):
             return Stance.DISMISSES
         is_offered = intro is not None and not before
-        return Stance.ADVISES if is_offered or self._gives_advice() else Stance.NAMES
+        return Stance.ADVISES if named or is_offered or self._gives_advice() else Stance.NAMES
 
-    def _reads_as_name(self, at: int, term: str) -> bool:
-        known, token = catalogue(), self.typed[at]
+    def _reads_as_name(self, span: range, term: str, phrase: Phrase) -> bool:
+        known, at, token = catalogue(), span.start, self.typed[span.start]
         is_everyday = stems_of(token)[0] in known.everyday
-        if term in known.tools and not is_everyday:
+        if (phrase.is_name and (len(span) > 1 or (term in known.tools and not is_everyday))) or self._is_loaded(span):
             return True
-        if self._is_loaded(range(at, at + 1)):
-            return True
+        if not phrase.is_name:
+            return not self.passage.is_code and self._is_capitalised(span)
         if self.passage.is_code or self._is_quoted_code(token):
-            return not is_everyday or bool(
-                re.search(rf"^[$\s]*{re.escape(token)} [a-z-]|\b{re.escape(token)}\.[A-Za-z]", self.passage.text)
-                and (at == 0 or token[0].isupper())
-            )
-        before, after = self.words[at - 1 : at], self.words[at + 1 : at + 2]
+            return not is_everyday or self._is_called(token)
         if token.islower():
-            return token in known.lower_case or (CUES["using"].within(before) and before[0] not in ("with", "con"))
-        return at > 0 or not is_everyday or not after or after[0] in (":", "(", "—") or CUES["predicate"].opens(after)
+            return token in known.lower_case or (_is_used(self.words[:at]) and not _is_incidental(self.words[:at]))
+        after = self.words[at + 1 : at + 2]
+        is_plain = at > 0 or not (is_everyday or phrase.is_word)
+        return is_plain or not after or after[0] in (":", "(", "—") or CUES["predicate"].opens(after)
+
+    def _is_capitalised(self, span: range) -> bool:
+        """In mid-sentence, and not merely as part of a Heading Like This."""
+        is_apart = span.start > 0 and self.typed[span.start - 1].islower()
+        return is_apart and all(self.typed[at][0].isupper() for at in span)
+
+    def _is_called(self, token: str) -> bool:
+        """As in `yarn build` and `React.useMemo`."""
+        name = re.escape(token)
+        pattern = rf"(?:^|`|\$ ){name} [a-z-]" if token.islower() else rf"\b{name}(?:\.|::|\\)[A-Za-z]"
+        return bool(re.search(pattern, self.passage.text))
 
     def _is_quoted_code(self, token: str) -> bool:
         return any(token in code for code in self.passage.text.split("`")[1::2])
@@ -102,10 +113,6 @@ class Reading:
         pieces = text.split("`")[1::2] if "`" in text and not self.passage.is_code else [text]
         return any(token in piece and _LOADS.search(piece) for piece in pieces)
 
-    def _is_used(self, before: list[str]) -> bool:
-        content = [word for word in before if word not in WORDS["article"]]
-        return bool(content) and content[-1] in CUES["using"]
-
     def _is_labelled_gone(self, span: range) -> bool:
         """As in "React: removed" and "React (ruled out)"."""
         return self.words[span.stop : span.stop + 1] in ([":"], ["("], ["—"], ["|"]) and CUES["gone"].opens(
@@ -115,7 +122,7 @@ class Reading:
     def _gives_advice(self) -> bool:
         if CUES["advice"].within(self.words):
             return True
-        openings = [word for at, word in enumerate(self.words) if at == 0 or self.words[at - 1] in _LEAD_INS]
+        openings = [word for at, word in enumerate(self.words) if at == 0 or self.words[at - 1] in CUES["lead-in"]]
         return any(word in CUES["order"] or _ENCLITIC.sub("", word, count=1) in CUES["order"] for word in openings)
 
     def _clause_before(self, start: int) -> list[str]:
@@ -140,22 +147,20 @@ class Reading:
         return word in CUES["break"]
 
 
-_LEAD_INS = MARKS | {"and", "y", "then", "just", "also", "or", "o", "so", "luego", "despues"}
+def _is_used(before: list[str]) -> bool:
+    content = [word for word in before[-3:] if word not in WORDS["article"]]
+    return bool(content) and content[-1] in CUES["using"]
 
 
-def _is_denied(before: list[str]) -> bool:
-    if before[:2] == ["why", "not"] or before[:3] == ["por", "que", "no"]:
+def _turns_away(before: list[str]) -> bool:
+    """Whether the words that lead up to a mention deny it, or leave it behind with no turn back towards it."""
+    if CUES["suggesting"].opens(before):
         return False
-    return CUES["denying"].within(before)
-
-
-def _is_left(before: list[str]) -> bool:
-    """Looks back from the mention for a word of leaving, with no turn towards it in between."""
-    if before[:2] == ["why", "not"] or before[:3] == ["por", "que", "no"]:
-        return False
+    if CUES["denying"].within(before):
+        return True
     for at in reversed(range(len(before))):
         if CUES["leaving"].opens(before[at:]) and not (before[at] == "like" and _gives_example(before[:at])):
-            return not any(word in CUES["turning"] for word in before[at + 2 :] if before[at + 1] != "of")
+            return not CUES["turning"].within(before[at + 2 :])
     return False
 
 
@@ -167,8 +172,3 @@ def _gives_example(before: list[str]) -> bool:
 def _is_incidental(before: list[str]) -> bool:
     """ "With React gone" uses nothing."""
     return bool({"with", "con", "using", "usando", "usar"}.intersection(before[-2:]))
-
-
-@lru_cache(maxsize=16)
-def _plain_words(text: str) -> list[str]:
-    return [plain(token) for token in tokens(text)]

@@ -10,8 +10,9 @@ from bitacorista_tui.memory.notes.sitting import HELD_BACK, Sitting, lift_ruling
 from bitacorista_tui.memory.subjects import subject_key, terms_in
 from bitacorista_tui.memory.subjects.catalogue import catalogue
 from bitacorista_tui.memory.subjects.claims import claim_of
-from bitacorista_tui.memory.subjects.phrases import guarded_phrases, recalling_phrases
+from bitacorista_tui.memory.subjects.phrases import guarded_phrases, recalling_phrases, session_term
 from bitacorista_tui.records import Entry, Event, Exchange
+from bitacorista_tui.store.subjects import REMINDER
 from bitacorista_tui.vocabulary import PASSING_TIPOS, Estado, Link, Origin, Tipo
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ class Notes:
         """Notes what an exchange said, inside the caller's action. Returns the entries made or changed."""
         self.follow_catalogue()
         numbers = Sitting(self.memory, exchange, Origin.DETECTOR, {}).note(events) if events else []
-        said = terms_in(exchange.user or "") | terms_in(exchange.assistant or "")
+        said = terms_in(exchange.user or "") | terms_in(exchange.assistant or "") | {session_term(exchange.session)}
         if phrases := self.store.subjects.phrases_in(said):
             self.store.subjects.mention_guesses(phrases, exchange.n, exchange.timestamp)
         return numbers
@@ -46,9 +47,12 @@ class Notes:
         claim = claim_of(entry)
         phrases: set[str] = set()
         if entry.ruled_out or entry.tipo in (Tipo.DECISION, Tipo.DISCARD):
-            phrases = {phrase.handle for source in self.with_absorbed(entry) for phrase in guarded_phrases(source)}
+            phrases = {
+                phrase.handle_on(entry) for source in self.with_absorbed(entry) for phrase in guarded_phrases(source)
+            }
         if not entry.confirmed and entry.tipo not in PASSING_TIPOS:
-            phrases |= {f"~{phrase.handle}" for phrase in recalling_phrases(entry) if phrase.handle not in phrases}
+            reminders = {phrase.handle_on(entry) for phrase in recalling_phrases(entry)} - phrases
+            phrases |= {REMINDER + handle for handle in reminders}
         about = evidence.evidence_handles(entry.resumen) if entry.tipo == Tipo.HYPOTHESIS else set()
         self.store.subjects.put(entry, subject_handles(claim) | slot_handles(claim) | phrases | about, phrases)
 

@@ -22,7 +22,7 @@ HELD_BACK = 0.9  # it would have replaced the other, but it is a guess and the o
 FROM_THE_TEXT = 0.6
 UNCLEAR = 0.5
 
-RECENT_ENTRIES, RECENT_CHOICES = 60, 10  # how far back "instead" or "no, the other" can point
+RECENT_CHOICES = 8  # how far back "instead" or "no, the other" can point
 JUST_SAID = 2  # exchanges
 MOST_DISPUTES = 2  # that one statement opens, where it is unclear
 
@@ -116,7 +116,8 @@ class Sitting:
         if not (could_point and (claim.has_subject or claim.value or claim.roles)):
             return {}
         tipos = (Tipo.DECISION, Tipo.DISCARD) if tone.returns else (Tipo.DECISION,)
-        recent = self.store.subjects.recent(tipos, RECENT_ENTRIES, RECENT_CHOICES, self.now)
+        word = max(claim.key.split(), key=len, default="") if claim.against else ""
+        recent = self.store.subjects.recent(tipos, RECENT_CHOICES, self.now, containing=word)
         recent = [old for old in recent if old.number not in beside and old.timestamp <= self.time]
         if not recent:
             return {}
@@ -136,6 +137,8 @@ class Sitting:
             self.store.entries.mention([entry.number], self.exchange.n, self.time)
             if entry.exchange is None or self.time < self.store.subjects.first_said(entry):
                 changes.update(exchange=self.exchange.n)
+            if not entry.confirmed and self.time >= entry.timestamp:
+                changes.update(session=self.exchange.session)  # a guess about a common word only lives in one
         if not (self.is_hearsay and entry.confirmed):
             changes.update(timestamp=max(entry.timestamp, self.time))
             changes.update(reason=entry.reason or event.reason, purpose=entry.purpose or event.purpose)
@@ -147,7 +150,7 @@ class Sitting:
             changes.update(state, confidence=event.confidence, why=event.why, origin=self.origin)
             changes.update(resumen=event.summary, contexto=event.quote or None)
         self.store.entries.update(entry.number, **changes)
-        if "resumen" in changes or changes.get("purpose", entry.purpose) != entry.purpose:
+        if not entry.confirmed or changes.get("purpose", entry.purpose) != entry.purpose:
             self.memory.notes.index(self.memory.entries.get(entry.number))
         return entry.number
 
@@ -198,7 +201,7 @@ class Sitting:
         near = self.store.subjects.under(evidence.evidence_handles(finding), (HOLDS,), self.now)
         hypotheses = [entry for entry in near if evidence.is_about(finding, entry.resumen)][-MOST_DISPUTES:]
         if not hypotheses and evidence.speaks_of_a_hypothesis(finding):
-            hypotheses = self.store.subjects.recent((Tipo.HYPOTHESIS,), RECENT_ENTRIES, 1, self.now)
+            hypotheses = self.store.subjects.recent((Tipo.HYPOTHESIS,), 1, self.now)
         for hypothesis in hypotheses:
             kind = evidence.verdict(finding, hypothesis.resumen)
             self.store.edges.add(Edge(number, hypothesis.number, kind, FROM_THE_TEXT, True))

@@ -6,8 +6,8 @@ do "puertos" and "port".
 
 import zlib
 from collections.abc import Iterator
-from functools import lru_cache
-from itertools import chain
+from functools import cache, lru_cache
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from bitacorista_tui import folders
@@ -37,13 +37,16 @@ class Catalogue:
         self.everyday: set[str] = set()  # plain words that name a tool but are also ordinary words
         self.lower_case: set[str] = set()  # those of them that are written so even as names
         self._terms: dict[tuple[str, ...], str] = {}
-        self._heads: set[str] = set()  # the first stems of the names that have several
+        self._openings: set[tuple[str, ...]] = set()  # the first two stems of the names that have several
         for text in texts:
             self._read(text)
+        self._singles = {name[0]: term for name, term in self._terms.items() if len(name) == 1}
 
     def terms(self, text: str) -> list[str]:
         """In order, without articles or punctuation."""
         stems = list(chain.from_iterable(map(stems_of, text.split())))
+        if self._openings.isdisjoint(pairwise(stems)):
+            return list(map(self._singles.get, stems, stems))
         return [term for term, _, _ in self.spans(stems)]
 
     def spans(self, stems: list[str]) -> Iterator[tuple[str, int, int]]:
@@ -53,8 +56,8 @@ class Catalogue:
             if start < stop:
                 continue
             stop = start + 1
-            term = self._terms.get((stem,), stem)
-            if stem in self._heads:
+            term = self._singles.get(stem, stem)
+            if tuple(stems[start : start + 2]) in self._openings:
                 for end in range(start + 2, min(start + LONGEST_NAME, len(stems)) + 1):
                     if longer := self._terms.get(tuple(stems[start:end])):
                         term, stop = longer, end
@@ -87,7 +90,7 @@ class Catalogue:
         for name in names:
             self._terms[name] = term
             if len(name) > 1:
-                self._heads.add(name[0])
+                self._openings.add(name[:2])
         for word in (spelling.strip("? ") for spelling in spellings if "?" in spelling):
             self.everyday.update(stems_of(word))
             if word.islower():
@@ -124,7 +127,7 @@ def _singular(word: str) -> str:
     return word[:-1] if len(word) > 4 and word.endswith(_PLURAL_IN_ES) else word
 
 
-@lru_cache(maxsize=None)
+@cache
 def listed(*names: str) -> frozenset[str]:
     """The terms of those word lists."""
     return frozenset(term for name in names for word in WORDS[name].words for term in catalogue().terms(word))

@@ -1,6 +1,7 @@
 """The phrases by which a text can name an entry."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
@@ -19,11 +20,25 @@ _PURPOSE_STARTS = r"(?i) (?:for|as|para|como) "
 class Phrase(NamedTuple):
     terms: frozenset[str]
     is_name: bool = False  # of a tool, a place, a product
+    is_word: bool = True  # it may be ordinary words; of one that opened a sentence, both are true
     is_setting: bool = False  # its words may stand far apart: "set the timeout of uploads to 30 s"
 
     @property
     def handle(self) -> str:
         return " ".join(sorted(self.terms))
+
+    def handle_on(self, entry: Entry) -> str:
+        """One common word, in a guess, is only looked for in the session where it was said."""
+        is_slight = len(self.terms) == 1 and not (self.is_name or entry.confirmed) and entry.origin == Origin.DETECTOR
+        return f"{session_term(entry.session)} {self.handle}" if is_slight and entry.session else self.handle
+
+
+def session_term(session: int | None) -> str:
+    return f"@{session}"
+
+
+def _name(terms: Iterable[str]) -> Phrase:
+    return Phrase(frozenset(terms), is_name=True, is_word=False)
 
 
 def guarded_phrases(entry: Entry) -> tuple[Phrase, ...]:
@@ -34,21 +49,22 @@ def guarded_phrases(entry: Entry) -> tuple[Phrase, ...]:
     claim = claim_of(entry)
     if claim.value and len(claim.parts) == 1:
         return _phrases_of_setting(frozenset(claim.value), claim.terms, entry.resumen, bool(claim.names))
-    return _phrases_of_subject(entry.subject)
+    opened_a_sentence = not re.search(r"[\w,] +$", (entry.contexto or entry.resumen).partition(entry.subject)[0][-9:])
+    return _phrases_of_subject(entry.subject, opened_a_sentence)
 
 
 def recalling_phrases(entry: Entry) -> list[Phrase]:
     """What a message would have to say to count as mentioning it: a name, or two of its telling words."""
     claim = claim_of(entry)
     if entry.subject and len(claim.terms) <= 2:
-        return [] if claim.terms <= _idle() else [Phrase(claim.terms)]
+        return [] if claim.terms <= _idle() else [Phrase(claim.terms, is_name=bool(claim.names))]
     telling = sorted(claim.terms - _idle(), key=lambda term: (-len(term), term))[:3]
     groups = [*combinations(telling, min(2, len(telling))), *((name,) for name in sorted(claim.names)[:2])]
-    return [Phrase(frozenset(group)) for group in groups if group]
+    return [Phrase(frozenset(group), is_name=group[0] in claim.names) for group in groups if group]
 
 
 @lru_cache(maxsize=4096)
-def _phrases_of_subject(subject: str) -> tuple[Phrase, ...]:
+def _phrases_of_subject(subject: str, opened_a_sentence: bool) -> tuple[Phrase, ...]:
     phrases = []
     for part in parts_of(subject):
         thing = re.split(_PURPOSE_STARTS, part)[0]
@@ -57,9 +73,11 @@ def _phrases_of_subject(subject: str) -> tuple[Phrase, ...]:
         terms -= listed("empty", "preposition") - names
         if terms <= _idle() - catalogue().tools.keys() or len(terms) > LONGEST_PHRASE:
             continue
-        phrases.append(Phrase(terms, is_name=terms <= names))
+        is_name = terms <= names
+        is_sure = is_name and (terms <= set(names_in(thing, opening=True)) or not opened_a_sentence)
+        phrases.append(Phrase(terms, is_name, is_word=not is_sure))
         if len(terms) == 1 and (tool := catalogue().tools.get(min(terms))):
-            phrases += [Phrase(frozenset(catalogue().terms(sign)), is_name=True) for sign in tool.signs]
+            phrases += [_name(catalogue().terms(sign)) for sign in tool.signs]
     return tuple(phrase for phrase in phrases if phrase.terms)
 
 
@@ -67,12 +85,12 @@ def _phrases_of_setting(value: frozenset[str], terms: frozenset[str], summary: s
     """A value alone says little: Monday is only ruled out as the day of the launch."""
     empty = listed("empty", "preposition", "discarding")
     if noun := terms - value - empty:
-        phrases = [Phrase(value | noun, is_name=named, is_setting=not named)]
+        phrases = [_name(value | noun) if named else Phrase(value | noun, is_setting=True)]
     else:
         topic = [term for term in catalogue().terms(summary) if term not in value and term not in empty]
         phrases = [Phrase(value | set(topic[-2:]), is_setting=True)] if topic else []
     if "port" in terms:
-        phrases.append(Phrase(value | {"localhost"}, is_name=True))
+        phrases.append(_name({*value, "localhost"}))
     return tuple(phrases)
 
 
@@ -82,9 +100,9 @@ def _phrases_of_statement(statement: str) -> tuple[Phrase, ...]:
     idle = listed("empty", "preposition", "discarding")
     names = [name for name in names_in(clause, opening=True) if name not in idle or name in catalogue().tools]
     if tools := [name for name in names if name in catalogue().tools]:
-        return tuple(Phrase(frozenset({tool}), is_name=True) for tool in tools)
+        return tuple(_name({tool}) for tool in tools)
     terms = frozenset(names or catalogue().terms(clause)) - idle
-    return () if terms <= _idle() or len(terms) > LONGEST_PHRASE else (Phrase(terms, is_name=bool(names)),)
+    return () if terms <= _idle() or len(terms) > LONGEST_PHRASE else (_name(terms) if names else Phrase(terms),)
 
 
 def _idle() -> frozenset[str]:
