@@ -7,6 +7,7 @@ import time
 from typing import Any, NamedTuple
 
 from bitacorista_tui.errors import NotFound
+from bitacorista_tui.text import fold
 from bitacorista_tui.vocabulary import Estado
 
 DEFAULT_IMPORTANCE = 3
@@ -108,6 +109,12 @@ class Entry(NamedTuple):
         return self.subject or self.resumen
 
     @property
+    def statement(self) -> str:
+        """Its words, with the reason if they do not give it."""
+        adds_reason = self.reason and fold(self.reason) not in fold(self.resumen)
+        return f"{self.resumen} — {self.reason}" if adds_reason else self.resumen
+
+    @property
     def confirmed(self) -> bool:
         return (self.was or self.estado) != Estado.INFERRED
 
@@ -166,6 +173,11 @@ class Alert(NamedTuple):
     entry: Entry
     quote: str
     confirmed: bool  # False when the discard itself is only a guess
+    reason: str | None = None  # why it was ruled out; with none given, the person's words
+    ruled_at: int | None = None  # the exchange that ruled it out
+
+    def as_json(self) -> dict[str, Any]:
+        return {**self._asdict(), "entry": self.entry.id, "subject": self.entry.label}
 
 
 class Action(NamedTuple):

@@ -12,7 +12,7 @@ def entry_line(entry: Entry) -> str:
 
 def alert_line(alert: Alert) -> str:
     entry = alert.entry
-    where = f" at exchange {entry.exchange}" if entry.exchange else ""
+    where = f" at exchange {alert.ruled_at}" if alert.ruled_at else ""
     doubt = "" if alert.confirmed else " (unconfirmed)"
-    why = f": {entry.reason}" if entry.reason else ""
+    why = f": {one_line(alert.reason, 200).rstrip('.')}" if alert.reason else ""
     return one_line(f"⚠ {entry.label} was ruled out{where}{doubt}{why} ({entry.id}). “{alert.quote}”")
