@@ -40,7 +40,7 @@ GENERATED = (
 _EDITOR_CONTEXT = ("# Context from my IDE setup:", "# Files mentioned by the user:")
 _REQUEST = re.compile(r"^## My request(?: for Codex)?:", re.MULTILINE)
 _IMAGE_WRAPPER = re.compile(r"</?image( name=[^>]*)?>")
-_TEXT_PARTS = ("text", "Text", "input_text", "output_text")
+_TEXT_PARTS = ("text", "input_text", "output_text")
 _ROLES = {"user_message": USER, "UserMessage": USER, "agent_message": ASSISTANT, "AgentMessage": ASSISTANT}
 
 

@@ -96,8 +96,12 @@ def text_blocks(content: Any, types: Container[str] = ("text",)) -> list[str]:
     if isinstance(content, str):
         return [content]
     parts = [content] if isinstance(content, dict) else content or ()
-    texts = (part.get("text") if isinstance(part, dict) and part.get("type") in types else part for part in parts)
+    texts = (part.get("text") if _type_of(part) in types else part for part in parts)
     return [text for text in texts if isinstance(text, str)]
+
+
+def _type_of(part: object) -> str:
+    return str(part.get("type")).strip().lower() if isinstance(part, dict) else ""
 
 
 def child(record: Record, name: str) -> Record:

@@ -46,10 +46,15 @@ def read(lines: Lines) -> Iterator[Message]:
             if role in (USER, ASSISTANT):
                 yield Message(role, "\n".join(body).strip())
             role, body = label, []
-        if not (is_page and role == ASSISTANT and _PAGE_FURNITURE.fullmatch(line.rstrip())):
+        if not (is_page and role == ASSISTANT and _PAGE_FURNITURE.fullmatch(_spaced(line).rstrip())):
             body.append(line)
     if role in (USER, ASSISTANT):
         yield Message(role, "\n".join(body).strip())
+
+
+def _spaced(line: str) -> str:
+    """Pages are full of no-break spaces."""
+    return line.replace("\xa0", " ")
 
 
 def _is_page(lines: Lines) -> bool:
@@ -65,7 +70,7 @@ def _labelled(lines: Lines, labels: re.Pattern[str]) -> Iterator[tuple[str | Non
     """Each line's label, if it has one, and its text."""
     fence = Fence()
     for line in lines():
-        match = None if fence.opener else labels.match(line)
+        match = None if fence.opener else labels.match(_spaced(line))
         text = line[match.end() :].lstrip() if match else line
         fence.covers(text)
         yield match.lastgroup if match else None, text

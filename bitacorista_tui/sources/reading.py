@@ -132,8 +132,9 @@ class Reading:
         return notes.read(self._lines)
 
     def _record_reader(self, values: Iterator[tuple[int | None, object]]) -> RecordReader:
-        cause = None
+        cause, is_blank = None, True
         for _, value in islice(values, _RECORDS_TO_JUDGE_BY):
+            is_blank = False
             record = _as_record(value)
             if isinstance(record, Unreadable):
                 cause = cause or record.cause
@@ -141,6 +142,8 @@ class Reading:
             for kind in RECORD_READERS:
                 if kind.recognises(record) and (self.source.named or kind is not notes.NoteRecords):
                     return kind()
+        if is_blank:
+            raise self._refusal("holds no whole JSON record. Each must be on a line of its own, ended by LF or CRLF")
         raise self._refusal(cause and f"holds no transcript that can be read: a record {cause}")
 
     def _through(self, reader: RecordReader, values: Iterable[tuple[int | None, object]]) -> Iterator[Message | Rewind]:

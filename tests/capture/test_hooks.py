@@ -144,7 +144,7 @@ def test_a_turn_waits_out_a_fault_of_the_database(memory, run, home, fault):
         event("Stop", last_assistant_message="Ok."),
         event("SessionStart"),
     ):
-        assert run("hook", stdin=json.dumps(sent)).stdout == ""
+        assert run("hook", stdin=json.dumps(sent)).stderr == ""
     lock.close()
     path.write_bytes(sound)
     assert not any(key.encode() in file.read_bytes() for file in home.rglob("*") if file.is_file())

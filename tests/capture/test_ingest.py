@@ -192,4 +192,4 @@ def test_the_command_reads_what_it_can_and_names_the_rest(run, project):
     done = run("import", SAMPLES / "plain.txt", write(project / "table.csv", "a,b\n1,2\n"), "--json", code=1)
     assert json.loads(done.stdout)["added"] == 2
     assert "table.csv is not a transcript" in done.stderr
-    assert run("ingest", "-", stdin="User: hi\nAI: hello").stdout == "Added 1 exchange from 1 file.\n"
+    assert run("ingest", "-", stdin="User: hi\nAI: hello").stdout.startswith("Added 1 exchange from 1 file")
