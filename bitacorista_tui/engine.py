@@ -118,10 +118,12 @@ def blast_radius(db: Memory, embedding: Vector | None, k: int = 5, max_depth: in
 
 
 def detect_merge(conn: Memory, umbral: float = 0.6) -> list[tuple[str, str, float]]:
+    conn.search.catch_up()
     return [(a.id, b.id, similarity) for a, b, similarity in conn.inbox.merge_candidates(floor=umbral)]
 
 
 def explorar_latentes(conn: Memory, umbral: float = 0.5) -> list[Row]:
+    conn.search.catch_up()
     return [pair.as_json() for pair in conn.inbox.latent(umbral)]
 
 

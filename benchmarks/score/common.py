@@ -10,9 +10,26 @@ import unicodedata
 from pathlib import Path
 from typing import Any
 
-FILLER = set(
-    ["the", "a", "an", "to", "of", "for", "our", "my", "el", "la", "los", "las", "un", "una", "de", "del", "al", "lo"]
-)
+FILLER = {
+    "the",
+    "a",
+    "an",
+    "to",
+    "of",
+    "for",
+    "our",
+    "my",
+    "el",
+    "la",
+    "los",
+    "las",
+    "un",
+    "una",
+    "de",
+    "del",
+    "al",
+    "lo",
+}
 
 
 def run(*args: object, stdin: str | None = None) -> str:

@@ -69,6 +69,7 @@ class Database:
         return thread.connection
 
     def rows(self, sql: str, bindings: Bindings = ()) -> list[Any]:
+        """Write `LIMIT +?`: with a bare `LIMIT ?`, SQLite plans the statement again on every run."""
         try:
             return self.connection.execute(sql, bindings).fetchall()
         except apsw.Error as error:

@@ -36,7 +36,9 @@ class Edges:
         return self._select("WHERE g.source = ?1 OR g.target = ?1 ORDER BY g.id", number)
 
     def neighbours(self, number: int, limit: int) -> list[int]:
-        sql = "SELECT target FROM edges WHERE source = ?1 UNION ALL SELECT source FROM edges WHERE target = ?1 LIMIT ?2"
+        sql = (
+            "SELECT target FROM edges WHERE source = ?1 UNION ALL SELECT source FROM edges WHERE target = ?1 LIMIT +?2"
+        )
         return self.store.column(sql, (number, limit))
 
     def all(self) -> list[Edge]:
@@ -44,7 +46,7 @@ class Edges:
 
     def conflicts(self, now: float, limit: int | None = None) -> list[Edge]:
         """CONTRADICTS edges with neither end retired, newest first."""
-        clause = "WHERE g.kind = 'CONTRADICTS' ORDER BY g.weight DESC, g.id DESC LIMIT ?2"
+        clause = "WHERE g.kind = 'CONTRADICTS' ORDER BY g.weight DESC, g.id DESC LIMIT +?2"
         return self._select(_BOTH_STAND + clause, now, limit or -1)
 
     def similar(self, floor: float, now: float, limit: int | None = None, *, mergeable: bool = False) -> list[Edge]:
@@ -53,12 +55,12 @@ class Edges:
             AND NOT EXISTS (SELECT 1 FROM edges WHERE source = a.id AND target = b.id AND +kind != 'INFERRED')
             AND NOT EXISTS (SELECT 1 FROM edges WHERE source = b.id AND target = a.id AND +kind != 'INFERRED')"""
         clause = f"WHERE g.kind = 'INFERRED' AND g.weight >= ?2 {unlinked if mergeable else ''}"
-        return self._select(f"{_BOTH_STAND} {clause} ORDER BY g.weight DESC LIMIT ?3", now, floor, limit or -1)
+        return self._select(f"{_BOTH_STAND} {clause} ORDER BY g.weight DESC LIMIT +?3", now, floor, limit or -1)
 
     def best_connected(self, limit: int) -> list[tuple[int, int]]:
         """Entry numbers with their counts of edges."""
         ends = "SELECT source AS entry FROM edges UNION ALL SELECT target FROM edges"
-        return self.store.rows(f"SELECT entry, count(*) FROM ({ends}) GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT ?", (limit,))
+        return self.store.rows(f"SELECT entry, count(*) FROM ({ends}) GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT +?", (limit,))
 
     def _row(self, source: int, target: int, kind: str) -> int | None:
         sql = "SELECT id FROM edges WHERE source = ? AND target = ? AND kind = ?"

@@ -110,7 +110,7 @@ class Entries:
         """The newest that match, or else the `oldest`. Either way, oldest first."""
         conditions = [sql for name, sql in _CONDITIONS.items() if getattr(wanted, name) is not None]
         where = " AND ".join([*conditions, "TRUE" if wanted.hidden else VISIBLE])
-        clause = f"WHERE {where} ORDER BY e.id {'ASC' if oldest else 'DESC'} LIMIT :limit OFFSET :offset"
+        clause = f"WHERE {where} ORDER BY e.id {'ASC' if oldest else 'DESC'} LIMIT +:limit OFFSET +:offset"
         return sorted(self.select(clause, **wanted._asdict(), now=now, limit=limit or -1, offset=offset))
 
     def about(self, subject_key: str) -> list[Entry]:
@@ -119,20 +119,20 @@ class Entries:
     def standing(self, estado: str, tipo: str, now: float, limit: int) -> list[Entry]:
         """Those that have not ended, most important first, then newest."""
         clause = f"WHERE e.estado = :estado AND e.tipo = :tipo AND e.ending IS NULL AND {UNEXPIRED}"
-        order = " ORDER BY e.importance DESC, e.timestamp DESC, e.id DESC LIMIT :limit"
+        order = " ORDER BY e.importance DESC, e.timestamp DESC, e.id DESC LIMIT +:limit"
         return self.select(clause + order, estado=estado, tipo=tipo, now=now, limit=limit)
 
     def ruled_out(self, now: float, limit: int | None = None, offset: int = 0) -> list[Entry]:
         """One entry a subject, most important first, then newest."""
         clause = (
-            f"WHERE {_RULED_OUT} ORDER BY e.importance DESC, e.timestamp DESC, e.id DESC LIMIT :limit OFFSET :offset"
+            f"WHERE {_RULED_OUT} ORDER BY e.importance DESC, e.timestamp DESC, e.id DESC LIMIT +:limit OFFSET +:offset"
         )
         return self.select(clause, now=now, limit=limit or -1, offset=offset)
 
     def pending(self, now: float, limit: int | None = None, offset: int = 0) -> list[Entry]:
         """Most valuable first."""
         clause = f"INDEXED BY entries_pending WHERE {_PENDING} AND {UNEXPIRED} ORDER BY e.worth DESC, e.id DESC"
-        return self.select(clause + " LIMIT :limit OFFSET :offset", now=now, limit=limit or -1, offset=offset)
+        return self.select(clause + " LIMIT +:limit OFFSET +:offset", now=now, limit=limit or -1, offset=offset)
 
     def pending_since(self, moment: tuple[float, int], now: float) -> list[Entry]:
         """Those last mentioned at or after a time and exchange number, most valuable first."""

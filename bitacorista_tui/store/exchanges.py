@@ -67,21 +67,21 @@ class Exchanges:
 
     def after(self, n: int = 0, limit: int | None = None, session: int | None = None) -> list[Exchange]:
         """The first ones above `n`, oldest first."""
-        return self._select(f"WHERE n > ? {_within(session)} ORDER BY n LIMIT ?", n, limit or -1)
+        return self._select(f"WHERE n > ? {_within(session)} ORDER BY n LIMIT +?", n, limit or -1)
 
     def before(self, n: int = LAST, limit: int | None = None, session: int | None = None) -> list[Exchange]:
         """The last ones below `n`, oldest first."""
-        return self._select(f"WHERE n < ? {_within(session)} ORDER BY n DESC LIMIT ?", n, limit or -1)[::-1]
+        return self._select(f"WHERE n < ? {_within(session)} ORDER BY n DESC LIMIT +?", n, limit or -1)[::-1]
 
     def latest(self, limit: int, since: float = 0) -> list[Exchange]:
         """The newest by the messages' own times, oldest first."""
-        return self._select(f"WHERE timestamp >= ? AND {_SAID} ORDER BY timestamp DESC, n DESC LIMIT ?", since, limit)[
+        return self._select(f"WHERE timestamp >= ? AND {_SAID} ORDER BY timestamp DESC, n DESC LIMIT +?", since, limit)[
             ::-1
         ]
 
     def moment(self, back: int) -> tuple[float, int] | None:
         """The time and number of the exchange that is `back`th from the newest."""
-        sql = f"SELECT timestamp, n FROM exchanges WHERE {_SAID} ORDER BY timestamp DESC, n DESC LIMIT 1 OFFSET ?"
+        sql = f"SELECT timestamp, n FROM exchanges WHERE {_SAID} ORDER BY timestamp DESC, n DESC LIMIT 1 OFFSET +?"
         found: tuple[float, int] | None = self.store.row(sql, (back - 1,))
         return found
 

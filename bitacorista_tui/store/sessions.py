@@ -47,7 +47,7 @@ class Sessions:
 
     def newest(self, limit: int | None = None) -> list[Session]:
         """Oldest first."""
-        return self._select("ORDER BY started DESC, id DESC LIMIT ?", limit or -1)[::-1]
+        return self._select("ORDER BY started DESC, id DESC LIMIT +?", limit or -1)[::-1]
 
     def count(self) -> int:
         return int(self.store.value("SELECT count(*) FROM sessions"))

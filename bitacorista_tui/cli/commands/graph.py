@@ -51,6 +51,7 @@ def versiones(cli: Invocation) -> None:
     argument("--limit", "-n", type=count, metavar="N", help="at most this many"),
 )
 def latentes(cli: Invocation) -> None:
+    cli.memory.search.catch_up()
     pairs = cli.memory.inbox.latent(cli.args.umbral, cli.args.limit)
     cli.emit(
         [pair.as_json() for pair in pairs],

@@ -96,11 +96,12 @@ def tags(cli: Invocation) -> None:
 
 @command()
 def stats(cli: Invocation) -> None:
-    report = cli.memory.entries.report()
+    report = {**cli.memory.entries.report(), **cli.memory.chat.tiers()}
 
     def lines() -> Iterator[str]:
         yield f"Memory: {cli.memory.path}"
         yield "{entries} entries, {exchanges} exchanges, {sessions} sessions".format_map(report)
+        yield "{facts} facts in force, {episodes} episodes, {cold_exchanges} cold exchanges".format_map(report)
         for title, counts in (("By type", report["by_tipo"]), ("By state", report["by_estado"])):
             if counts:
                 yield f"{title}: " + ", ".join(f"{name} {n}" for name, n in counts.items())

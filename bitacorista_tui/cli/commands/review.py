@@ -140,6 +140,7 @@ def _warn_of_reach(cli: Invocation, ids: list[str]) -> None:
 
 
 def _choose_pair(cli: Invocation) -> list[str]:
+    cli.memory.search.catch_up()
     pairs = {str(n): pair for n, pair in enumerate(cli.memory.inbox.merge_candidates(CANDIDATES), 1)}
     if not pairs:
         raise Refusal("No likely duplicates are known (`bitacorista index` looks for them). Or name two ids.")
