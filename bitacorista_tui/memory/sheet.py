@@ -117,7 +117,9 @@ class Sheet:
         return "".join(f"[{label}] " for label in labels) + f"{text} {_mark(entry)}"
 
     def _ruling(self, ruling: Ruling) -> str:
-        details = [inert(ruling.grounds)] if ruling.grounds else []
+        # A quote that gives no reason says little more than the replacement does, and costs tokens.
+        only_repeats = ruling.instead and ruling.grounds == ruling.instead.contexto
+        details = [inert(ruling.grounds)] if ruling.grounds and not only_repeats else []
         if ruling.instead:
             details.append(self._say("instead", inert(ruling.instead.label, 80)))
         return " — ".join(filter(None, [inert(ruling.entry.label), "; ".join(details)]))
