@@ -8,7 +8,7 @@ CREATE TABLE episodes (
     timestamp REAL NOT NULL, -- of its last exchange
     exchange INTEGER NOT NULL, -- its first
     exchanges INTEGER NOT NULL,
-    polished INTEGER NOT NULL DEFAULT 0, -- worded by an LLM
+    polished INTEGER, -- whether an LLM worded it; NULL until one has been asked
     text TEXT AS (title || char(10) || outcomes || char(10) || actions || char(10) || open_items)
 );
 CREATE INDEX episodes_by_time ON episodes (timestamp);

@@ -1,0 +1,114 @@
+"""Asking the memory, and chatting with an LLM that has it."""
+
+import sys
+from contextlib import closing
+from typing import Any
+
+from bitacorista_tui import llm
+from bitacorista_tui.cli.invocation import Invocation, argument, command, count, flag
+from bitacorista_tui.cli.lines import alert_line, entry_line
+from bitacorista_tui.cli.main import INTERRUPTED
+from bitacorista_tui.errors import Refusal
+from bitacorista_tui.memory.chat import RELATED
+from bitacorista_tui.memory.chat.context import cited, turn_lines
+from bitacorista_tui.memory.chat.reply import CANCELLED, Reply
+from bitacorista_tui.text import printable
+
+QUIT = ("/quit", "/exit", "/salir")
+CHECKPOINT = "/checkpoint"
+
+
+@command(
+    argument("question", nargs="+", metavar="QUESTION", help="- reads stdin"),
+    flag("--no-llm", help="print the memories themselves, even if an LLM is chosen"),
+    argument("-k", type=count, default=RELATED, metavar="N", help="at most this many memories"),
+)
+def ask(cli: Invocation) -> int | None:
+    """With an LLM, its answer. Without, the most relevant memories, each with its source."""
+    question = cli.text(" ".join(cli.args.question))
+    if cli.args.no_llm or not cli.memory.chat.has_llm:
+        _recollect(cli, question)
+        return None
+    try:
+        answer = _converse(cli, question)
+    except llm.Cancelled as cancelled:
+        cli.notice(str(cancelled))
+        return INTERRUPTED
+    cli.emit(answer, [])
+    return None
+
+
+@command()
+def chat(cli: Invocation) -> int:
+    """Chat, a line at a time. Ctrl+C stops a reply, /checkpoint closes the session, and /quit or Ctrl+D leaves."""
+    memory, answers, failed = cli.memory, [], False
+    memory.chat.require_llm()
+    if interactive := sys.stdin.isatty():
+        cli.notice(f"{memory.settings.llm_model}, with the memory of {memory.name}. /quit leaves.")
+    while (line := _next_line(interactive)) not in QUIT:
+        try:
+            if line == CHECKPOINT:
+                episode = memory.episodes.checkpoint()
+                cli.notice("\n".join(episode.lines()) if episode else "Nothing has been said yet.")
+            elif line:
+                memory.episodes.crystallise_soon()
+                answers.append(_converse(cli, line))
+        except Refusal as refusal:
+            cli.notice(str(refusal))
+            failed = True
+    cli.emit(answers, [])
+    return int(failed and not interactive)
+
+
+def _next_line(interactive: bool) -> str:
+    if interactive:
+        print("> ", end="", file=sys.stderr, flush=True)
+    return (sys.stdin.readline() or QUIT[0]).strip()
+
+
+def _recollect(cli: Invocation, question: str) -> None:
+    hits, episodes, turns = cli.memory.chat.recollect(question, cli.args.k)
+    report = {
+        "answer": None,
+        "memories": [hit.as_json() for hit in hits],
+        "episodes": [episode.as_json() for episode in episodes],
+        "turns": [turn.as_json() for turn in turns],
+    }
+    lines = [
+        *map(cited, hits),
+        *(line for turn in turns for line in turn_lines(turn)),
+        *(line for episode in episodes for line in episode.lines()),
+    ]
+    cli.emit(report, lines, "The memory has nothing on that.")
+    if notice := cli.memory.search.notice:
+        cli.notice(notice)
+
+
+def _converse(cli: Invocation, message: str) -> dict[str, Any]:
+    reply = cli.memory.chat.send(message)
+    try:
+        _stream(cli, reply)
+    except KeyboardInterrupt:
+        raise llm.Cancelled(f"{CANCELLED} {reply.kept}") from None
+    finally:
+        notes = [*(f"Noted {entry_line(entry)}" for entry in reply.entries), *map(alert_line, reply.alerts)]
+        for note in filter(None, [reply.notice, *notes]):
+            cli.notice(note)
+    return {
+        "answer": reply.text,
+        "exchange": reply.exchange.n,
+        "entries": [entry.as_json() for entry in reply.entries],
+        "alerts": [alert.as_json() for alert in reply.alerts],
+    }
+
+
+def _stream(cli: Invocation, reply: Reply) -> None:
+    shown = not cli.args.json
+    try:
+        with closing(iter(reply)) as pieces:
+            for piece in pieces:
+                if shown:
+                    print(printable(piece), end="", flush=True)
+    finally:
+        if shown and reply.text:
+            print(flush=True)

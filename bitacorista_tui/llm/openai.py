@@ -1,0 +1,80 @@
+"""Any endpoint that speaks OpenAI's chat completions: Ollama, llama.cpp or a hosted one."""
+
+import os
+from collections.abc import Iterable, Iterator
+from typing import Any
+from urllib.parse import urlsplit
+
+import openai
+from openai.types.chat import ChatCompletionChunk
+
+from bitacorista_tui.hosts import is_loopback
+from bitacorista_tui.llm import protocol
+from bitacorista_tui.llm.protocol import LlmFailure, Message, Truncated, detail
+from bitacorista_tui.settings import Settings
+
+KEY_VARIABLE = "OPENAI_API_KEY"
+NO_KEY = "no-key"  # local servers need none, but the SDK insists on one
+
+
+def stream(settings: Settings, system: str, messages: list[Message]) -> Iterator[str]:
+    sent: list[Any] = [{"role": role, "content": text} for role, text in [("system", system), *messages]]
+    with _client(settings) as client:
+        try:
+            with client.chat.completions.create(model=settings.llm_model, messages=sent, stream=True) as chunks:
+                yield from _pieces(chunks)
+        except openai.APIError as error:
+            raise _failure(error, settings) from error
+        except LlmFailure:
+            raise
+        except ValueError as error:
+            raise LlmFailure("The LLM's reply is not in OpenAI's format. Check the llm_url setting.") from error
+
+
+def _client(settings: Settings) -> openai.OpenAI:
+    url, key = settings.llm_url or os.environ.get("OPENAI_BASE_URL"), os.environ.get(KEY_VARIABLE, "").strip()
+    if not (url or key):
+        raise LlmFailure(f"Set {KEY_VARIABLE} in the environment, or give a local server's address as llm_url.")
+    if url and not url.lower().startswith(("http://", "https://")):
+        raise LlmFailure("The llm_url setting must start with http:// or https://, as in http://localhost:11434/v1.")
+    return openai.OpenAI(
+        api_key=key or NO_KEY,
+        base_url=url or None,
+        timeout=openai.Timeout(settings.llm_timeout, connect=protocol.CONNECT_SECONDS),
+        max_retries=0,  # the SDK would wait out a rate limit in silence, for minutes
+        # What is meant for a local model must not travel through the proxy that the environment names.
+        http_client=openai.DefaultHttpxClient(trust_env=not is_loopback(urlsplit(url or "").hostname or "")),
+    )
+
+
+def _pieces(chunks: Iterable[ChatCompletionChunk]) -> Iterator[str]:
+    refusal, ending = "", None
+    for choice in (choice for chunk in chunks for choice in chunk.choices or ()):
+        ending = choice.finish_reason or ending
+        if choice.delta:
+            refusal += choice.delta.refusal or ""
+            if choice.delta.content:
+                yield choice.delta.content
+    if refusal or ending == "content_filter":
+        raise protocol.declined(refusal or "content filter")
+    if ending in (None, "length"):
+        raise Truncated
+
+
+def _failure(error: openai.APIError, settings: Settings) -> LlmFailure:
+    said = str(error.body.get("message", error.message) if isinstance(error.body, dict) else error.message)
+    if key := os.environ.get(KEY_VARIABLE, "").strip():
+        said = said.replace(key, "the key")
+    match error:
+        case openai.APITimeoutError():
+            return protocol.timed_out(settings.llm_timeout)
+        case openai.APIConnectionError():
+            place = error.request.url.netloc.decode()
+            return LlmFailure(f"The connection to the LLM at {place} failed. Check that it is running, and llm_url.")
+        case openai.RateLimitError():
+            return protocol.rate_limited(said)
+        case openai.AuthenticationError() | openai.PermissionDeniedError():
+            return LlmFailure(f"The LLM refused access ({detail(said)}). Check {KEY_VARIABLE} in the environment.")
+        case openai.NotFoundError():
+            return LlmFailure(f"The LLM was not found ({detail(said)}). Check the llm_model and llm_url settings.")
+    return LlmFailure(f"The LLM failed ({detail(said)}). Try again.")

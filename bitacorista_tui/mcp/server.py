@@ -1,0 +1,90 @@
+"""The server itself: which memory a call reaches, the tools and the resource, and the work done in the background."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver.exceptions import ResourceError, ToolError
+from mcp.types import ToolAnnotations
+
+from bitacorista_tui import __version__
+from bitacorista_tui.errors import Refusal
+from bitacorista_tui.mcp.tools import READING, WRITING, Tools
+from bitacorista_tui.memory import Memory, locate
+from bitacorista_tui.memory.episodes import BACKGROUND_PAUSE
+
+RESUMEN_URI = "bitacorista://resumen"
+CHORES_EVERY = 5  # seconds
+INSTRUCTIONS = (
+    "This user's memory of earlier conversations. Call chat_context when you start, and check_proposal before you"
+    " recommend a tool or approach. FIRME is confirmed by the user; INFERIDO is a guess."
+)
+
+logger = logging.getLogger("bitacorista_tui")
+
+
+class Memories:
+    """The memory that the server was started on, and the namespaces that calls have named since."""
+
+    def __init__(self, default: Memory, *, confined: bool) -> None:
+        self._default = default.path
+        self._confined = confined
+        self._open = {default.path: default}
+
+    def get(self, namespace: str | None = None) -> Memory:
+        path = locate.namespace_path(namespace) if namespace else self._default
+        if self._confined and path != self._default:
+            raise Refusal("This server was started on one namespace and reaches no other. Leave `namespace` out.")
+        memory = (self._open.get(path) or Memory(path)).refreshed()
+        if memory.store.exists or path == self._default:
+            self._open[path] = memory
+        return memory
+
+    def do_chores(self) -> None:
+        """For ever: episodes, the fact budget and vectors, so that no call has to wait for them."""
+        while True:
+            for memory in list(self._open.values()):
+                try:
+                    if memory.store.exists and not memory.store.was_removed:
+                        memory.episodes.crystallise(pause=BACKGROUND_PAUSE)
+                        memory.facts.keep_to_budget()
+                        memory.search.index(background=True)
+                except Refusal as refusal:
+                    logger.info("Background work is put off: %s", refusal)
+            time.sleep(CHORES_EVERY)
+
+
+def build(memory: Memory, *, confined: bool) -> MCPServer:
+    """Also starts the background work. A `confined` server reaches no namespace but its own."""
+    memories = Memories(memory, confined=confined)
+    server = MCPServer("bitacorista", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING")
+    tools = Tools(memories.get)
+    for name in (*READING, *WRITING):
+        # Nothing here destroys: what an agent forgets, the person can restore.
+        hints = ToolAnnotations(read_only_hint=name in READING, destructive_hint=False, open_world_hint=False)
+        server.add_tool(_explaining(getattr(tools, name), ToolError), annotations=hints, structured_output=False)
+
+    def resumen() -> str:
+        """What was decided, preferred and ruled out."""
+        return memories.get().recall.resumen().text
+
+    server.resource(RESUMEN_URI, mime_type="text/plain")(_explaining(resumen, ResourceError))
+    threading.Thread(target=memories.do_chores, name="chores", daemon=True).start()
+    return server
+
+
+def _explaining(call: Callable[..., str], expected: type[Exception]) -> Callable[..., str]:
+    """The SDK hides the message of any exception but its own."""
+
+    @wraps(call)
+    def explained(**arguments: Any) -> str:
+        try:
+            return call(**arguments)
+        except Refusal as refusal:
+            raise expected(str(refusal)) from refusal
+
+    return explained

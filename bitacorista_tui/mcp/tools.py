@@ -1,0 +1,137 @@
+"""The tools. A docstring here is what the model reads, on every request, so each is one short line."""
+
+from collections.abc import Callable, Iterable
+from typing import Annotated
+
+from pydantic import Field
+
+from bitacorista_tui.memory import Memory, locate
+from bitacorista_tui.memory.chat import RECENT_TURNS
+from bitacorista_tui.memory.chat.context import cited, described
+from bitacorista_tui.memory.entries import Ruling
+from bitacorista_tui.memory.episodes import Episode
+from bitacorista_tui.memory.facts import DEFAULT_KIND
+from bitacorista_tui.memory.sheet import inert
+from bitacorista_tui.records import Entry, local_date
+from bitacorista_tui.times import parse_moment
+from bitacorista_tui.vocabulary import Ending, Kind, Origin
+
+Limit = Annotated[int, Field(ge=1, le=50)]
+Namespace = str | None
+NOTHING_FOUND = "Nothing found."
+
+
+class Tools:
+    def __init__(self, memory: Callable[[Namespace], Memory]) -> None:
+        self._memory = memory
+
+    def chat_ingest(self, user: str = "", assistant: str = "", namespace: Namespace = None) -> str:
+        """Record one turn, in the user's exact words. Warns if the reply goes against what was ruled out."""
+        memory = self._memory(namespace)
+        exchange, entries, alerts = memory.chat.ingest(user, assistant, "mcp")
+        drift = (f"Drift: {_ruling(memory.entries.ruling(alert.entry))}" for alert in alerts)
+        return "\n".join([f"Recorded exchange {exchange.n}.", *map(described, entries), *drift])
+
+    def chat_context(
+        self, query: str = "", turns: Annotated[int, Field(ge=0, le=50)] = RECENT_TURNS, namespace: Namespace = None
+    ) -> str:
+        """Call first: decisions, what is ruled out, the last episodes, recent turns, and what bears on the query."""
+        return self._memory(namespace).chat.context(query, turns).text or "The memory is empty."
+
+    def memory_store(
+        self,
+        text: str,
+        kind: str = DEFAULT_KIND,
+        importance: Annotated[int, Field(ge=1, le=5)] | None = None,
+        ttl: str | None = None,
+        namespace: Namespace = None,
+    ) -> str:
+        """Store a fact, for the user to confirm. kind: fact, preference, decision, discard, note. ttl: like 12h, 7d."""
+        return described(self._memory(namespace).facts.store(text, kind, importance, ttl or None, Origin.AGENT))
+
+    def memory_search(self, query: str, limit: Limit = 8, kind: str | None = None, namespace: Namespace = None) -> str:
+        """Search facts, decisions and discards."""
+        hits = self._memory(namespace).search.find(query, limit, kinds=[Kind.ENTRY], tipo=kind or None)
+        return _lines(map(cited, hits), NOTHING_FOUND)
+
+    def memory_list(
+        self, limit: Limit = 20, kind: str | None = None, since: str | None = None, namespace: Namespace = None
+    ) -> str:
+        """List the newest facts. since: like 2026-03-01 or 7d."""
+        memory = self._memory(namespace)
+        moment = parse_moment(since, memory.clock()) if since else None
+        found = memory.entries.matching(limit + 1, tipo=kind or None, since=moment)[::-1]
+        return _lines(
+            [*map(described, found[:limit]), *("(There are older ones.)" for _ in found[limit:])], "No facts."
+        )
+
+    def memory_forget(self, id: str, namespace: Namespace = None) -> str:
+        """Hide a fact by its id, such as E007. The user can restore it."""
+        return _retired(self._memory(namespace).facts.retire(id, Ending.FORGOTTEN, Origin.AGENT))
+
+    def memory_deprecate(self, id: str, namespace: Namespace = None) -> str:
+        """Mark a fact as no longer true. It stays searchable."""
+        return _retired(self._memory(namespace).facts.retire(id, Ending.DEPRECATED, Origin.AGENT))
+
+    def memory_stats(self, namespace: Namespace = None) -> str:
+        """Count what the memory holds."""
+        memory = self._memory(namespace)
+        stats = memory.entries.stats()
+        counts = {"entries": stats.entries, **stats.by_estado, "exchanges": stats.exchanges, **memory.chat.tiers()}
+        return f"{inert(memory.name)}: " + ", ".join(f"{name} {count}" for name, count in counts.items())
+
+    def episodes_search(self, query: str, limit: Limit = 3, namespace: Namespace = None) -> str:
+        """Search the summaries of past sessions."""
+        return _episodes(self._memory(namespace).episodes.search(query, limit), NOTHING_FOUND)
+
+    def episodes_latest(self, limit: Limit = 1, namespace: Namespace = None) -> str:
+        """The last sessions: what was done, decided and left open."""
+        return _episodes(self._memory(namespace).episodes.latest(limit), "No session has finished yet.")
+
+    def session_checkpoint(self, namespace: Namespace = None) -> str:
+        """Close the session and summarise it as an episode."""
+        episodes = self._memory(namespace).episodes
+        return _episodes(filter(None, [episodes.checkpoint()]), "Nothing has been said yet.")
+
+    def archive_search(self, query: str, limit: Limit = 8, namespace: Namespace = None) -> str:
+        """Search every turn ever said, however old."""
+        hits = self._memory(namespace).search.find(query, limit, kinds=[Kind.EXCHANGE])
+        return _lines(map(cited, hits), NOTHING_FOUND)
+
+    def namespace_list(self) -> str:
+        """List the named memories that `namespace` can choose."""
+        return _lines(map(inert, locate.namespaces()), "No namespaces.")
+
+    def check_proposal(self, proposal: str, namespace: Namespace = None) -> str:
+        """Call before proposing a tool or approach: was it ruled out, and why?"""
+        memory = self._memory(namespace)
+        entries = [*memory.guard.named_in(proposal), *(alert.entry for alert in memory.guard.check(proposal))]
+        rulings = map(memory.entries.ruling, dict.fromkeys(entries))
+        return _lines(map(_ruling, rulings), "No objection on record.")
+
+
+READING = (
+    *("chat_context", "memory_search", "memory_list", "memory_stats", "episodes_search", "episodes_latest"),
+    *("archive_search", "namespace_list", "check_proposal"),
+)
+WRITING = ("chat_ingest", "memory_store", "memory_forget", "memory_deprecate", "session_checkpoint")
+
+
+def _lines(lines: Iterable[str], empty: str) -> str:
+    return "\n".join(lines) or empty
+
+
+def _episodes(episodes: Iterable[Episode], empty: str) -> str:
+    return _lines((inert(line) for episode in episodes for line in episode.lines()), empty)
+
+
+def _retired(entry: Entry) -> str:
+    return f"{entry.id} is {entry.ending}. The user can undo that with `bitacorista restore {entry.id}`."
+
+
+def _ruling(ruling: Ruling) -> str:
+    entry = ruling.entry
+    marks = [entry.id, local_date(entry.timestamp), *([] if ruling.confirmed else ["unconfirmed"])]
+    why = f": {inert(ruling.grounds).rstrip('.')}" if ruling.grounds else ""
+    instead = f" Instead: {inert(ruling.instead.label)}." if ruling.instead else ""
+    return f"{inert(entry.label)} was ruled out ({', '.join(marks)}){why}.{instead}"

@@ -1,0 +1,90 @@
+"""A reply on its way from the LLM."""
+
+from __future__ import annotations
+
+import queue
+import threading
+from collections.abc import Generator, Iterator
+from contextlib import closing, suppress
+from typing import TYPE_CHECKING
+
+from bitacorista_tui import llm
+from bitacorista_tui.memory.log import Processed
+from bitacorista_tui.records import Alert
+
+if TYPE_CHECKING:
+    from bitacorista_tui.memory import Memory
+
+CUT_SHORT = " […]"
+CANCELLED = "The reply was cancelled."
+POLL_SECONDS = 0.05
+
+
+class Reply:
+    """Iterate it, once, for the pieces of text. However that ends, what did arrive is stored and checked for drift."""
+
+    def __init__(self, memory: Memory, message: Processed) -> None:
+        self.memory = memory
+        self.exchange = message.exchange
+        self.entries = message.entries  # those that the user's message made or changed
+        self.text = ""
+        self.alerts: tuple[Alert, ...] = ()
+        self.notice: str | None = None  # set if it stopped early with no error
+        self._stopped = threading.Event()
+
+    def cancel(self) -> None:
+        """From any thread. The iteration ends at once, with `Cancelled`."""
+        self._stopped.set()
+
+    def __iter__(self) -> Generator[str, None, None]:
+        context = self.memory.chat.context(self.exchange.user, answering=self.exchange.n)
+        stream = llm.stream(self.memory.settings, context.system_prompt(), context.messages(self.exchange.user or ""))
+        is_whole = False
+        try:
+            for piece in self._interruptibly(stream):
+                self.text += piece
+                yield piece
+            is_whole = True
+        except llm.LlmFailure as failure:
+            if not (isinstance(failure, llm.Truncated) and self.text.strip()):
+                raise type(failure)(f"{failure}\n{self.kept}") from failure
+            self.notice = str(failure)
+        finally:
+            self._stopped.set()
+            self._store(is_whole or self.notice is not None)
+        if not self.text.strip():
+            raise llm.LlmFailure(f"The LLM sent an empty reply. Try again.\n{self.kept}")
+
+    @property
+    def kept(self) -> str:
+        return f"Your message is kept, as exchange {self.exchange.n}."
+
+    def _store(self, is_whole: bool) -> None:
+        if self.text.strip():
+            recorded = self.memory.log.reply(self.exchange.n, self.text + ("" if is_whole else CUT_SHORT))
+            self.exchange, self.alerts = recorded.exchange or self.exchange, recorded.alerts
+
+    def _interruptibly(self, stream: Generator[str, None, None]) -> Iterator[str]:
+        """A blocked socket cannot be interrupted, so another thread waits on it while this one watches for a cancel."""
+        arrivals: queue.SimpleQueue[str | Exception | None] = queue.SimpleQueue()
+        if not self._stopped.is_set():
+            threading.Thread(target=self._receive, args=(stream, arrivals), name="llm", daemon=True).start()
+        while not self._stopped.is_set():
+            with suppress(queue.Empty):
+                if (arrival := arrivals.get(timeout=POLL_SECONDS)) is None:
+                    return
+                if isinstance(arrival, Exception):
+                    raise arrival
+                yield arrival
+        raise llm.Cancelled(CANCELLED)
+
+    def _receive(self, stream: Generator[str, None, None], arrivals: queue.SimpleQueue[str | Exception | None]) -> None:
+        try:
+            with closing(stream):
+                for piece in stream:
+                    if self._stopped.is_set():
+                        return
+                    arrivals.put(piece)
+            arrivals.put(None)
+        except Exception as error:
+            arrivals.put(error)

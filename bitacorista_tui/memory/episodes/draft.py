@@ -1,0 +1,141 @@
+"""Writing an episode from a session's entries and turns, with no LLM."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeVar
+
+from bitacorista_tui.detect.masking import PASTE, mask
+from bitacorista_tui.memory import cues
+from bitacorista_tui.records import SESSION_GAP, Entry, Exchange, Session
+from bitacorista_tui.store.episodes import Episode
+from bitacorista_tui.text import fold, one_line
+from bitacorista_tui.vocabulary import CORE_TIPOS, Ending, Tipo
+
+Item = TypeVar("Item")
+
+LONGEST_TITLE = 80
+LONGEST_ITEM = 160
+MOST_ITEMS = 8
+MOST_OUTCOMES = 12
+SPREAD_EXCHANGES = 24
+CLOSING_EXCHANGES = 8
+
+_OUTCOME_TIPOS = (*CORE_TIPOS, Tipo.DELIVERABLE, Tipo.DISCOVERY, Tipo.PREMISE)
+_OPEN_TIPOS = (Tipo.IDEA, Tipo.HYPOTHESIS)
+_LATER = {Ending.REPLACED: "later replaced", Ending.REVIVED: "later brought back", Ending.DEPRECATED: "no longer true"}
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
+_BULLET = re.compile(r"^(?:[-*•]|\d+[.)])\s+")
+_UNTICKED = "[ ] "
+
+
+def sample(numbers: list[int]) -> list[int]:
+    """The exchanges worth reading: some from all through a long session, and its end."""
+    return [*_spread(numbers[:-CLOSING_EXCHANGES], SPREAD_EXCHANGES), *numbers[-CLOSING_EXCHANGES:]]
+
+
+def draft(session: Session, numbers: list[int], turns: list[Exchange], entries: list[Entry]) -> Episode:
+    """`numbers` are all the session's exchanges, and `turns` those of them that may be quoted."""
+    told = [entry for entry in entries if _belongs(entry, session)]
+    requests = [_request(turn.user) for turn in turns]
+    outcomes = _most_telling([entry for entry in told if entry.tipo in _OUTCOME_TIPOS])
+    ideas = [_outcome(entry) for entry in told if entry.tipo in _OPEN_TIPOS and not entry.ending]
+    named = session.name if session.name != session.code else None
+    title = named or next(filter(None, requests), None) or (outcomes[0].resumen if outcomes else session.code)
+    return Episode(
+        number=session.id,
+        title=one_line(title, LONGEST_TITLE),
+        actions=tuple(_spread(items(_actions(turns, requests)), MOST_ITEMS)),
+        outcomes=tuple(map(_outcome, outcomes)),
+        open_items=items([*ideas, *_open_items(turns, numbers[-1])])[-MOST_ITEMS:],
+        timestamp=session.last_active,
+        exchange=numbers[0],
+        exchanges=len(numbers),
+    )
+
+
+def items(texts: Iterable[str]) -> tuple[str, ...]:
+    """Each on one short line, and each once."""
+    return tuple(dict.fromkeys(filter(None, (one_line(text, LONGEST_ITEM) for text in texts))))
+
+
+def _belongs(entry: Entry, session: Session) -> bool:
+    """A fact with a time to live is left out, because the episode would outlast it."""
+    stored_later = entry.exchange is None and entry.timestamp > session.last_active + SESSION_GAP
+    return not (entry.expires or stored_later) and entry.ending in (None, *_LATER)
+
+
+def _most_telling(entries: list[Entry]) -> list[Entry]:
+    ranked = sorted(entries, key=lambda e: (e.confirmed, e.tipo in CORE_TIPOS, e.importance, e.confidence, e.number))
+    return sorted(ranked[-MOST_OUTCOMES:], key=lambda entry: entry.number)
+
+
+def _outcome(entry: Entry) -> str:
+    rejected = entry.ruled_out and not entry.ending and entry.tipo != Tipo.DISCARD
+    marks = [entry.id, not entry.confirmed and "unconfirmed", rejected and "ruled out", _LATER.get(entry.ending or "")]
+    return f"[{entry.tipo}] {one_line(entry.statement, LONGEST_ITEM)} ({', '.join(m for m in marks if m)})"
+
+
+def _actions(turns: list[Exchange], requests: list[str | None]) -> Iterator[str]:
+    """For each turn, the work that either side reports; failing that, what the user brought up."""
+    for turn, request in zip(turns, requests, strict=True):
+        done = [text for side in (turn.user, turn.assistant) for text in _sentences(side) if _reports_work(text)]
+        yield from done[:3] or filter(None, [request])
+
+
+def _reports_work(sentence: str) -> bool:
+    opening = re.sub("[,:—]", "", fold(sentence[:60]))
+    while doer := cues.pattern("doer").match(opening):
+        opening = opening[doer.end() :].lstrip()
+    return bool(cues.pattern("done").match(opening)) and " " in sentence and not sentence.endswith("?")
+
+
+def _open_items(turns: list[Exchange], last: int) -> Iterator[str]:
+    for turn in turns:
+        yield from _left_to_do(turn.user)
+    # An assistant names next steps all the time, and only its last ones are still ahead.
+    for turn in turns[-2:]:
+        yield from _left_to_do(turn.assistant)
+    if turns and turns[-1].n == last:
+        closing = turns[-1]
+        yield from [sentence for sentence in _sentences(closing.assistant or closing.user) if sentence[-1] == "?"][-1:]
+
+
+def _left_to_do(message: str | None) -> Iterator[str]:
+    under_heading = False
+    for line in _own_lines(message):
+        item = _BULLET.sub("", line)
+        if item.startswith(_UNTICKED) or (under_heading and item != line):
+            yield item.removeprefix(_UNTICKED)
+            continue
+        found = [sentence for sentence in _SENTENCE_END.split(item) if _leaves_open(fold(sentence))]
+        under_heading = bool(found) and found[-1].endswith(":")
+        yield from found[:-1] if under_heading else found
+
+
+def _leaves_open(folded: str) -> bool:
+    return bool(cues.pattern("open").search(folded)) and not cues.pattern("closed").search(folded)
+
+
+def _request(message: str | None) -> str | None:
+    """The first sentence that is more than a greeting."""
+    pleasantries = cues.phrases("pleasantry")
+    return next((s for s in _sentences(message) if not pleasantries.issuperset(re.findall(r"[\w']+", fold(s)))), None)
+
+
+def _sentences(message: str | None) -> Iterator[str]:
+    for line in _own_lines(message):
+        yield from _SENTENCE_END.split(_BULLET.sub("", line))
+
+
+def _own_lines(message: str | None) -> Iterator[str]:
+    """Its lines, without code, logs and whatever else was pasted."""
+    masked = mask(message or "")
+    for line in re.finditer(".+", message or ""):
+        if PASTE not in masked[line.start() : line.end()] and (bare := line[0].replace("**", "").strip()):
+            yield bare
+
+
+def _spread(values: Sequence[Item], most: int) -> list[Item]:
+    if len(values) <= most:
+        return list(values)
+    return [values[index * (len(values) - 1) // (most - 1)] for index in range(most)]

@@ -1,0 +1,121 @@
+"""Which facts say the same thing. Merging them never loses a word that only one of them had."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
+from typing import Any, NamedTuple
+
+from bitacorista_tui.memory import cues
+from bitacorista_tui.records import Entry
+from bitacorista_tui.text import fold
+
+MOST_CANDIDATES = 100  # compared with each fact, so that the time taken grows in line with their number
+_WORDS = re.compile(r"[-+$€£]?\d[\d.,:/-]*\d%?|[-+$€£]?\d%?|\w+(?:['./]\w+)*[+#]*|[<>=!]=|[<>≠]")
+
+
+class Overlap(NamedTuple):
+    entries: tuple[Entry, ...]  # oldest first
+    text: str  # of the fact that would take their place
+    exact: bool
+    by_llm: bool = False
+
+    def is_said_by(self, text: str) -> bool:
+        """Whether another wording keeps the numbers, the negations and most of the words."""
+        ours, theirs = gist(self.text).content, gist(text)
+        same_hinges = theirs.hinges == gist(self.entries[0].resumen).hinges
+        return same_hinges and 2 * len(ours & theirs.content) >= len(ours | theirs.content)
+
+    def as_json(self) -> dict[str, Any]:
+        sources = [{"id": entry.id, "resumen": entry.resumen} for entry in self.entries]
+        return {"sources": sources, "resumen": self.text, "exact": self.exact, "by_llm": self.by_llm}
+
+
+class Gist(NamedTuple):
+    """A text as it is compared."""
+
+    words: tuple[str, ...]  # whatever their case, accents, spacing and punctuation
+    content: frozenset[str]
+    hinges: frozenset[str]  # its numbers, negations and comparisons: if these differ, it says something else
+
+
+class _Group(NamedTuple):
+    gist: Gist
+    entries: list[Entry]
+
+
+def gist(text: str) -> Gist:
+    words = tuple(_WORDS.findall(fold(text).replace("’", "'"))) or (text,)
+    filler, contrast = cues.phrases("filler"), cues.phrases("contrast")
+    content = [word if word in contrast else word.removesuffix("s") for word in words if word not in filler]
+    hinges = {f"{word} {after}" for word, after in zip_longest(content, content[1:]) if word in contrast}
+    numbers = " ".join(word for word in content if not word[:1].isalpha())
+    return Gist(words, frozenset(content), frozenset({*hinges, numbers}))
+
+
+def find(facts: Iterable[Entry], paraphrases: Iterable[tuple[int, int]] = ()) -> list[Overlap]:
+    """`paraphrases` are pairs of entry numbers known to be near in meaning."""
+    groups = _repeats(facts)
+    group_of = {entry.number: group for group in groups for entry in group.entries}
+    reworded = [(group_of[a], group_of[b]) for a, b in paraphrases if a in group_of and b in group_of]
+    pairs = [*_containing(groups), *(pair for pair in reworded if not _one_word_apart(*pair))]
+
+    # A host takes guests, and a guest is nobody's host: overlap does not carry from one pair to the next.
+    clusters = {id(group): [group] for group in groups}
+    for host, guest in pairs:
+        if id(host) in clusters and len(clusters.get(id(guest), ())) == 1 and _compatible(host, guest):
+            clusters[id(host)] += clusters.pop(id(guest))
+    return [_overlap(cluster) for cluster in clusters.values() if len(cluster) > 1 or len(cluster[0].entries) > 1]
+
+
+def find_exact(facts: Iterable[Entry]) -> list[Overlap]:
+    return [_overlap([group]) for group in _repeats(facts) if len(group.entries) > 1]
+
+
+def _repeats(facts: Iterable[Entry]) -> list[_Group]:
+    """The facts, with those that have the very same words together. The fullest come first."""
+    groups: dict[object, _Group] = {}
+    for fact in facts:
+        said = gist(fact.resumen)
+        groups.setdefault((fact.tipo, fact.ruled_out, fact.purpose, said.words), _Group(said, [])).entries.append(fact)
+    return sorted(groups.values(), key=lambda group: (-len(group.gist.content), -len(group.gist.words)))
+
+
+def _containing(groups: list[_Group]) -> Iterator[tuple[_Group, _Group]]:
+    """Pairs in which the first has every word of the second, and not many more."""
+    having: dict[object, list[_Group]] = defaultdict(list)
+    for group in groups:
+        content = group.gist.content
+        lists = [having[group.entries[0].tipo, group.gist.hinges, word] for word in content]
+        for fuller in min(lists, key=len, default=[])[-MOST_CANDIDATES:]:
+            if content <= fuller.gist.content and len(fuller.gist.content) <= 3 * len(content):
+                yield fuller, group
+        for sharing in lists:
+            sharing.append(group)
+
+
+def _one_word_apart(first: _Group, second: _Group) -> bool:
+    """Such as "dark mode" and "light mode": near in meaning, and not the same at all."""
+    return len(first.gist.content - second.gist.content) == len(second.gist.content - first.gist.content) == 1
+
+
+def _compatible(host: _Group, guest: _Group) -> bool:
+    """Merging must not make a guess firm, or a passing fact permanent."""
+    a, b = _lead(host), _lead(guest)
+    same_subject = a.subject_key == b.subject_key or not (a.ruled_out or (a.subject and b.subject))
+    standing = [(entry.tipo, entry.ruled_out, entry.expires is None) for entry in (a, b)]
+    adds_no_guess = a.confirmed == b.confirmed or (a.confirmed and guest.gist.content <= host.gist.content)
+    alike = standing[0] == standing[1] and host.gist.hinges == guest.gist.hinges
+    return host is not guest and same_subject and adds_no_guess and alike
+
+
+def _lead(group: _Group) -> Entry:
+    return max(group.entries, key=lambda entry: (entry.confirmed, entry.number))
+
+
+def _overlap(cluster: list[_Group]) -> Overlap:
+    host, *guests = cluster
+    kept = [host, *(guest for guest in guests if not guest.gist.content <= host.gist.content)]
+    texts = [_lead(group).resumen for group in kept]
+    text = "; ".join([*(text.rstrip(".") for text in texts[:-1]), texts[-1]])
+    return Overlap(tuple(sorted(entry for group in cluster for entry in group.entries)), text, exact=not guests)

@@ -1,0 +1,33 @@
+"""Named memories. Each is a file of its own in the data folder, so they share nothing."""
+
+import glob
+import os
+import shutil
+
+from bitacorista_tui.errors import NotFound
+from bitacorista_tui.memory import Memory, locate
+from bitacorista_tui.memory.spool import Spool
+
+
+def create(name: str) -> bool:
+    """False if it was there already."""
+    with Memory(locate.namespace_path(name)) as memory:
+        is_new = not memory.store.exists
+        memory.upkeep.create()
+    return is_new
+
+
+def existing_path(name: str) -> str:
+    if not os.path.exists(path := locate.namespace_path(name)):
+        raise NotFound(f"There is no namespace {name!r}. `bitacorista namespace list` lists them.")
+    return path
+
+
+def remove(name: str) -> list[str]:
+    """Returns the backups of it that remain."""
+    path = existing_path(name)
+    for file in (path, path + "-wal", path + "-shm"):
+        if os.path.exists(file):
+            os.remove(file)
+    shutil.rmtree(Spool(path).folder, ignore_errors=True)
+    return sorted(glob.glob(glob.escape(path) + ".[0-9]*.bak"))

@@ -1,0 +1,118 @@
+"""Episodes, and what they are written from."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from bitacorista_tui.records import Entry, Exchange, iso, local_date
+from bitacorista_tui.store import tracks
+
+if TYPE_CHECKING:
+    from bitacorista_tui.store import Store
+
+LONGEST_EXCERPT = 4000  # characters from each end of a message
+
+
+class Episode(NamedTuple):
+    """What a finished session came to. It has the number of its session."""
+
+    number: int
+    title: str
+    actions: tuple[str, ...]
+    outcomes: tuple[str, ...]
+    open_items: tuple[str, ...]
+    timestamp: float  # of its last exchange
+    exchange: int  # its first
+    exchanges: int
+    polished: bool | None = None  # whether an LLM worded it; None until one has been asked
+
+    def lines(self) -> list[str]:
+        author = ", worded by an LLM" if self.polished else ""
+        lists = {"done": self.actions, "outcome": self.outcomes, "open": self.open_items}
+        return [
+            f"Episode {self.number} ({local_date(self.timestamp)}{author}): {self.title}",
+            *(f"  {label}: {item}" for label, items in lists.items() for item in items),
+        ]
+
+    def as_json(self) -> dict[str, Any]:
+        fields = self._asdict() | {"timestamp": iso(self.timestamp), "polished": bool(self.polished)}
+        return {"id": fields.pop("number"), "session": self.number, **fields}
+
+
+_COLUMNS = ("id", *Episode._fields[1:])
+_ENDED = f"(closed OR last_active <= ?) AND client IS NOT '{tracks.CLIENT}'"  # a track's log is no conversation
+
+
+class Episodes:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+
+    def due(self, quiet_since: float) -> int | None:
+        """The newest session that has ended and still lacks its episode."""
+        waiting = "SELECT id FROM sessions INDEXED BY sessions_to_crystallise WHERE NOT crystallised"
+        session: int | None = self.store.value(
+            f"{waiting} AND {_ENDED} ORDER BY last_active DESC LIMIT 1", (quiet_since,)
+        )
+        return session
+
+    def put(self, episode: Episode, entries: Iterable[Entry]) -> None:
+        """`entries` are those whose change or deletion must take the episode with it."""
+        self.store.keywords.drop("episode", episode.number)
+        self.store.run("DELETE FROM episodes WHERE id = ?", (episode.number,))
+        values = ("\n".join(value) if isinstance(value, tuple) else value for value in episode)
+        self.store.insert("episodes", dict(zip(_COLUMNS, values, strict=True)))
+        self.store.run(
+            "INSERT INTO episode_entries SELECT value, ? FROM json_each(?)",
+            (episode.number, json.dumps([entry.number for entry in entries])),
+        )
+        self.store.keywords.put("episode", episode.number)
+        self.mark_done(episode.number)
+
+    def mark_done(self, session: int) -> None:
+        self.store.run("UPDATE sessions SET crystallised = 1 WHERE id = ?", (session,))
+
+    def is_done(self, session: int) -> bool:
+        return bool(self.store.value("SELECT crystallised FROM sessions WHERE id = ?", (session,)))
+
+    def get(self, number: int) -> Episode | None:
+        return next(iter(self._select("WHERE id = ?", number)), None)
+
+    def latest(self, limit: int | None, since: float = 0, offset: int = 0) -> list[Episode]:
+        clause = "WHERE timestamp >= ? ORDER BY timestamp DESC, id DESC LIMIT ? OFFSET ?"
+        return self._select(clause, since, limit or -1, offset)
+
+    def count(self, quiet_since: float) -> int:
+        spoken_in = "EXISTS (SELECT 1 FROM exchanges WHERE session = sessions.id)"
+        return int(self.store.value(f"SELECT count(*) FROM sessions WHERE {_ENDED} AND {spoken_in}", (quiet_since,)))
+
+    def exchange_numbers(self, session: int) -> list[int]:
+        return self.store.column("SELECT n FROM exchanges WHERE session = ? ORDER BY n", (session,))
+
+    def quotable(self, numbers: list[int]) -> list[Exchange]:
+        """Those exchanges, less the middle of long messages. One whose entry was deleted or forgotten is left out."""
+        excerpt = "iif(length({0}) > 2 * ?2, substr({0}, 1, ?2) || char(10) || substr({0}, -?2), {0})".format
+        rows = self.store.rows(
+            f"""SELECT n, session, timestamp, {excerpt("user")}, {excerpt("assistant")}, source FROM exchanges x
+            WHERE n IN (SELECT value FROM json_each(?1)) AND NOT rewound
+                AND NOT EXISTS (SELECT 1 FROM tombstones WHERE key = x.key)
+                AND NOT EXISTS (SELECT 1 FROM citations c JOIN entries e ON e.id = c.entry
+                    WHERE c.exchange = x.n AND e.ending = 'forgotten')
+            ORDER BY n""",
+            (json.dumps(numbers), LONGEST_EXCERPT),
+        )
+        return [Exchange._make((*row, False)) for row in rows]
+
+    def entries(self, session: int) -> list[Entry]:
+        """Every entry that was made or restated in the session, hidden ones too."""
+        return self.store.entries.select(
+            """WHERE e.id IN (SELECT id FROM entries WHERE session = :session
+                UNION SELECT entry FROM exchanges x JOIN citations c ON c.exchange = x.n WHERE x.session = :session)
+            ORDER BY e.id""",
+            session=session,
+        )
+
+    def _select(self, clause: str, *bindings: Any) -> list[Episode]:
+        rows = self.store.rows(f"SELECT {', '.join(_COLUMNS)} FROM episodes {clause}", bindings)
+        return [Episode._make((*row[:2], *(tuple(text.splitlines()) for text in row[2:5]), *row[5:])) for row in rows]
