@@ -66,7 +66,8 @@ def spell(decision: Decision) -> str:
     label = f"{_label(_TIPOS, decision.tipo).capitalize()}: " if decision.tipo else ""
     cells = [label + _cell(decision.text)]
     for field in ("subject", "purpose", "reason"):
-        if (value := (getattr(decision, field) or "").strip()) and value != decision.text:
+        value = (getattr(decision, field) or "").strip()
+        if value and (field, value) != ("subject", decision.text):
             cells.append(f"{_label(_FIELDS, field)}: {_cell(value)}")
     return " | ".join(cells)
 

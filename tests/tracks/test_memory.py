@@ -122,6 +122,24 @@ def test_a_line_that_is_changed_or_removed_changes_the_memory(memory, tree, edit
     assert (summaries(memory), memory.log.count()) == ([], 0)
 
 
+def test_a_tracks_discard_replaces_a_decision_until_its_line_is_removed(memory, tree, edit):
+    (mine,) = memory.log.process("We decided to use Redis.").entries
+    tree.decide("2", Decision("Redis", Tipo.DISCARD, reason="costly"))
+    assert ruled_out(memory)["Redis"] == "costly" and memory.entries.get(mine.id).ending
+    edit("Ruled out: Redis | reason: costly", "Loans are free")
+    assert "Redis" not in ruled_out(memory) and memory.entries.get(mine.id).estado == Estado.FIRM
+
+
+def test_a_discard_found_by_supplying_words_is_only_a_guess(memory):
+    decision, discard = events_of("Postgres over MySQL", "TRACK-001", memory.log.detect)
+    assert (decision.subject, decision.inferred, discard.subject, discard.inferred) == (
+        "Postgres",
+        False,
+        "MySQL",
+        True,
+    )
+
+
 def test_removing_a_line_keeps_what_the_person_said_or_did(memory, tree):
     barcodes = next(entry for entry in memory.entries.matching() if "barcodes" in entry.resumen)
     memory.entries.tag(barcodes.id, ["print"])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from contextlib import suppress
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from bitacorista_tui import folders
@@ -14,6 +15,7 @@ from bitacorista_tui.vocabulary import Origin
 
 if TYPE_CHECKING:
     from bitacorista_tui.memory import Memory
+    from bitacorista_tui.records import Entry
     from bitacorista_tui.tracks.project import Project
     from bitacorista_tui.tracks.track import Track
 
@@ -24,9 +26,12 @@ class Tracks:
     def __init__(self, memory: Memory) -> None:
         self.memory = memory
         self.stored = memory.store.tracks
-        # Where to look for tracks. The current folder may be a package of a larger repository, with its own.
-        here = os.getcwd()
-        self.start = here if memory.folder in (None, *folders.lineage(here)) else memory.folder or here
+
+    @cached_property
+    def start(self) -> str:
+        """Where to look for tracks. The current folder may be a package of the repository, with tracks of its own."""
+        here, folder = os.getcwd(), self.memory.folder
+        return here if folder is None or folders.checkout(here) == folder else folder
 
     @property
     def root(self) -> str | None:
@@ -84,14 +89,16 @@ class Tracks:
     def file(self, entry_id: str | int, track_id: str | None = None) -> Track:
         """Writes an entry under a track's Decisions; by default, the only active track's. That confirms a guess."""
         from bitacorista_tui.memory.tracks.meaning import decision_of
+        from bitacorista_tui.tracks.decisions import spell
 
         root, project, entry = self._required_root(), self.project, self.memory.entries.get(entry_id)
         assert project
         successor = self.memory.entries.get(entry.successor) if entry.successor else None
-        track = project.decide(track_id or project.only_active().id, decision_of(entry, successor))
+        decision = decision_of(entry, successor)
+        track = project.decide(track_id or project.only_active().id, decision)
         if not (entry.confirmed or entry.ending):
             self.memory.review.confirm(entry.number)
-        self._sync(root)
+        self._sync(root, filed={spell(decision): entry})
         return track
 
     def _required_root(self) -> str:
@@ -99,7 +106,7 @@ class Tracks:
             raise NotFound(f"There are no tracks in {self.start}. `bitacora init` starts them.")
         return root
 
-    def _sync(self, root: str, everything: bool = False) -> None:
+    def _sync(self, root: str, *, everything: bool = False, filed: dict[str, Entry] | None = None) -> None:
         def on_disk() -> dict[str, str]:
             return places.fingerprints(root) if places.has_tracks(root) and trust.is_granted(root) else {}
 
@@ -108,4 +115,4 @@ class Tracks:
 
             with self.memory.action("read tracks", Origin.TRACK, undoable=False):
                 # Looked at again, since the files may have changed while we waited for the lock.
-                Sync(self.memory, root).run(on_disk(), everything)
+                Sync(self.memory, root, filed or {}).run(on_disk(), everything)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 
 from bitacorista_tui.errors import Refusal
@@ -33,17 +34,38 @@ def events_of(line: str, track_id: str, detect: Detect) -> list[Event]:
     stated = Event(tipo, line, decision.text, inferred=False, why=f"written under the Decisions of {track_id}")
     if tipo == Tipo.DISCARD:
         events = _discards(stated, decision, detect)
+    elif decision.subject:
+        events = [stated]
     else:
-        events = [stated] if decision.subject else _with_detected(stated, detect(decision.text), decision.tipo is None)
+        events = _with_detected(stated, _read_note(decision.text, detect), is_free_text=decision.tipo is None)
     first, *rest = events
     given = {field: value for field in ("subject", "purpose", "reason") if (value := getattr(decision, field))}
     return [first._replace(**given), *rest]
 
 
+def _read_note(note: str, detect: Detect) -> list[Event]:
+    """Where we had to supply words, all that the detector finds is a guess."""
+    sentence = _sentence(note)
+    return [event._replace(inferred=event.inferred or sentence != note) for event in detect(sentence)]
+
+
+def _sentence(note: str) -> str:
+    """The detector knows sentences, and notes leave words out: "Dropped Redis", "Postgres over MySQL"."""
+    if re.match(r"(?:[A-Z][a-z]{2,}ed|Chose|Went|Kept) (?!is |are |for |over )", note):
+        return f"We {note[0].lower()}{note[1:]}"
+    if re.match(r"(?!(?:No|Not|Never) )\S+(?:$| (?:for|over|instead of|rather than) )", note):
+        return f"We decided on {note}"
+    return note
+
+
 def _discards(stated: Event, decision: Decision, detect: Detect) -> list[Event]:
-    """By hand, people run the reason on: "Ruled out: React, too complex"."""
-    found = [] if decision.reason or decision.subject else detect(f"We ruled out {decision.text}")
-    named = [event for event in found if event.tipo == Tipo.DISCARD and event.subject]
+    """By hand, people add a verb or run the reason on: "Ruled out: use React", "Ruled out: React, too complex"."""
+    if decision.subject:
+        return [stated]
+    named = [event for event in detect(decision.text) if event.subject and not event.inferred][:1]
+    if not (named or decision.reason):
+        found = detect(f"We ruled out {decision.text}")
+        named = [event for event in found if event.subject and event.tipo == Tipo.DISCARD]
     events = [stated._replace(subject=event.subject, reason=event.reason, purpose=event.purpose) for event in named]
     return events or [stated._replace(subject=decision.text)]
 

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from bitacorista_tui.errors import Refusal
 from bitacorista_tui.memory.intake import clean
 from bitacorista_tui.memory.tracks.meaning import events_of
-from bitacorista_tui.records import Entry, Exchange
+from bitacorista_tui.records import Citation, Entry, Exchange
 from bitacorista_tui.store.tracks import TrackSummary
 from bitacorista_tui.tracks import decisions, lines
 from bitacorista_tui.tracks.project import Project
@@ -36,7 +36,9 @@ class Line(NamedTuple):
 class Sync:
     """Run it inside an action."""
 
-    def __init__(self, memory: Memory, root: str) -> None:
+    def __init__(self, memory: Memory, root: str, filed: dict[str, Entry]) -> None:
+        """`filed` gives the entry that a line has just been written from, so that it is not read as a new one."""
+        self.filed = filed
         self.memory = memory
         self.store = memory.store
         self.root = root
@@ -91,7 +93,9 @@ class Sync:
             line.key, Exchange(0, session, line.timestamp, line.text, None, source, False)
         )
         self.store.tracks.hold(self.root, line.track, exchange.n)
-        if line.is_decision:
+        if source_entry := self.filed.get(line.text):
+            self.store.entries.cite(Citation(source_entry.number, exchange.n, source_entry.tipo, line.text))
+        elif line.is_decision:
             numbers = self.memory.notes.take(exchange, events_of(line.text, line.track, self.memory.log.detect))
             for entry in self.memory.entries.many(numbers):
                 if entry.exchange == exchange.n:
