@@ -68,7 +68,7 @@ def project_root(folder: str) -> str:
 
 def folder_key(folder: str) -> str:
     """A file name that stands for a folder's full path."""
-    from hashlib import blake2b
+    from _blake2 import blake2b  # what hashlib gives, without the 3 ms that it takes to load OpenSSL
 
     digest = blake2b(os.fsencode(os.path.normcase(folder)), digest_size=8).hexdigest()
     return f"{''.join(filter(str.isalnum, os.path.basename(folder)))[:40]}-{digest}"

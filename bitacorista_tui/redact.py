@@ -76,8 +76,10 @@ def _hide_assigned(text: str) -> str:
     pieces, done = [], 0
     for match in re.finditer(_ASSIGNMENT, text):
         start = match.start("quoted" if match["quoted"] else "bare")
-        value = match["quoted"] or re.split(r"[;&]\w+=|\\n", match["bare"])[0].rstrip(".,;)}")
-        if start >= done and value and _is_secret(value, match):
+        if start < done:
+            continue
+        value = match["quoted"] or re.split(r"[;&]\w+=|\\n", match["bare"], maxsplit=1)[0].rstrip(".,;)}")
+        if value and _is_secret(value, match):
             pieces += [text[done:start], MARK]
             done = start + len(value)
     return "".join([*pieces, text[done:]])

@@ -5,8 +5,22 @@ import unicodedata
 
 CHARACTERS_PER_TOKEN = 4
 
-_ACCENTS = re.compile("[\u0300-\u036f]")
-_CONTROL_CODES = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
+
+class _LazyPattern:
+    def __init__(self, pattern: str, flags: int) -> None:
+        self._source = pattern, flags
+
+    def __getattr__(self, name: str) -> object:
+        return vars(self).setdefault(name, getattr(re.compile(*self._source), name))
+
+
+def lazy_pattern(pattern: str, flags: int = 0) -> re.Pattern[str]:
+    """Like `re.compile`, but paid for on first use. For modules that the prompt hook imports."""
+    return _LazyPattern(pattern, flags)  # type: ignore[return-value]
+
+
+_ACCENTS = lazy_pattern("[\u0300-\u036f]")
+_CONTROL_CODES = lazy_pattern("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 
 
 def fold(text: str) -> str:

@@ -40,7 +40,7 @@ def clients() -> list[Client]:
             (*events, "SessionEnd"),
         ),
         Client(
-            "codex", "Codex", codex, "codex", codex / "config.toml", codex / "hooks.json", events,
+            "codex", "Codex", codex, "codex", codex / "config.toml", codex / "hooks.json", (*events, "PostCompact"),
             next_step="Restart it and trust the new hooks in /hooks: until you do, they will not run.",
         ),
         Client(

@@ -74,11 +74,11 @@ class Hook:
         return None
 
     def compression(self) -> Output:
-        """Gemini CLI starts no session after it, so the next prompt carries the resumen."""
-        if self.event.get("trigger") == "manual":
+        """Unless the client starts a session after it, as Claude Code does, the next prompt carries the resumen."""
+        if self.event["hook_event_name"] == "PostCompact" or self.event.get("trigger") == "manual":
             self.told.add(_RESUMEN_DUE)
         else:
-            # The automatic event comes on every turn, before the client knows whether it will compress.
+            # Gemini CLI sends this on every turn, before it knows whether it will compress.
             mark = f"{_COMPRESSION}{_snapshots(self._text('transcript_path'))}"
             if mark not in self.told:
                 self.told.add(mark, _RESUMEN_DUE)
@@ -152,6 +152,7 @@ HANDLERS: dict[str, Callable[[Hook], Output]] = {
     "AfterAgent": Hook.reply_end,
     "SessionEnd": Hook.session_end,
     "PreCompress": Hook.compression,
+    "PostCompact": Hook.compression,
 }
 
 

@@ -69,7 +69,9 @@ class Upkeep:
         """Makes every index again from what is stored."""
         with self.store.write():
             upkeep.reindex(self.store)
+            self.store.set_meta("catalogue", "")  # so that subjects are filed again, as when it changes
         self.memory.search.rebuild(progress)
+        self.memory.notes.follow_catalogue()
 
     def scan(self, progress: Callable[[int, int], object] | None = None) -> Iterator[Missed]:
         """Events in stored exchanges that have no entry, and never had one that was dismissed or deleted."""

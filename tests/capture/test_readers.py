@@ -291,8 +291,8 @@ def test_aider_with_its_trailing_spaces_stripped():
 def test_pasted_labels():
     text = "Title\nSystem: no\n**TÚ:** ```\nAI: in code\n```\n  User: indented\n**Claude**: Sí.\nia: Más.\nMe:\nbye"
     assert read(text) == [("```\nAI: in code\n```\n  User: indented", "Sí.\n\nMás."), ("bye", None)]
-    page = "Has dicho:\nUser: text\nCopy code\nChatGPT ha dicho:\nPensado durante\xa08s\nThought for food\nCopiar código\nfin"
-    assert read(page) == [("User: text\nCopy code", "Thought for food\nfin")]
+    page = "Has dicho:\nMe: x\nCopy code\nChatGPT ha dicho:\nPensado durante\xa08s\nThought for me\nCopiar código\nfin"
+    assert read(page) == [("Me: x\nCopy code", "Thought for me\nfin")]
 
 
 def test_notes():

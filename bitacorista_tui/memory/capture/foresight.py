@@ -16,7 +16,7 @@ from contextlib import suppress
 from bitacorista_tui.memory.intake import clean
 from bitacorista_tui.memory.log import Foreseen
 
-MOST_HELPERS = 3  # by then, storing is the slower side
+MOST_HELPERS = 2  # by then, storing is the slower side
 
 Question = tuple[str, str | None]  # a prompt, and the reply before it
 
