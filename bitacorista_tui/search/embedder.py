@@ -23,6 +23,10 @@ class Unavailable(Refusal):
     """The model cannot embed now: it is missing, damaged or out of reach. Search carries on by keyword."""
 
 
+class Offline(Unavailable):
+    """The person has asked that nothing be downloaded."""
+
+
 class Similarities(NamedTuple):
     """What cosines mean for one model."""
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from bitacorista_tui.store.vectors import SLOTS
 from bitacorista_tui.store.words import speaker_label
 
 PASSAGE_BYTES = 520  # about 128 tokens, the length that MiniLM was trained on
-MOST_PASSAGES = SLOTS // 3  # for one text, of up to three an item; the middle of a longer one is found by keyword alone
+# For one text; an item has up to three, and 256 ids. The middle of a longer text is found by keyword alone.
+MOST_PASSAGES = 80
 _BREAKS = ("\n\n", "\n", ". ", "? ", "! ", "。", ", ", " ")
 
 

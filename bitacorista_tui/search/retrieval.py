@@ -20,8 +20,8 @@ from bitacorista_tui.vocabulary import Kind
 if TYPE_CHECKING:
     from bitacorista_tui.store import Store
 
-CANDIDATES = 40  # by word, and again by meaning
-WITH_NEIGHBOURS = 12  # so many of the best of each also bring in the exchanges around them
+CANDIDATES = {Kind.ENTRY: 20, Kind.EXCHANGE: 40, Kind.EPISODE: 5}  # by word, and again by meaning
+WITH_NEIGHBOURS = 10  # so many of the best of each also bring in the exchanges around them
 RAREST_TERMS = 12  # a longer query is searched by these
 CONTENDERS = 1000  # once rarer terms have found so many items, commoner ones bring in no more
 SCARCE = 5  # a word found in fewer items also finds the words that begin with it
@@ -58,7 +58,7 @@ class Retrieval:
             matches = [Match(weight, holders[kind]) for weight, holders in zip(weights, found, strict=True)]
             required = [match for match, term in zip(matches, terms, strict=True) if term.required]
             allowed = self._allowed(kind, required)
-            ranked += ranker.rank(self._evidence(kind, matches, allowed, meaning, max(k, CANDIDATES)))
+            ranked += ranker.rank(self._evidence(kind, matches, allowed, meaning, max(k, CANDIDATES[kind])))
         return nlargest(k, ranked)
 
     def _named_speakers(self) -> dict[str, set[int]]:
@@ -111,7 +111,7 @@ class Retrieval:
         nearness, usual = self._nearest(kind, meaning, count, allowed), 0.0
         if nearness:
             usual = min(near.similarity for near in nearness.values())
-        if in_period:
+        if len(in_period.intersection(nearness)) < min(len(in_period), count // 2):
             nearness |= self._nearest(kind, meaning, count // 2, _within(in_period, allowed))
         pool = {*by_word, *nearness}
         if kind == Kind.EXCHANGE:

@@ -33,7 +33,9 @@ class Highlighter:
         self._stems = {stem for word in self._words for stem in words.stems(word)}
         self._literal = "" if wanted else query.text
         openings = {opening for word in self._words for opening in _openings(word)}
-        self._openings = sorted(openings or {self._literal}, key=len, reverse=True)
+        longest_first = sorted(openings or {self._literal}, key=len, reverse=True)
+        self._in_ascii = "|".join(map(re.escape, longest_first))
+        self._with_accents = "|".join("".join(_ACCENTED.get(c) or re.escape(c) for c in each) for each in longest_first)
 
     def snippet(self, text: str, start: int = 0) -> Snippet:
         """Around the densest run of the query's words, else from `start`."""
@@ -58,7 +60,7 @@ class Highlighter:
         if len(plain) != len(text):  # İ grows in lower case
             plain = text.replace("İ", "i").lower()
         pattern, end = words.word_pattern(text), 0
-        for opening in re.finditer(self._pattern(text), plain):
+        for opening in re.finditer(self._in_ascii if text.isascii() else self._with_accents, plain):
             start = opening.start()
             if self._literal:
                 yield start, opening.end(), self._literal
@@ -67,11 +69,6 @@ class Highlighter:
             if match and self._is_wanted(fold(match[0])):
                 end = match.end()
                 yield start, end, fold(opening[0])
-
-    def _pattern(self, text: str) -> str:
-        if text.isascii():
-            return "|".join(map(re.escape, self._openings))
-        return "|".join("".join(_ACCENTED.get(c) or re.escape(c) for c in opening) for opening in self._openings)
 
     def _is_wanted(self, word: str) -> bool:
         return not self._stems.isdisjoint(words.stems(word)) or any(

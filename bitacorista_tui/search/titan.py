@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from bitacorista_tui.redact import redact
 from bitacorista_tui.search.embedder import Progress, Similarities, Stop, Unavailable, Vector
 from bitacorista_tui.text import one_line
 
@@ -61,7 +62,7 @@ class Titan:
         return boto3.Session(region_name=self.region or None).client("bedrock-runtime", config=config)
 
     def _request(self, client: Any, text: str) -> Vector:
-        request = {"inputText": text[:LONGEST_INPUT] or " ", "dimensions": self.dimensions, "normalize": True}
+        request = {"inputText": redact(text[:LONGEST_INPUT]) or " ", "dimensions": self.dimensions, "normalize": True}
         reply = client.invoke_model(
             modelId=self.name, body=json.dumps(request), contentType="application/json", accept="application/json"
         )

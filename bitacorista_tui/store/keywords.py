@@ -29,7 +29,7 @@ class Keywords:
 
     def put(self, kind: str, number: int) -> None:
         """Indexes it as the transaction ends: FTS5 is far faster when no other statement comes between its rows."""
-        self.store.gather(self._index_gathered, (kind, number))
+        self.store.gather(self._index, (kind, number))
 
     def drop(self, kind: str, number: int) -> None:
         """Erases its terms and its vectors."""
@@ -62,10 +62,6 @@ class Keywords:
             )
         for done in range(0, len(items), BATCH):
             progress(done, len(items))
-            self._index(items[done : done + BATCH])
-
-    def _index_gathered(self, items: list[tuple[str, int]]) -> None:
-        for done in range(0, len(items), BATCH):
             self._index(items[done : done + BATCH])
 
     def _index(self, items: list[tuple[str, int]]) -> None:

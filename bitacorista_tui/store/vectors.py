@@ -6,7 +6,7 @@ Vectors are int8. Among many, their signs pick a shortlist first, which is then 
 from __future__ import annotations
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence, Set
 from typing import TYPE_CHECKING, NamedTuple
 
 from bitacorista_tui.store.keywords import TABLES
@@ -20,7 +20,9 @@ _SPAN = 1 << 48
 _FIRST_ID = {Kind.EPISODE: 0, Kind.ENTRY: _SPAN, Kind.EXCHANGE: 2 * _SPAN}
 _SHORTLISTED = (Kind.ENTRY, Kind.EXCHANGE)  # episodes are few, and a trigger erases theirs
 FEW = 1500  # up to this many items, all are measured exactly
-SAMPLE = 300
+SHORTLIST = 50
+FEWEST_SAMPLED, MOST_SAMPLED = 30, 300
+SQLITE_VEC_MOST = 4096
 
 _SIMILARITY = "1 - vec_distance_cosine(vec_int8(vector), vec_int8(:vector))"
 _SIGNS = "vec_quantize_binary(vec_int8({}))"
@@ -116,7 +118,7 @@ class Vectors:
         return vector
 
     def nearest(
-        self, kind: str, vector: bytes, k: int, among: Collection[int] | None = None, side: int | None = None
+        self, kind: str, vector: bytes, k: int, among: Set[int] | None = None, side: int | None = None
     ) -> dict[int, Nearness]:
         """The `k` nearest items, nearest first."""
         if self.model() is None:
@@ -128,7 +130,7 @@ class Vectors:
         return self.measure(kind, vector, among, side, k)
 
     def measure(
-        self, kind: str, vector: bytes, among: Collection[int] | None, side: int | None = None, k: int = -1
+        self, kind: str, vector: bytes, among: Set[int] | None, side: int | None = None, k: int = -1
     ) -> dict[int, Nearness]:
         """Those of the items that have vectors, nearest first."""
         self.store.load_vector_extension()
@@ -137,20 +139,30 @@ class Vectors:
         rows = self.store.rows(sql, {**_bindings(kind, vector, among), "side": side, "k": k})
         return {number: Nearness(similarity, of, start) for number, similarity, of, start in rows}
 
-    def _shortlist(self, kind: str, vector: bytes, k: int, among: Collection[int] | None, items: int) -> set[int]:
-        bindings = {**_bindings(kind, vector, among), "k": min(2 * k, 4096)}
-        sql = f"SELECT rowid FROM {kind}_signs WHERE signs MATCH {_SIGNS.format(':vector')} AND k = :k"
-        ids = []
-        if among is not None:
-            sql += f" AND rowid IN (SELECT v.id FROM {_passages(among)})"
-        elif items > 2 * k * SAMPLE // 4:
-            # sqlite-vec slows down with k times the rows in reach, so first try only those that beat a sample.
-            best_of_sample = f"""SELECT min(vec_distance_hamming({_SIGNS.format("vector")}, {_SIGNS.format(":vector")}))
-                FROM (SELECT vector FROM {_passages(None)} LIMIT {SAMPLE})"""
-            reach = self.store.value(best_of_sample, bindings) or 0
-            ids = self.store.column(f"{sql} AND distance <= :reach", {**bindings, "reach": reach})
-        if len(ids) < k:
-            ids = self.store.column(sql, bindings)
+    def _shortlist(self, kind: str, vector: bytes, k: int, among: Set[int] | None, items: int) -> set[int]:
+        """Naming the rows allowed is slow, so if they are a fair share of all, it takes more and sifts them after."""
+        wanted = max(2 * k, SHORTLIST)
+        if among is None:
+            return self._nearest_by_signs(kind, vector, wanted, items)
+        if len(among) > items / 30:
+            found = self._nearest_by_signs(kind, vector, wanted * items // len(among), items) & among
+            if len(found) >= k:
+                return found
+        return self._by_signs(kind, vector, wanted, f"AND rowid IN (SELECT v.id FROM {_passages(among)})", among)
+
+    def _nearest_by_signs(self, kind: str, vector: bytes, k: int, items: int) -> set[int]:
+        """sqlite-vec slows down with k times the rows in reach, so first reach only as far as the best of a sample."""
+        sample = min(items // k, MOST_SAMPLED)
+        if sample < FEWEST_SAMPLED:
+            return self._by_signs(kind, vector, k)
+        distance = f"vec_distance_hamming({_SIGNS.format('vector')}, {_SIGNS.format(':vector')})"
+        sql = f"SELECT ifnull(min({distance}), 0) FROM (SELECT vector FROM {_passages(None)} LIMIT {sample})"
+        found = self._by_signs(kind, vector, k, f"AND distance <= {self.store.value(sql, _bindings(kind, vector))}")
+        return found if len(found) >= k / 2 else self._by_signs(kind, vector, k)
+
+    def _by_signs(self, kind: str, vector: bytes, k: int, clause: str = "", among: Set[int] | None = None) -> set[int]:
+        sql = f"SELECT rowid FROM {kind}_signs WHERE signs MATCH {_SIGNS.format(':vector')} AND k = :k {clause}"
+        ids = self.store.column(sql, {**_bindings(kind, vector, among), "k": min(k, SQLITE_VEC_MOST)})
         return {(id - _FIRST_ID[kind]) // SLOTS for id in ids}
 
 
@@ -158,7 +170,7 @@ def _id(kind: str, number: int) -> int:
     return _FIRST_ID[kind] + SLOTS * number
 
 
-def _passages(among: Collection[int] | None) -> str:
+def _passages(among: Set[int] | None) -> str:
     """The vectors of a kind, or of some of its items, as `v`. It ends inside a condition."""
     if among is None:
         return f"vectors v WHERE v.id BETWEEN :first AND :first + {_SPAN - 1}"
@@ -166,5 +178,5 @@ def _passages(among: Collection[int] | None) -> str:
     return f"json_each(:among) item CROSS JOIN vectors v WHERE v.id BETWEEN {first} AND {first} + {SLOTS - 1}"
 
 
-def _bindings(kind: str, vector: bytes, among: Collection[int] | None) -> dict[str, object]:
+def _bindings(kind: str, vector: bytes, among: Set[int] | None = None) -> dict[str, object]:
     return {"first": _FIRST_ID[kind], "vector": vector, "among": json.dumps(sorted(among or ()))}

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from bitacorista_tui.cli.invocation import Invocation, argument, command, count, flag
 from bitacorista_tui.errors import Refusal
 from bitacorista_tui.records import local_date
+from bitacorista_tui.search.embedder import Offline
 from bitacorista_tui.text import one_line, printable
 from bitacorista_tui.times import parse_moment
 from bitacorista_tui.vocabulary import Kind
@@ -64,10 +65,10 @@ def index(cli: Invocation) -> None:
     search = cli.memory.search
     try:
         _fetch_model(cli)
-    except Refusal as refusal:
-        if os.environ.get("HF_HUB_OFFLINE", "").upper() not in ("1", "ON", "YES", "TRUE") or search.status().ready:
-            raise
-        cli.notice(f"{refusal} Search is by keyword only.")
+    except Offline as offline:
+        if search.status().ready:
+            raise Refusal(f"{search.model_problem()} Unset HF_HUB_OFFLINE first.") from offline
+        cli.notice(f"{offline} Search is by keyword only.")
     with cli.progress("Embedding") as advance:
         embedded = search.index(advance)
     status = search.status()
@@ -122,7 +123,7 @@ def _query_in(line: str, number: int) -> str:
 
 def _lines(hit: Hit) -> Iterator[str]:
     name = f"{hit.id} [{hit.entry.tipo}] [{hit.estado}]" if hit.entry and hit.estado else f"{hit.kind} {hit.id}"
-    details = (hit.speaker, local_date(hit.timestamp), hit.source and os.path.basename(hit.source), hit.weak and "weak")
+    details = (hit.speaker, local_date(hit.timestamp), hit.source and os.path.basename(hit.source), "weak" * hit.weak)
     yield printable(one_line(" · ".join(filter(None, (name, *details)))))
     if hit.kind == Kind.ENTRY and (summary := one_line(hit.text, 160)) not in hit.snippet:
         yield "    " + printable(summary)

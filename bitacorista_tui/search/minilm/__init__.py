@@ -43,13 +43,13 @@ class MiniLM:
             raise damaged(self.folder)
 
     def embed(self, texts: Sequence[str], threads: int = 1) -> list[Vector]:
-        if self._encoder is None:
+        if (encoder := self._encoder) is None:
             if not self.installed():
                 raise Unavailable("The search model is not installed. `bitacorista index` fetches it.")
             from bitacorista_tui.search.minilm.encoder import load
 
-            self._encoder = load(self.folder)
-        return self._encoder.encode(texts, threads)
+            encoder = self._encoder = load(self.folder)
+        return encoder.encode(texts, threads)
 
     def focus(self, query: Vector) -> Vector:
         """Words that the model does not know all land near the empty text, and so near every short entry."""

@@ -46,6 +46,7 @@ class Encoder:
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL  # already fused
         options.log_severity_level = 4
         self._session = onnxruntime.InferenceSession(folder / "encoder.onnx", options, ["CPUExecutionProvider"])
+        self._folder = folder
         self._words = np.load(folder / "words.npy", mmap_mode="r")
         self._vocabulary = Vocabulary(folder)
 
@@ -67,5 +68,7 @@ class Encoder:
         words = self._words[ids]
         (tokens,) = self._session.run(None, {"words": (words["weights"] * words["scale"][:, None])[None]})
         mean = tokens[0].mean(axis=0)
+        if not np.isfinite(mean).all():
+            raise damaged(self._folder)
         vector: Vector = mean / np.linalg.norm(mean)
         return vector

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
-from bitacorista_tui.search.embedder import Progress, Stop, Unavailable
+from bitacorista_tui.search.embedder import Offline, Progress, Stop, Unavailable
 from bitacorista_tui.text import one_line
 
 REPOSITORY = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -96,7 +96,7 @@ def _fetch_the_rest(file: Published, path: Path, report: Callable[[], None]) -> 
     from huggingface_hub import constants, get_session, hf_hub_url
 
     if constants.HF_HUB_OFFLINE:
-        raise Unavailable("The search model cannot be fetched while HF_HUB_OFFLINE is set.")
+        raise Offline("The search model cannot be fetched while HF_HUB_OFFLINE is set.")
     url = hf_hub_url(REPOSITORY, file.name, revision=REVISION)
     headers = {"Range": f"bytes={_size(path)}-", "Accept-Encoding": "identity"} if _size(path) else {}
     timeout = constants.HF_HUB_DOWNLOAD_TIMEOUT
