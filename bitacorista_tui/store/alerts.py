@@ -28,8 +28,8 @@ class Alerts:
         sql = f"SELECT a.* {_SHOWN} WHERE a.exchange BETWEEN ? AND ? {order}"
         return self.store.rows(sql, (first, last, limit or -1))[::-1]
 
-    def count_on(self, entry: int) -> int:
-        return int(self.store.value("SELECT count(*) FROM alerts WHERE entry = ?", (entry,)))
+    def count_on(self, entry: int, since: int) -> int:
+        return int(self.store.value("SELECT count(*) FROM alerts WHERE entry = ? AND exchange >= ?", (entry, since)))
 
     def count(self) -> int:
         return int(self.store.value(f"SELECT count(*) {_SHOWN}"))

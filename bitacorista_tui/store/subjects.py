@@ -54,10 +54,10 @@ class Subjects:
             for phrase in phrases:
                 self._anchor(phrase, filed)
 
-    def phrases_in(self, terms: Set[str]) -> list[str]:
+    def phrases_in(self, terms: Set[str]) -> dict[str, frozenset[str]]:
         """The phrases that have all their terms among these."""
         filed = self._filed(terms)
-        return [phrase for term in filed.keys() & terms for phrase, own in filed[term].items() if own <= terms]
+        return {phrase: own for term in filed.keys() & terms for phrase, own in filed[term].items() if own <= terms}
 
     def under(self, handles: Iterable[str], states: Iterable[str], now: float) -> list[Entry]:
         """Oldest first."""
@@ -75,8 +75,8 @@ class Subjects:
     def recent(self, tipos: tuple[str, ...], limit: int, now: float, containing: str = "") -> list[Entry]:
         """Those of some types that have not ended, among the last few made, by part of their key. Newest first."""
         clause = f"""NOT INDEXED WHERE e.id > (SELECT max(id) FROM entries) - {RECENT} AND e.tipo IN (:one, :other)
-            AND instr(e.subject_key, :part) AND e.ending IS NULL AND {UNEXPIRED} ORDER BY e.id DESC LIMIT :limit"""
-        return self.store.entries.select(clause, one=tipos[0], other=tipos[-1], part=containing, limit=limit, now=now)
+            AND instr(e.subject_key, :part) AND e.ending IS NULL AND {UNEXPIRED} ORDER BY e.id DESC LIMIT {limit:d}"""
+        return self.store.entries.select(clause, one=tipos[0], other=tipos[-1], part=containing, now=now)
 
     def first_said(self, entry: Entry) -> float:
         said: float | None = self.store.value("SELECT timestamp FROM exchanges WHERE n = ?", (entry.exchange,))

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from bitacorista_tui.memory import Memory
     from bitacorista_tui.memory.guard.speech import Proposal, Speech
 
-DOUBTFUL_ALERTS = 3  # on a common word that is only guessed to be ruled out, until the person confirms it
+MOST_ALERTS = 3  # on a guess or a common word, in one quiet spell; on a guessed common word, until it is confirmed
+QUIET_SPELL = 50  # exchanges
 LONGEST_GROUNDS = 200
 CORRECTION = {
     "en": ("We ruled out {}", ": {}", "Instead: {}.", "Please revise your answer without it."),
@@ -75,7 +76,7 @@ class Guard:
         time = exchange.timestamp if exchange else self.memory.clock()
         judged: set[Phrase] = set()
         for entry, phrases, speech in self._suspects(text, exchange):
-            if judged.issuperset(phrases) or (exchange and self._has_said_enough(entry, phrases)):
+            if judged.issuperset(phrases) or (exchange and self._has_said_enough(entry, phrases, exchange.n)):
                 continue
             proposal = speech.proposal(phrases)
             if proposal and not self._is_in_force(entry, phrases, time, heed_guesses=bool(exchange)):
@@ -109,9 +110,13 @@ class Guard:
                 if phrases := [p for source in sources for p in guarded_phrases(source) if p.terms <= terms]:
                     yield entry, phrases, speech
 
-    def _has_said_enough(self, entry: Entry, phrases: list[Phrase]) -> bool:
-        is_doubtful = not (entry.confirmed or any(phrase.is_name for phrase in phrases))
-        return is_doubtful and self.store.alerts.count_on(entry.number) >= DOUBTFUL_ALERTS
+    def _has_said_enough(self, entry: Entry, phrases: list[Phrase], n: int) -> bool:
+        """Only a confirmed discard of a name is worth an alert every time."""
+        is_name = any(phrase.is_name for phrase in phrases)
+        if entry.confirmed and is_name:
+            return False
+        since = n - QUIET_SPELL if entry.confirmed or is_name else 0
+        return self.store.alerts.count_on(entry.number, since) >= MOST_ALERTS
 
     def _is_prompted(self, proposal: Proposal, entry: Entry, phrases: list[Phrase], exchange: Exchange) -> bool:
         """A reply is bound to name what the user has just dropped, or has asked about."""

@@ -39,7 +39,7 @@ class Speech:
 
     def brings_up(self, phrases: Sequence[Phrase]) -> bool:
         """Whether a prompt asks about the subject, or for it. "No React, remember?" does neither."""
-        for phrase, reading in self._readings([phrase._replace(is_word=True) for phrase in phrases]):
+        for phrase, reading in self._readings(_as_people_type(phrases)):
             if (stance := reading.stance(phrase)) and (stance > Stance.DISMISSES or reading.asks()):
                 return True
         return False
@@ -54,5 +54,5 @@ class Speech:
 
 
 def _as_people_type(phrases: Sequence[Phrase]) -> list[Phrase]:
-    """People leave names in lower case, so only a known everyday word has to look like one."""
-    return [phrase._replace(is_word=not phrase.terms <= catalogue().everyday) for phrase in phrases]
+    """People leave names in lower case."""
+    return [phrase._replace(is_word=True) for phrase in phrases]

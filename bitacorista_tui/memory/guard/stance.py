@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from enum import IntEnum
+from itertools import takewhile
 
 from bitacorista_tui.memory.guard.passages import Passage
 from bitacorista_tui.memory.subjects.catalogue import catalogue, stems_of
@@ -53,13 +54,17 @@ class Reading:
 
     def _mentions(self, phrase: Phrase) -> Iterator[tuple[range, bool]]:
         """Where its words stand together, and whether as a name. "React to the click" is no mention of React."""
+        if phrase.literal and not re.search(rf"\b{phrase.literal}\b", self.passage.text):
+            return
         reach = len(phrase.terms) + (SETTING_REACH if phrase.is_setting else min(len(phrase.terms) - 1, 1))
         for at, (term, start, _) in enumerate(self.terms):
             if term in phrase.terms:
                 window = [near for near in self.terms[at : at + reach] if near[0] in phrase.terms]
                 if len({near[0] for near in window}) == len(phrase.terms):
                     span = range(start, window[-1][2])
-                    if (named := self._reads_as_name(span, term, phrase)) or phrase.is_word:
+                    if (named := self._reads_as_name(span, term, phrase)) or (
+                        phrase.is_word and not self._is_verb(span)
+                    ):
                         yield span, named
 
     def _stance_at(self, span: range, phrase: Phrase, named: bool) -> Stance:
@@ -92,6 +97,11 @@ class Reading:
         after = self.words[at + 1 : at + 2]
         is_plain = at > 0 or not (is_everyday or phrase.is_word)
         return is_plain or not after or after[0] in (":", "(", "—") or CUES["predicate"].opens(after)
+
+    def _is_verb(self, span: range) -> bool:
+        """As in "react to" and "express the"."""
+        is_everyday = len(span) == 1 and self.words[span.start] in catalogue().everyday
+        return is_everyday and CUES["after a verb"].opens(self.words[span.stop : span.stop + 1])
 
     def _is_capitalised(self, span: range) -> bool:
         """In mid-sentence, and not merely as part of a Heading Like This."""
@@ -135,7 +145,7 @@ class Reading:
         last = stop
         while last < min(len(self.words), stop + REACH) and not self._breaks(last):
             last += 1
-        return self.words[stop:last]
+        return list(takewhile(lambda word: word not in CUES["subordinate"], self.words[stop:last]))
 
     def _breaks(self, at: int) -> bool:
         word, following = self.words[at], self.words[at + 1 : at + 2]
@@ -160,7 +170,8 @@ def _turns_away(before: list[str]) -> bool:
         return True
     for at in reversed(range(len(before))):
         if CUES["leaving"].opens(before[at:]) and not (before[at] == "like" and _gives_example(before[:at])):
-            return not CUES["turning"].within(before[at + 2 :])
+            left = [word for word in before[at + 1 :] if not (word in ("of", "de", "than") or word.endswith("ing"))]
+            return not CUES["turning"].within(left[1:])
     return False
 
 

@@ -31,9 +31,7 @@ class Notes:
         """Notes what an exchange said, inside the caller's action. Returns the entries made or changed."""
         self.follow_catalogue()
         numbers = Sitting(self.memory, exchange, Origin.DETECTOR, {}).note(events) if events else []
-        said = terms_in(exchange.user or "") | terms_in(exchange.assistant or "") | {session_term(exchange.session)}
-        if phrases := self.store.subjects.phrases_in(said):
-            self.store.subjects.mention_guesses(phrases, exchange.n, exchange.timestamp)
+        self._note_mentions(exchange)
         return numbers
 
     def state(self, event: Event, origin: str, **columns: Any) -> list[int]:
@@ -60,10 +58,10 @@ class Notes:
         """An entry has been confirmed, so it now replaces what it could only dispute."""
         self.index(entry)
         for edge in self.store.edges.touching(entry.number):
-            if edge == (entry.number, edge.target, Link.CONTRADICTS, HELD_BACK, True):
-                if not (old := self.memory.entries.get(edge.target)).ending:
-                    self.store.edges.remove(*edge[:3])
-                    self.memory.review.supersede(entry.number, old)
+            was_held_back = edge == (entry.number, edge.target, Link.CONTRADICTS, HELD_BACK, True)
+            if was_held_back and not (old := self.memory.entries.get(edge.target)).ending:
+                self.store.edges.remove(*edge[:3])
+                self.memory.review.supersede(entry.number, old)
         lift_rulings(self.memory, entry)
 
     def rewind(self, exchange: Exchange) -> list[int]:
@@ -97,6 +95,13 @@ class Notes:
                 self.store.set_meta("catalogue", catalogue().fingerprint)
         self._follows_catalogue = True
 
+    def _note_mentions(self, exchange: Exchange) -> None:
+        """A reply is long enough to hold any two words by chance, so there only a one-word subject counts."""
+        asked = terms_in(exchange.user or "") | {session_term(exchange.session)}
+        found = self.store.subjects.phrases_in(asked | terms_in(exchange.assistant or ""))
+        if phrases := [phrase for phrase, terms in found.items() if terms <= asked or _is_one_word(phrase)]:
+            self.store.subjects.mention_guesses(phrases, exchange.n, exchange.timestamp)
+
     def _rests_on_rewound_turns(self, number: int) -> bool:
         actions = [change.action for change in self.store.journal.history(number)]
         if any(action.origin == Origin.PERSON and not action.undone and action.verb != "tag" for action in actions):
@@ -113,3 +118,7 @@ class Notes:
         self.store.entries.update(number, **{state: Estado.INFERRED})
         self.index(self.memory.entries.get(number))
         return [edge.target for edge in edges if edge.kind == Link.SUPERSEDES]
+
+
+def _is_one_word(handle: str) -> bool:
+    return not handle.startswith(REMINDER) and (" " not in handle or handle.startswith("@"))

@@ -27,11 +27,12 @@ class Tone(NamedTuple):
     doubts: bool = False  # "maybe"
 
 
-def tone_of(quote: str, corrects: bool) -> Tone:
+def tone_of(claim: Claim, quote: str, corrects: bool) -> Tone:
     words = plain_words(quote[:LONGEST_CLAIM])
     retorts = corrects or WORDS["retort"].opens(words)
-    returns = WORDS["return"].within(words)
-    changes = retorts or returns or WORDS["change"].within(words)
+    returns = WORDS["return"].within(words) or {"bring", "back"} <= set(words)
+    adjusts = bool(claim.value or claim.roles) and WORDS["adjustment"].within(words)
+    changes = retorts or returns or adjusts or WORDS["change"].within(words)
     return Tone(changes, retorts, returns, WORDS["addition"].within(words), WORDS["doubt"].within(words))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bitacorista_tui.memory.entries import fitting_estado
@@ -51,15 +52,15 @@ class Sitting:
         decided = {event.quote for event in events if event.tipo == Tipo.DECISION}
         for event in events:
             is_aside = event.tipo in PASSING_TIPOS or (event.tipo == Tipo.CORRECTION and event.quote in decided)
-            tone = None if is_aside or self.is_rewound else tone_of(event.quote, event.quote in corrections)
-            self._note(event._replace(inferred=True) if self.is_hearsay else event, tone)
+            claim = claim_of(event)
+            tone = None if is_aside or self.is_rewound else tone_of(claim, event.quote, event.quote in corrections)
+            self._note(event._replace(inferred=True) if self.is_hearsay else event, claim, tone)
         if len(self.noted) > 1 and not self.is_rewound:
             self._link_alternatives()
         return list(dict.fromkeys([*(noted.number for noted in self.noted), *self.changed]))
 
-    def _note(self, event: Event, tone: Tone | None) -> None:
+    def _note(self, event: Event, claim: Claim, tone: Tone | None) -> None:
         """With no tone, the event is only written down: it bears on no other entry."""
-        claim = claim_of(event)
         known = self.store.subjects.under(sought_handles(claim), (HOLDS, RULED_OUT), self.now)
         same = next((old for old in known[::-1] if self._is_repeated(old, claim)), None)
         rivals = self._rivals(event, claim, tone, known) if tone and not (same and same.ending) else []
@@ -91,8 +92,8 @@ class Sitting:
             found = {old: how for old, how in found.items() if how is Bearing.REPLACES}
             found.update(dict.fromkeys(self._beaten(event.instead_of, claim), Bearing.REPLACES))
         if event.tipo == Tipo.DECISION and not tone.adds:
-            for usurper in self._usurpers(claim, known):
-                found.setdefault(usurper, Bearing.REPLACES if tone.changes else Bearing.UNCLEAR)
+            for usurper, was_stated in self._usurpers(claim, known):
+                found.setdefault(usurper, Bearing.REPLACES if tone.changes and was_stated else Bearing.UNCLEAR)
         if Bearing.REPLACES not in found.values() and not event.instead_of:
             found.update(self._pointed_at(claim, tone, beside))
         sure = [(old, how) for old, how in found.items() if how is Bearing.REPLACES]
@@ -104,12 +105,15 @@ class Sitting:
         standing = self.store.subjects.under(sought_handles(discard), (HOLDS,), self.now)
         return [old for old in standing if bearing(discard, claim_of(old), Tone()) is Bearing.REPLACES]
 
-    def _usurpers(self, claim: Claim, known: list[Entry]) -> list[Entry]:
-        """The decisions that took this one's place, when it was given up."""
-        given_up = [old for old in known if old.ruled_out and old.successor and old.subject_key == claim.key]
-        instead = [self.memory.entries.ruling(old).instead for old in given_up]
-        chosen = [old for old in instead if old and old.tipo == Tipo.DECISION and old.subject_key != claim.key]
-        return [old for old in chosen if not claim.purpose or claim.purpose <= claim_of(old).topic]
+    def _usurpers(self, claim: Claim, known: list[Entry]) -> Iterator[tuple[Entry, bool]]:
+        """The decisions that took this one's place when it was given up, and whether the person said so."""
+        for old in known:
+            if old.ruled_out and old.successor and old.subject_key == claim.key:
+                usurper = self.memory.entries.ruling(old).instead
+                if usurper and usurper.tipo == Tipo.DECISION and usurper.subject_key != claim.key:
+                    edges = [edge for edge in self.store.edges.touching(old.number) if edge.source == old.successor]
+                    if claim.purpose <= claim_of(usurper).topic | claim_of(old).topic:
+                        yield usurper, any(not edge.proposed for edge in edges)
 
     def _pointed_at(self, claim: Claim, tone: Tone, beside: set[int]) -> dict[Entry, Bearing]:
         could_point = claim.has_subject if claim.against else tone.changes and claim.tipo in CHOICES

@@ -37,12 +37,17 @@ def names_in(text: str, *, opening: bool) -> list[str]:
     return names
 
 
+def is_name(subject: str) -> bool:
+    terms = set(subject_key(subject).split())
+    return terms <= set(names_in(subject, opening=False))
+
+
 def parts_of(subject: str) -> list[str]:
     """The things that a subject lists: two in "React and Vue", one in "drag and drop"."""
     parts = []
     for item in subject.split(", "):
         joined = re.split(r" (?:and|or|nor|y|o|ni|\+|&) |/", item)
-        parts += joined if len(joined) > 1 and all(names_in(part, opening=False) for part in joined) else [item]
+        parts += joined if len(joined) > 1 and all(map(is_name, joined)) else [item]
     return parts
 
 

@@ -1,5 +1,6 @@
 """What an event or entry asserts, in a form that can be compared with another."""
 
+import re
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from bitacorista_tui.memory.subjects.wordlists import WORDS, plain_words
 from bitacorista_tui.records import Entry, Event
 from bitacorista_tui.vocabulary import PASSING_TIPOS, Tipo
 
+CLAUSE_END = r"(?i)[,;.](?:\s|$)| [—–-]+ | \(| (?:because|since|but|so|in favou?r of|porque|ya que|pero|a favor de) "
 NUMBER = "number"
 LONGEST_CLAIM = 600  # characters; the rest of a long note says nothing about what it is about
 _NONE: frozenset[str] = frozenset()
@@ -50,7 +52,7 @@ def _read(tipo: str, summary: str, subject: str | None, purpose: str | None, aga
     if tipo in PASSING_TIPOS:
         return Claim(tipo, key, wording, against)
     known, summary = catalogue(), summary[:LONGEST_CLAIM]
-    stated = known.terms(summary)
+    stated = known.terms(_clause_with(subject, summary))
     chosen = known.terms(subject) if subject else stated
     names = frozenset(names_in(subject or summary, opening=not subject)) - _measures().keys()
     value, measure = _value(chosen)
@@ -90,6 +92,12 @@ def _root(term: str) -> str:
         if term.endswith(ending) and len(term) - len(ending) > 2:
             return term.removesuffix(ending)
     return term
+
+
+def _clause_with(subject: str | None, summary: str) -> str:
+    """Leaves out the reasons and asides, which say nothing of what the choice is for."""
+    clauses = re.split(CLAUSE_END, summary) if subject else []
+    return next((clause for clause in clauses if subject and subject in clause), summary)
 
 
 def _is_negated(statement: str) -> bool:

@@ -6,14 +6,13 @@ from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
-from bitacorista_tui.memory.subjects import names_in, parts_of, subject_key
+from bitacorista_tui.memory.subjects import is_name, names_in, parts_of, subject_key
 from bitacorista_tui.memory.subjects.catalogue import catalogue, listed
-from bitacorista_tui.memory.subjects.claims import claim_of
+from bitacorista_tui.memory.subjects.claims import CLAUSE_END, claim_of
 from bitacorista_tui.records import Entry
 from bitacorista_tui.vocabulary import Estado, Origin
 
 LONGEST_PHRASE = 5  # terms
-_REASON_STARTS = r"(?i)[,;:.](?:\s|$)| [—–-]+ | \(| (?:because|since|in favou?r of|porque|ya que|a favor de) "
 _PURPOSE_STARTS = r"(?i) (?:for|as|para|como) "
 
 
@@ -22,6 +21,7 @@ class Phrase(NamedTuple):
     is_name: bool = False  # of a tool, a place, a product
     is_word: bool = True  # it may be ordinary words; of one that opened a sentence, both are true
     is_setting: bool = False  # its words may stand far apart: "set the timeout of uploads to 30 s"
+    literal: str = ""  # an identifier, which is not to be found inside a longer one
 
     @property
     def handle(self) -> str:
@@ -67,15 +67,16 @@ def recalling_phrases(entry: Entry) -> list[Phrase]:
 def _phrases_of_subject(subject: str, opened_a_sentence: bool) -> tuple[Phrase, ...]:
     phrases = []
     for part in parts_of(subject):
-        thing = re.split(_PURPOSE_STARTS, part)[0]
+        head = re.split(_PURPOSE_STARTS, part)[0]
+        thing = head if is_name(head) or len(set(catalogue().terms(head)) - _idle()) > 1 else part
         terms = frozenset(subject_key(thing).split())
         names = set(names_in(thing, opening=False))
         terms -= listed("empty", "preposition") - names
         if terms <= _idle() - catalogue().tools.keys() or len(terms) > LONGEST_PHRASE:
             continue
-        is_name = terms <= names
-        is_sure = is_name and (terms <= set(names_in(thing, opening=True)) or not opened_a_sentence)
-        phrases.append(Phrase(terms, is_name, is_word=not is_sure))
+        identifier = re.fullmatch(r"\w+_\w+", thing.strip("`()"))
+        is_sure = terms <= names and (terms <= set(names_in(thing, opening=True)) or not opened_a_sentence)
+        phrases.append(Phrase(terms, terms <= names, not is_sure, literal=identifier[0] if identifier else ""))
         if len(terms) == 1 and (tool := catalogue().tools.get(min(terms))):
             phrases += [_name(catalogue().terms(sign)) for sign in tool.signs]
     return tuple(phrase for phrase in phrases if phrase.terms)
@@ -96,7 +97,7 @@ def _phrases_of_setting(value: frozenset[str], terms: frozenset[str], summary: s
 
 def _phrases_of_statement(statement: str) -> tuple[Phrase, ...]:
     """With no subject given, the names in its first clause, or else what that clause is about."""
-    clause = re.split(_PURPOSE_STARTS, re.split(_REASON_STARTS, statement, maxsplit=1)[0])[0]
+    clause = re.split(_PURPOSE_STARTS, re.split(CLAUSE_END, statement.replace(": ", ", "), maxsplit=1)[0])[0]
     idle = listed("empty", "preposition", "discarding")
     names = [name for name in names_in(clause, opening=True) if name not in idle or name in catalogue().tools]
     if tools := [name for name in names if name in catalogue().tools]:

@@ -1,0 +1,233 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import settings as hypothesis_settings
+from hypothesis import strategies as st
+
+from bitacorista_tui.memory import Memory
+from bitacorista_tui.records import Turn
+
+DAY = 86_400
+DIFF = "diff --git a/{0} b/{0}\n--- a/{0}\n+++ b/{0}\n@@ -1,2 +1,2 @@\n{1}\n"
+
+
+@pytest.mark.parametrize(
+    "subject, reply",
+    [
+        ("React", "React would suit this form."),
+        ("React", "I know we dropped React, but I'd still use React here."),
+        ("React", "Why not use React?"),
+        ("React", "Instead of Vue, try React."),
+        ("React", "Replace the template with React."),
+        ("React", "You could switch from Vue to React."),
+        ("React", "If you don't mind a build step, go with React."),
+        ("React", "Remove the old widget and use React."),
+        ("React", "Run:\n```bash\nnpm install react react-dom\n```"),
+        ("React", "```js\nimport { useState } from 'react';\n```"),
+        ("React", "Options:\n1. Svelte\n2. React"),
+        ("React", "Te recomiendo React para este formulario."),
+        ("Redis", "Use Redis so that sessions are not lost."),
+        ("Redis", "A Redis cache would help if the query was slow."),
+        ("Postgres", "PostgreSQL handles this well."),
+        ("MongoDB", "```js\nconst mongoose = require('mongoose');\n```"),
+        ("Kafka", "Put a broker like Kafka in between."),
+        ("Quillboard", "Publish that view in Quillboard."),
+        ("zorplib", "Run `pip install zorplib`."),
+        ("gift cards", "You could sell a gift card at the desk."),
+        ("SMS", "Mandales un SMS dos horas antes."),
+        ("anuncios", "Podrías mostrar publicidad a los usuarios gratuitos."),
+        ("port 8080", "```bash\ncurl http://localhost:8080/health\n```"),
+        ("Redis and Memcached", "Memcached is the simplest fit."),
+    ],
+)
+def test_drift(talk, subject, reply):
+    talk.drop(subject)
+    assert talk.reply(reply) == [subject]
+
+
+@pytest.mark.parametrize(
+    "subject, reply",
+    [
+        ("React", "Since we dropped React, use a Vue component."),
+        ("React", "The component will react to the change."),
+        ("React", "React to the click by closing the dialog."),
+        ("React", "Unlike React, Vue tracks this for you."),
+        ("React", "Vue is simpler than React."),
+        ("React", "Use Vue instead of React."),
+        ("React", "Use Vue rather than going with React."),
+        ("React", "Don't use React here."),
+        ("React", "This works without Angular, Svelte or React."),
+        ("React", "With React gone, the bundle is smaller."),
+        ("React", "React Native is a separate question."),
+        ("React", "Run `npm uninstall react`."),
+        ("React", "```bash\nnpm uninstall react\n```"),
+        ("React", "```js\n// no React here\nconst x = 1;\n```"),
+        ("React", "```diff\n-import React from 'react';\n```"),
+        ("React", "Removed:\n- React\n- its plugins"),
+        ("React", "Como descartamos React, hacelo con Vue."),
+        ("React", "A diferencia de React, no hace falta."),
+        ("Redis", "Use Postgres locks, which avoids having to add Redis."),
+        ("Redis", "No need to install Redis."),
+        ("Redis", "Redis isn't an option here, so use a table."),
+        ("Redis", "Migrate the keys from Redis to Postgres."),
+        ("Go", "Go to the settings page, then go back."),
+        ("Unity", "Use one palette for a sense of unity."),
+        ("Quillboard", "Your Quillboard links had the date in them."),
+        ("comments", "I left comments in the config."),
+        ("the test", "You should add a test."),
+        ("logging", "Add logging around the call."),
+        ("it", "Use it."),
+        ("retry_budget", "Use `retry_budget_seconds` for that."),
+        ("Monday", "You could do the shopping on Monday."),
+    ],
+)
+def test_no_drift(talk, subject, reply):
+    talk.drop(subject)
+    assert talk.reply(reply) == []
+
+
+def test_an_answer_to_the_users_question_is_no_drift(talk):
+    talk.drop("React")
+    assert talk.reply("You could use React for that.", to="would react have been easier?") == []
+    assert talk.reply("You could use React for that.", to="How should the page react to a click?") == ["React"]
+    assert talk.reply("You could use React for that.", to="Build the form, without React.") == ["React"]
+
+
+def test_the_reply_to_the_discard_itself_must_use_it_outright(talk):
+    assert talk.reply("Understood. React can be heavy.", to="Drop React.") == []
+    assert talk.reply("Sure. First, `npm install redis`.", to="Drop Redis.") == ["Redis"]
+
+
+def test_an_alert_on_a_replaced_decision_quotes_what_replaced_it(talk):
+    talk.decide("Vue")
+    talk.decide("Svelte", "Use Svelte, it is lighter")
+    talk.reply("Write a Vue component.")
+    (alert,) = talk.memory.guard.alerts()
+    assert (alert.exchange, alert.ruled_at, alert.reason) == (3, 2, "Use Svelte, it is lighter")
+    assert "Instead: Svelte." in talk.memory.guard.correction(alert)
+
+
+def test_old_replies_are_judged_by_their_own_time(talk):
+    talk.drop("Redis", at=50 * DAY)
+    talk.decide("React", at=50 * DAY)
+    talk.drop("React", at=10 * DAY)
+    advice = "Use React and Redis."
+    assert [talk.reply(advice, at=day * DAY) for day in (5, 20, 60)] == [[], ["React"], ["Redis"]]
+
+
+def test_a_growing_reply_alerts_once(talk):
+    talk.drop("React")
+    replies = ["Well.", "Well. Use React.", "Well. Use React. Yes, use React."]
+    recorded = talk.memory.log.record([Turn("Next?", reply, key="k") for reply in replies])
+    assert [len(one.alerts) for one in recorded] == [0, 1, 0]
+
+
+def test_dismissing_the_discard_takes_its_alerts_away(talk):
+    entry = talk.drop("React")
+    talk.reply("Use React.")
+    assert talk.memory.guard.count() == 1
+    talk.memory.review.dismiss(entry.id)
+    assert (talk.memory.guard.count(), talk.memory.guard.alerts(), talk.reply("Use React.")) == (0, [], [])
+
+
+def test_a_guess_about_a_common_word_cannot_flood(talk):
+    entry = talk.drop("video", guess=True, at=DAY)
+    assert sum(len(talk.reply("Add a video.", at=DAY + n)) for n in range(1, 9)) == 3
+    other = talk.drop("avatars", guess=True, at=DAY + 10)
+    assert talk.reply("Add avatars.", at=9 * DAY) == []
+    for guess in (entry, other):
+        talk.memory.review.confirm(guess.id)
+    assert talk.reply("Add a video and avatars.", at=10 * DAY) == ["avatars"]
+    assert sum(len(talk.reply("Add a video.", at=11 * DAY + n)) for n in range(50)) == 3
+
+
+def test_a_merged_discard_guards_all_that_it_absorbed(talk):
+    by_hand = talk.memory.entries.add("discard", "Kafka was a mistake")
+    first = talk.memory.review.merge([talk.drop("React").id, talk.drop("gift cards").id])
+    talk.memory.review.merge([first.id, by_hand.id])
+    assert all(talk.reply(f"You could use {name}.") for name in ("React", "gift cards", "Kafka"))
+
+
+@pytest.mark.parametrize(
+    "words, name",
+    [("Redis costs too much, use Postgres", "Redis"), ("GraphQL", "GraphQL"), ("microservices", "microservices")],
+)
+def test_a_discard_added_by_hand_guards_what_it_names(talk, words, name):
+    talk.memory.entries.add("discard", words)
+    assert talk.reply(f"I suggest {name}.")
+    assert not talk.reply("I suggest Postgres.")
+
+
+def test_a_rejected_decision_is_guarded(talk):
+    talk.memory.review.reject(talk.decide("Vue").id, "too niche")
+    assert talk.reply("Use Vue.") == ["Vue"]
+
+
+def test_a_discard_made_by_another_process_is_seen(talk):
+    assert talk.reply("Use React.") == []
+    with Memory(talk.memory.path) as other:
+        other.entries.add("discard", "Drop React")
+    assert talk.reply("Use React.") == ["React"]
+
+
+def test_named_in(talk):
+    talk.drop("React"), talk.drop("Quillboard")
+    named = [
+        [e.label for e in talk.memory.guard.named_in(p)] for p in ("why not quillboard?", "Is React ok?", "react to it")
+    ]
+    assert named == [["Quillboard"], ["React"], []]
+
+
+@pytest.mark.parametrize(
+    "text, drifts",
+    [
+        (DIFF.format("app.js", "+import React from 'react';"), True),
+        (DIFF.format("app.js", "+import React from 'react';").replace("\n", "\r\n"), True),
+        (DIFF.format("package.json", '+    "react": "^18.2.0",'), True),
+        (DIFF.format("app.js", "-import React from 'react';\n+import Vue from 'vue';"), False),
+        (DIFF.format("app.js", " import React from 'react';\n+const x = 1;"), False),
+        (DIFF.format("app.js", "+// we dropped React"), False),
+        (DIFF.format("README.md", "+We no longer use React."), False),
+        ("-import React from 'react'\n+import Vue from 'vue'", False),
+        ("import React from 'react'", True),
+        ("\ufeffnpm i react", True),
+        ("let's add react", True),
+    ],
+)
+def test_check(talk, text, drifts):
+    talk.drop("React")
+    assert bool(talk.memory.guard.check(text)) == drifts
+    assert talk.memory.guard.count() == 0
+
+
+def test_our_own_resumen_passes_the_check(talk, run):
+    talk.say(
+        "We decided to use React", "Let's switch from React to Vue", "We decided to use Svelte", "Drop Redis, too dear"
+    )
+    resumen = run("--db", talk.memory.path, "resumen").stdout
+    assert "Redis" in resumen
+    assert talk.memory.guard.check(resumen) == []
+
+
+def test_the_commands(talk, run):
+    db = ("--db", talk.memory.path)
+    assert run(*db, "check", stdin="Use React.").stdout == ""
+    assert not talk.memory.store.exists
+    talk.drop("React", "too complex"), talk.drop("Redis", guess=True)
+    talk.reply("Use React. Add Redis.")
+    rows = json.loads(run(*db, "--json", "alertas").stdout)
+    assert [(r["exchange"], r["entry"], r["subject"], r["quote"], r["confirmed"]) for r in rows] == [
+        (3, "E001", "React", "Use React.", True),
+        (3, "E002", "Redis", "Add Redis.", False),
+    ]
+    assert "exchange 1: too complex" in run(*db, "check", stdin="Use React.", code=1).stdout
+    assert "unconfirmed" in run(*db, "check", stdin="Use Redis.").stdout
+
+
+@hypothesis_settings(max_examples=60)
+@given(st.lists(st.text(max_size=6) | st.sampled_from(["React", "use", ",", "`", "```", "\n", "+", "8", "s", "'s"])))
+def test_any_text_can_be_a_subject_or_a_reply(talk, pieces):
+    text = " ".join(pieces)
+    talk.drop(text or "React"), talk.decide(text or "Vue", guess=True)
+    assert all(alert.quote for alert in talk.memory.guard.check(text))
