@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import os
+import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
@@ -21,6 +22,7 @@ from bitacorista_tui.sources.gemini import Gemini
 from bitacorista_tui.sources.messages import child, string, text_blocks
 
 _RECORDS_TO_FIND_CWD = 200
+_TWO_DAYS = 2 * 24 * 60 * 60
 
 
 def claude_home() -> Path:
@@ -76,7 +78,8 @@ class Finder:
     def _codex(self) -> Iterator[Path]:
         folders = [codex_home() / "sessions", codex_home() / "archived_sessions"]
         while folders:
-            for path in self._inside(folders.pop()):
+            folder = folders.pop()
+            for path in self._inside(folder, watch=not _is_past_day(folder)):
                 if path.name.isdigit():
                     folders.append(path)
                 elif path.name.endswith((".jsonl", ".jsonl.zst")) and self._ran_here(path):
@@ -107,8 +110,9 @@ class Finder:
         for folder in self._folders:
             yield from self._inside(Path(folder, ".specstory", "history"), ".md")
 
-    def _inside(self, folder: Path, ending: str | tuple[str, ...] = "") -> list[Path]:
-        self.watched.append(folder)
+    def _inside(self, folder: Path, ending: str | tuple[str, ...] = "", watch: bool = True) -> list[Path]:
+        if watch:
+            self.watched.append(folder)
         try:
             return [folder / name for name in sorted(os.listdir(folder)) if name.endswith(ending)]
         except OSError:
@@ -121,6 +125,12 @@ class Finder:
                 return False
             self._cwds[path] = cwd
         return os.path.isabs(self._cwds[path]) and self._belongs(self._cwds[path])
+
+
+def _is_past_day(folder: Path) -> bool:
+    """Codex keeps a folder a day, and starts no session in an old one."""
+    is_day = all(part.isdigit() for part in folder.parts[-3:])
+    return is_day and folder.is_dir() and folder.stat().st_mtime < time.time() - _TWO_DAYS
 
 
 def _cwd_of(path: Path) -> str | None:

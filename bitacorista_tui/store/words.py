@@ -13,7 +13,7 @@ from functools import cache
 
 from Stemmer import Stemmer
 
-from bitacorista_tui.text import fold
+from bitacorista_tui.text import fold, lazy_pattern
 
 SPANISH_MARK = "_"
 SPEAKER_MARK = "@"
@@ -32,18 +32,18 @@ _SPANISH_FILLER = frozenset(_read("spanish.txt").split())
 FILLER = _ENGLISH_FILLER | _SPANISH_FILLER
 _BASE_FORMS = {form: forms[0] for forms in map(str.split, _read("irregular.txt").splitlines()) for form in forms}
 _ASCII_WORD = re.compile("[A-Za-z0-9]+(?:[+#]+(?![A-Za-z0-9]))?")
-_HUMP = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_SPACED_WORD = lazy_pattern(r"[^\W_]+(?:[+#]+(?!\w))?")
+_ANY_WORD = lazy_pattern(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+(?:[+#]+(?!\w))?")
+_HUMP = lazy_pattern("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _english, _spanish = Stemmer("english", 0).stemWord, Stemmer("spanish", 0).stemWord
 
 
 def word_pattern(text: str) -> re.Pattern[str]:
     """What finds the words of this text. `C++` and `C#` keep their signs."""
-    return _ASCII_WORD if text.isascii() else _any_word()
-
-
-@cache
-def _any_word() -> re.Pattern[str]:
-    return re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+(?:[+#]+(?!\w))?")
+    if text.isascii():
+        return _ASCII_WORD
+    # The pattern for unspaced scripts takes 3 ms to compile, which the prompt hook feels.
+    return _SPACED_WORD if max(text) < _UNSPACED[0] else _ANY_WORD
 
 
 def split(text: str) -> list[str]:
