@@ -64,11 +64,11 @@ class Subjects:
         clause = f"WHERE e.id IN (SELECT e.id {_UNDER}) AND {UNEXPIRED} ORDER BY e.id"
         return self.store.entries.select(clause, handles=json.dumps([*handles]), states=json.dumps([*states]), now=now)
 
-    def mention_guesses(self, phrases: list[str], exchange: int, timestamp: float) -> None:
+    def mention_guesses(self, phrases: Iterable[str], exchange: int, timestamp: float) -> None:
         """Restarts the decay of the unconfirmed entries under these phrases."""
         guesses = self.store.column(
             f"SELECT DISTINCT e.id {_UNDER} WHERE e.estado = 'INFERIDO' AND e.last_mention != :n",
-            {"handles": json.dumps(phrases), "states": json.dumps([HOLDS, RULED_OUT]), "n": exchange},
+            {"handles": json.dumps([*phrases]), "states": json.dumps([HOLDS, RULED_OUT]), "n": exchange},
         )
         self.store.entries.mention(guesses, exchange, timestamp)
 
@@ -85,10 +85,14 @@ class Subjects:
     def sources(self, target: int, kind: str) -> list[int]:
         return self.store.column("SELECT source FROM edges WHERE target = ? AND kind = ? ORDER BY id", (target, kind))
 
-    def absorbed(self, entry: Entry) -> list[Entry]:
-        """The entries that were merged into it."""
+    def with_absorbed(self, entry: Entry) -> list[Entry]:
+        """The entry, and all that were merged into it."""
         clause = "WHERE e.id IN (SELECT target FROM edges WHERE source = :number AND +kind = 'MERGES')"
-        return self.store.entries.select(clause, number=entry.number)
+        found = [entry]
+        for whole in found:
+            if (whole.why or "").startswith("merged"):
+                found += [part for part in self.store.entries.select(clause, number=whole.number) if part not in found]
+        return found
 
     def are_kept_apart(self, a: int, b: int) -> bool:
         """Whether the person has said that both hold."""

@@ -106,7 +106,7 @@ class Guard:
         speech = Speech(text)
         for entry in sorted(entries, key=lambda e: (e.confirmed, not e.ending, bool(e.reason), e.number), reverse=True):
             if entry.ruled_out or entry.ending == Ending.REVIVED:
-                sources = self.memory.notes.with_absorbed(entry)
+                sources = subjects.with_absorbed(entry)
                 if phrases := [p for source in sources for p in guarded_phrases(source) if p.terms <= terms]:
                     yield entry, phrases, speech
 

@@ -5,15 +5,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bitacorista_tui.memory.sheet import BEGIN, END
+from bitacorista_tui.text import lazy_pattern
 
 LONGEST_PASSAGE = 1000  # characters
 
-_PIECE = re.compile(rf".{{1,{LONGEST_PASSAGE}}}(?!\w)|.{{1,{LONGEST_PASSAGE}}}")
-_DIFF_HEADER = re.compile(r"^(?:diff --git |@@ .*@@|--- .*\n\+\+\+ )", re.MULTILINE)
-_SENTENCE_END = re.compile(r"(?<=[.!?…])\s+")
-_LIST_ITEM = re.compile(r"(?:[-*•+]|\d+[.)]|[A-Za-z]\))\s")
-_COMMENT = re.compile(r"(?:^|\s)(?:#(?!include)|//|/\*|<!--|--\s)|^\*\s")
-_PROSE_FILE = re.compile(r"\.(?:md|mdx|rst|adoc)\b|(?<!requirements)\.txt\b", re.IGNORECASE)
+_PIECE = lazy_pattern(rf".{{1,{LONGEST_PASSAGE}}}(?!\w)|.{{1,{LONGEST_PASSAGE}}}")
+_DIFF_HEADER = lazy_pattern(r"^(?:diff --git |@@ .*@@|--- .*\n\+\+\+ )", re.MULTILINE)
+_SENTENCE_END = lazy_pattern(r"(?<=[.!?…])\s+")
+_LIST_ITEM = lazy_pattern(r"(?:[-*•+]|\d+[.)]|[A-Za-z]\))\s")
+_COMMENT = lazy_pattern(r"(?:^|\s)(?:#(?!include)|//|/\*|<!--|--\s)|^\*\s")
+_PROSE_FILE = lazy_pattern(r"\.(?:md|mdx|rst|adoc)\b|(?<!requirements)\.txt\b", re.IGNORECASE)
 
 
 class Passage(NamedTuple):

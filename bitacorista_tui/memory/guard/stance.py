@@ -9,19 +9,20 @@ from bitacorista_tui.memory.guard.passages import Passage
 from bitacorista_tui.memory.subjects.catalogue import catalogue, stems_of
 from bitacorista_tui.memory.subjects.phrases import Phrase
 from bitacorista_tui.memory.subjects.wordlists import WORDS, parse_lists, plain, plain_words, read_beside, tokens
+from bitacorista_tui.text import lazy_pattern
 
 CUES = parse_lists(read_beside(__file__, "cues.txt"))
 REACH = 8  # words, either side of a mention, that can say how it is meant
 SETTING_REACH = 8  # terms between a setting's name and its value
 
-_LOADS = re.compile(
+_LOADS = lazy_pattern(
     r"(?i)^[$>\s]*(?:import|from\s+\S+\s+import|using|#include)\s+[^\s]*(?:$|[\s;,{]+(?:as|from|\w+,|\*|$))"
     r"|^(?:import|from)\s.*(?:['\"]|\bimport\b)|\brequire\s*\(|^\"?[@\w./-]+\"?\s*(?:[=~>]=|:\s*\"[\^~]?)\d"
     r"|\b(?:npm|pnpm|yarn|bun|pipx?|pip3|uv|poetry|conda|cargo|gem|go|brew|apt|apt-get|composer|pub|dotnet|helm|docker)"
     r"\s+(?:-\S+\s+)*(?:install|i|add|get|require|create|pull|run)\b|\bnpx\s"
 )
-_UNLOADS = re.compile(r"(?i)(?:^|\s)(?:uninstall|remove|rm|purge|grep|rg|stop|disable)\s")
-_ENCLITIC = re.compile(r"(?:se|te|me)?(?:l[aeo]s?)?$")
+_UNLOADS = lazy_pattern(r"(?i)(?:^|\s)(?:uninstall|remove|rm|purge|grep|rg|stop|disable)\s")
+_ENCLITIC = lazy_pattern(r"(?:se|te|me)?(?:l[aeo]s?)?$")
 
 
 class Stance(IntEnum):
@@ -50,7 +51,7 @@ class Reading:
         return max((self._stance_at(span, phrase, named) for span, named in self._mentions(phrase)), default=None)
 
     def asks(self) -> bool:
-        return CUES["asking"].opens(self.words)
+        return CUES["asking"].opens(self.words) or ("?" in self.words and not CUES["denying"].within(self.words))
 
     def _mentions(self, phrase: Phrase) -> Iterator[tuple[range, bool]]:
         """Where its words stand together, and whether as a name. "React to the click" is no mention of React."""
@@ -75,7 +76,7 @@ class Reading:
         before, after, intro = self._clause_before(span.start), self._clause_after(span.stop), self.passage.intro
         if _turns_away(before) or (intro and CUES["warning"].within(plain_words(intro))):
             return Stance.DISMISSES
-        is_gone = CUES["gone"].within(after) or self._is_labelled_gone(span)
+        is_gone = CUES["gone"].within(after) or _is_past(after) or self._is_labelled_gone(span)
         if (self._is_loaded(span) or _is_used(before)) and not (is_gone and _is_incidental(before)):
             return Stance.USES
         if is_gone or CUES["acknowledging"].within(self.words):
@@ -132,8 +133,17 @@ class Reading:
     def _gives_advice(self) -> bool:
         if CUES["advice"].within(self.words):
             return True
-        openings = [word for at, word in enumerate(self.words) if at == 0 or self.words[at - 1] in CUES["lead-in"]]
-        return any(word in CUES["order"] or _ENCLITIC.sub("", word, count=1) in CUES["order"] for word in openings)
+        return any(
+            self._opens_order(at) for at in range(len(self.words)) if not at or self.words[at - 1] in CUES["lead-in"]
+        )
+
+    def _opens_order(self, at: int) -> bool:
+        """A listed verb, or any word that takes an object as the sentence opens: "Scatter some…", "Suelta unas…"."""
+        word = self.words[at]
+        if word in CUES["order"] or _ENCLITIC.sub("", word, count=1) in CUES["order"]:
+            return True
+        is_verb = not (word in CUES["no order"] or word in WORDS["preposition"] or word.endswith(("ed", "ing")))
+        return at == 0 and is_verb and CUES["object"].opens(self.words[1:2]) and self.typed[0][-1] not in "ó"
 
     def _clause_before(self, start: int) -> list[str]:
         first = start
@@ -178,6 +188,18 @@ def _turns_away(before: list[str]) -> bool:
 def _gives_example(before: list[str]) -> bool:
     """ "Use a broker like Kafka", against "it works like Kafka"."""
     return CUES["advice"].within(before) or CUES["order"].opens(before) or "something" in before
+
+
+def _is_past(after: list[str]) -> bool:
+    """ "Redis needed a server", "Redis pedía un servidor"; but "Redis haría" is advice."""
+    verb = after[0] if after else ""
+    is_conditional = verb.endswith(("ria", "rian"))
+    return (
+        len(verb) > 4
+        and verb.endswith(("ed", "aba", "aban", "ia", "ian"))
+        and not is_conditional
+        and verb not in CUES["no past"]
+    )
 
 
 def _is_incidental(before: list[str]) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from heapq import nlargest
 from typing import TYPE_CHECKING, Any
 
 from bitacorista_tui.memory.notes import evidence
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from bitacorista_tui.memory import Memory
 
 PAGE = 1000
+LONGEST_ECHO = 100  # exchanges; a guess last mentioned before that has all but faded
 
 
 class Notes:
@@ -31,7 +33,7 @@ class Notes:
         """Notes what an exchange said, inside the caller's action. Returns the entries made or changed."""
         self.follow_catalogue()
         numbers = Sitting(self.memory, exchange, Origin.DETECTOR, {}).note(events) if events else []
-        self._note_mentions(exchange)
+        self.store.gather(self._note_mentions, exchange)
         return numbers
 
     def state(self, event: Event, origin: str, **columns: Any) -> list[int]:
@@ -45,9 +47,8 @@ class Notes:
         claim = claim_of(entry)
         phrases: set[str] = set()
         if entry.ruled_out or entry.tipo in (Tipo.DECISION, Tipo.DISCARD):
-            phrases = {
-                phrase.handle_on(entry) for source in self.with_absorbed(entry) for phrase in guarded_phrases(source)
-            }
+            sources = self.store.subjects.with_absorbed(entry)
+            phrases = {phrase.handle_on(entry) for source in sources for phrase in guarded_phrases(source)}
         if not entry.confirmed and entry.tipo not in PASSING_TIPOS:
             reminders = {phrase.handle_on(entry) for phrase in recalling_phrases(entry)} - phrases
             phrases |= {REMINDER + handle for handle in reminders}
@@ -72,14 +73,6 @@ class Notes:
                 changed += [citation.entry, *self._unsay(citation.entry)]
         return list(dict.fromkeys(changed))
 
-    def with_absorbed(self, entry: Entry) -> list[Entry]:
-        """The entry, and all that were merged into it."""
-        found = [entry]
-        if entry.why and entry.why.startswith("merged"):
-            for whole in found:
-                found += [part for part in self.store.subjects.absorbed(whole) if part not in found]
-        return found
-
     def follow_catalogue(self) -> None:
         """Keys and handles depend on the catalogue, so they are made again when it has changed."""
         if self._follows_catalogue or not self.store.exists:
@@ -95,12 +88,16 @@ class Notes:
                 self.store.set_meta("catalogue", catalogue().fingerprint)
         self._follows_catalogue = True
 
-    def _note_mentions(self, exchange: Exchange) -> None:
-        """A reply is long enough to hold any two words by chance, so there only a one-word subject counts."""
-        asked = terms_in(exchange.user or "") | {session_term(exchange.session)}
-        found = self.store.subjects.phrases_in(asked | terms_in(exchange.assistant or ""))
-        if phrases := [phrase for phrase, terms in found.items() if terms <= asked or _is_one_word(phrase)]:
-            self.store.subjects.mention_guesses(phrases, exchange.n, exchange.timestamp)
+    def _note_mentions(self, exchanges: list[Exchange]) -> None:
+        """Restarts the decay of the guesses that they mention. Of a batch, only the newest can keep one fresh."""
+        seen: set[str] = set()
+        for exchange in nlargest(LONGEST_ECHO, exchanges, key=lambda exchange: (exchange.timestamp, exchange.n)):
+            asked = terms_in(exchange.user or "") | {session_term(exchange.session)}
+            found = self.store.subjects.phrases_in(asked | terms_in(exchange.assistant or ""))
+            # A reply is long enough to hold any two words by chance, so there only a one-word subject counts.
+            if phrases := {phrase for phrase, terms in found.items() if terms <= asked or _is_one_word(phrase)} - seen:
+                self.store.subjects.mention_guesses(phrases, exchange.n, exchange.timestamp)
+                seen |= phrases
 
     def _rests_on_rewound_turns(self, number: int) -> bool:
         actions = [change.action for change in self.store.journal.history(number)]

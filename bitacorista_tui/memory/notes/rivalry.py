@@ -14,6 +14,7 @@ CHOICES = (Tipo.DECISION, Tipo.CORRECTION, Tipo.PREFERENCE, Tipo.PREMISE)
 
 class Bearing(Enum):
     REPLACES = "replaces"
+    LIKELY = "likely"  # it replaces the other if there is no second candidate; else it is unclear
     UNCLEAR = "unclear"
 
 
@@ -40,7 +41,7 @@ def is_repeat(new: Claim, old: Claim) -> bool:
     """The same text, or the same subject and stance."""
     if new.against != old.against or new.key != old.key or (new.tipo != old.tipo and not new.against):
         return False
-    if new.wording == old.wording:
+    if not new.has_subject or new.wording == old.wording:
         return _serve_alike(new, old)
     if not (new.against or new.tipo == Tipo.DECISION) or (new.value and old.value and new.value != old.value):
         return False
@@ -93,8 +94,10 @@ def _serve_alike(a: Claim, b: Claim) -> bool:
 def _opposed(new: Claim, old: Claim) -> Bearing | None:
     """One of them rules out a subject, and the other may choose it."""
     pro, con = (old, new) if new.against else (new, old)
-    if pro.negated or not _serve_alike(pro, con):
+    if pro.negated:
         return None
+    if not _serve_alike(pro, con):
+        return Bearing.UNCLEAR if new.against and new.is_named and pro.key == con.key else None
     if pro.tipo != Tipo.DECISION:
         names_it = pro.tipo == Tipo.PREFERENCE and con.has_subject and pro.terms == con.terms
         return Bearing.UNCLEAR if names_it else None
@@ -112,10 +115,12 @@ def _opposed(new: Claim, old: Claim) -> Bearing | None:
 def _other_value(new: Claim, old: Claim, tone: Tone) -> Bearing | None:
     if new.value == old.value or not _same_measure(new, old) or not _narrows(new.topic, old.topic):
         return None
-    if new.topic == old.topic:
-        return Bearing.REPLACES
-    # "Port 5432 for Postgres" says nothing of "port 8080"; a bare "port 8081" may be either.
-    return None if (new.purpose - old.topic) and not tone.changes else Bearing.UNCLEAR
+    if new.topic <= old.topic:
+        return Bearing.REPLACES if new.topic == old.topic else Bearing.LIKELY
+    # "Port 5432 for Postgres" says nothing of "port 8080".
+    if tone.changes:
+        return Bearing.LIKELY
+    return None if new.purpose - old.topic else Bearing.UNCLEAR
 
 
 def _other_tool(new: Claim, old: Claim, tone: Tone) -> Bearing | None:
@@ -127,13 +132,13 @@ def _other_tool(new: Claim, old: Claim, tone: Tone) -> Bearing | None:
     if new.purpose and new.purpose == old.purpose and (tone.changes or any(role.exclusive for role in shared)):
         return Bearing.REPLACES
     if not any(role.exclusive for role in shared):
-        return Bearing.UNCLEAR if tone.changes and new_use == old_use else None
+        return Bearing.LIKELY if tone.changes and new_use <= old_use else None
     if new_use == old_use:
         return Bearing.REPLACES
     if not _are_decisions(new, old) or (new.purpose - own and new.purpose.isdisjoint(old.topic)):
         return None
     if tone.changes and not (old.purpose - own and old.purpose.isdisjoint(new.topic)):
-        return Bearing.REPLACES
+        return Bearing.LIKELY
     return Bearing.UNCLEAR
 
 

@@ -50,7 +50,10 @@ class Sitting:
         """The entries that hold the events, then the others that they changed."""
         corrections = {event.quote for event in events if event.tipo == Tipo.CORRECTION}
         decided = {event.quote for event in events if event.tipo == Tipo.DECISION}
+        purposes = {event.instead_of: event.purpose for event in events if event.instead_of}
         for event in events:
+            if event.tipo == Tipo.DISCARD and not event.purpose and (purpose := purposes.get(event.subject or "")):
+                event = event._replace(purpose=purpose)
             is_aside = event.tipo in PASSING_TIPOS or (event.tipo == Tipo.CORRECTION and event.quote in decided)
             claim = claim_of(event)
             tone = None if is_aside or self.is_rewound else tone_of(claim, event.quote, event.quote in corrections)
@@ -88,16 +91,19 @@ class Sitting:
         beside = {noted.number for noted in self.noted if not (tone.retorts or noted.claim.key == claim.key)}
         standing = [old for old in known[::-1] if not old.ending and old.number not in beside]
         found = {old: how for old in standing if (how := bearing(claim, claim_of(old), tone))}
+        likely = [old for old, how in found.items() if how is not Bearing.UNCLEAR]
         if event.instead_of:
-            found = {old: how for old, how in found.items() if how is Bearing.REPLACES}
             found.update(dict.fromkeys(self._beaten(event.instead_of, claim), Bearing.REPLACES))
-        if event.tipo == Tipo.DECISION and not tone.adds:
-            for usurper, was_stated in self._usurpers(claim, known):
-                found.setdefault(usurper, Bearing.REPLACES if tone.changes and was_stated else Bearing.UNCLEAR)
-        if Bearing.REPLACES not in found.values() and not event.instead_of:
+        elif len(likely) == 1:
+            found[likely[0]] = Bearing.REPLACES
+        elif Bearing.REPLACES not in found.values():
             found.update(self._pointed_at(claim, tone, beside))
-        sure = [(old, how) for old, how in found.items() if how is Bearing.REPLACES]
-        return sure + [(old, how) for old, how in found.items() if how is Bearing.UNCLEAR][:MOST_DISPUTES]
+        usurpers = dict(self._usurpers(claim, tone, known)) if event.tipo == Tipo.DECISION and not tone.adds else {}
+        sure = [old for old, how in (*found.items(), *usurpers.items()) if how is Bearing.REPLACES]
+        # Once it is known which choice this one replaces, the other candidates are beside the point.
+        is_settled = any(not old.ruled_out for old in sure)
+        unsure = [] if is_settled else [old for old in {**found, **usurpers} if old not in sure]
+        return [*((old, Bearing.REPLACES) for old in sure), *((old, Bearing.UNCLEAR) for old in unsure[:MOST_DISPUTES])]
 
     def _beaten(self, loser: str, winner: Claim) -> list[Entry]:
         """The decisions for Y, in "X instead of Y"."""
@@ -105,15 +111,16 @@ class Sitting:
         standing = self.store.subjects.under(sought_handles(discard), (HOLDS,), self.now)
         return [old for old in standing if bearing(discard, claim_of(old), Tone()) is Bearing.REPLACES]
 
-    def _usurpers(self, claim: Claim, known: list[Entry]) -> Iterator[tuple[Entry, bool]]:
-        """The decisions that took this one's place when it was given up, and whether the person said so."""
+    def _usurpers(self, claim: Claim, tone: Tone, known: list[Entry]) -> Iterator[tuple[Entry, Bearing]]:
+        """The decisions that took this one's place when it was given up."""
         for old in known:
             if old.ruled_out and old.successor and old.subject_key == claim.key:
                 usurper = self.memory.entries.ruling(old).instead
                 if usurper and usurper.tipo == Tipo.DECISION and usurper.subject_key != claim.key:
                     edges = [edge for edge in self.store.edges.touching(old.number) if edge.source == old.successor]
                     if claim.purpose <= claim_of(usurper).topic | claim_of(old).topic:
-                        yield usurper, any(not edge.proposed for edge in edges)
+                        is_sure = tone.changes and any(not edge.proposed for edge in edges)
+                        yield usurper, Bearing.REPLACES if is_sure else Bearing.UNCLEAR
 
     def _pointed_at(self, claim: Claim, tone: Tone, beside: set[int]) -> dict[Entry, Bearing]:
         could_point = claim.has_subject if claim.against else tone.changes and claim.tipo in CHOICES
@@ -160,12 +167,10 @@ class Sitting:
 
     def _contend(self, number: int, other: Entry, how: Bearing) -> None:
         """The later of two rivals, by the messages' own times, replaces the earlier if it is sure enough."""
-        if number == other.number or self.store.subjects.are_kept_apart(number, other.number):
+        entry, other = self.memory.entries.get(number), self.memory.entries.get(other.number)
+        if entry == other or entry.ending or other.ending or self.store.subjects.are_kept_apart(number, other.number):
             return
-        entry = self.memory.entries.get(number)
         later, earlier = (other, entry) if other.timestamp > entry.timestamp else (entry, other)
-        if entry.ending:
-            return
         self.changed.append(other.number)
         for source, target in ((number, other.number), (other.number, number)):
             self.store.edges.remove(source, target, Link.CONTRADICTS)
@@ -193,11 +198,9 @@ class Sitting:
             likely = [one for one in decisions if _compete(one, loser, alone=len(decisions) == 1)]
             for winner in (stated or likely)[:1]:
                 self.store.edges.add(Edge(winner.number, loser.number, Link.INSTEAD_OF, 1.0, not stated))
+                is_firm = not winner.event.inferred
                 for old in loser.retired:
-                    if (
-                        old.number != winner.number
-                        and self.memory.entries.get(winner.number).confirmed >= old.confirmed
-                    ):
+                    if old.number != winner.number and (is_firm or not old.confirmed):
                         self.store.edges.add(Edge(winner.number, old.number, Link.SUPERSEDES, 1.0, False))
 
     def _weigh(self, number: int, finding: str) -> None:
@@ -231,13 +234,16 @@ def lift_rulings(memory: Memory, decision: Entry) -> list[int]:
 
 
 def _is_borne_out(event: Event, claim: Claim, tone: Tone, rivals: list[tuple[Entry, Bearing]]) -> bool:
-    """A wording that is doubtful alone is plain once memory shows that it takes back a named, earlier choice."""
-    if tone.doubts or not rivals or rivals[0][1] is not Bearing.REPLACES:
+    """Words of change that are doubtful alone are plain once memory shows the very choice that they change."""
+    if tone.doubts or not rivals or rivals[0][1] is not Bearing.REPLACES or event.tipo != Tipo.DECISION:
         return False
-    returns = tone.returns and any(old.ruled_out and old.subject_key == claim.key for old, _ in rivals)
-    return returns or bool(
-        event.instead_of and any(old.subject_key == subject_key(event.instead_of) for old, _ in rivals)
-    )
+    old = claim_of(rivals[0][0])
+    if event.instead_of:
+        return subject_key(event.instead_of) == old.key
+    if old.against:
+        return tone.returns
+    same_slot = claim.roles & old.roles or (claim.topic and claim.topic == old.topic)
+    return tone.changes and bool(same_slot)
 
 
 def _compete(winner: Noted, loser: Noted, alone: bool) -> bool:

@@ -44,7 +44,7 @@ def is_name(subject: str) -> bool:
 
 def parts_of(subject: str) -> list[str]:
     """The things that a subject lists: two in "React and Vue", one in "drag and drop"."""
-    parts = []
+    parts: list[str] = []
     for item in subject.split(", "):
         joined = re.split(r" (?:and|or|nor|y|o|ni|\+|&) |/", item)
         parts += joined if len(joined) > 1 and all(map(is_name, joined)) else [item]

@@ -25,22 +25,18 @@ class Role(NamedTuple):
     exclusive: bool  # a project has one of these at a time
 
 
-class Tool(NamedTuple):
-    roles: frozenset[Role]
-    signs: tuple[str, ...]  # words that show it in use without naming it
-
-
 class Catalogue:
     def __init__(self, *texts: str) -> None:
         self.fingerprint = str(zlib.crc32("".join(texts).encode()))
-        self.tools: dict[str, Tool] = {}
+        self.tools: dict[str, tuple[Role, ...]] = {}
+        self.signs: dict[str, list[str]] = {}  # words that show a tool in use without naming it
         self.everyday: set[str] = set()  # plain words that name a tool but are also ordinary words
         self.lower_case: set[str] = set()  # those of them that are written so even as names
         self._terms: dict[tuple[str, ...], str] = {}
-        self._openings: set[tuple[str, ...]] = set()  # the first two stems of the names that have several
         for text in texts:
             self._read(text)
         self._singles = {name[0]: term for name, term in self._terms.items() if len(name) == 1}
+        self._openings = {name[:2] for name in self._terms if len(name) > 1}
 
     def terms(self, text: str) -> list[str]:
         """In order, without articles or punctuation."""
@@ -48,6 +44,9 @@ class Catalogue:
         if self._openings.isdisjoint(pairwise(stems)):
             return list(map(self._singles.get, stems, stems))
         return [term for term, _, _ in self.spans(stems)]
+
+    def term_of(self, stem: str) -> str:
+        return self._singles.get(stem, stem)
 
     def spans(self, stems: list[str]) -> Iterator[tuple[str, int, int]]:
         """Each term, with where its stems start and stop. The longest name wins: React Native is not React."""
@@ -69,32 +68,32 @@ class Catalogue:
         return [name for name in names if name not in self.everyday]
 
     def _read(self, text: str) -> None:
-        roles: frozenset[Role] | None = frozenset()
+        roles: tuple[Role, ...] | None = ()
         for line in map(str.strip, text.splitlines()):
             if line.startswith("["):
                 names = tuple(name.strip().lower() for name in line.strip("[]+ ").split(","))
-                roles = None if names[0] == SYNONYMS_HEADING else frozenset({Role(names, not line.endswith("+"))})
-            elif line and not line.startswith("#"):
+                roles = None if names[0] == SYNONYMS_HEADING else (Role(names, not line.endswith("+")),)
+            elif line and line[0] != "#":
                 spellings, _, signs = line.partition(":")
-                term = self._learn(spellings.split(","))
-                if term and roles is not None:
-                    known = self.tools.get(term, Tool(frozenset(), ()))
-                    self.tools[term] = Tool(known.roles | roles, (*known.signs, *filter(None, signs.split(","))))
+                if (term := self._learn(spellings)) and roles is not None:
+                    self.tools[term] = self.tools.get(term, ()) + roles
+                    if signs:
+                        self.signs.setdefault(term, []).extend(signs.split(","))
 
-    def _learn(self, spellings: list[str]) -> str | None:
+    def _learn(self, spellings: str) -> str | None:
         """Makes them one term: the one that any of them already has, else a new one."""
-        names = [name for spelling in spellings if (name := stems_of(spelling.strip()))]
+        names = []
+        for spelling in spellings.split(","):
+            bare = spelling.strip("? \t")
+            if name := stems_of(bare):
+                names.append(name)
+            if "?" in spelling:
+                self.everyday.update(name)
+                self.lower_case.update([bare] if bare.islower() else [])
         if not names:
             return None
         term = next(filter(None, map(self._terms.get, names)), "_".join(names[0]))
-        for name in names:
-            self._terms[name] = term
-            if len(name) > 1:
-                self._openings.add(name[:2])
-        for word in (spelling.strip("? ") for spelling in spellings if "?" in spelling):
-            self.everyday.update(stems_of(word))
-            if word.islower():
-                self.lower_case.add(word)
+        self._terms.update(dict.fromkeys(names, term))
         return term
 
 
@@ -118,9 +117,11 @@ def stems_of(text: str) -> tuple[str, ...]:
 
 def _singular(word: str) -> str:
     """Not always a real word: it only has to be the same for the singular and the plural."""
+    if not word.endswith(("s", "e")):
+        return word
     if len(word) > 4 and word.endswith("ies"):
         return word[:-3] + "y"
-    if word[-1:] == "s" and len(word) > 2 and word[-2] not in "su":
+    if word[-1:] == "s" and len(word) > 3 and word[-2] not in "su" and word not in WORDS["no plural"]:
         word = word[:-1]
     if len(word) > 4 and word.endswith("ie"):
         return word[:-2] + "y"
@@ -130,4 +131,6 @@ def _singular(word: str) -> str:
 @cache
 def listed(*names: str) -> frozenset[str]:
     """The terms of those word lists."""
-    return frozenset(term for name in names for word in WORDS[name].words for term in catalogue().terms(word))
+    if len(names) > 1:
+        return frozenset().union(*map(listed, names))
+    return frozenset([catalogue().term_of(_singular(word)) for word in WORDS[names[0]].words - _SKIPPED])

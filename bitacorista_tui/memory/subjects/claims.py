@@ -1,6 +1,5 @@
 """What an event or entry asserts, in a form that can be compared with another."""
 
-import re
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -8,9 +7,17 @@ from bitacorista_tui.memory.subjects import names_in, parts_of, subject_key
 from bitacorista_tui.memory.subjects.catalogue import Role, catalogue, listed
 from bitacorista_tui.memory.subjects.wordlists import WORDS, plain_words
 from bitacorista_tui.records import Entry, Event
+from bitacorista_tui.text import fold, lazy_pattern
 from bitacorista_tui.vocabulary import PASSING_TIPOS, Tipo
 
-CLAUSE_END = r"(?i)[,;.](?:\s|$)| [—–-]+ | \(| (?:because|since|but|so|in favou?r of|porque|ya que|pero|a favor de) "
+CLAUSE_END = lazy_pattern(
+    r"(?i)[,;.](?:\s|$)| [—–-]+ | \(| (?:because|since|but|so|instead of|rather than|in favou?r of"
+    r"|porque|ya que|pero|en vez de|en lugar de|a favor de) "
+)
+_LEAVING = lazy_pattern(
+    r"(?i)\b(?:from .* to|(?:replac|swap)\w* .* (?:with|for)|(?:pas|migr|cambi)\w+ de .* a"
+    r"|(?:cambi|reemplaz|sustitu)\w+ .* por|(?:instead of|en vez de|en lugar de) \S+) "
+)
 NUMBER = "number"
 LONGEST_CLAIM = 600  # characters; the rest of a long note says nothing about what it is about
 _NONE: frozenset[str] = frozenset()
@@ -21,7 +28,7 @@ class Claim(NamedTuple):
 
     tipo: str
     key: str
-    wording: str  # the key of the whole statement
+    wording: str  # the whole statement
     against: bool = False  # it rules its subject out
     has_subject: bool = False
     parts: frozenset[str] = _NONE  # the keys of the things that its subject lists
@@ -48,17 +55,17 @@ def claim_of(said: Event | Entry) -> Claim:
 
 @lru_cache(maxsize=8192)
 def _read(tipo: str, summary: str, subject: str | None, purpose: str | None, against: bool) -> Claim:
-    key, wording = subject_key(subject or summary), subject_key(summary)
+    key, wording = subject_key(subject or summary), fold(summary)
     if tipo in PASSING_TIPOS:
         return Claim(tipo, key, wording, against)
     known, summary = catalogue(), summary[:LONGEST_CLAIM]
     stated = known.terms(_clause_with(subject, summary))
     chosen = known.terms(subject) if subject else stated
-    names = frozenset(names_in(subject or summary, opening=not subject)) - _measures().keys()
+    names = frozenset(names_in(subject or summary, opening=not subject)).difference(_measures())
     value, measure = _value(chosen)
     if subject and not value and not names:
         value, measure = _value(stated)
-    tools = names & known.tools.keys()
+    tools = frozenset(name for name in names if name in known.tools)
     # A setting is named by the words around its value. Any other choice is the whole subject, or the tool.
     choice = value or (chosen if subject else tools)
     aim = roots(known.terms(purpose)) if purpose else _NONE
@@ -88,16 +95,19 @@ def roots(terms: list[str]) -> frozenset[str]:
 
 @lru_cache(maxsize=1 << 14)
 def _root(term: str) -> str:
-    for ending in ("ing", "ed", "amo", "emo", "imo", "ar", "er", "e", "a", "o"):
+    for ending in ("ing", "ed", "amo", "emo", "imo", "ida", "ada", "ar", "er", "e", "a", "o"):
         if term.endswith(ending) and len(term) - len(ending) > 2:
             return term.removesuffix(ending)
     return term
 
 
 def _clause_with(subject: str | None, summary: str) -> str:
-    """Leaves out the reasons and asides, which say nothing of what the choice is for."""
-    clauses = re.split(CLAUSE_END, summary) if subject else []
-    return next((clause for clause in clauses if subject and subject in clause), summary)
+    """Leaves out reasons, asides and what it replaces, which say nothing of what the choice is for."""
+    if not subject:
+        return summary
+    clause = next((clause for clause in CLAUSE_END.split(summary) if subject in clause), summary)
+    lead, _, rest = clause.partition(subject)
+    return f"{_LEAVING.sub('', lead)} {subject} {rest}"
 
 
 def _is_negated(statement: str) -> bool:
@@ -110,15 +120,17 @@ def _roles(tools: frozenset[str], terms: list[str], value: tuple[str, ...]) -> f
     """Only a subject that is one tool plays its role: "Redis password" is not a cache."""
     if len(tools) != 1 or not tools.issuperset(term for term in terms if term not in value):
         return frozenset()
-    return catalogue().tools[min(tools)].roles
+    return frozenset(catalogue().tools[min(tools)])
 
 
 def _value(terms: list[str]) -> tuple[tuple[str, ...], str]:
     """The numbers, days and the like among the terms, with their units; and what they measure."""
     measures, units = _measures(), _measures("unit")
-    value, measure = [], ""
+    value: list[str] = []
+    measure = ""
     for at, term in enumerate(terms):
-        if term in measures:
+        is_verb = term == "may" and at + 1 < len(terms) and not terms[at + 1][0].isdigit() and not value
+        if term in measures and not is_verb:
             value.append(term)
             measure = measures[term]
         elif term[0].isdigit():

@@ -14,6 +14,7 @@ from bitacorista_tui.vocabulary import Estado, Origin
 
 LONGEST_PHRASE = 5  # terms
 _PURPOSE_STARTS = r"(?i) (?:for|as|para|como) "
+_DETAIL_STARTS = r"(?i) (?:for|as|in|on|at|with|among|between|para|como|en|con|entre) "
 
 
 class Phrase(NamedTuple):
@@ -49,7 +50,8 @@ def guarded_phrases(entry: Entry) -> tuple[Phrase, ...]:
     claim = claim_of(entry)
     if claim.value and len(claim.parts) == 1:
         return _phrases_of_setting(frozenset(claim.value), claim.terms, entry.resumen, bool(claim.names))
-    opened_a_sentence = not re.search(r"[\w,] +$", (entry.contexto or entry.resumen).partition(entry.subject)[0][-9:])
+    lead = (entry.contexto or entry.resumen).partition(entry.subject)[0].rstrip(" ")
+    opened_a_sentence = not (lead[-1:].isalnum() or lead.endswith(","))
     return _phrases_of_subject(entry.subject, opened_a_sentence)
 
 
@@ -67,19 +69,27 @@ def recalling_phrases(entry: Entry) -> list[Phrase]:
 def _phrases_of_subject(subject: str, opened_a_sentence: bool) -> tuple[Phrase, ...]:
     phrases = []
     for part in parts_of(subject):
-        head = re.split(_PURPOSE_STARTS, part)[0]
-        thing = head if is_name(head) or len(set(catalogue().terms(head)) - _idle()) > 1 else part
+        thing = _head_of(part)
         terms = frozenset(subject_key(thing).split())
         names = set(names_in(thing, opening=False))
-        terms -= listed("empty", "preposition") - names
-        if terms <= _idle() - catalogue().tools.keys() or len(terms) > LONGEST_PHRASE:
+        terms -= listed("empty", "preposition").intersection(terms) - names
+        if (terms <= _idle() and catalogue().tools.keys().isdisjoint(terms)) or len(terms) > LONGEST_PHRASE:
             continue
-        identifier = re.fullmatch(r"\w+_\w+", thing.strip("`()"))
+        literal = thing.strip("`()") if "_" in thing and thing.strip("`()").isidentifier() else ""
         is_sure = terms <= names and (terms <= set(names_in(thing, opening=True)) or not opened_a_sentence)
-        phrases.append(Phrase(terms, terms <= names, not is_sure, literal=identifier[0] if identifier else ""))
-        if len(terms) == 1 and (tool := catalogue().tools.get(min(terms))):
-            phrases += [_name(catalogue().terms(sign)) for sign in tool.signs]
+        phrases.append(Phrase(terms, terms <= names, not is_sure, literal=literal))
+        phrases += [_name(catalogue().terms(sign)) for sign in catalogue().signs.get(" ".join(terms), ())]
     return tuple(phrase for phrase in phrases if phrase.terms)
+
+
+def _head_of(subject: str) -> str:
+    """Leaves out a tail such as "for the cache", if what is left still names something."""
+    if " " not in subject:
+        return subject
+    head = re.split(_DETAIL_STARTS, subject)[0]
+    if len(set(catalogue().terms(head)) - _idle()) > 1:
+        return head
+    return head if is_name(head := re.split(_PURPOSE_STARTS, subject)[0]) else subject
 
 
 def _phrases_of_setting(value: frozenset[str], terms: frozenset[str], summary: str, named: bool) -> tuple[Phrase, ...]:
@@ -97,7 +107,7 @@ def _phrases_of_setting(value: frozenset[str], terms: frozenset[str], summary: s
 
 def _phrases_of_statement(statement: str) -> tuple[Phrase, ...]:
     """With no subject given, the names in its first clause, or else what that clause is about."""
-    clause = re.split(_PURPOSE_STARTS, re.split(CLAUSE_END, statement.replace(": ", ", "), maxsplit=1)[0])[0]
+    clause = re.split(_PURPOSE_STARTS, CLAUSE_END.split(statement.replace(": ", ", "))[0])[0]
     idle = listed("empty", "preposition", "discarding")
     names = [name for name in names_in(clause, opening=True) if name not in idle or name in catalogue().tools]
     if tools := [name for name in names if name in catalogue().tools]:

@@ -1,13 +1,12 @@
 """Splitting text into plain words, and the lists of words that are kept as data files."""
 
 import os
-import re
 from collections.abc import Sequence
 
-from bitacorista_tui.text import fold
+from bitacorista_tui.text import fold, lazy_pattern
 
 # A number, a word (with the tail of C++ or C#), a unit sign, or a mark that ends a clause.
-_TOKEN = re.compile(r"\d+(?:[.,:]\d+)*|[^\W\d_][^\W_]*(?:['’][^\W_]+)?(?:\+\+|#)?|[$€£%,;:()—–|?]")
+_TOKEN = lazy_pattern(r"\d+(?:[.,:]\d+)*|[^\W\d_][^\W_]*(?:['’][^\W_]+)?(?:\+\+|#)?|[$€£%,;:()—–|?]")
 MARKS = frozenset(",;:()—–|?")
 
 
