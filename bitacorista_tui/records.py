@@ -173,9 +173,6 @@ class Alert(NamedTuple):
     entry: Entry
     quote: str
     confirmed: bool  # False when the discard itself is only a guess
-
-    def as_json(self) -> dict[str, Any]:
-        return {"exchange": self.exchange, "entry": self.entry.id, "subject": self.entry.label, "quote": self.quote}
     reason: str | None = None  # why it was ruled out; with none given, the person's words
     ruled_at: int | None = None  # the exchange that ruled it out
 

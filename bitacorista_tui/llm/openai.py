@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -35,16 +36,23 @@ def _client(settings: Settings) -> openai.OpenAI:
     url, key = settings.llm_url or os.environ.get("OPENAI_BASE_URL"), os.environ.get(KEY_VARIABLE, "").strip()
     if not (url or key):
         raise LlmFailure(f"Set {KEY_VARIABLE} in the environment, or give a local server's address as llm_url.")
-    if url and not url.lower().startswith(("http://", "https://")):
-        raise LlmFailure("The llm_url setting must start with http:// or https://, as in http://localhost:11434/v1.")
+    is_local = is_loopback(_host(url)) if url else False
     return openai.OpenAI(
         api_key=key or NO_KEY,
         base_url=url or None,
         timeout=openai.Timeout(settings.llm_timeout, connect=protocol.CONNECT_SECONDS),
         max_retries=0,  # the SDK would wait out a rate limit in silence, for minutes
         # What is meant for a local model must not travel through the proxy that the environment names.
-        http_client=openai.DefaultHttpxClient(trust_env=not is_loopback(urlsplit(url or "").hostname or "")),
+        http_client=openai.DefaultHttpxClient(trust_env=not is_local),
     )
+
+
+def _host(url: str) -> str:
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            return parts.hostname
+    raise LlmFailure("The llm_url setting is not an address. It looks like http://localhost:11434/v1.")
 
 
 def _pieces(chunks: Iterable[ChatCompletionChunk]) -> Iterator[str]:

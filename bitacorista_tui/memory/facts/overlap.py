@@ -1,4 +1,4 @@
-"""Which facts say the same thing. Merging them never loses a word that only one of them had."""
+"""Which facts say the same thing. The merged text keeps every wording that says more than the others."""
 
 import re
 from collections import defaultdict
@@ -22,9 +22,9 @@ class Overlap(NamedTuple):
 
     def is_said_by(self, text: str) -> bool:
         """Whether another wording keeps the numbers, the negations and most of the words."""
-        ours, theirs = gist(self.text).content, gist(text)
-        same_hinges = theirs.hinges == gist(self.entries[0].resumen).hinges
-        return same_hinges and 2 * len(ours & theirs.content) >= len(ours | theirs.content)
+        ours, theirs = set(gist(self.text).content), set(gist(text).content)
+        same_hinges = gist(text).hinges == gist(self.entries[0].resumen).hinges
+        return same_hinges and 2 * len(ours & theirs) >= len(ours | theirs)
 
     def as_json(self) -> dict[str, Any]:
         sources = [{"id": entry.id, "resumen": entry.resumen} for entry in self.entries]
@@ -35,8 +35,13 @@ class Gist(NamedTuple):
     """A text as it is compared."""
 
     words: tuple[str, ...]  # whatever their case, accents, spacing and punctuation
-    content: frozenset[str]
+    content: tuple[str, ...]  # less the filler
     hinges: frozenset[str]  # its numbers, negations and comparisons: if these differ, it says something else
+
+    def covers(self, other: "Gist") -> bool:
+        """Whether it has all the other's content, in the same order: "Ana leads Luis" is not "Luis leads Ana"."""
+        remaining = iter(self.content)
+        return all(word in remaining for word in other.content)
 
 
 class _Group(NamedTuple):
@@ -50,7 +55,7 @@ def gist(text: str) -> Gist:
     content = [word if word in contrast else word.removesuffix("s") for word in words if word not in filler]
     hinges = {f"{word} {after}" for word, after in zip_longest(content, content[1:]) if word in contrast}
     numbers = " ".join(word for word in content if not word[:1].isalpha())
-    return Gist(words, frozenset(content), frozenset({*hinges, numbers}))
+    return Gist(words, tuple(content), frozenset({*hinges, numbers}))
 
 
 def find(facts: Iterable[Entry], paraphrases: Iterable[tuple[int, int]] = ()) -> list[Overlap]:
@@ -58,7 +63,7 @@ def find(facts: Iterable[Entry], paraphrases: Iterable[tuple[int, int]] = ()) ->
     groups = _repeats(facts)
     group_of = {entry.number: group for group in groups for entry in group.entries}
     reworded = [(group_of[a], group_of[b]) for a, b in paraphrases if a in group_of and b in group_of]
-    pairs = [*_containing(groups), *(pair for pair in reworded if not _one_word_apart(*pair))]
+    pairs = [*_containing(groups), *(pair for pair in reworded if not _is_swap(*pair))]
 
     # A host takes guests, and a guest is nobody's host: overlap does not carry from one pair to the next.
     clusters = {id(group): [group] for group in groups}
@@ -86,17 +91,18 @@ def _containing(groups: list[_Group]) -> Iterator[tuple[_Group, _Group]]:
     having: dict[object, list[_Group]] = defaultdict(list)
     for group in groups:
         content = group.gist.content
-        lists = [having[group.entries[0].tipo, group.gist.hinges, word] for word in content]
+        lists = [having[group.entries[0].tipo, group.gist.hinges, word] for word in set(content)]
         for fuller in min(lists, key=len, default=[])[-MOST_CANDIDATES:]:
-            if content <= fuller.gist.content and len(fuller.gist.content) <= 3 * len(content):
+            if fuller.gist.covers(group.gist) and len(fuller.gist.content) <= 3 * len(content):
                 yield fuller, group
         for sharing in lists:
             sharing.append(group)
 
 
-def _one_word_apart(first: _Group, second: _Group) -> bool:
-    """Such as "dark mode" and "light mode": near in meaning, and not the same at all."""
-    return len(first.gist.content - second.gist.content) == len(second.gist.content - first.gist.content) == 1
+def _is_swap(first: _Group, second: _Group) -> bool:
+    """One word for another, or the same in another order: "dark mode" and "light mode" only sound alike."""
+    a, b = set(first.gist.content), set(second.gist.content)
+    return len(a - b) == len(b - a) <= 1
 
 
 def _compatible(host: _Group, guest: _Group) -> bool:
@@ -104,7 +110,7 @@ def _compatible(host: _Group, guest: _Group) -> bool:
     a, b = _lead(host), _lead(guest)
     same_subject = a.subject_key == b.subject_key or not (a.ruled_out or (a.subject and b.subject))
     standing = [(entry.tipo, entry.ruled_out, entry.expires is None) for entry in (a, b)]
-    adds_no_guess = a.confirmed == b.confirmed or (a.confirmed and guest.gist.content <= host.gist.content)
+    adds_no_guess = a.confirmed == b.confirmed or (a.confirmed and host.gist.covers(guest.gist))
     alike = standing[0] == standing[1] and host.gist.hinges == guest.gist.hinges
     return host is not guest and same_subject and adds_no_guess and alike
 
@@ -115,7 +121,7 @@ def _lead(group: _Group) -> Entry:
 
 def _overlap(cluster: list[_Group]) -> Overlap:
     host, *guests = cluster
-    kept = [host, *(guest for guest in guests if not guest.gist.content <= host.gist.content)]
+    kept = [host, *(guest for guest in guests if not host.gist.covers(guest.gist))]
     texts = [_lead(group).resumen for group in kept]
     text = "; ".join([*(text.rstrip(".") for text in texts[:-1]), texts[-1]])
     return Overlap(tuple(sorted(entry for group in cluster for entry in group.entries)), text, exact=not guests)
