@@ -58,19 +58,20 @@ def parse(typed: str, now: float) -> Query:
     quoted = [Term(tuple(phrase), required=not is_question) for phrase in phrases]
     terms = [
         term._replace(emphasis=MINOR) if dating.issuperset(term.words) else term
-        for term in content_terms(loose) or ([] if quoted else [Term((word,)) for word in words.split(loose)])
+        for term in _content_terms(loose) or ([] if quoted else [Term((word,)) for word in words.split(loose)])
     ]
     only_time = bool(periods) and not quoted and all(dating.issuperset(term.words) for term in terms)
     asks_when = " ".join(words.split(text[:20])).startswith(_WHEN)
     return Query(text, list(dict.fromkeys(quoted + terms))[:MOST_TERMS], periods, asks_when, only_time)
 
 
-def content_terms(text: str) -> list[Term]:
-    """Its terms, each once, without the words that every sentence has."""
+def _content_terms(text: str) -> list[Term]:
+    """Its terms, each once, without the words that every sentence has, unless they are in capitals."""
     found: dict[tuple[str, ...], Term] = {}
+    filler = words.filler_in(text)
     for chunk in text.split():
         for term in _terms_of(chunk):
-            if not words.FILLER.issuperset(term.words):
+            if len(term.words) > 1 or term.words[0] not in filler or (chunk.isupper() and len(chunk) > 2):
                 found.setdefault(term.words, term)
     return list(found.values())
 

@@ -1,6 +1,6 @@
 """Evidence to scores: words, meaning, the turns around an exchange, and what makes an item worth finding.
 
-A score of 1 is about one telling word in common with the query. docs/search.md gives the measurements.
+One telling word in common with the query is worth about 2. docs/search.md gives the measurements.
 """
 
 from __future__ import annotations
@@ -17,8 +17,9 @@ from bitacorista_tui.times import DAY
 from bitacorista_tui.vocabulary import Kind
 
 # For being as near as a related text is. An entry is one tidy sentence, which is what the model reads best.
-MEANING = {Kind.ENTRY: 2.0, Kind.EXCHANGE: 1.1, Kind.EPISODE: 1.1}
-EVERY_WORD = 0.6
+MEANING = {Kind.ENTRY: 1.8, Kind.EXCHANGE: 1.1, Kind.EPISODE: 1.1}
+EVERY_WORD = 2.0
+VERBATIM = 0.8  # spelled as in the query, not just with the same stems
 # What an exchange borrows from the one so many places away. People answer a question without repeating it.
 CONTEXT = {-1: 0.5, 1: 0.35, -2: 0.55, 2: 0.3}
 ANSWER = 0.85
@@ -29,7 +30,7 @@ NAMED_SPEAKER = 1.6
 NAMED_PERIOD = 2.3
 TELLS_WHEN = 1.2
 # What the item is, whatever the query.
-HEAD_START = {Kind.ENTRY: 1.0, Kind.EXCHANGE: 0.0, Kind.EPISODE: -0.6}
+HEAD_START = {Kind.ENTRY: 0.6, Kind.EXCHANGE: 0.0, Kind.EPISODE: -0.6}
 SUBSTANCE = 0.5  # for each step in the logarithm of its length, between these bounds
 SHORT, AMPLE = 50, 250
 UNANSWERED = -0.3
@@ -85,12 +86,10 @@ class Ranker:
         profiles, for_meaning = evidence.profiles, MEANING[evidence.kind]
         held = _held(evidence)
         meaning = {number: self._meaning(near.similarity) for number, near in evidence.nearness.items()}
-        usual = self._meaning(evidence.usual_similarity)
+        usual = self._meaning(evidence.usual_similarity)  # also stands in for what has no vector yet
         standout = {number: value - usual for number, value in meaning.items() if value > usual}
         own = {n: sum(held.get(n, {}).values()) / self._unit + for_meaning * standout.get(n, 0) for n in profiles}
-        best_in_session: dict[int | None, float] = {}
-        for number, profile in profiles.items():
-            best_in_session[profile.session] = max(own[number], best_in_session.get(profile.session, 0))
+        best_in_session = {profiles[number].session: own[number] for number in sorted(own, key=own.__getitem__)}
 
         ranked = []
         for number, profile in profiles.items():
@@ -102,7 +101,7 @@ class Ranker:
             if not share and meaning.get(number, 0) <= 0 and not (words and self._scale):
                 continue
             score = sum(words.values()) / self._unit + EVERY_WORD * (share > 0.999) + SESSION * session
-            score += for_meaning * meaning.get(number, min(usual, share)) + CONTEXT_MEANING * borrowed
+            score += for_meaning * meaning.get(number, usual) + CONTEXT_MEANING * borrowed
             score += sum(boost for boost, numbers in evidence.boosts if number in numbers)
             weak = share / ENOUGH_WORDS + max(0, meaning.get(number, 0)) ** 2 < 1
             score += self._worth(evidence.kind, profile)
@@ -116,9 +115,8 @@ class Ranker:
 
     def _worth(self, kind: str, profile: Profile) -> float:
         worth = HEAD_START[kind] + IMPORTANCE * (profile.importance - DEFAULT_IMPORTANCE)
-        worth += RECENT * 0.5 ** (max(0.0, self._now - profile.timestamp) / HALF_LIFE) + NOT_IN_FORCE * (
-            not profile.in_force
-        )
+        worth += RECENT * 0.5 ** (max(0.0, self._now - profile.timestamp) / HALF_LIFE)
+        worth += NOT_IN_FORCE * (not profile.in_force)
         if kind == Kind.EXCHANGE:
             worth += SUBSTANCE * log(min(max(profile.length + profile.reply_length, SHORT), AMPLE) / AMPLE)
             worth += UNANSWERED * (profile.asks and not profile.reply_length)

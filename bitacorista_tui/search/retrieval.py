@@ -31,7 +31,7 @@ SPEAKS_OFTEN, SHARE_OF_A_SPEAKER = 3, 0.05  # fewer messages are a heading, such
 class Scope(NamedTuple):
     kinds: Sequence[str]
     filters: Filters
-    side: int | None = None  # only the user's messages, or only replies
+    side: int | None = None  # only the user's messages, or only replies; these two are for exchanges alone
     speaker: str | None = None  # only messages that open with this name
 
 
@@ -83,7 +83,7 @@ class Retrieval:
         return sorted(terms, key=lambda term: (not term.required, not counts[term], counts[term]))[:RAREST_TERMS]
 
     def _holders(self, kind: str, term: Term) -> Sides:
-        keywords, side = self.store.keywords, self.scope.side if kind == Kind.EXCHANGE else None
+        keywords, side = self.store.keywords, self.scope.side
         if not term.words:
             if self.query.only_time:
                 return self.store.candidates.during(kind, self.query.periods), set()
@@ -108,9 +108,10 @@ class Retrieval:
         in_period = self.store.candidates.during(kind, self.query.periods) if self.query.periods else set()
         boosts = [(ranking.NAMED_PERIOD, in_period), *self._exchange_boosts(kind)]
         by_word = _best_by_word(matches, boosts, allowed, count)
-        nearness, usual = self._nearest(kind, meaning, count, allowed), 0.0
-        if nearness:
-            usual = min(near.similarity for near in nearness.values())
+        verbatim = self.store.candidates.containing(kind, self.query.text.strip('"'), self.scope.side, by_word)
+        boosts.append((ranking.VERBATIM, verbatim))
+        nearness = self._nearest(kind, meaning, count, allowed)
+        usual = min((near.similarity for near in nearness.values()), default=0.0)
         if len(in_period.intersection(nearness)) < min(len(in_period), count // 2):
             nearness |= self._nearest(kind, meaning, count // 2, _within(in_period, allowed))
         pool = {*by_word, *nearness}
@@ -118,7 +119,7 @@ class Retrieval:
             leaders = [*by_word[:WITH_NEIGHBOURS], *list(nearness)[:WITH_NEIGHBOURS]]
             pool |= _within({number - distance for number in leaders for distance in ranking.CONTEXT}, allowed)
         if meaning:
-            nearness |= self.store.vectors.measure(kind, meaning.vector, pool - nearness.keys(), self._side(kind))
+            nearness |= self.store.vectors.measure(kind, meaning.vector, pool - nearness.keys(), self.scope.side)
         return Evidence(kind, self.store.candidates.profiles(kind, pool, self.now), matches, nearness, usual, boosts)
 
     def _exchange_boosts(self, kind: str) -> Iterable[tuple[float, set[int]]]:
@@ -128,10 +129,7 @@ class Retrieval:
             yield ranking.TELLS_WHEN, set.union(*self.store.keywords.matching(kind, words.time_stems()))
 
     def _nearest(self, kind: str, meaning: Meaning | None, count: int, among: set[int] | None) -> dict[int, Nearness]:
-        return self.store.vectors.nearest(kind, meaning.vector, count, among, self._side(kind)) if meaning else {}
-
-    def _side(self, kind: str) -> int | None:
-        return self.scope.side if kind == Kind.EXCHANGE else None
+        return self.store.vectors.nearest(kind, meaning.vector, count, among, self.scope.side) if meaning else {}
 
 
 def _best_by_word(

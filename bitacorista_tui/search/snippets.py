@@ -29,7 +29,7 @@ class Highlighter:
 
     def __init__(self, query: Query) -> None:
         wanted = {word for term in query.terms for said in (term.words, *term.synonyms) for word in said}
-        self._words = (wanted - words.FILLER) or wanted
+        self._words = (wanted - words.filler_in(query.text)) or wanted
         self._stems = {stem for word in self._words for stem in words.stems(word)}
         self._literal = "" if wanted else query.text
         openings = {opening for word in self._words for opening in _openings(word)}
@@ -45,12 +45,7 @@ class Highlighter:
             for i, (first, _, _) in enumerate(found)
         ]
         if found:
-            first = found[shown.index(max(shown, key=len))][0]
-            start = (
-                0
-                if len(text) <= WIDTH or first <= LEAD_IN
-                else text.find(" ", first - LEAD_IN, first) + 1 or first - LEAD_IN
-            )
+            start = _start_before(text, found[shown.index(max(shown, key=len))][0])
         window = text[start : start + 8 * WIDTH]
         line = printable(one_line(("…" if start else "") + window, WIDTH))
         return Snippet(max(map(len, shown), default=0), line, tuple(match[:2] for match in self._matches(line)))
@@ -71,9 +66,15 @@ class Highlighter:
                 yield start, end, fold(opening[0])
 
     def _is_wanted(self, word: str) -> bool:
-        return not self._stems.isdisjoint(words.stems(word)) or any(
-            len(w) > 3 and word.startswith(w) for w in self._words
-        )
+        is_longer = any(len(typed) > 3 and word.startswith(typed) for typed in self._words)
+        return is_longer or not self._stems.isdisjoint(words.stems(word))
+
+
+def _start_before(text: str, at: int) -> int:
+    """A few words before that place, or the very beginning if that is near."""
+    if len(text) <= WIDTH or at <= LEAD_IN:
+        return 0
+    return text.find(" ", at - LEAD_IN, at) + 1 or at - LEAD_IN
 
 
 def _openings(word: str) -> set[str]:
@@ -82,9 +83,5 @@ def _openings(word: str) -> set[str]:
 
 def _begins_word(text: str, at: int) -> bool:
     before, first = text[at - 1 : at], text[at]
-    return (
-        not before.isalnum()
-        or words.is_unspaced(before)
-        or words.is_unspaced(first)
-        or (first.isupper() and before.islower())
-    )
+    is_hump = before.islower() and first.isupper()
+    return not before.isalnum() or is_hump or words.is_unspaced(before) or words.is_unspaced(first)

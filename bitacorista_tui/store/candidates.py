@@ -95,10 +95,12 @@ class Candidates:
         where = " OR ".join(["timestamp BETWEEN ? AND ?"] * len(periods))
         return self._numbers(kind, where, [moment for period in periods for moment in period])
 
-    def containing(self, kind: str, text: str, side: int | None) -> set[int]:
-        """Reads every item, so it is only for signs, which the keyword index leaves out."""
+    def containing(self, kind: str, text: str, side: int | None, among: Collection[int] | None = None) -> set[int]:
+        """Those with the very text, in either case if it is ASCII. It reads them all, with no index."""
         columns = _TEXTS[kind] if side is None else _TEXTS[kind][side : side + 1]
-        return self._numbers(kind, " OR ".join(f"instr({column}, ?1)" for column in columns), [text])
+        spelled = "instr(lower({}), lower(:text))" if text.lower() != text.upper() else "instr({}, :text)"
+        where = f"{'TRUE' if among is None else _LISTED} AND ({' OR '.join(map(spelled.format, columns))})"
+        return self._numbers(kind, where, {"text": text, "numbers": json.dumps(list(among or ()))})
 
     def profiles(self, kind: str, numbers: Collection[int], now: float) -> dict[int, Profile]:
         """Hidden entries are left out."""

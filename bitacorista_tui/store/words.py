@@ -19,6 +19,7 @@ SPANISH_MARK = "_"
 SPEAKER_MARK = "@"
 LONGEST_WORD = 80
 REMEMBERED_CHUNKS = 100_000
+PIECE = 50_000  # characters worked on at once, so that a huge message takes little memory
 _UNSPACED = "\u0e00-\u0eff\u1100-\u11ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # Thai, Lao, CJK: a term a character
 
 
@@ -98,15 +99,20 @@ def speaker_label(text: str) -> str | None:
     return label if colon and label[:1].isupper() and label.replace(" ", "", 1).isalpha() else None
 
 
+def filler_in(text: str) -> frozenset[str]:
+    """The words that every sentence of its language has. In English, "son" and "era" are not among them."""
+    return _SPANISH_FILLER if _is_spanish(split(text)) else _ENGLISH_FILLER
+
+
+def _is_spanish(words: list[str]) -> bool:
+    return len(_SPANISH_FILLER.intersection(words)) > len(_ENGLISH_FILLER.intersection(words))
+
+
 def index_terms(text: str) -> str:
     """Its stems in order, then the parts of its camelCase names, then who speaks."""
-    chunks = text.split()
-    opening = text[:400].lower().split()
-    is_spanish = len(_SPANISH_FILLER.intersection(opening)) > len(_ENGLISH_FILLER.intersection(opening))
-    known = _KNOWN_IN_SPANISH if is_spanish else _KNOWN_IN_ENGLISH
-    if len(known) > REMEMBERED_CHUNKS:
-        known.clear()
-    terms = [*map(known.__getitem__, chunks), *filter(None, map(known.humps.get, chunks))]
+    known = _KNOWN_IN_SPANISH if _is_spanish(text[:400].lower().split()) else _KNOWN_IN_ENGLISH
+    pieces = [text] if len(text) <= PIECE else re.findall(rf"(?s).{{1,{PIECE}}}\S{{0,{LONGEST_WORD}}}", text)
+    terms = list(map(known.terms, pieces))
     if label := speaker_label(text):
         terms += [SPEAKER_MARK + name for name in split(label)]
     return " ".join(terms)
@@ -119,15 +125,20 @@ class _Known(dict[str, str]):
         self.stem = stem
         self.humps: dict[str, str] = {}
 
+    def terms(self, text: str) -> str:
+        if len(self) > REMEMBERED_CHUNKS:
+            self.clear()
+            self.humps.clear()
+        chunks = text.split()
+        return " ".join([*map(self.__getitem__, chunks), *filter(None, map(self.humps.get, chunks))])
+
     def __missing__(self, chunk: str) -> str:
         if parts := humps(chunk):
             self.humps[chunk] = " ".join(map(self.stem, parts))
-        terms = self[chunk] = " ".join(map(self.stem, split(chunk)))
+        terms = " ".join(map(self.stem, split(chunk)))
+        if len(chunk) <= LONGEST_WORD:
+            self[chunk] = terms
         return terms
-
-    def clear(self) -> None:
-        super().clear()
-        self.humps.clear()
 
 
 _KNOWN_IN_ENGLISH, _KNOWN_IN_SPANISH = _Known(english_stem), _Known(spanish_stem)

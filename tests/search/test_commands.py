@@ -19,7 +19,7 @@ def test_offline_everything_works_and_says_so(db, run):
     done = run(*db, "search", "react", "--in", "entries")
     assert "keyword only" in done.stderr
     assert "[DESCARTADO]" in done.stdout
-    assert "too complex" in done.stdout
+    assert "ruled out in favour of E001 Vue" in done.stdout
 
 
 def test_json_lines(db, run):

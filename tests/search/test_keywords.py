@@ -82,6 +82,18 @@ def test_a_quoted_phrase_is_required(say, found):
     assert found('"higher timeout"') == []
 
 
+def test_the_very_spelling_comes_first(say, found):
+    exact, loose = say("Rename user_id there"), say("Rename users ids there")
+    assert found("USER_ID") == [exact, loose]
+
+
+@pytest.mark.parametrize("query", ["the son of the neighbour", "neighbour TODO"])
+def test_a_word_that_is_filler_only_in_the_other_language_counts(say, found, query):
+    wanted = say("TODO: call the son of the neighbour")
+    say("Call the neighbour")
+    assert found(query)[0] == wanted
+
+
 def test_a_stray_shared_word_is_weak(memory, say):
     say("The recipe for deploys is in the wiki")
     assert [hit.weak for hit in memory.search.find("banana bread recipe", kinds=["exchange"])] == [True]

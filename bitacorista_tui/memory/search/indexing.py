@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 MOST_THREADS = 8
 PASSAGES_A_THREAD = 24  # in one batch: about a quarter of a second of work
 SMALL_BACKLOG = 200  # a search first embeds what is waiting, of each kind that has no more than this,
-BACKLOG_SECONDS = 2.0  # for about this long at most
+BACKLOG_SECONDS = 1.0  # for about this long at most
 LOCK_WAIT = 0.05
 LINKS_AN_ENTRY = 3
 SUMMARY = 0  # the side of an entry's vectors that stands for the entry itself

@@ -25,5 +25,5 @@ def roles_in(summary: str) -> str | None:
     """The known tools in it, with what they are for: "Vue: frontend framework" for "We chose Vue"."""
     tools = catalogue().tools
     named = [name for name in names_in(summary, opening=True) if name in tools]
-    roles = {f"{name.replace('_', ' ').title()}: {role.names[0]}" for name in named for role in tools[name].roles}
+    roles = {f"{name.replace('_', ' ').title()}: {role.names[0]}" for name in named for role in tools[name]}
     return ". ".join(sorted(roles)) or None
