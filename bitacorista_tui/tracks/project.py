@@ -58,11 +58,7 @@ class Project(Tree):
             next_id = track_id(str(len(tracks) + 1))
             if id is not None and track_id(id) != next_id:
                 raise Refusal(f"Explicit track ID must match next sequential ID: {next_id}")
-            track = blank_track(next_id).with_fields(**_settings(title, status, priority))
-            if goal is not None:
-                track = track.with_section(OVERVIEW, [f"- Goal: {lines.single(goal, 'goal')}"])
-            if tasks:
-                track = track.with_section(TASKS, [_task_line(task) for task in tasks])
+            track = fresh_track(next_id, title, status, priority, goal, tasks)
             registry = self._registry_with([*tracks, track])
             with files.new_folder(self.inside(self.tracks_folder / next_id), self.folder / ".new-track.tmp") as draft:
                 files.write(draft / TRACK_FILE, track.text)
@@ -200,9 +196,20 @@ class Project(Tree):
                 self.registry_path.touch()  # marks it as checked
 
 
-def blank_track(id: str) -> Track:
+def fresh_track(
+    id: str,
+    title: str | None = None,
+    status: str | None = None,
+    priority: str | None = None,
+    goal: str | None = None,
+    tasks: Sequence[str] = (),
+) -> Track:
+    """The template, with whatever is given in place of its own."""
     template = (TEMPLATES / TRACK_FILE).read_text(encoding="utf-8")
-    return Track(id, template.format(id=id, now=lines.stamp()))
+    track = Track(id, template.format(id=id, now=lines.stamp())).with_fields(**_settings(title, status, priority))
+    if goal is not None:
+        track = track.with_section(OVERVIEW, [f"- Goal: {lines.single(goal, 'goal')}"])
+    return track.with_section(TASKS, [_task_line(task) for task in tasks]) if tasks else track
 
 
 def _touched(track: Track, now: str) -> Track:

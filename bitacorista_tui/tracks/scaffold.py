@@ -12,14 +12,16 @@ from bitacorista_tui import __version__
 from bitacorista_tui.errors import Refusal
 from bitacorista_tui.tracks import files, lines
 from bitacorista_tui.tracks.places import FOLDER, TRACK_FILE
-from bitacorista_tui.tracks.project import TEMPLATES, Project, blank_track
+from bitacorista_tui.tracks.project import TEMPLATES, Project, fresh_track
 from bitacorista_tui.tracks.registry import Registry
+from bitacorista_tui.tracks.track import Track
 
+FIRST_ID = "TRACK-001"
 SKILL_PATH = ".agents/skills/bitacora/SKILL.md"
 LOCK_PATH = "skills-lock.json"
 
 
-def init(root: Path, *, force: bool = False) -> tuple[Path | None, list[str]]:
+def init(root: Path, *, force: bool = False, first: Track | None = None) -> tuple[Path | None, list[str]]:
     """Returns where an earlier tree was moved to, if there was one, and notices for the person."""
     root.mkdir(parents=True, exist_ok=True)
     project, backup = Project(root), None
@@ -30,7 +32,7 @@ def init(root: Path, *, force: bool = False) -> tuple[Path | None, list[str]]:
             backup = root / f"{FOLDER}.backup-{lines.file_stamp()}"
         notices = _install_skill(project)
         with files.new_folder(project.folder, root / f".{FOLDER}.tmp") as draft:
-            _fill(draft)
+            _fill(draft, first or fresh_track(FIRST_ID))
             if backup:
                 project.folder.rename(backup)
     return backup, notices
@@ -43,12 +45,11 @@ def install_skill(root: Path) -> list[str]:
         return _install_skill(Project(root))
 
 
-def _fill(folder: Path) -> None:
+def _fill(folder: Path, first: Track) -> None:
     templates = TEMPLATES / "tree"
     for template in templates.rglob("*.md"):
         files.write(folder / template.relative_to(templates), template.read_text(encoding="utf-8"))
     (folder / "history").mkdir()
-    first = blank_track("TRACK-001")
     files.write(folder / "tracks" / first.id / TRACK_FILE, first.text)
     registry = Registry(files.read(folder / "tracks" / "tracks.md"))
     registry.update(first)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from bitacorista_tui import folders
 from bitacorista_tui.errors import NotFound, Refusal
@@ -63,6 +63,18 @@ class Tracks:
         root = self._required_root()
         (trust.grant if granted else trust.revoke)(root)
         self._sync(root)
+
+    def begin(self, title: str, **details: Any) -> Track:
+        """A new track. For a project's first, the folder is set up and, being the person's own work, trusted."""
+        from pathlib import Path
+
+        from bitacorista_tui.tracks import project, scaffold
+
+        if existing := self.project:
+            return existing.new_track(title=title, **details)
+        scaffold.init(Path(self.start), first=(first := project.fresh_track(scaffold.FIRST_ID, title, **details)))
+        self.trust()
+        return first
 
     def refresh(self) -> None:
         """Picks up edits and pulls. If the memory is busy or read-only, the next call does."""

@@ -1,0 +1,1 @@
+"""The full-screen console. `app.py` is the way in, and `actions.py` lists all that it can do."""

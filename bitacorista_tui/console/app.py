@@ -1,0 +1,276 @@
+"""The app: it holds the memory, turns keys into actions, and keeps failures from ending the session."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, ClassVar, TypeVar
+
+from rich.console import RenderableType
+from textual import events
+from textual.app import App
+from textual.binding import Binding
+from textual.screen import Screen
+from textual.strip import Strip
+from textual.widgets import Input, TextArea
+
+from bitacorista_tui import clipboard, settings
+from bitacorista_tui.console import language, themes
+from bitacorista_tui.console.actions import Keymap, is_character, name_of
+from bitacorista_tui.console.background import Background
+from bitacorista_tui.console.language import t
+from bitacorista_tui.console.screens.home import Home
+from bitacorista_tui.console.screens.page import Page
+from bitacorista_tui.console.widgets.bars import Bar
+from bitacorista_tui.console.widgets.part import Hint, Part
+from bitacorista_tui.console.widgets.rows import Rows
+from bitacorista_tui.memory import Memory
+from bitacorista_tui.memory.locate import Place
+from bitacorista_tui.records import Session
+
+T = TypeVar("T")
+TICK = 0.25  # seconds between looks at the memory
+
+
+def style_sheets() -> list[Path]:
+    """A wheel has styles/ inside the package; a checkout has it beside."""
+    package = Path(__file__).parents[1]
+    folder = package / "styles" if (package / "styles").is_dir() else package.parent / "styles"
+    return sorted(folder.glob("*.tcss"))
+
+
+class ConsoleApp(Part, App[str]):
+    """It exits with "example" if the person asks to see that."""
+
+    TITLE = "Bitacorista"
+    ENABLE_COMMAND_PALETTE = False
+    AUTO_FOCUS = None
+    ALLOW_SELECT = False
+    HORIZONTAL_BREAKPOINTS: ClassVar = [(0, "-narrow"), (110, "-wide")]  # type: ignore[misc]
+
+    def __init__(self, memory: Memory, *, live: bool = True, is_example: bool = False) -> None:
+        """Unless it is `live`, it reads no transcripts, downloads nothing and indexes nothing by itself."""
+        super().__init__(css_path=list(style_sheets()))
+        self._memory, self.is_live, self.is_example = memory, live, is_example
+        self.session: Session | None = None  # the only one shown, if any
+        self.visited: list[Place] = []  # the memories that it has switched from
+        self.settings = memory.settings
+        self.keymap = Keymap(self.settings.keys)
+        self.background = Background(self, memory)
+        self.animation_level = "none"
+        self._version: object = None
+        self._opening: Awaitable[None] | None = None
+        self._lookups = ThreadPoolExecutor(1, "lookup")
+        self._reported = ""
+        language.speak(settings.language(self.settings))
+        for theme in (themes.DARK, themes.LIGHT):
+            self.register_theme(theme)
+        self.use_theme(self.settings.theme if self.settings.theme in self.theme_names else themes.DARK.name)
+
+    @property
+    def app(self) -> ConsoleApp:  # type: ignore[override]
+        return self
+
+    @property
+    def memory(self) -> Memory:
+        return self._memory
+
+    @property
+    def theme_names(self) -> list[str]:
+        ours = [themes.DARK.name, themes.LIGHT.name]
+        return ours + sorted(name for name, theme in self.available_themes.items() if not (theme.ansi or name in ours))
+
+    async def on_mount(self) -> None:
+        self._version = self.memory.version()
+        self.home = Home(self.memory, self.keymap)
+        await self.push_screen(self.home)
+        self.home.call_after_refresh(self._after_first_paint)
+
+    def on_unmount(self) -> None:
+        self.background.close()
+        self._lookups.shutdown(wait=False, cancel_futures=True)
+
+    def _after_first_paint(self) -> None:
+        self.set_interval(TICK, self._tick)
+        if self.is_live:
+            self.background.start()
+        if self.keymap.unknown:
+            self.say(t("The keys setting names no such action: {}.", ", ".join(self.keymap.unknown)), "warning")
+
+    # Keys
+
+    async def on_event(self, event: events.Event) -> None:
+        """Each action ends before the next key is read, so keys typed ahead reach the dialog that they are meant for."""
+        if isinstance(event, events.Key) and not event.is_forwarded:
+            await self._opened()
+            key = name_of(event)
+            if not self._is_for_text(key) and await self.perform(*self.keymap.actions_of(key)):
+                return
+        await super().on_event(event)
+
+    async def perform(self, *ids: str) -> bool:
+        """Runs the one of these actions that is nearest to the focus. False if none works here."""
+        handlers = (getattr(part, f"do_{id}", None) for part in self.chain(self.screen) for id in ids)
+        if (handler := next(filter(None, handlers), None)) is None:
+            return False
+        if self.is_typing and self.focused:
+            caught_up = asyncio.Event()
+            if self.focused.call_later(caught_up.set):
+                await caught_up.wait()
+        if not self.screen.is_modal:
+            self._reported = ""
+        with self.reporting():
+            handler()
+        self.catch_up()
+        return True
+
+    def chain(self, screen: Screen[Any]) -> list[Part]:
+        """From the focused widget out to its screen."""
+        nodes = (screen.focused or screen).ancestors_with_self
+        return [node for node in nodes if isinstance(node, Part) and node is not self]
+
+    @property
+    def is_typing(self) -> bool:
+        return isinstance(self.focused, Input | TextArea)
+
+    def _is_for_text(self, key: str) -> bool:
+        if not self.is_typing or key == "enter":
+            return False
+        editing = Binding.make_bindings((TextArea if isinstance(self.focused, TextArea) else Input).BINDINGS)
+        return is_character(key) or any(binding.key == key for binding in editing)
+
+    # Screens
+
+    def open(self, screen: Screen[Any]) -> None:
+        self._opening = self.push_screen(screen)
+
+    def pick(self, title: str, choices: Mapping[str, Callable[[], object]]) -> None:
+        from bitacorista_tui.console.dialogs.picker import Choice, Picker
+
+        self.open(Picker(title, [Choice(*choice) for choice in choices.items()]))
+
+    def go_home(self) -> None:
+        while self.screen is not self.home:
+            self.pop_screen()
+
+    def switch_to(self, memory: Memory) -> None:
+        """Also rebuilds every screen, so it serves for a change of language."""
+        version = memory.version()  # a file that is not ours is refused before anything changes
+        self.go_home()
+        self.pop_screen()
+        if memory is not self.memory:
+            self.background.close()
+            self.visited.append(Place(self.memory.path, self.memory.folder))
+            self._memory, self._version, self.session = memory, version, None
+            self.background = Background(self, memory)
+            if self.is_live:
+                self.background.start()
+        self.home = Home(self.memory, self.keymap)
+        self.open(self.home)
+
+    async def _opened(self) -> None:
+        if (opening := self._opening) is not None:
+            self._opening = None
+            await opening
+
+    # Keeping up
+
+    def catch_up(self) -> None:
+        """Shows whatever has changed, whoever changed it."""
+        with self.reporting():
+            if (version := self.memory.version()) != self._version:
+                self._version = version
+                self.background.note_change()
+                for screen in self.screen_stack:
+                    if isinstance(screen, Page):
+                        screen.is_stale = True
+            for screen in self.screen_stack:
+                if isinstance(screen, Page) and screen.is_current:
+                    screen.keep_up()
+            for bar in self.screen.query(Bar):
+                bar.keep_up()
+
+    def _tick(self) -> None:
+        if self.is_running and self.screen_stack:
+            self.catch_up()
+            if self.is_live:
+                self.background.tick(TICK)
+
+    def spawn(self, work: Callable[[], T], then: Callable[[T], object] | None = None, *, group: str = "work") -> None:
+        """Runs `work` in a thread, and gives its result to `then` back here. A newer "lookup" replaces an older one."""
+        is_lookup = group == "lookup"
+
+        async def run() -> None:
+            with self.reporting():
+                result = await asyncio.get_running_loop().run_in_executor(self._lookups if is_lookup else None, work)
+                if then:
+                    then(result)
+                    self.catch_up()
+
+        self.run_worker(run, group=group, exclusive=is_lookup)  # type: ignore[arg-type]
+
+    async def settle(self) -> None:
+        """Waits until no work that has an end is running."""
+        while any(worker.group != "follow" and not worker.is_finished for worker in self.workers):
+            await asyncio.sleep(0.01)
+
+    # Telling the person
+
+    def say(self, message: str, tone: str = "done") -> None:
+        page = next(screen for screen in reversed(self.screen_stack) if isinstance(screen, Page))
+        page.notice.say(message, tone)
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except Hint as hint:
+            self.say(str(hint), "warning")
+        except Exception as error:
+            self.report(error)
+
+    def report(self, error: Exception) -> None:
+        """A failure that repeats by itself is shown once, until the person acts again."""
+        from bitacorista_tui.console.dialogs.message import Failure
+
+        is_showing = any(isinstance(screen, Failure) for screen in self.screen_stack)
+        if self.is_running and not self._exit and repr(error) != self._reported and not is_showing:
+            self._reported = repr(error)
+            self.open(Failure(error))
+
+    def copy(self, text: str, what: str) -> None:
+        """Never says "copied" unless the text could be read back."""
+
+        def tell(copied: bool) -> None:
+            if copied:
+                self.say(t("Copied {}.", what))
+            else:
+                self.copy_to_clipboard(text)
+                self.say(
+                    t("No clipboard here, so your terminal was asked to take {}. Paste to check.", what), "warning"
+                )
+
+        # Over SSH, this machine's clipboard is not the person's.
+        self.spawn(lambda: "SSH_CONNECTION" not in os.environ and clipboard.copy(text), tell)
+
+    # Looks
+
+    def use_theme(self, name: str) -> None:
+        self.theme = name
+        self.painter = themes.painter(self.get_css_variables())
+        for screen in self.screen_stack:
+            for rows in screen.query(Rows):
+                rows.forget_drawings()
+
+    def paint(self, drawing: RenderableType, width: int) -> list[Strip]:
+        width = max(1, width)
+        lines = self.painter.render_lines(drawing, self.painter.options.update_width(width))
+        return [Strip(line, width) for line in lines] or [Strip.blank(width)]
+
+    def remember(self, **changes: Any) -> None:
+        self.settings = self.memory.settings = self.settings._replace(**changes)
+        settings.save(**changes)

@@ -1,0 +1,189 @@
+"""What goes on by itself for one memory: following transcripts, taking them in, fetching the model and indexing.
+
+Threads only set attributes here. The app looks at them on its next tick.
+"""
+
+from __future__ import annotations
+
+import threading
+from collections import deque
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from bitacorista_tui.console.language import counted, t
+from bitacorista_tui.errors import Refusal
+from bitacorista_tui.memory import Memory
+
+if TYPE_CHECKING:
+    from bitacorista_tui.console.app import ConsoleApp
+    from bitacorista_tui.console.jobs import Job
+    from bitacorista_tui.memory.capture import Found
+
+CHORES_EVERY = 5  # seconds
+INDEX_AFTER = 1  # second without a change, so that one run serves a burst of them
+FEW_TO_INDEX = 50  # items, which take too little time to need a progress bar
+
+
+class Background:
+    def __init__(self, app: ConsoleApp, memory: Memory) -> None:
+        self.app, self.memory = app, memory
+        self.jobs: list[Job] = []
+        self.unread: list[Found] = []  # transcripts that wait to be taken in
+        self.client: str | None = None  # the one that wrote last
+        self.download_bytes = 0
+        self._following: threading.Event | None = None  # set to stop
+        self._warnings: deque[str] = deque()
+        self._may_index = False
+        self._quiet: float | None = None  # seconds since the last change; None once that has been indexed
+        self._since_chores = float("inf")
+
+    @property
+    def is_following(self) -> bool:
+        return self._following is not None and not self._following.is_set()
+
+    @property
+    def shown_job(self) -> Job | None:
+        worth_showing = (job for job in self.jobs if job.name != "index" or job.total > FEW_TO_INDEX)
+        return next((job for job in reversed(list(worth_showing)) if not job.stopped), None)
+
+    def start(self) -> None:
+        """Call it after the first paint: all of this imports a great deal."""
+        self._may_index = True
+        self.app.spawn(self._look_around, lambda is_ours: self.follow() if is_ours else None)
+        self.app.spawn(lambda: self.memory.search.status(), lambda status: self._prepare_search(status))
+
+    def close(self) -> None:
+        self._may_index = False
+        self.unfollow()
+        for job in self.jobs:
+            job.kill()
+
+    def note_change(self) -> None:
+        self._quiet = 0
+
+    def tick(self, seconds: float) -> None:
+        while self._warnings:
+            self.app.say(self._warnings.popleft(), "warning")
+        self._since_chores += seconds
+        if self._since_chores > CHORES_EVERY:
+            self._since_chores = 0
+            self.app.spawn(self._chores)
+        if self._quiet is not None:
+            self._quiet += seconds
+            if self._quiet >= INDEX_AFTER and self._may_index and not self.jobs:
+                self._quiet = None
+                self.app.spawn(lambda: self.memory.search.status(), self._index)
+
+    def follow(self) -> None:
+        if not self.is_following:
+            self._following = stop = threading.Event()
+            self.app.spawn(lambda: self._follow(stop), group="follow")
+
+    def unfollow(self) -> None:
+        if self._following:
+            self._following.set()
+
+    def take(self) -> None:
+        def taken(report: dict[str, Any]) -> None:
+            self.unread = []
+            self.follow()
+            self._announce(report)
+
+        if not any(job.name == "take" for job in self.jobs):
+            self._run("take", taken)
+
+    def ingest(self, path: str) -> None:
+        self._run("import", self._announce, path)
+
+    def ingest_text(self, text: str, then: Callable[[], object]) -> None:
+        def taken(report: dict[str, Any]) -> None:
+            then()
+            self._announce(report)
+
+        self._run("paste", taken, text)
+
+    def fetch_model(self, *, asked: bool = True) -> None:
+        def fetched(_: object) -> None:
+            self._may_index, self._quiet = True, INDEX_AFTER
+            self.app.say(t("The model is ready: search now goes by meaning too."))
+
+        # Being offline is no error unless the person asked. The search pane says that it goes by keyword.
+        if not any(job.name == "fetch" for job in self.jobs):
+            self._run("fetch", fetched, failed=None if asked else lambda refusal: None)
+
+    def stop(self, job: Job) -> None:
+        job.stop()
+        if job.name == "index":
+            self._may_index = False
+
+    def _run(
+        self,
+        name: str,
+        then: Callable[[Any], object],
+        argument: str = "",
+        failed: Callable[[Refusal], object] | None = None,
+    ) -> None:
+        from bitacorista_tui.console.jobs import Job
+
+        def work() -> Any:
+            try:
+                return job.run()
+            except Refusal as refusal:
+                return refusal
+
+        def ended(result: Any) -> None:
+            self.jobs.remove(job)
+            if isinstance(result, Refusal):
+                (failed or self.app.report)(result)
+            elif not job.stopped:
+                then(result)
+
+        self.jobs.append(job := Job(self.memory, name, argument))
+        self.app.spawn(work, ended)
+
+    def _look_around(self) -> bool:
+        """True if this is the memory that the project's conversations belong in."""
+        found = self.memory.capture.discover()
+        self.unread = self.memory.capture.discover(unread=True) if found else []
+        self.client = found[-1].client if found else None
+        return self.memory.folder is not None or Memory.find(unattended=True).path == self.memory.path
+
+    def _follow(self, stop: threading.Event) -> None:
+        try:
+            for report in self.memory.capture.follow(stop, history=False):
+                self._warnings.extend(report.refused[:1])
+                if report.latest and (exchange := report.latest[-1].exchange):
+                    self.client = self.memory.sessions.get(exchange.session).client
+                if self.unread:
+                    self.unread = self.memory.capture.discover(unread=True)
+        finally:
+            stop.set()
+
+    def _chores(self) -> None:
+        if self.memory.store.exists:
+            self.memory.episodes.crystallise_soon()
+            self.memory.facts.keep_to_budget()
+        self.memory.tracks.refresh()
+
+    def _prepare_search(self, status: Any) -> None:
+        self.download_bytes = status.download_bytes
+        if not status.ready and self.app.settings.download_model:
+            self.fetch_model(asked=False)
+        self._index(status)
+
+    def _index(self, status: Any) -> None:
+        def failed(refusal: Refusal) -> None:
+            self._may_index = False
+            self.app.say(str(refusal), "warning")
+
+        if status.ready and status.waiting and self._may_index and not self.jobs:
+            self._run("index", lambda count: None, failed=failed)
+
+    def _announce(self, report: dict[str, Any]) -> None:
+        counts = counted(report["added"], "exchange", "exchanges"), counted(report["entries"], "entry", "entries")
+        sentences = [t("Took in {}, with {}.", *counts) if report["added"] else t("There was nothing new to take in.")]
+        if report["unreadable"]:
+            sentences.append(t("Records that could not be read: {}.", report["unreadable"]))
+        self.app.say(" ".join([*sentences, *report["warnings"][:1]]))
+        if report["refused"]:
+            self.app.report(Refusal("\n".join(report["refused"])))

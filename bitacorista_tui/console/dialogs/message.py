@@ -1,0 +1,35 @@
+"""Dialogs that show something, and at most ask for a yes."""
+
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+
+from rich.console import RenderableType
+
+from bitacorista_tui.console.dialogs.dialog import Dialog
+from bitacorista_tui.console.drawing import BLANK, highlighted, paragraph, stack
+from bitacorista_tui.console.language import t
+from bitacorista_tui.console.widgets.rows import Sheet
+from bitacorista_tui.errors import Refusal
+
+
+class Question(Dialog):
+    def __init__(self, title: str, body: RenderableType, accept: str, then: Callable[[], object]) -> None:
+        super().__init__(title, Sheet(body), accept=accept)
+        self.then = then
+
+    def do_open(self) -> None:
+        self.close()
+        self.then()
+
+
+class Failure(Dialog):
+    def __init__(self, error: Exception) -> None:
+        self.error = error
+        if isinstance(error, Refusal | OSError):
+            super().__init__(t("That could not be done"), Sheet(highlighted(str(error))))
+            return
+        places = [f"{Path(frame.filename).name}:{frame.lineno}" for frame in traceback.extract_tb(error.__traceback__)]
+        advice = t("This is a fault in Bitacorista. You can carry on."), " ", " › ".join(places[-3:])
+        body = stack(paragraph(f"{type(error).__name__}: {error}"), BLANK, paragraph(("".join(advice), "muted")))
+        super().__init__(t("Unexpected error"), Sheet(body))

@@ -1,0 +1,73 @@
+"""Choosing one of many by typing part of it."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from bitacorista_tui.console.dialogs.dialog import Dialog
+from bitacorista_tui.console.drawing import Spread, line, paragraph
+from bitacorista_tui.console.language import t
+from bitacorista_tui.console.widgets.boxes import Steering, TextBox
+from bitacorista_tui.console.widgets.rows import Rows
+from bitacorista_tui.text import fold
+
+
+class Choice(NamedTuple):
+    label: str | Text
+    then: Callable[[], object]
+    note: str = ""
+
+
+class Choices(Rows[int], can_focus=False):
+    choices: Sequence[Choice] = ()
+
+    def offer(self, choices: Sequence[Choice]) -> None:
+        self.choices = choices
+        self.forget_drawings()
+        self.show(range(len(choices)), cursor=0)
+
+    def draw(self, row: int, width: int) -> RenderableType:
+        choice = self.choices[row]
+        return Spread(line(choice.label), line((choice.note + " ", "muted")))
+
+    def draw_empty(self) -> RenderableType:
+        return paragraph((t("Nothing matches."), "muted"))
+
+
+class Picker(Steering, Dialog):
+    def __init__(
+        self, title: str, choices: Sequence[Choice], more: Callable[[str], list[Choice]] | None = None
+    ) -> None:
+        """`more` looks up what was typed, when there are too many to list."""
+        self.choices, self.more = choices, more
+        self.typed, self.list = TextBox(placeholder=t("Type to filter")), Choices()
+        self._query: str | None = None
+        self.list.styles.height = min(14, max(len(choices), 8 if more else 1))
+        super().__init__(title, self.typed, self.list, accept=t("choose"))
+
+    def on_mount(self) -> None:
+        self.on_input_changed()
+
+    def on_input_changed(self) -> None:
+        if (query := self.typed.value.strip()) != self._query:
+            self._query = query
+            found = _matching(self.choices, query)
+            listed = {str(choice.label) for choice in found}
+            looked_up = self.more(query) if self.more and query else []
+            self.list.offer(found + [choice for choice in looked_up if str(choice.label) not in listed])
+
+    def do_open(self) -> None:
+        self.on_input_changed()
+        if self.list.current is not None:
+            self.close()
+            self.list.choices[self.list.current].then()
+
+
+def _matching(choices: Sequence[Choice], query: str) -> list[Choice]:
+    """Those that hold every word, and first those that begin with them."""
+    words = fold(query).split()
+    texts = ((fold(f"{choice.label} {choice.note}"), choice) for choice in choices)
+    found = [(text, choice) for text, choice in texts if all(word in text for word in words)]
+    return [choice for text, choice in sorted(found, key=lambda pair: not pair[0].startswith(" ".join(words)))]

@@ -1,0 +1,172 @@
+"""The log with its input line: writing, pasting, and streaming a reply."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from bitacorista_tui.console.drafts import Draft
+from bitacorista_tui.console.language import counted, t
+from bitacorista_tui.console.panes.composer import Composer
+from bitacorista_tui.console.panes.log import Log
+from bitacorista_tui.console.widgets.pane import Pane, Selection
+from bitacorista_tui.console.widgets.part import Hint
+from bitacorista_tui.errors import Refusal
+from bitacorista_tui.records import Alert
+
+if TYPE_CHECKING:
+    from bitacorista_tui.memory.chat import Reply
+
+FRAME = 0.1  # seconds between redraws of a reply on its way
+LONGEST_PASTE = 100_000  # characters; an input line is no place for more
+MOST_UNSEEN = 100
+TYPING = " ▍"
+
+
+class ChatPane(Pane):
+    list: Log
+
+    def __init__(self, draft: Draft, placeholder: str) -> None:
+        self.composer = Composer(draft, placeholder, self.paste)
+        super().__init__(Log(), self.composer, title=t("Chat"), id="chat")
+        self._reply: Reply | None = None
+        self._newest_seen = 0
+
+    @property
+    def selection(self) -> Selection:
+        """Of an exchange's entries, the one pointed at, or else the first that awaits review."""
+        if (row := self.list.current) is None:
+            return Selection()
+        ranked = sorted(row.mentioned, key=lambda entry: (entry.number != self.list.pointed, entry.confirmed))
+        return Selection(ranked[0] if ranked else None, row.exchange.n)
+
+    @property
+    def alert(self) -> Alert | None:
+        """The selected exchange's."""
+        alerts = self.list.current.alerts if self.list.current else ()
+        return min(alerts, key=lambda alert: alert.entry.number != self.list.pointed, default=None)
+
+    def hints(self) -> tuple[str, ...]:
+        if self.composer.has_focus:
+            return ()
+        return ("back",) * bool(self._reply) + ("correct",) * bool(self.alert) + ("write", "add")
+
+    def labels(self) -> dict[str, str]:
+        return {"open": t("send")} | ({"back": t("cancel reply")} if self._reply else {})
+
+    def note(self) -> str:
+        log, session = self.memory.log, self.app.session and self.app.session.id
+        if self.list.following or not self._newest_seen:
+            self._newest_seen = max((exchange.n for exchange in log.before(limit=1, session=session)), default=0)
+        unseen = len(log.after(self._newest_seen, MOST_UNSEEN, session))
+        news = f"{unseen}{'+' * (unseen == MOST_UNSEEN)} {t('new')}" if unseen else ""
+        place = t("exchange {}", self.list.cursor) if self.list.current else ""
+        return " · ".join(filter(None, (t("replying…") if self._reply else place, news)))
+
+    def show(self, selection: Selection, *, move: bool = True) -> None:
+        """Highlights what is selected and, unless told not to `move`, goes there."""
+        entry, n, quotes = selection
+        found = {said.exchange: (said.quote,) for said in self.memory.entries.citations(entry.number)} if entry else {}
+        self.list.quotes = found | ({n: quotes} if n and quotes else {})
+        self.list.pointed = entry and entry.number
+        n = n or (entry and entry.exchange)
+        self.list.go_to(n) if move and n else self.list.reload()
+
+    def on_rows_moved(self) -> None:
+        self.list.pointed = None
+
+    def do_left(self) -> None:
+        self._point(-1)
+
+    def do_right(self) -> None:
+        self._point(1)
+
+    def _point(self, step: int) -> None:
+        if (entry := self.selection.entry) and (row := self.list.current):
+            self.list.pointed = row.mentioned[(row.mentioned.index(entry) + step) % len(row.mentioned)].number
+            self.post_message(self.Selected(self))
+
+    def cancel_reply(self) -> bool:
+        """False if there was none."""
+        if self._reply:
+            self._reply.cancel()
+        return self._reply is not None
+
+    def on_unmount(self) -> None:
+        self.cancel_reply()
+
+    def paste(self, text: str) -> None:
+        if "\n" in text and self.memory.capture.is_transcript(text):
+            choices = {
+                t("Take it in as a conversation"): lambda: self._take_in(text),
+                t("Keep it as part of my message"): lambda: self._type_in(text),
+            }
+            lines = counted(text.count("\n") + 1, "line", "lines")
+            self.app.pick(t("That looks like a transcript, of {}", lines), choices)
+        else:
+            self._type_in(text)
+
+    def _take_in(self, text: str) -> None:
+        self.app.background.ingest_text(text, self.list.follow)
+
+    def _type_in(self, text: str) -> None:
+        if len(text) > LONGEST_PASTE:
+            limit = f"{LONGEST_PASTE:,}"
+            raise Refusal(t("The input line takes up to {} characters. Save that as a file, and import it.", limit))
+        self.screen.set_focus(self.composer)
+        self.composer.type_in(text)
+
+    def do_open(self) -> None:
+        """Sends the message. With no LLM, it is only recorded."""
+        if not (text := self.composer.text.strip()):
+            return
+        if self._reply:
+            raise Hint(t("Wait for the reply, or cancel it first."))
+        if self.memory.chat.has_llm:
+            self._stream(self.memory.chat.send(text))
+        else:
+            self.memory.log.process(text)
+        self.composer.clear()
+        self.composer.save()
+        if self.app.session:
+            self.app.home.show_session(None)
+        self.list.pointed = None
+        self.list.follow()
+        self.post_message(self.Selected(self))
+
+    def _stream(self, reply: Reply) -> None:
+        from bitacorista_tui.redact import redact
+
+        log, n, pieces = self.list, reply.exchange.n, list[str]()
+
+        def draw() -> None:
+            if log.streaming.get(n) != (text := redact("".join(pieces)) + TYPING):
+                log.streaming[n] = text
+                log.reload()
+
+        def read() -> Exception | None:
+            try:
+                for piece in reply:
+                    pieces.append(piece)
+            except Exception as error:
+                return error
+            return None
+
+        def ended(error: Exception | None) -> None:
+            from bitacorista_tui.llm import Cancelled
+
+            timer.stop()
+            self._reply = None
+            log.streaming.clear()
+            log.reload()
+            if isinstance(error, Cancelled):
+                self.app.say(t("The reply was cancelled. Your message is kept."))
+            elif error:
+                self.app.report(error)
+            elif reply.notice:
+                self.app.say(reply.notice, "warning")
+
+        self._reply = reply
+        log.unfolded.add(n)
+        draw()
+        timer = self.set_interval(FRAME, draw)
+        self.app.spawn(read, ended, group="reply")

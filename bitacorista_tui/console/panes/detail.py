@@ -1,0 +1,33 @@
+"""The selected entry, explained."""
+
+from bitacorista_tui.console.cards import card, history
+from bitacorista_tui.console.drawing import paragraph, stack
+from bitacorista_tui.console.language import t
+from bitacorista_tui.console.widgets.pane import Pane, Selection
+from bitacorista_tui.console.widgets.rows import Sheet
+from bitacorista_tui.records import Entry
+
+
+class DetailPane(Pane):
+    list: Sheet
+
+    def __init__(self) -> None:
+        super().__init__(Sheet(), id="detail")
+        self.entry: Entry | None = None
+
+    @property
+    def selection(self) -> Selection:
+        return Selection(self.entry)
+
+    def hints(self) -> tuple[str, ...]:
+        return ("edit",)
+
+    def show(self, entry: Entry | None) -> None:
+        is_same = bool(entry and self.entry and entry.number == self.entry.number)
+        self.entry = entry
+        if entry:
+            self.name_as(f"{entry.id} {entry.tipo}", entry.estado)
+            self.list.update(stack(card(self.memory, entry), history(self.memory, entry)), keep_place=is_same)
+        else:
+            self.name_as(t("Detail"))
+            self.list.update(paragraph((t("Select an entry to see its words, its rule and its history."), "muted")))

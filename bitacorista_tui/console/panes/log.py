@@ -1,0 +1,170 @@
+"""The exchanges, each with the entries and alerts that it caused."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rich.console import RenderableType
+from rich.rule import Rule
+from rich.styled import Styled
+from rich.text import Text
+
+from bitacorista_tui.console import markdown
+from bitacorista_tui.console.drawing import (
+    BLANK,
+    Hanging,
+    client_name,
+    excerpt,
+    highlighted,
+    line,
+    moment,
+    named,
+    paragraph,
+    stack,
+)
+from bitacorista_tui.console.language import t
+from bitacorista_tui.console.widgets.rows import Rows
+from bitacorista_tui.console.widgets.sources import LAST, walk_pages
+from bitacorista_tui.records import Alert, Entry, Exchange, Session
+from bitacorista_tui.text import one_line
+from bitacorista_tui.vocabulary import Origin
+
+PAGE = 12
+FOLDED_MESSAGE = 6, 500  # lines, characters
+FOLDED_REPLY = 10, 700
+UNFOLDED = 2000, 100_000
+MOST_CHIPS = 12
+LONGEST_CHIP = 40
+NO_BREAK = "\u00a0"
+
+
+class Row(NamedTuple):
+    exchange: Exchange
+    opens: Session | None  # if it is the first of its session
+    entries: tuple[Entry, ...]
+    alerts: tuple[Alert, ...]
+    quotes: tuple[str, ...]  # to highlight
+    pointed: int | None  # the entry that is selected
+    unfolded: bool
+    is_from_track: bool
+
+    @property
+    def mentioned(self) -> list[Entry]:
+        return [*self.entries[:MOST_CHIPS], *(alert.entry for alert in self.alerts)]
+
+
+class Log(Rows[Row]):
+    SHADES_CURSOR = False
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.following = True
+        self.unfolded: set[int] = set()
+        self.quotes: dict[int, tuple[str, ...]] = {}
+        self.pointed: int | None = None
+        self.streaming: dict[int, str] = {}  # a reply on its way, by exchange
+
+    def walk(self, start: int, step: int) -> Iterator[tuple[int, Row]]:
+        return walk_pages(self._page, start, step)
+
+    def identity(self, row: Row) -> int:
+        return row.exchange.n
+
+    def follow(self) -> None:
+        self.following = True
+        self.reload()
+
+    def reached_end(self) -> None:
+        self.follow()
+        self.post_message(self.Moved())
+
+    do_last = reached_end
+
+    def do_open(self) -> None:
+        if self.current:
+            self.unfolded ^= {self.cursor}
+            self.go_to(self.cursor)
+
+    def draw_empty(self) -> RenderableType:
+        keys = self.app.keymap.shown
+        advice = t("No exchanges yet. Press {} to write one, or {} to import a file.", keys("write"), keys("import"))
+        return paragraph((advice, "muted"))
+
+    def draw(self, row: Row, width: int) -> RenderableType:
+        exchange = row.exchange
+        digits = max(2, len(str(exchange.n))) if width > 50 else 0
+        number = f"{exchange.n:>{digits}} " if digits else ""
+        speakers = {"you": t("you"), "ai": t("ai"), "track": "≡"}
+
+        def said(speaker: str, body: RenderableType, *, first: bool = False) -> RenderableType:
+            label = line((number if first else " " * len(number), "muted"), (f"{speakers.get(speaker, ''):4}", speaker))
+            return Hanging(label, Styled(body, "dim") if exchange.rewound else body)
+
+        parts = [] if row.opens is None else [_heading(row.opens)]
+        if exchange.user:
+            words = excerpt(exchange.user, row.quotes, *(UNFOLDED if row.unfolded else FOLDED_MESSAGE))
+            parts.append(said("track" if row.is_from_track else "you", highlighted(words, row.quotes), first=True))
+        if row.entries:
+            parts.append(said("", _chips(row)))
+        if exchange.assistant:
+            words = excerpt(exchange.assistant, row.quotes, *(UNFOLDED if row.unfolded else FOLDED_REPLY))
+            reply = markdown.reply(words, row.quotes, dark=self.app.current_theme.dark)
+            parts.append(said("ai", reply, first=not exchange.user))
+        parts += [said("", _alert(alert)) for alert in row.alerts]
+        if exchange.rewound:
+            parts.append(said("", line((t("rewound in the client"), "muted"))))
+        return stack(*parts, BLANK)
+
+    def _page(self, start: int, step: int) -> list[tuple[int, Row]]:
+        log, session = self.memory.log, self.app.session and self.app.session.id
+        if step > 0:
+            page = log.after(start - 1, PAGE, session)
+        else:
+            page = log.before(min(start, LAST) + 1, PAGE, session) if start > 0 else []
+        return [(row.exchange.n, row) for row in self._rows(page)[::step]] if page else []
+
+    def _rows(self, page: list[Exchange]) -> list[Row]:
+        memory, first, last = self.memory, page[0].n, page[-1].n
+        cited, alerts = memory.entries.cited_by(first, last), memory.guard.alerts(first=first, last=last)
+        earlier = memory.log.before(first, 1, self.app.session and self.app.session.id)
+        sessions = {id: memory.sessions.get(id) for id in {exchange.session for exchange in page}}
+        sessions_before = [earlier[0].session if earlier else None, *(exchange.session for exchange in page)]
+        return [
+            Row(
+                exchange._replace(assistant=self.streaming.get(exchange.n, exchange.assistant)),
+                None if exchange.session == session_before else sessions[exchange.session],
+                tuple(cited.get(exchange.n, ())),
+                tuple(alert for alert in alerts if alert.exchange == exchange.n),
+                self.quotes.get(exchange.n, ()),
+                self.pointed if exchange.n in self.quotes else None,
+                exchange.n in self.unfolded,
+                sessions[exchange.session].client == Origin.TRACK,
+            )
+            for exchange, session_before in zip(page, sessions_before, strict=False)
+        ]
+
+
+def _heading(session: Session) -> RenderableType:
+    name = session.name if session.name != session.code else session.client and client_name(session.client)
+    title = " · ".join(filter(None, (moment(session.started), name)))
+    return Rule(line((title, "muted")), style="faint", align="left")
+
+
+def _chips(row: Row) -> Text:
+    chips = [named(entry, one_line(entry.label, LONGEST_CHIP)) for entry in row.entries[:MOST_CHIPS]]
+    for chip, entry in zip(chips, row.entries, strict=False):
+        chip.plain = chip.plain.replace(" ", NO_BREAK, 2)
+        if entry.number == row.pointed:
+            chip.stylize("selected")
+    more = [line((f"+{len(row.entries) - MOST_CHIPS}", "muted"))] if row.entries[MOST_CHIPS:] else []
+    return Text("   ").join(chips + more)
+
+
+def _alert(alert: Alert) -> RenderableType:
+    entry = alert.entry
+    verdict = t("{} was ruled out", entry.label) if alert.confirmed else t("{} may have been ruled out", entry.label)
+    words = paragraph(
+        (verdict, "discarded"),
+        (f" {t('at {}', alert.ruled_at)}" if alert.ruled_at else "", "discarded"),
+        f": {one_line(alert.reason, 160)}" if alert.reason else "",
+    )
+    return Styled(Hanging(line(("⚠ ", "discarded")), words), "alert")

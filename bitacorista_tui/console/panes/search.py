@@ -1,0 +1,144 @@
+"""Search as you type. Words such as `type:decision` or `since:7d` are filters."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from rich.console import RenderableType
+
+from bitacorista_tui.console.drawing import glyph, line, paragraph, stack
+from bitacorista_tui.console.language import counted, t
+from bitacorista_tui.console.widgets.boxes import Steering, TextBox
+from bitacorista_tui.console.widgets.pane import Pane, Selection
+from bitacorista_tui.console.widgets.rows import Rows
+from bitacorista_tui.errors import Refusal
+from bitacorista_tui.memory import Memory
+from bitacorista_tui.text import fold, printable
+from bitacorista_tui.times import parse_moment
+from bitacorista_tui.vocabulary import KINDS, Kind
+
+if TYPE_CHECKING:
+    from bitacorista_tui.search.hits import Hit
+
+MOST_HITS = 40
+FILTERS = {"type": "tipo", "tipo": "tipo", "state": "estado", "estado": "estado", "tag": "tag"}
+FILTERS |= {"from": "speaker", "de": "speaker", "since": "since", "desde": "since", "until": "until", "hasta": "until"}
+SPEAKERS = {"you": "user", "me": "user", "tu": "user", "yo": "user", "ai": "assistant", "ia": "assistant"}
+SCOPES = {Kind.ENTRY: "entries", Kind.EXCHANGE: "exchanges", Kind.EPISODE: "episodes"}
+
+
+def parse_query(typed: str, now: float) -> tuple[str, dict[str, Any]]:
+    """The words to look for, and the filters among them as arguments for `find`."""
+    words, filters = [], dict[str, Any]()
+    for word in typed.split():
+        prefix, colon, value = word.partition(":")
+        if not (colon and (name := FILTERS.get(fold(prefix)))):
+            words.append(word)
+        elif value and name in ("since", "until"):
+            filters[name] = parse_moment(value, now, end=name == "until")
+        elif value:
+            filters[name] = SPEAKERS.get(fold(value), value) if name == "speaker" else value
+    return " ".join(words), filters
+
+
+class Hits(Rows["Hit"], can_focus=False):
+    nothing = ""  # why there are none
+
+    def identity(self, row: Hit) -> tuple[str, int]:
+        return row.kind, row.number
+
+    def draw(self, row: Hit, width: int) -> RenderableType:
+        snippet = line(printable(row.snippet))
+        for start, end in row.marks:
+            snippet.stylize("highlight", start, end)
+        if row.marks and (skipped := min(row.marks)[0] - width // 3) > 0 and min(row.marks)[1] > width - 14:
+            snippet = line("…", snippet[skipped:])
+        if row.kind == Kind.ENTRY and row.entry:
+            label = line(glyph(row.entry), (f" {row.id} ", "muted"))
+        elif row.kind == Kind.EPISODE:
+            label = line((f"◆ {t('episode')} ", "relation"))
+        else:
+            label = line(
+                (f"{row.id} ", "muted"), (t("ai"), "ai") if row.speaker == "assistant" else (t("you"), "you"), " "
+            )
+        weak = (f"{t('weak')} " if row.weak else "", "inferred")
+        return stack(line(label, weak, snippet), line("  ", (row.standing, "discarded")) if row.standing else None)
+
+    def draw_empty(self) -> RenderableType:
+        return paragraph((self.nothing or t("Filters: type:decision state:firme tag:ui from:ai since:7d"), "muted"))
+
+
+class SearchPane(Steering, Pane):
+    list: Hits
+
+    def __init__(self, placeholder: str) -> None:
+        self.typed = TextBox(placeholder=placeholder)
+        super().__init__(Hits(), self.typed, title=t("Search"), id="search")
+        self.kind: str | None = None
+        self._is_by_keyword = False
+        self._answered = ""  # the query that the hits are for
+        self._jump_when_found = False
+
+    @property
+    def selection(self) -> Selection:
+        if (hit := self.list.current) is None:
+            return Selection()
+        words = tuple(hit.snippet[start:end] for start, end in hit.marks)
+        return Selection(hit.entry, hit.exchange, () if hit.kind == Kind.ENTRY else words)
+
+    def enter(self) -> None:
+        self.screen.set_focus(self.typed, scroll_visible=False)
+
+    def hints(self) -> tuple[str, ...]:
+        return "open", "filter", "back"
+
+    def labels(self) -> dict[str, str]:
+        return {"open": t("jump"), "filter": t("kind")}
+
+    def note(self) -> str:
+        count = len(self.list.rows)
+        hits = t("best {}", count) if count == MOST_HITS else counted(count, "hit", "hits")
+        return " · ".join([hits, *[t("by keyword only")] * self._is_by_keyword]) if self._answered else ""
+
+    def on_input_changed(self) -> None:
+        self._look_up()
+
+    def do_filter(self) -> None:
+        kinds = [None, *KINDS]
+        self.kind = kinds[(kinds.index(self.kind) + 1) % len(kinds)]
+        self.name_as(t("Search"), t(SCOPES[self.kind]) if self.kind else "")
+        self._look_up()
+
+    def do_open(self) -> None:
+        self._jump_when_found = self._answered != self.typed.value
+        if not self._jump_when_found and self.list.current:
+            self.app.home.jump(self.selection, to_entry=self.list.current.kind == Kind.ENTRY)
+
+    def _look_up(self) -> None:
+        typed, memory, session = self.typed.value, self.memory, self.app.session and self.app.session.id
+        kinds = [self.kind] if self.kind else None
+        self.app.spawn(
+            lambda: _find(memory, typed, kinds=kinds, session=session),
+            lambda found: self._show(typed, *found),
+            group="lookup",
+        )
+
+    def _show(self, typed: str, hits: tuple[Hit, ...], nothing: str, is_by_keyword: bool) -> None:
+        self._answered, self._is_by_keyword, self.list.nothing = typed, is_by_keyword, nothing
+        self.list.show(hits, cursor=0)
+        if self._jump_when_found:
+            self.do_open()
+        elif hits:
+            self.post_message(self.Selected(self))
+
+
+def _find(memory: Memory, typed: str, **scope: Any) -> tuple[tuple[Hit, ...], str, bool]:
+    """The hits, what to say if there are none, and whether it went by keyword."""
+    try:
+        query, filters = parse_query(typed, memory.clock())
+        if not query:
+            return (), t("Add a word to look for.") if filters else "", False
+        hits = memory.search.find(query, MOST_HITS, **scope, **filters)
+    except Refusal as refusal:  # a filter half typed is no cause for a dialog
+        return (), str(refusal), False
+    return tuple(hits), t("Nothing found."), memory.search.notice is not None

@@ -1,0 +1,80 @@
+"""What an empty memory shows: the ways to fill it, the likeliest first."""
+
+from typing import NamedTuple
+
+from rich.console import RenderableType
+
+from bitacorista_tui.console.drawing import (
+    BLANK,
+    Hanging,
+    Spread,
+    client_name,
+    file_size,
+    line,
+    moment,
+    paragraph,
+    stack,
+)
+from bitacorista_tui.console.language import counted, t
+from bitacorista_tui.console.widgets.pane import Pane
+from bitacorista_tui.console.widgets.rows import Label, Rows
+
+MOST_LISTED = 4
+
+
+class Way(NamedTuple):
+    action: str
+    title: str
+    details: tuple[tuple[str, str], ...]  # lines, each with a left and a right
+
+
+class Ways(Rows[Way]):
+    SHADES_CURSOR = False
+
+    def identity(self, row: Way) -> str:
+        return row.action
+
+    def draw(self, row: Way, width: int) -> RenderableType:
+        key = line((f" {self.app.keymap.shown(row.action):3}", "key"))
+        details = (Spread(line((left, "muted")), line((right, "muted"))) for left, right in row.details)
+        return Hanging(key, stack(line((row.title, "bold")), *details))
+
+
+class WelcomePane(Pane):
+    list: Ways
+
+    def __init__(self) -> None:
+        purpose = t(
+            "It reads your AI conversations, notes what you decided and what you ruled out, and speaks up when a reply goes against it."
+        )
+        advice = t("To have your assistant reminded by itself, run `bitacorista setup`.")
+        texts = Label(stack(paragraph(purpose), BLANK), id="purpose"), Label(paragraph((advice, "muted")), id="advice")
+        super().__init__(Ways(), *texts, title=t("Welcome to Bitacorista"), id="welcome")
+
+    def hints(self) -> tuple[str, ...]:
+        return "open", "write", "import", "switch", "quit"
+
+    def labels(self) -> dict[str, str]:
+        return {"open": t("choose")}
+
+    def keep_up(self) -> None:
+        ways = [
+            Way("import", t("Import a file"), ((t("An export from ChatGPT or Claude, a transcript, or notes"), ""),)),
+            Way("write", t("Write a first message"), ((t("Or paste a conversation"), ""),)),
+            Way("example", t("Look around an example"), ((t("An invented conversation, in a temporary folder"), ""),)),
+        ]
+        if unread := self.app.background.unread[::-1]:
+            lines = [
+                (f"{moment(found.modified)}  {client_name(found.client)}  {found.path.name}", file_size(found.size))
+                for found in unread[:MOST_LISTED]
+            ]
+            more = [(t("{} more", len(unread) - MOST_LISTED), "")] if unread[MOST_LISTED:] else []
+            title = t("Take in this project's history: {}", counted(len(unread), "transcript", "transcripts"))
+            ways.insert(0, Way("take", title, (*lines, *more)))
+        if ways != self.list.rows:
+            self.list.show(ways, cursor=0)
+            self.list.refresh(layout=True)
+
+    def do_open(self) -> None:
+        if self.list.current:
+            getattr(self.screen, f"do_{self.list.current.action}")()

@@ -1,0 +1,105 @@
+"""The resumen as the assistant will get it, with a focus and a budget to try."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from rich.console import RenderableType
+from textual.containers import Horizontal
+
+from bitacorista_tui.console.drawing import Hanging, highlighted, line, paragraph, stack
+from bitacorista_tui.console.language import counted, t
+from bitacorista_tui.console.screens.page import Page
+from bitacorista_tui.console.widgets.boxes import TextBox
+from bitacorista_tui.console.widgets.pane import Pane
+from bitacorista_tui.console.widgets.part import Hint
+from bitacorista_tui.console.widgets.rows import Label, Sheet
+from bitacorista_tui.errors import Refusal
+
+if TYPE_CHECKING:
+    from bitacorista_tui.memory import recall
+
+
+class Resumen(Page):
+    def __init__(self) -> None:
+        self.sheet = Sheet()
+        self.focus_box = TextBox(placeholder=t("what the next conversation is about"), id="focus")
+        self.budget_box = TextBox(placeholder=t("tokens"), restrict="[0-9]{0,6}", id="budget")
+        focus, budget = (Label(line((label, "muted"))) for label in (t("Focus"), t("Budget")))
+        controls = Horizontal(focus, self.focus_box, budget, self.budget_box, id="controls")
+        super().__init__(Pane(self.sheet, controls, title=t("Resumen"), id="resumen"))
+        self._shown: tuple[tuple[str, str], recall.Resumen] | None = None
+        self._copy_when_ready = False
+
+    def hints(self) -> tuple[str, ...]:
+        return "open" if self.app.is_typing else "copy", "next_pane", "back", "help"
+
+    def labels(self) -> dict[str, str]:
+        return {"open": t("copy resumen"), "next_pane": t("focus and budget")}
+
+    def reload(self) -> None:
+        memory, (query, budget) = self.memory, self._asked()
+
+        def work() -> recall.Resumen | Refusal:
+            try:
+                return memory.recall.resumen(query or None, budget=int(budget) if budget else None)
+            except Refusal as refusal:  # such as a budget half typed
+                return refusal
+
+        self.app.spawn(work, lambda result: self._show((query, budget), result), group="lookup")
+
+    def on_input_changed(self) -> None:
+        self.reload()
+
+    def do_next_pane(self) -> None:
+        self.focus_next()
+
+    def do_previous_pane(self) -> None:
+        self.focus_previous()
+
+    def do_search(self) -> None:
+        self.set_focus(self.focus_box)
+
+    def do_back(self) -> None:
+        self.set_focus(self.sheet) if self.app.is_typing else super().do_back()
+
+    def do_copy(self) -> None:
+        """What is copied is what the preview shows for what is typed."""
+        if self._shown and self._shown[0] == self._asked():
+            self.copy_resumen(self._shown[1].text, self._shown[1].tokens)
+        else:
+            self._copy_when_ready = True
+            self.reload()
+
+    do_open = do_copy
+
+    def _asked(self) -> tuple[str, str]:
+        return self.focus_box.value.strip(), self.budget_box.value
+
+    def _show(self, asked: tuple[str, str], result: recall.Resumen | Refusal) -> None:
+        wants_copy, self._copy_when_ready = self._copy_when_ready, False
+        if isinstance(result, Refusal):
+            self._shown = None
+            self.sheet.update(paragraph((str(result), "inferred")))
+            if wants_copy:
+                raise Hint(str(result))
+            return
+        self.sheet.update(_drawn(result.text), keep_place=bool(self._shown and self._shown[0] == asked))
+        self._shown = asked, result
+        sizes = counted(result.tokens, "token", "tokens"), counted(len(result.entries), "entry", "entries")
+        self.panes[0].name_as(t("Resumen"), *sizes, t("{} left out", result.left_out) if result.left_out else "")
+        if wants_copy:
+            self.do_copy()
+
+
+def _drawn(text: str) -> RenderableType:
+    def styled(words: str) -> RenderableType:
+        if not words.startswith("- "):
+            return paragraph((words, "heading" if words.endswith(":") else "muted"))
+        body = highlighted(words[2:])
+        body.highlight_regex(re.compile(r"^\[.*?\]|\(E\d+, [\d-]+\)$"), "muted")
+        return Hanging(line(("- ", "muted")), body)
+
+    nothing = paragraph((t("There is nothing to remind an assistant of yet."), "muted"))
+    return stack(*map(styled, text.split("\n"))) if text else nothing

@@ -1,0 +1,95 @@
+"""The memory in a few small charts."""
+
+from collections.abc import Mapping
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
+
+from bitacorista_tui.console.drawing import STATES, Spread, bar, line, named, paragraph, stack
+from bitacorista_tui.console.language import counted, t
+from bitacorista_tui.console.screens.page import Page
+from bitacorista_tui.console.widgets.pane import Pane
+from bitacorista_tui.console.widgets.rows import Sheet
+from bitacorista_tui.memory import Memory
+from bitacorista_tui.memory.entries import Stats as Counts
+from bitacorista_tui.records import Entry
+from bitacorista_tui.times import DAY
+
+DAYS = 30
+BLOCKS = " ▁▂▃▄▅▆▇█"
+MOST_CONNECTED = 10
+
+
+class Figures(NamedTuple):
+    counts: Counts
+    by_day: dict[date, int]
+    connected: list[tuple[Entry, int]]
+
+
+class Bars:
+    def __init__(self, counts: Mapping[str, int]) -> None:
+        self.counts = counts
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        most, names = max(self.counts.values()), max(map(len, self.counts))
+        digits = len(f"{most:,}")
+        for name, count in sorted(self.counts.items(), key=lambda item: -item[1]):
+            style = STATES[name][1] if name in STATES else "relation"
+            width = max(1, options.max_width - names - digits - 2)
+            yield line(name.ljust(names), f" {count:>{digits},} ", bar(count / most, width, style))
+
+
+class Columns:
+    """One a day."""
+
+    def __init__(self, by_day: dict[date, int], height: int) -> None:
+        self.by_day, self.height = by_day, height
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        days = list(self.by_day)[-options.max_width :]
+        each, most = options.max_width // len(days), max(1, *self.by_day.values())
+        eighths = [-(-8 * self.height * self.by_day[day] // most) for day in days]
+        for floor in reversed(range(self.height)):
+            blocks = (BLOCKS[min(8, max(0, level - 8 * floor))] for level in eighths)
+            yield line(("".join((block * max(1, each - 1)).ljust(each) for block in blocks), "cursor"))
+        yield line((str(days[0]).ljust(each * len(days) - 11) + str(days[-1]), "muted"))
+
+
+class Stats(Page):
+    def __init__(self) -> None:
+        titles = {"days": "", "types": t("By type"), "states": t("By state"), "connected": t("Best connected")}
+        self.sheets = {id: Sheet() for id in titles}
+        super().__init__(*(Pane(self.sheets[id], title=title, id=id) for id, title in titles.items()))
+
+    def reload(self) -> None:
+        memory = self.memory
+        self.app.spawn(lambda: _figures(memory), self._show, group="lookup")
+
+    def _show(self, figures: Figures) -> None:
+        counts, nothing = figures.counts, paragraph((t("Nothing yet."), "muted"))
+        self.panes[0].name_as(
+            counted(counts.exchanges, "exchange", "exchanges"),
+            counted(counts.entries, "entry", "entries"),
+            counted(counts.sessions, "session", "sessions"),
+        )
+        caption = line((t("Exchanges a day, at most {}", max(figures.by_day.values())), "muted"))
+        connected = [Spread(named(entry), line((str(edges), "muted"))) for entry, edges in figures.connected]
+        drawings: dict[str, RenderableType] = {
+            "days": stack(caption, Columns(figures.by_day, max(3, self.size.height // 6))),
+            "types": Bars(counts.by_tipo) if counts.entries else nothing,
+            "states": Bars(counts.by_estado) if counts.entries else nothing,
+            "connected": stack(*connected) if connected else nothing,
+        }
+        for id, drawing in drawings.items():
+            self.sheets[id].update(drawing, keep_place=True)
+            self.sheets[id].refresh(layout=True)
+
+
+def _figures(memory: Memory) -> Figures:
+    """The days are those up to the last exchange, so that imported history has a chart too."""
+    newest = max((session.last_active for session in memory.sessions.newest(DAYS)), default=memory.clock())
+    counted_days, last = memory.log.count_by_day(newest - DAYS * DAY), date.fromtimestamp(newest)
+    days = (last - timedelta(back) for back in reversed(range(DAYS)))
+    by_day = {day: counted_days.get(str(day), 0) for day in days}
+    return Figures(memory.entries.stats(), by_day, memory.graph.best_connected(MOST_CONNECTED))

@@ -1,0 +1,218 @@
+"""The project's tracks: browse, tick, log, and compact with a preview."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from rich.console import RenderableType
+
+from bitacorista_tui.console.dialogs.form import Field, Form
+from bitacorista_tui.console.dialogs.message import Question
+from bitacorista_tui.console.drawing import BLANK, Hanging, Spread, bar, highlighted, line, paragraph, stack
+from bitacorista_tui.console.language import t
+from bitacorista_tui.console.screens.page import Page
+from bitacorista_tui.console.widgets.pane import Pane
+from bitacorista_tui.console.widgets.part import Hint
+from bitacorista_tui.console.widgets.rows import Rows, Sheet
+from bitacorista_tui.errors import Refusal
+from bitacorista_tui.tracks import places
+from bitacorista_tui.tracks.compaction import Savings
+from bitacorista_tui.tracks.lines import Item, Task
+from bitacorista_tui.tracks.project import Project
+from bitacorista_tui.tracks.track import OVERVIEW, PRIORITIES, STATUSES, Track
+
+LOOK_EVERY = 2  # seconds, for edits made elsewhere
+MOST_LINES = 100  # of a log, or of the decisions
+SIGNS = {
+    "active": ("●", "firm"),
+    "blocked": ("▲", "discarded"),
+    "completed": ("✓", "muted"),
+    "archived": ("○", "muted"),
+}
+
+
+class TrackRows(Rows[Track]):
+    def identity(self, row: Track) -> str:
+        return row.id
+
+    def draw(self, row: Track, width: int) -> RenderableType:
+        sign, style = SIGNS[row.status]
+        progress = line(bar(row.percent / 100, 6, style), (f"{row.percent:4}% ", "muted"))
+        return stack(
+            line((f"{sign} ", style), (f"{row.id} ", "muted"), row.title),
+            Spread(line("  ", (f"{t(row.status)} · {t(row.priority)}", "muted")), progress),
+        )
+
+    def draw_empty(self) -> RenderableType:
+        advice = "Tracks keep goals, tasks and decisions as Markdown in your repository. Press {} to start one."
+        return paragraph((t(advice, self.app.keymap.shown("new_track")), "muted"))
+
+
+class TaskRows(Rows[Task]):
+    def identity(self, row: Task) -> int:
+        return row.number
+
+    def draw(self, row: Task, width: int) -> RenderableType:
+        box = line(" " * min(row.indent, 8), ("[✓] ", "firm") if row.done else ("[ ] ", "muted"))
+        return Hanging(box, paragraph((row.text, "muted" if row.done else "")))
+
+    def draw_empty(self) -> RenderableType:
+        return paragraph((t("No tasks. Press {} to add one.", self.app.keymap.shown("add_task")), "muted"))
+
+
+class Tracks(Page):
+    def __init__(self) -> None:
+        self.tracks, self.tasks, self.story = TrackRows(), TaskRows(), Sheet()
+        panes = (
+            Pane(self.tracks, id="tracks"),
+            Pane(self.tasks, title=t("Tasks"), id="tasks"),
+            Pane(self.story, id="story"),
+        )
+        super().__init__(*panes)
+        self._errors: list[str] = []
+        self._shown: object = None
+
+    def start(self) -> None:
+        super().start()
+        self.set_interval(LOOK_EVERY, self.reload)
+
+    def hints(self) -> tuple[str, ...]:
+        if not self.tracks.current:
+            return "new_track", "back", "help"
+        trust = () if self.memory.tracks.trusted else ("trust",)
+        first = "tick" if self.pane.list is self.tasks else "open"
+        return *trust, first, "log", "add_task", "compact", "status", "new_track", "back", "help"
+
+    def labels(self) -> dict[str, str]:
+        return {"open": t("tasks")}
+
+    def reload(self) -> None:
+        project = self.memory.tracks.project
+        files = project and (places.fingerprints(str(project.root)), self.memory.tracks.trusted)
+        if self._shown != [files]:
+            self._shown = [files]
+            tracks, self._errors = project.validate() if project else ([], [])
+            self.tracks.show(tracks)
+            self.panes[0].name_as(t("Tracks"), t("not trusted") if project and not self.memory.tracks.trusted else "")
+            self._explain()
+
+    def on_pane_selected(self, message: Pane.Selected) -> None:
+        if message.pane.list is self.tracks:
+            self._explain(cursor=0)
+
+    def do_open(self) -> None:
+        self.do_tick() if self.pane.list is self.tasks else self.visit(self.panes[1])
+
+    def do_tick(self) -> None:
+        project, track = self._current()
+        if self.pane.list is not self.tasks:
+            self.visit(self.panes[1])
+        elif (task := self.tasks.current) and task in track.tasks:
+            project.tick(track.id, task, not task.done)
+            self._changed()
+
+    def do_log(self) -> None:
+        project, track = self._current()
+        self._ask(t("Log to {}", track.id), [Field(t("Message"))], partial(project.log, track.id))
+
+    def do_add_task(self) -> None:
+        project, track = self._current()
+        self._ask(t("A new task in {}", track.id), [Field(t("Task"))], partial(project.add_task, track.id))
+
+    def do_status(self) -> None:
+        def set_status(status: str) -> None:
+            project.set(track.id, status=status)
+            self._changed()
+
+        project, track = self._current()
+        self.app.pick(t("The status of {}", track.id), {t(status): partial(set_status, status) for status in STATUSES})
+
+    def do_new_track(self) -> None:
+        def create(title: str, goal: str, priority: str) -> None:
+            track = self.memory.tracks.begin(title, goal=goal or None, priority=priorities[priority])
+            self.tracks.current = track
+
+        priorities = {t(priority): priority for priority in PRIORITIES}
+        fields = [Field(t("Title")), Field(t("Goal")), Field(t("Priority"), t("medium"), choices=list(priorities))]
+        folder = Path(self.memory.tracks.start).name
+        note = (
+            None
+            if self.memory.tracks.project
+            else paragraph(t("This adds a bitacora/ folder and its skill to {}.", folder))
+        )
+        self._ask(t("A new track"), fields, create, note)
+
+    def do_trust(self) -> None:
+        def trust() -> None:
+            self.memory.tracks.trust()
+            self._changed()
+
+        self._current()
+        if self.memory.tracks.trusted:
+            raise Hint(t("This folder is trusted already."))
+        body = paragraph(
+            t("What these tracks say will reach your assistant. Trust them only if you trust who writes here.")
+        )
+        self.app.open(Question(t("Trust this folder?"), body, t("trust"), trust))
+
+    def do_compact(self) -> None:
+        def compact() -> None:
+            if obstacle := project.compact(track.id, complete=True).skipped.get(track.id):
+                raise Refusal(obstacle)
+            self._changed()
+            self.app.say(t("Compacted {}. Its history keeps every line.", track.id))
+
+        project, track = self._current()
+        preview = project.compact(track.id, complete=True, dry_run=True)
+        if not preview.compacted:
+            raise Hint(preview.skipped.get(track.id) or t("{} is compact already.", track.id))
+        accept = t("compact") if track.status == "completed" else t("complete and compact")
+        self.app.open(Question(t("Compact {}", track.id), _savings(preview.compacted[0]), accept, compact))
+
+    def _current(self) -> tuple[Project, Track]:
+        if not ((project := self.memory.tracks.project) and (track := self.tracks.current)):
+            raise Hint(t("No track is active. Press {} to start one.", self.app.keymap.shown("new_track")))
+        return project, track
+
+    def _ask(
+        self, title: str, fields: list[Field], then: Callable[..., object], note: RenderableType | None = None
+    ) -> None:
+        def save(*values: str) -> None:
+            then(*values)
+            self._changed()
+
+        self.app.open(Form(title, fields, t("save"), save, above=note))
+
+    def _changed(self) -> None:
+        self._shown = None
+        self.reload()
+        self.memory.tracks.refresh()
+
+    def _explain(self, cursor: int | None = None) -> None:
+        track = self.tracks.current
+        self.tasks.show(track.tasks if track else [], cursor)
+        self.panes[2].name_as(f"{track.id} {track.title}" if track else "")
+        parts: list[RenderableType] = [paragraph(("▲ ", "discarded"), error) for error in self._errors[:3]]
+        if track:
+            parts += [*map(paragraph, track.prose(OVERVIEW)), *_items(t("Decisions"), track.decisions)]
+            parts += _items(t("Log"), track.log)
+        self.story.update(stack(*parts, BLANK), keep_place=cursor is None)
+
+
+def _items(title: str, items: list[Item]) -> list[RenderableType]:
+    """Newest first."""
+    rows = [Hanging(line((f"{item.when[:10]:11}", "muted")), paragraph(item.text)) for item in items[::-1][:MOST_LINES]]
+    more = [line((t("{} more", len(items) - MOST_LINES), "muted"))] if items[MOST_LINES:] else []
+    return [BLANK, line((title, "heading")), *rows, *more] if rows else []
+
+
+def _savings(savings: Savings) -> RenderableType:
+    before, after = savings.tokens
+    bars = (
+        line(f"{label:8}", bar(tokens / max(before, after), 24, style), f" {t('{} tokens, {} bytes', tokens, size)}")
+        for label, style, tokens, size in zip(
+            (t("Now"), t("After")), ("inferred", "firm"), savings.tokens, savings.bytes, strict=True
+        )
+    )
+    verdict = t("Saves {}.", f"{1 - after / before:.0%}") if after < before else t("It is too short to save anything.")
+    return stack(*bars, paragraph((verdict, "bold"), " ", t("The track will read:")), BLANK, highlighted(savings.after))

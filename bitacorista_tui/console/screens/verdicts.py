@@ -1,0 +1,163 @@
+"""What can be done to entries, on any screen that lists them. Each verdict is one step for undo."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from bitacorista_tui.console.cards import titled_card
+from bitacorista_tui.console.drawing import BLANK, named, paragraph, stack
+from bitacorista_tui.console.language import counted, t
+from bitacorista_tui.console.screens.page import Page
+from bitacorista_tui.console.widgets.part import Hint
+from bitacorista_tui.errors import Busy, Refusal
+from bitacorista_tui.records import Entry
+from bitacorista_tui.text import one_line
+from bitacorista_tui.vocabulary import TIPOS, Estado
+
+MOST_SHOWN = 5
+
+
+class Verdicts(Page):
+    def chosen(self) -> Sequence[Entry]:
+        """The marked entries, or else the selected one."""
+        if not (entries := self.pane.chosen()):
+            raise Hint(t("Select an entry first."))
+        return entries
+
+    def decided(self, message: str, entries: Sequence[Entry] = ()) -> None:
+        """Says what was done. `entries` are those that it made or brought back."""
+        self.pane.list.marked.clear()
+        self.app.say(message)
+
+    def do_confirm(self) -> None:
+        chosen = self.chosen()
+        if not (guesses := [entry for entry in chosen if entry.estado == Estado.INFERRED]):
+            raise Hint(t("Only a guess needs confirming, and {} is {}.", chosen[0].id, chosen[0].estado))
+        self._apply("confirm", guesses, self.memory.review.confirm, t("Confirmed {}.", _names(guesses)))
+
+    def do_dismiss(self) -> None:
+        chosen = self.chosen()
+        self._apply("dismiss", chosen, self.memory.review.dismiss, t("Dismissed {}.", _names(chosen)))
+
+    def do_reject(self) -> None:
+        from bitacorista_tui.console.dialogs.form import Field, Form
+
+        def reject(reason: str) -> None:
+            verdict = partial(self.memory.review.reject, reason=reason)
+            self._apply("reject", chosen, verdict, t("Ruled out {}.", _names(chosen)))
+
+        chosen = self.chosen()
+        field = Field(t("Because"), placeholder=t("why not? Your assistant will be told"))
+        listed = stack(*(named(entry, entry.resumen) for entry in chosen[:MOST_SHOWN]))
+        self.app.open(Form(t("Rule out {}", _names(chosen)), [field], t("rule out"), reject, above=listed))
+
+    def do_retype(self) -> None:
+        def retype(tipo: str) -> None:
+            edit = partial(self.memory.entries.edit, tipo=tipo)
+            self._apply("edit", chosen, edit, t("Changed {} to {}.", _names(chosen), tipo))
+
+        chosen = self.chosen()
+        self.app.pick(t("The type of {}", _names(chosen)), {tipo: partial(retype, tipo) for tipo in TIPOS})
+
+    def do_edit(self) -> None:
+        from bitacorista_tui.console.dialogs.entries import edit_form
+
+        done = partial(self._made, t("Edited {}."))
+        self.app.open(edit_form(self.memory, self.chosen()[0], done))
+
+    def do_merge(self) -> None:
+        from bitacorista_tui.console.dialogs.entries import partner_picker
+
+        first, *others = self.chosen()
+        if others:
+            self.offer_merge(first, *others)
+        else:
+            title = t("Merge {} with…", _names([first]))
+            self.app.open(partner_picker(self.memory, title, first, partial(self.offer_merge, first), alike=True))
+
+    def offer_merge(self, *entries: Entry) -> None:
+        from bitacorista_tui.console.dialogs.entries import merge_form
+
+        self.app.open(merge_form(self.memory, entries, partial(self._made, t("Merged into {}."))))
+
+    def do_link(self) -> None:
+        from bitacorista_tui.console.dialogs.entries import partner_picker, relation_picker
+
+        def choose_relation(target: Entry) -> None:
+            self.app.open(relation_picker(self.memory, source, target, lambda: self.decided(t("Linked."))))
+
+        source, *others = self.chosen()
+        if others:
+            choose_relation(others[0])
+        else:
+            self.app.open(partner_picker(self.memory, t("Link {} to…", _names([source])), source, choose_relation))
+
+    def do_revive(self) -> None:
+        from bitacorista_tui.console.dialogs.message import Question
+
+        if not (fallen := [entry for entry in self.chosen() if entry.ruled_out or entry.ending]):
+            raise Hint(t("That is neither ruled out nor retired."))
+        cards = [part for entry in fallen[:MOST_SHOWN] for part in (titled_card(self.memory, entry), BLANK)]
+        body = stack(*cards, paragraph(t("Does that still hold? If not, bring it back.")))
+        revive = partial(
+            self._apply, "revive", fallen, self.memory.review.revive, t("Brought back {}.", _names(fallen))
+        )
+        self.app.open(Question(t("Re-evaluate {}", _names(fallen)), body, t("bring back"), revive))
+
+    def do_file(self) -> None:
+        def file(track: str) -> None:
+            for entry in chosen:
+                self.memory.tracks.file(entry.number, track)
+            self.decided(t("Filed {} under {}.", _names(chosen), track))
+
+        chosen, project = self.chosen(), self.memory.tracks.project
+        tracks = [track for track in project.validate().tracks if track.status == "active"] if project else []
+        if not tracks:
+            raise Hint(t("No track is active. Press {} to start one.", self.app.keymap.shown("tracks")))
+        choices = {f"{track.id} {track.title}": partial(file, track.id) for track in tracks}
+        self.app.pick(t("File {} under…", _names(chosen)), choices) if tracks[1:] else file(tracks[0].id)
+
+    def do_delete(self) -> None:
+        def erase() -> None:
+            for entry in chosen:
+                if self.memory.entries.many([entry.number]):  # a merged entry takes its sources with it
+                    self.memory.upkeep.delete_entry(entry.number)
+
+        chosen = self.chosen()
+        self.ask_to_erase(_names(chosen), erase)
+
+    def ask_to_erase(self, what: str, erase: Callable[[], object]) -> None:
+        from bitacorista_tui.console.dialogs.message import Question
+
+        def agreed() -> None:
+            erase()
+            self.decided(t("Erased {}.", what))
+
+        body = paragraph(t("This erases {} from the memory and its journal. It cannot be undone.", what))
+        self.app.open(Question(t("Erase for good?"), body, t("erase"), agreed))
+
+    def do_undo(self) -> None:
+        try:
+            undone = self.memory.review.undo()
+        except Busy:
+            raise
+        except Refusal as refusal:
+            raise Hint(t(str(refusal))) from refusal
+        ids = [entry.id for entry in undone.entries] + undone.removed
+        self.decided(t("Undid “{}” on {}.", t(undone.action.verb), ", ".join(ids[:MOST_SHOWN])), undone.entries)
+
+    def _apply(self, verb: str, entries: Sequence[Entry], verdict: Callable[[int], object], message: str) -> None:
+        with self.memory.action(verb):
+            for entry in entries:
+                verdict(entry.number)
+        self.decided(message)
+
+    def _made(self, message: str, entry: Entry) -> None:
+        self.decided(message.format(_names([entry])), [entry])
+
+
+def _names(entries: Sequence[Entry]) -> str:
+    return (
+        counted(len(entries), "entry", "entries")
+        if entries[1:]
+        else f"{entries[0].id} {one_line(entries[0].label, 32)}"
+    )

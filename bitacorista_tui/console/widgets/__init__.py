@@ -1,0 +1,1 @@
+"""The building blocks that screens, panes and dialogs share."""

@@ -1,0 +1,66 @@
+"""A titled box around a list or a drawing."""
+
+from typing import Any, NamedTuple
+
+from textual.content import Content
+from textual.message import Message
+from textual.widget import Widget
+
+from bitacorista_tui.console.widgets.part import Part
+from bitacorista_tui.console.widgets.rows import Rows
+from bitacorista_tui.records import Entry
+from bitacorista_tui.text import one_line, printable
+
+
+class Selection(NamedTuple):
+    entry: Entry | None = None
+    exchange: int | None = None  # where to look, if not where the entry was said
+    quotes: tuple[str, ...] = ()  # what to highlight there
+
+
+class Pane(Part, Widget):
+    class Selected(Message):
+        """The person pointed at something, for the other panes to show."""
+
+        def __init__(self, pane: "Pane") -> None:
+            super().__init__()
+            self.pane = pane
+
+    def __init__(self, rows: Rows[Any], *others: Widget, title: str = "", id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.list, self._others = rows, others
+        self._titles = {"border_title": "", "border_subtitle": ""}
+        self.name_as(title)
+
+    def compose(self) -> Any:
+        return [self.list, *self._others]
+
+    @property
+    def selection(self) -> Selection:
+        return Selection()
+
+    def chosen(self) -> list[Entry]:
+        """The entries that an action here is meant for."""
+        return [entry] if (entry := self.selection.entry) else []
+
+    def note(self) -> str:
+        """For the bottom border."""
+        return ""
+
+    def enter(self) -> None:
+        self.screen.set_focus(self.list, scroll_visible=False)
+
+    def name_as(self, *words: str) -> None:
+        self._write_on("border_title", " · ".join(filter(None, words)))
+
+    def on_rows_moved(self) -> None:
+        self.post_message(self.Selected(self))
+
+    def on_rows_viewed(self) -> None:
+        arrows = "↑" * self.list.more_above + "↓" * self.list.more_below
+        self._write_on("border_subtitle", f"{self.note()} {arrows}")
+
+    def _write_on(self, border: str, text: str) -> None:
+        if (text := printable(one_line(text))) != self._titles[border]:
+            self._titles[border] = text
+            setattr(self, border, Content(text))

@@ -1,0 +1,73 @@
+"""Makes every PNG in this folder from the real console, on the example conversation: python screenshots/make.py"""
+
+import asyncio
+import os
+import sys
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import resvg_py
+
+from bitacorista_tui import folders, settings
+from bitacorista_tui.console import themes
+from bitacorista_tui.console.app import ConsoleApp
+from bitacorista_tui.console.demo import example_memory
+
+FOLDER = Path(__file__).parent.resolve()
+NOW = 1_796_130_000  # 1 December 2026
+WIDE, SMALL = (132, 38), (80, 24)
+
+
+class Shot(NamedTuple):
+    keys: str = ""
+    size: tuple[int, int] = WIDE
+    theme: str = themes.DARK.name
+    language: str = "en"
+
+
+SHOTS = {
+    "console": Shot("1"),
+    "console-small": Shot("1", SMALL),
+    "console-light-es": Shot("1", theme=themes.LIGHT.name, language="es"),
+    "review": Shot("r", (100, 26)),
+    "graph": Shot("/ P o s t g r e s ctrl+t enter v", (110, 26)),
+    "search": Shot("/ d a t a b a s e"),
+    "resumen": Shot("p", (100, 30)),
+    "timeline": Shot("E", (100, 30)),
+    "stats": Shot("S", (100, 28)),
+    "tracks": Shot("T j", (100, 26)),
+}
+
+
+def to_png(svg: str) -> bytes:
+    """The fonts that Rich names are rarely installed, and without one the picture has no text."""
+    svg = svg.replace("Fira Code", "DejaVu Sans Mono").replace("arial", "DejaVu Sans")
+    return bytes(resvg_py.svg_to_bytes(svg_string=svg))
+
+
+async def take(shot: Shot) -> bytes:
+    settings.save(theme=shot.theme, language=shot.language)
+    with example_memory(lambda: NOW) as memory:
+        memory.search.index()
+        app = ConsoleApp(memory, live=False, is_example=True)
+        async with app.run_test(size=shot.size) as pilot:
+            for key in shot.keys.split():
+                await pilot.press(key)
+                await app.settle()
+            await pilot.pause(0.1)
+            return to_png(app.export_screenshot(title="bitacorista"))
+
+
+def main() -> None:
+    os.environ.pop("NO_COLOR", None)
+    with TemporaryDirectory() as home:
+        os.environ.update(BITACORISTA_MODEL_DIR=folders.models(), BITACORISTA_HOME=home, TZ="UTC")
+        getattr(time, "tzset", time.time)()  # Windows has none
+        for name in sys.argv[1:] or SHOTS:
+            (FOLDER / f"{name}.png").write_bytes(asyncio.run(take(SHOTS[name])))
+
+
+if __name__ == "__main__":
+    main()
