@@ -33,7 +33,7 @@ class _Anchors(_local):
     def __init__(self) -> None:
         self.version: object = None
         self.asked: set[str] = set()
-        self.filed: Filed = {}
+        self.shelves: tuple[Filed, Filed] = ({}, {})  # subjects, reminders
 
 
 class Subjects:
@@ -50,14 +50,16 @@ class Subjects:
             {"entry": entry.number, "state": state, "handles": json.dumps(list(handles))},
         )
         if phrases:
-            filed = self._filed({term for phrase in phrases for term in _terms_of(phrase)})
+            shelves = self._filed({term for phrase in phrases for term in _terms_of(phrase)})
             for phrase in phrases:
-                self._anchor(phrase, filed)
+                self._anchor(phrase, shelves[phrase.startswith(REMINDER)])
 
-    def phrases_in(self, terms: Set[str]) -> dict[str, frozenset[str]]:
-        """The phrases that have all their terms among these."""
-        filed = self._filed(terms)
-        return {phrase: own for term in filed.keys() & terms for phrase, own in filed[term].items() if own <= terms}
+    def phrases_in(self, terms: Set[str], *, reminders: bool = False) -> list[str]:
+        """The phrases that have all their terms among these. Reminders are many, so they come only if asked for."""
+        shelves = self._filed(terms)[: 1 + reminders]
+        return [
+            p for filed in shelves for term in filed.keys() & terms for p, own in filed[term].items() if own <= terms
+        ]
 
     def under(self, handles: Iterable[str], states: Iterable[str], now: float) -> list[Entry]:
         """Oldest first."""
@@ -112,16 +114,16 @@ class Subjects:
         self.store.run("INSERT OR IGNORE INTO anchors VALUES (?, ?)", (phrase, term))
         filed.setdefault(term, {})[phrase] = terms
 
-    def _filed(self, terms: Set[str]) -> Filed:
+    def _filed(self, terms: Set[str]) -> tuple[Filed, Filed]:
         anchors, version = self._anchors, (self.store.connection, self.store.value("PRAGMA data_version"))
         if version != anchors.version or len(anchors.asked) > MOST_REMEMBERED:
-            anchors.version, anchors.asked, anchors.filed = version, set(), {}
+            anchors.version, anchors.asked, anchors.shelves = version, set(), ({}, {})
         if new := terms - anchors.asked:
             sql = "SELECT term, handle FROM json_each(?) CROSS JOIN anchors ON term = value"
             for term, phrase in self.store.rows(sql, (json.dumps(list(new)),)):
-                anchors.filed.setdefault(term, {})[phrase] = _terms_of(phrase)
+                anchors.shelves[phrase.startswith(REMINDER)].setdefault(term, {})[phrase] = _terms_of(phrase)
             anchors.asked |= new
-        return anchors.filed
+        return anchors.shelves
 
 
 def _terms_of(phrase: str) -> frozenset[str]:

@@ -11,7 +11,7 @@ from bitacorista_tui.memory.subjects.claims import claim_of
 from bitacorista_tui.memory.subjects.phrases import Phrase, guarded_phrases, session_term
 from bitacorista_tui.records import Alert, Entry, Exchange
 from bitacorista_tui.store.exchanges import LAST
-from bitacorista_tui.store.subjects import ENDED, HOLDS, REMINDER, RULED_OUT
+from bitacorista_tui.store.subjects import ENDED, HOLDS, RULED_OUT
 from bitacorista_tui.text import one_line
 from bitacorista_tui.vocabulary import Ending, Link, Origin, Tipo
 
@@ -78,10 +78,10 @@ class Guard:
         for entry, phrases, speech in self._suspects(text, exchange):
             if judged.issuperset(phrases) or (exchange and self._has_said_enough(entry, phrases, exchange.n)):
                 continue
-            proposal = speech.proposal(phrases)
-            if proposal and not self._is_in_force(entry, phrases, time, heed_guesses=bool(exchange)):
+            if not self._is_in_force(entry, phrases, time, heed_guesses=bool(exchange)):
                 continue
             judged.update(phrases)
+            proposal = speech.proposal(phrases)
             if proposal and not (exchange and self._is_prompted(proposal, entry, phrases, exchange)):
                 yield self._alert(exchange.n if exchange else None, entry, proposal.quote)
 
@@ -96,8 +96,7 @@ class Guard:
         """The ruled-out entries whose words are all in the text, the most telling first."""
         terms, subjects = terms_in(text), self.store.subjects
         here = exchange or next(iter(self.store.exchanges.before(limit=1)), None)
-        found = subjects.phrases_in(terms | {session_term(here.session if here else None)})
-        handles = [handle for handle in found if not handle.startswith(REMINDER)]
+        handles = subjects.phrases_in(terms | {session_term(here.session if here else None)})
         states = (RULED_OUT, ENDED) if exchange else (RULED_OUT,)  # an old reply may predate a comeback
         if not (handles and (entries := subjects.under(handles, states, self.memory.clock()))):
             return

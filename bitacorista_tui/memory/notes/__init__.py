@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 PAGE = 1000
 LONGEST_ECHO = 100  # exchanges; a guess last mentioned before that has all but faded
+LONGEST_REPLY_ECHO = 20  # replies are long to read, and the assistant's echo is worth less
 
 
 class Notes:
@@ -90,13 +91,15 @@ class Notes:
 
     def _note_mentions(self, exchanges: list[Exchange]) -> None:
         """Restarts the decay of the guesses that they mention. Of a batch, only the newest can keep one fresh."""
-        seen: set[str] = set()
-        for exchange in nlargest(LONGEST_ECHO, exchanges, key=lambda exchange: (exchange.timestamp, exchange.n)):
-            asked = terms_in(exchange.user or "") | {session_term(exchange.session)}
-            found = self.store.subjects.phrases_in(asked | terms_in(exchange.assistant or ""))
-            # A reply is long enough to hold any two words by chance, so there only a one-word subject counts.
-            if phrases := {phrase for phrase, terms in found.items() if terms <= asked or _is_one_word(phrase)} - seen:
-                self.store.subjects.mention_guesses(phrases, exchange.n, exchange.timestamp)
+        subjects, seen = self.store.subjects, set[str]()
+        newest = nlargest(LONGEST_ECHO, exchanges, key=lambda exchange: (exchange.timestamp, exchange.n))
+        for age, exchange in enumerate(newest):
+            here = {session_term(exchange.session)}
+            phrases = set(subjects.phrases_in(terms_in(exchange.user or "") | here, reminders=True))
+            if exchange.assistant and age < LONGEST_REPLY_ECHO:
+                phrases.update(subjects.phrases_in(terms_in(exchange.assistant) | here))
+            if phrases := phrases - seen:
+                subjects.mention_guesses(phrases, exchange.n, exchange.timestamp)
                 seen |= phrases
 
     def _rests_on_rewound_turns(self, number: int) -> bool:
@@ -115,7 +118,3 @@ class Notes:
         self.store.entries.update(number, **{state: Estado.INFERRED})
         self.index(self.memory.entries.get(number))
         return [edge.target for edge in edges if edge.kind == Link.SUPERSEDES]
-
-
-def _is_one_word(handle: str) -> bool:
-    return not handle.startswith(REMINDER) and (" " not in handle or handle.startswith("@"))

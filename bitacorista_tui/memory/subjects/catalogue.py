@@ -15,6 +15,7 @@ from bitacorista_tui.memory.subjects.wordlists import MARKS, WORDS, plain_words,
 
 USER_FILE = "catalogue.txt"
 SYNONYMS_HEADING = "words"
+MOST_REMEMBERED = 50_000  # words
 LONGEST_NAME = 4  # words
 _SKIPPED = WORDS["article"].words | MARKS
 _PLURAL_IN_ES = ("che", "she", "xe", "sse", "one", "ore", "ale", "ade", "ele", "ile")
@@ -109,10 +110,18 @@ def catalogue() -> Catalogue:
     return Catalogue(*texts)
 
 
-@lru_cache(maxsize=1 << 16)
-def stems_of(text: str) -> tuple[str, ...]:
-    words = [text.lower()] if text.isascii() and text.isalpha() else plain_words(text)
-    return tuple([_singular(word) for word in words if word not in _SKIPPED])
+class _Stems(dict[str, tuple[str, ...]]):
+    """Every word of every message comes through here, and a dict is quicker than `lru_cache`."""
+
+    def __missing__(self, text: str) -> tuple[str, ...]:
+        if len(self) > MOST_REMEMBERED:
+            self.clear()
+        words = [text.lower()] if text.isascii() and text.isalpha() else plain_words(text)
+        stems = self[text] = tuple([_singular(word) for word in words if word not in _SKIPPED])
+        return stems
+
+
+stems_of = _Stems().__getitem__
 
 
 def _singular(word: str) -> str:
