@@ -71,6 +71,8 @@ def test_drift(talk, subject, reply):
         ("Redis", "No need to install Redis."),
         ("Redis", "Redis isn't an option here, so use a table."),
         ("Redis", "Migrate the keys from Redis to Postgres."),
+        ("Redis", "I'd normally suggest Redis, but you ruled it out."),
+        ("Redis", "Unless you want Redis back, use an LRU cache."),
         ("Go", "Go to the settings page, then go back."),
         ("Unity", "Use one palette for a sense of unity."),
         ("Quillboard", "Your Quillboard links had the date in them."),

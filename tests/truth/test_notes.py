@@ -65,6 +65,10 @@ def test_different_subjects(a, b):
         (decision("30 s", "Set the timeout to 30 s"), decision("60", "Make it 60")),
         (decision("turn-based", "Combat is turn-based"), decision("real-time", "Make combat real-time instead")),
         (decision("Quillboard"), decision("Zorp", "No, Zorp")),
+        (decision("host on Fly", "We host on Fly"), decision("host on Render", "We host on Render")),
+        (decision("Falcon", "Call the project Falcon"), decision("Heron", "Call the project Heron")),
+        (decision("10am", "Meet at 10am"), decision("3pm", "Meet at 3pm")),
+        (decision("tabs"), decision("spaces")),
         (decision("Netlify", "Host it on Netlify"), decision("Zorp", "Move hosting to Zorp")),
     ],
     ids=lambda event: event.summary,
@@ -102,9 +106,15 @@ def test_both_hold(talk, first, second):
     assert talk.conflicts() == []
 
 
-def test_a_new_value_under_the_same_subject_is_not_a_repeat(talk):
-    talk.decide("timeout", "Set the timeout to 30 s")
-    new = talk.decide("timeout", "Set the timeout to 60 s")
+@pytest.mark.parametrize(
+    "subject, words, values",
+    [
+        ("timeout", "Set the timeout to {} s", (30, 60)),
+        ("color principal", "El color principal es {}", ("azul", "verde")),
+    ],
+)
+def test_a_new_value_under_the_same_subject_is_not_a_repeat(talk, subject, words, values):
+    _, new = (talk.decide(subject, words.format(value)) for value in values)
     assert [entry.resumen for entry in talk.memory.entries.matching(estado="firm")] == [new.resumen]
     assert talk.ruled_out() == []
 
@@ -242,6 +252,11 @@ def test_a_deleted_entry_leaves_no_handle(talk):
 def test_the_users_catalogue_applies_to_entries_made_before_it(run, tmp_path, monkeypatch):
     monkeypatch.setenv("BITACORISTA_HOME", str(tmp_path))
     run("process", "--user", "We decided to use Quill Board")
-    (tmp_path / "catalogue.txt").write_bytes(b"\xef\xbb\xbfMy tools\r\n[Wiki]\r\nQuill Board, QB: qbclient\r\nZorp\r\n")
+    (tmp_path / "catalogue.txt").write_bytes(
+        b"\xef\xbb\xbfMy tools\r\n[Wiki]\r\nQuill Board, QB: qbclient\r\nZorp\r\n[Database]\r\nAcmebase # ours\r\n"
+    )
     run("process", "--user", "We decided to use Zorp")
+    run("process", "--user", "We decided to use Postgres. We decided to use Vue")
+    run("process", "--user", "We decided to use Acmebase")
+    assert "Postgres" in run("descartes").stdout
     assert "Quill Board" in run("check", stdin="pip install qbclient", code=1).stdout

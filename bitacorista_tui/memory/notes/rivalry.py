@@ -60,7 +60,9 @@ def bearing(new: Claim, old: Claim, tone: Tone) -> Bearing | None:
         return None
     if new.value and old.value:
         return _other_value(new, old, tone)
-    if new.key == old.key or (new.names & old.names):
+    if new.key == old.key:
+        return Bearing.LIKELY if new.describes and old.describes and not _serve_alike(new, old) else None
+    if new.names & old.names:
         return None
     return _other_tool(new, old, tone) if new.roles and old.roles else _other_choice(new, old, tone)
 
@@ -87,7 +89,7 @@ def _serve_alike(a: Claim, b: Claim) -> bool:
         return not _diverge(a.topic, b.topic)
     if a.purpose and b.purpose and a.purpose.isdisjoint(b.purpose):
         return not (a.purpose | b.purpose) - _own_words(a)
-    is_attribute = len(a.terms) == 1 and not (a.names or b.names or a.against or b.against)
+    is_attribute = not (a.names or b.names or a.against or b.against)
     return not (is_attribute and _diverge(a.topic, b.topic))
 
 
@@ -152,7 +154,7 @@ def _other_choice(new: Claim, old: Claim, tone: Tone) -> Bearing | None:
     if old.purpose - wide and old.purpose == new.topic:
         return Bearing.REPLACES
     if new.topic and new.topic == old.topic:
-        if tone.changes:
+        if tone.changes or new.topic & roots(list(listed("naming"))):
             return Bearing.REPLACES
         return Bearing.UNCLEAR if new.is_named and old.is_named else None
     if any(a.purpose - wide and a.purpose <= _own_words(b) and not b.topic for a, b in ((new, old), (old, new))):

@@ -101,7 +101,8 @@ class Sitting:
         usurpers = dict(self._usurpers(claim, tone, known)) if event.tipo == Tipo.DECISION and not tone.adds else {}
         sure = [old for old, how in (*found.items(), *usurpers.items()) if how is Bearing.REPLACES]
         # Once it is known which choice this one replaces, the other candidates are beside the point.
-        is_settled = any(not old.ruled_out for old in sure)
+        just_retired = [old.subject_key for noted in self.noted for old in noted.retired]
+        is_settled = any(not old.ruled_out for old in sure) or (claim.against and claim.key in just_retired)
         unsure = [] if is_settled else [old for old in {**found, **usurpers} if old not in sure]
         return [*((old, Bearing.REPLACES) for old in sure), *((old, Bearing.UNCLEAR) for old in unsure[:MOST_DISPUTES])]
 

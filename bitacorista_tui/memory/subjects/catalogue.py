@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from bitacorista_tui import folders
 from bitacorista_tui.memory.subjects.wordlists import MARKS, WORDS, plain_words, read_beside
+from bitacorista_tui.text import fold
 
 USER_FILE = "catalogue.txt"
 SYNONYMS_HEADING = "words"
@@ -33,6 +34,7 @@ class Catalogue:
         self.signs: dict[str, list[str]] = {}  # words that show a tool in use without naming it
         self.everyday: set[str] = set()  # plain words that name a tool but are also ordinary words
         self.lower_case: set[str] = set()  # those of them that are written so even as names
+        self._roles: dict[str, Role] = {}
         self._terms: dict[tuple[str, ...], str] = {}
         for text in texts:
             self._read(text)
@@ -69,17 +71,22 @@ class Catalogue:
         return [name for name in names if name not in self.everyday]
 
     def _read(self, text: str) -> None:
-        roles: tuple[Role, ...] | None = ()
+        role = None
         for line in map(str.strip, text.splitlines()):
             if line.startswith("["):
-                names = tuple(name.strip().lower() for name in line.strip("[]+ ").split(","))
-                roles = None if names[0] == SYNONYMS_HEADING else (Role(names, not line.endswith("+")),)
+                role = self._role(line)
             elif line and line[0] != "#":
-                spellings, _, signs = line.partition(":")
-                if (term := self._learn(spellings)) and roles is not None:
-                    self.tools[term] = self.tools.get(term, ()) + roles
+                spellings, _, signs = line.partition(" #")[0].partition(":")
+                if (term := self._learn(spellings)) and role:
+                    self.tools[term] = (*self.tools.get(term, ()), role)
                     if signs:
                         self.signs.setdefault(term, []).extend(signs.split(","))
+
+    def _role(self, heading: str) -> Role | None:
+        """A heading that repeats a role adds to it. The synonyms have none."""
+        names, _, mark = fold(heading[1:]).partition("]")
+        role = Role(tuple(name.strip() for name in names.split(",")), exclusive="+" not in mark)
+        return None if role.names[0] == SYNONYMS_HEADING else self._roles.setdefault(role.names[0], role)
 
     def _learn(self, spellings: str) -> str | None:
         """Makes them one term: the one that any of them already has, else a new one."""

@@ -1,6 +1,7 @@
 """What an event or entry asserts, in a form that can be compared with another."""
 
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from bitacorista_tui.memory.subjects import names_in, parts_of, subject_key
@@ -40,6 +41,7 @@ class Claim(NamedTuple):
     value: tuple[str, ...] = ()
     measure: str = ""
     negated: bool = False
+    describes: bool = False  # it says what its subject is to be: "the colour is blue"
 
     @property
     def is_named(self) -> bool:
@@ -66,8 +68,9 @@ def _read(tipo: str, summary: str, subject: str | None, purpose: str | None, aga
     if subject and not value and not names:
         value, measure = _value(stated)
     tools = frozenset(name for name in names if name in known.tools)
-    # A setting is named by the words around its value. Any other choice is the whole subject, or the tool.
-    choice = value or (chosen if subject else tools)
+    # A setting is named by the words around its value. Any other choice is its subject, or else the tool.
+    pick = _picked_name(chosen, names) if subject else list(tools)
+    choice = value or pick or (chosen if subject else ())
     aim = roots(known.terms(purpose)) if purpose else _NONE
     return Claim(
         tipo,
@@ -78,11 +81,12 @@ def _read(tipo: str, summary: str, subject: str | None, purpose: str | None, aga
         parts=frozenset(map(subject_key, parts_of(subject))) if subject else _NONE,
         terms=frozenset(key.split()) if subject else frozenset(stated) - listed("empty", "preposition", "negation"),
         names=names,
-        roles=_roles(tools, key.split() if subject else list(tools), value),
+        roles=_roles(tools, pick or key.split(), value),
         purpose=aim,
         topic=aim | roots([term for term in (*stated, *chosen) if term not in choice]),
         value=value,
         measure=measure,
+        describes=bool(chosen) and not listed("copula").isdisjoint(b for a, b in pairwise(stated) if a == chosen[-1]),
         negated=not subject and _is_negated(summary),
     )
 
@@ -108,6 +112,12 @@ def _clause_with(subject: str | None, summary: str) -> str:
     clause = next((clause for clause in CLAUSE_END.split(summary) if subject in clause), summary)
     lead, _, rest = clause.partition(subject)
     return f"{_LEAVING.sub('', lead)} {subject} {rest}"
+
+
+def _picked_name(terms: list[str], names: frozenset[str]) -> list[str]:
+    """The name that ends a subject such as "host on Fly" or "call it Falcon"."""
+    is_led_up_to = len(terms) > 1 and (terms[-2] in listed("preposition") or terms[0] in listed("naming"))
+    return terms[-1:] if is_led_up_to and names == {terms[-1]} else []
 
 
 def _is_negated(statement: str) -> bool:
