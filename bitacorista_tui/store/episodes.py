@@ -28,12 +28,13 @@ class Episode(NamedTuple):
     exchanges: int
     polished: bool | None = None  # whether an LLM worded it; None until one has been asked
 
-    def lines(self) -> list[str]:
+    def lines(self, most: int | None = None) -> list[str]:
+        """With `most`, only the last few of each list."""
         author = ", worded by an LLM" if self.polished else ""
-        lists = {"done": self.actions, "outcome": self.outcomes, "open": self.open_items}
+        lists = {"action": self.actions, "outcome": self.outcomes, "open": self.open_items}
         return [
             f"Episode {self.number} ({local_date(self.timestamp)}{author}): {self.title}",
-            *(f"  {label}: {item}" for label, items in lists.items() for item in items),
+            *(f"  {label}: {item}" for label, items in lists.items() for item in items[-(most or 0) :]),
         ]
 
     def as_json(self) -> dict[str, Any]:
@@ -86,6 +87,9 @@ class Episodes:
     def count(self, quiet_since: float) -> int:
         spoken_in = "EXISTS (SELECT 1 FROM exchanges WHERE session = sessions.id)"
         return int(self.store.value(f"SELECT count(*) FROM sessions WHERE {_ENDED} AND {spoken_in}", (quiet_since,)))
+
+    def count_written(self) -> int:
+        return int(self.store.value("SELECT count(*) FROM episodes"))
 
     def exchange_numbers(self, session: int) -> list[int]:
         return self.store.column("SELECT n FROM exchanges WHERE session = ? ORDER BY n", (session,))

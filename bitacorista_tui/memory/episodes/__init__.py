@@ -45,7 +45,7 @@ class Episodes:
         return self.episodes.latest(limit, offset=offset)
 
     def count_written(self) -> int:
-        return self.episodes.count()
+        return self.episodes.count_written()
 
     def get(self, number: int) -> Episode:
         if not self.episodes.is_done(number):
