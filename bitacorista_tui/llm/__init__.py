@@ -1,13 +1,15 @@
 """The optional LLM. Nothing here is reached, and nothing leaves the machine, unless the settings name a provider."""
 
 from collections.abc import Generator, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from importlib import import_module
 
 from bitacorista_tui.llm.protocol import Cancelled, LlmFailure, Message, Truncated
 from bitacorista_tui.settings import Settings
 
 __all__ = ["Cancelled", "LlmFailure", "Message", "Truncated", "complete", "stream"]
+
+LONGEST_COMPLETION = 3000  # characters
 
 
 def stream(settings: Settings, system: str, messages: Sequence[Message]) -> Generator[str, None, None]:
@@ -23,9 +25,13 @@ def stream(settings: Settings, system: str, messages: Sequence[Message]) -> Gene
 
 
 def complete(settings: Settings, system: str, prompt: str) -> str:
-    """The whole reply, or nothing if it broke off."""
-    with suppress(Truncated):
-        return "".join(stream(settings, system, [Message("user", prompt)]))
+    """A short reply, whole; or nothing if it broke off or rambled, as small models can for minutes."""
+    text = ""
+    with suppress(Truncated), closing(stream(settings, system, [Message("user", prompt)])) as pieces:
+        for piece in pieces:
+            if len(text := text + piece) > LONGEST_COMPLETION:
+                return ""
+        return text
     return ""
 
 

@@ -1,9 +1,9 @@
 """The server itself: which memory a call reaches, the tools and the resource, and the work done in the background."""
 
-import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import wraps
 from typing import Any
 
@@ -19,16 +19,16 @@ from bitacorista_tui.memory.episodes import BACKGROUND_PAUSE
 
 RESUMEN_URI = "bitacorista://resumen"
 CHORES_EVERY = 5  # seconds
+INDEX_SECONDS = 60  # at a time, so that a long backlog does not hold up the other chores
+SHUTDOWN_SECONDS = 2
 INSTRUCTIONS = (
     "This user's memory of earlier conversations. Call chat_context when you start, and check_proposal before you"
     " recommend a tool or approach. FIRME is confirmed by the user; INFERIDO is a guess."
 )
 
-logger = logging.getLogger("bitacorista_tui")
-
 
 class Memories:
-    """The memory that the server was started on, and the namespaces that calls have named since."""
+    """The memory that the server was started on and, unless `confined`, the namespaces that calls have named since."""
 
     def __init__(self, default: Memory, *, confined: bool) -> None:
         self._default = default.path
@@ -44,23 +44,35 @@ class Memories:
             self._open[path] = memory
         return memory
 
-    def do_chores(self) -> None:
-        """For ever: episodes, the fact budget and vectors, so that no call has to wait for them."""
-        while True:
+    @contextmanager
+    def kept_up(self) -> Iterator[None]:
+        """Meanwhile a thread sees to episodes, the fact budget and vectors, so that no call has to wait for them."""
+        stop = threading.Event()
+        chores = threading.Thread(target=self._keep_up, args=(stop,), name="chores", daemon=True)
+        chores.start()
+        try:
+            yield
+        finally:
+            stop.set()
+            chores.join(SHUTDOWN_SECONDS)  # exiting in the middle of the model's native code would abort
+
+    def _keep_up(self, stop: threading.Event) -> None:
+        while not stop.is_set():
             for memory in list(self._open.values()):
-                try:
-                    if memory.store.exists and not memory.store.was_removed:
-                        memory.episodes.crystallise(pause=BACKGROUND_PAUSE)
-                        memory.facts.keep_to_budget()
-                        memory.search.index(background=True)
-                except Refusal as refusal:
-                    logger.info("Background work is put off: %s", refusal)
-            time.sleep(CHORES_EVERY)
+                if memory.store.exists and not memory.store.was_removed:
+                    with suppress(Refusal):  # busy or read-only: the work stays due
+                        _do_chores(memory, stop)
+            stop.wait(CHORES_EVERY)
 
 
-def build(memory: Memory, *, confined: bool) -> MCPServer:
-    """Also starts the background work. A `confined` server reaches no namespace but its own."""
-    memories = Memories(memory, confined=confined)
+def _do_chores(memory: Memory, stop: threading.Event) -> None:
+    memory.episodes.crystallise(pause=BACKGROUND_PAUSE)
+    memory.facts.keep_to_budget()
+    deadline = time.monotonic() + INDEX_SECONDS
+    memory.search.index(stop=lambda: stop.is_set() or time.monotonic() > deadline, background=True)
+
+
+def build(memories: Memories) -> MCPServer:
     server = MCPServer("bitacorista", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING")
     tools = Tools(memories.get)
     for name in (*READING, *WRITING):
@@ -73,7 +85,6 @@ def build(memory: Memory, *, confined: bool) -> MCPServer:
         return memories.get().recall.resumen().text
 
     server.resource(RESUMEN_URI, mime_type="text/plain")(_explaining(resumen, ResourceError))
-    threading.Thread(target=memories.do_chores, name="chores", daemon=True).start()
     return server
 
 

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from bitacorista_tui.memory import Memory, locate
 from bitacorista_tui.memory.chat import RECENT_TURNS
-from bitacorista_tui.memory.chat.context import cited, described
+from bitacorista_tui.memory.chat.context import BRIEF, cited, described
 from bitacorista_tui.memory.entries import Ruling
 from bitacorista_tui.memory.episodes import Episode
 from bitacorista_tui.memory.facts import DEFAULT_KIND
@@ -82,7 +82,7 @@ class Tools:
 
     def episodes_search(self, query: str, limit: Limit = 3, namespace: Namespace = None) -> str:
         """Search the summaries of past sessions."""
-        return _episodes(self._memory(namespace).episodes.search(query, limit), NOTHING_FOUND)
+        return _episodes(self._memory(namespace).episodes.search(query, limit), NOTHING_FOUND, BRIEF)
 
     def episodes_latest(self, limit: Limit = 1, namespace: Namespace = None) -> str:
         """The last sessions: what was done, decided and left open."""
@@ -121,8 +121,8 @@ def _lines(lines: Iterable[str], empty: str) -> str:
     return "\n".join(lines) or empty
 
 
-def _episodes(episodes: Iterable[Episode], empty: str) -> str:
-    return _lines((inert(line) for episode in episodes for line in episode.lines()), empty)
+def _episodes(episodes: Iterable[Episode], empty: str, most: int | None = None) -> str:
+    return _lines((inert(line) for episode in episodes for line in episode.lines(most)), empty)
 
 
 def _retired(entry: Entry) -> str:

@@ -144,12 +144,12 @@ class Entries:
         """Those past their time that have not been archived yet."""
         return self.select("WHERE e.expires <= :now AND e.ending IS NULL ORDER BY +e.id", now=now)
 
-    def facts(self, now: float, sharing_subject_above: int = 0) -> list[Entry]:
-        """Those that stand, oldest first; with a number, only those that share a subject with a later entry."""
+    def facts(self, now: float, sharing_subject_with: range | None = None) -> list[Entry]:
+        """Those that stand, oldest first; given a range of entries, only those that share a subject with one."""
         clause = f"WHERE e.estado != 'OBSOLETO' AND e.tipo NOT IN {PASSING_TIPOS} AND {UNEXPIRED}"
-        if sharing_subject_above:
-            clause += " AND e.subject_key IN (SELECT subject_key FROM entries NOT INDEXED WHERE id > :above)"
-        return self.select(clause + " ORDER BY +e.id", now=now, above=sharing_subject_above)
+        if ids := sharing_subject_with:
+            clause += f" AND e.subject_key IN (SELECT subject_key FROM entries WHERE id BETWEEN {ids[0]} AND {ids[-1]})"
+        return self.select(clause + " ORDER BY +e.id", now=now)
 
     def last_number(self) -> int:
         return int(self.store.value("SELECT ifnull(max(id), 0) FROM entries"))

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+import threading
 
 import pytest
 
@@ -14,7 +15,7 @@ from bitacorista_tui.vocabulary import Ending, Origin
 def shop_session(memory):
     memory.log.process("Hi! Help me set up the shop's frontend.", "Sure. I've created the project. It has a router.")
     memory.log.process("We decided to use Vue. Drop React, too complex.", "Understood.")
-    memory.log.process("We still need to pick a font.", "Next steps:\n- add login\n- deploy\n\nShall I start?")
+    memory.log.process("We still need to pick a font.", "Next steps:\n- add login\n- deploy\n\nShould login use OAuth?")
 
 
 def test_an_episode_has_title_actions_outcomes_and_open_items(memory):
@@ -23,7 +24,7 @@ def test_an_episode_has_title_actions_outcomes_and_open_items(memory):
     assert episode.title == "Help me set up the shop's frontend."
     assert episode.actions[0] == "I've created the project."
     assert "Vue" in episode.outcomes[0] and "too complex" in episode.outcomes[1]
-    assert episode.open_items == ("We still need to pick a font.", "add login", "deploy", "Shall I start?")
+    assert episode.open_items == ("We still need to pick a font.", "add login", "deploy", "Should login use OAuth?")
 
 
 def test_in_spanish_and_without_pasted_code(memory):
@@ -119,7 +120,7 @@ def test_a_long_session_gives_a_short_episode(memory):
     memory.log.record([Turn(f"Look at module {n}. TODO: test {n}", "word " * 5000) for n in range(60)])
     episode = memory.episodes.checkpoint()
     assert episode.exchanges == 60 and len("".join(episode.lines())) < 2000
-    assert episode.actions[-1] == "Look at module 59."
+    assert episode.actions[-1] == "Discussed: Look at module 59."
 
 
 def test_the_llm_polishes_and_proposes_only_when_asked_to(llm, memory):
@@ -144,7 +145,7 @@ def test_the_llm_polishes_and_proposes_only_when_asked_to(llm, memory):
         assert all(entry.origin != Origin.LLM for entry in memory.entries.matching())
 
 
-@pytest.mark.parametrize("reply", [500, ["I cannot write JSON {sorry}"]])
+@pytest.mark.parametrize("reply", [500, ["I cannot write JSON {sorry}"], ["and so on " * 400, threading.Event()]])
 def test_a_failing_llm_leaves_the_draft_and_is_not_pestered(llm, memory, reply):
     settings.save(llm_enrich=True)
     llm.replies.append(reply)
@@ -153,3 +154,11 @@ def test_a_failing_llm_leaves_the_draft_and_is_not_pestered(llm, memory, reply):
     assert bool(memory.episodes.notice) == (reply == 500)
     memory.episodes.crystallise()
     assert len(llm.requests) == 1
+
+
+def test_episodes_come_back_after_an_export(memory, run):
+    shop_session(memory)
+    episode = memory.episodes.checkpoint()
+    run("--db", memory.path, "export", "--format", "json", "--output", "all.json")
+    run("ingest", "all.json")
+    assert [row["title"] for row in json.loads(run("episodes", "--json").stdout)] == [episode.title]

@@ -1,7 +1,8 @@
 """Asking the memory, and chatting with an LLM that has it."""
 
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
+from importlib import import_module
 from typing import Any
 
 from bitacorista_tui import llm
@@ -43,7 +44,9 @@ def chat(cli: Invocation) -> int:
     """Chat, a line at a time. Ctrl+C stops a reply, /checkpoint closes the session, and /quit or Ctrl+D leaves."""
     memory, answers, failed = cli.memory, [], False
     memory.chat.require_llm()
-    if interactive := sys.stdin.isatty():
+    if interactive := sys.stdin.isatty() and sys.stdout.isatty():
+        with suppress(ImportError):
+            import_module("readline")  # gives `input` line editing and history
         cli.notice(f"{memory.settings.llm_model}, with the memory of {memory.name}. /quit leaves.")
     while (line := _next_line(interactive)) not in QUIT:
         try:
@@ -61,9 +64,10 @@ def chat(cli: Invocation) -> int:
 
 
 def _next_line(interactive: bool) -> str:
-    if interactive:
-        print("> ", end="", file=sys.stderr, flush=True)
-    return (sys.stdin.readline() or QUIT[0]).strip()
+    try:
+        return input("> " if interactive else "").strip()
+    except EOFError:
+        return QUIT[0]
 
 
 def _recollect(cli: Invocation, question: str) -> None:

@@ -28,15 +28,17 @@ def mcp(cli: Invocation) -> None:
         raise Refusal("--port and --host need --http or --sse.")
     from bitacorista_tui.mcp import http, server
 
-    memory, confined = Memory.find(args.db, args.namespace, unattended=True), args.namespace is not None
+    memory = Memory.find(args.db, args.namespace, unattended=True)
+    memories = server.Memories(memory, confined=args.namespace is not None)
     if not (args.http or args.sse):
         threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
-        server.build(memory, confined=confined).run()
+        with memories.kept_up():
+            server.build(memories).run()
         return
     host = args.host or LOOPBACK
-    with http.listen(host, DEFAULT_PORT if args.port is None else args.port) as listener:
+    with http.listen(host, DEFAULT_PORT if args.port is None else args.port) as listener, memories.kept_up():
         cli.notice(f"Serving {memory.name} at {http.url(listener, sse=args.sse)}")
-        http.serve(server.build(memory, confined=confined), listener, [host, *args.allow_host], sse=args.sse)
+        http.serve(server.build(memories), listener, [host, *args.allow_host], sse=args.sse)
 
 
 def _exit_with(parent: int) -> None:

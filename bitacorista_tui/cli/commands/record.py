@@ -36,7 +36,7 @@ def add(cli: Invocation) -> None:
     args = cli.args
     details = {"subject": args.subject, "reason": args.reason, "importance": args.importance, "tags": args.tag}
     entry = cli.memory.entries.add(args.tipo, cli.text(args.resumen), args.contexto, args.estado, **details)
-    cli.memory.facts.keep_to_budget()
+    cli.memory.facts.keep_to_budget(undoable=True)
     cli.emit(entry.as_json(), [entry_line(entry)])
 
 

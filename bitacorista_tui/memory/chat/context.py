@@ -9,6 +9,7 @@ from bitacorista_tui.records import Entry, Exchange, local_date
 from bitacorista_tui.search.hits import Hit, Kind
 from bitacorista_tui.vocabulary import Origin
 
+BRIEF = 4  # items from each list of an episode
 LONGEST_LINE = 400
 LONGEST_TURN = 3000  # characters a side
 HISTORY_ROOM = 8000  # characters: with the other tiers, within a small local model's window
@@ -47,7 +48,7 @@ class Context(NamedTuple):
         return messages
 
     def _notes(self) -> list[str]:
-        episodes = [inert(line, LONGEST_LINE) for episode in self.episodes for line in episode.lines()]
+        episodes = [inert(line, LONGEST_LINE) for episode in self.episodes for line in episode.lines(BRIEF)]
         return [self.resumen, _block("RELATED:", list(map(cited, self.related))), _block("EPISODES:", episodes)]
 
 

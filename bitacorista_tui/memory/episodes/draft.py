@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import TypeVar
 
 from bitacorista_tui.detect.masking import PASTE, mask
@@ -15,6 +16,7 @@ Item = TypeVar("Item")
 
 LONGEST_TITLE = 80
 LONGEST_ITEM = 160
+LONG_WORD = 6  # enough alone, as are the unspaced sentences of Chinese or Japanese
 MOST_ITEMS = 8
 MOST_OUTCOMES = 12
 SPREAD_EXCHANGES = 24
@@ -40,7 +42,8 @@ def draft(session: Session, numbers: list[int], turns: list[Exchange], entries: 
     outcomes = _most_telling([entry for entry in told if entry.tipo in _OUTCOME_TIPOS])
     ideas = [_outcome(entry) for entry in told if entry.tipo in _OPEN_TIPOS and not entry.ending]
     named = session.name if session.name != session.code else None
-    title = named or next(filter(None, requests), None) or (outcomes[0].resumen if outcomes else session.code)
+    anything = (sentence for turn in turns for side in (turn.user, turn.assistant) for sentence in _sentences(side))
+    title = named or next(filter(None, chain(requests, anything)), session.code)
     return Episode(
         number=session.id,
         title=one_line(title, LONGEST_TITLE),
@@ -79,7 +82,7 @@ def _actions(turns: list[Exchange], requests: list[str | None]) -> Iterator[str]
     """For each turn, the work that either side reports; failing that, what the user brought up."""
     for turn, request in zip(turns, requests, strict=True):
         done = [text for side in (turn.user, turn.assistant) for text in _sentences(side) if _reports_work(text)]
-        yield from done[:3] or filter(None, [request])
+        yield from done[:3] or ([f"Discussed: {request}"] if request else [])
 
 
 def _reports_work(sentence: str) -> bool:
@@ -97,7 +100,8 @@ def _open_items(turns: list[Exchange], last: int) -> Iterator[str]:
         yield from _left_to_do(turn.assistant)
     if turns and turns[-1].n == last:
         closing = turns[-1]
-        yield from [sentence for sentence in _sentences(closing.assistant or closing.user) if sentence[-1] == "?"][-1:]
+        sentences = _sentences(closing.assistant or closing.user)
+        yield from [sentence for sentence in sentences if sentence[-1] == "?" and _says_something(sentence)][-1:]
 
 
 def _left_to_do(message: str | None) -> Iterator[str]:
@@ -108,7 +112,7 @@ def _left_to_do(message: str | None) -> Iterator[str]:
             yield item.removeprefix(_UNTICKED)
             continue
         found = [sentence for sentence in _SENTENCE_END.split(item) if _leaves_open(fold(sentence))]
-        under_heading = bool(found) and found[-1].endswith(":")
+        under_heading = bool(found) and (found[-1].endswith(":") or line.startswith("#"))
         yield from found[:-1] if under_heading else found
 
 
@@ -117,9 +121,14 @@ def _leaves_open(folded: str) -> bool:
 
 
 def _request(message: str | None) -> str | None:
-    """The first sentence that is more than a greeting."""
-    pleasantries = cues.phrases("pleasantry")
-    return next((s for s in _sentences(message) if not pleasantries.issuperset(re.findall(r"[\w']+", fold(s)))), None)
+    return next(filter(_says_something, _sentences(message)), None)
+
+
+def _says_something(sentence: str) -> bool:
+    """Whether it is more than a greeting, a "go on" or a "what do you think?"."""
+    words = re.findall(r"[\w']+", fold(sentence))
+    is_long = len(words) > 2 or max(map(len, words), default=0) > LONG_WORD
+    return is_long and not cues.phrases("pleasantry").issuperset(words)
 
 
 def _sentences(message: str | None) -> Iterator[str]:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -28,6 +30,9 @@ LONGEST_LIFE = 36_500 * DAY
 PARAPHRASE = 0.85  # cosine
 OFFERED = 0.8  # the weight of an edge that puts two facts in the inbox, as a merge to review
 GUESS_CONFIDENCE = 0.7
+EMBED_SECONDS = 20
+TIDY_BATCH = 100  # entries a transaction
+TIDY_SECONDS = 0.25
 SURVEY_GROWTH = 1.05  # comparing all facts takes time, so the budget does it only when they have grown this much
 _WORDING = "Merge these notes into one short sentence, in their own language. Keep every detail. Answer with it alone."
 
@@ -62,7 +67,7 @@ class Facts:
                 number = self.memory.notes.state(event, origin, importance=weight)[0]
             else:
                 number = self.memory.entries.create(event, None, importance=weight, expires=expires, origin=origin)
-        self.keep_to_budget()
+        self.keep_to_budget(undoable=True)
         entry = self.memory.entries.get(number)
         return self.memory.recall.current(entry) or entry
 
@@ -92,36 +97,49 @@ class Facts:
             return [self.memory.review.end(entry.number, Ending.EXPIRED) for entry in self.expired()]
 
     def overlaps(self) -> list[Overlap]:
-        """What `consolidate` would merge. Changes nothing."""
+        """What `consolidate` would merge. Changes no fact."""
         self.notice = None
-        self.memory.search.catch_up()
+        deadline = time.monotonic() + EMBED_SECONDS
+        with suppress(Refusal):  # without vectors, overlaps are still found by their words
+            self.memory.search.index_entries(stop=lambda: time.monotonic() > deadline)
         return [self._worded(found) for found in self._overlaps()]
 
-    def consolidate(self, overlaps: list[Overlap], origin: str = Origin.PERSON) -> list[Entry]:
+    def consolidate(self, overlaps: list[Overlap]) -> list[Entry]:
         """Merges each, all as one step. The sources stay, retired, behind the fact that takes their place."""
         if not overlaps:
             return []
-        with self.memory.action("consolidate", origin):
+        with self.memory.action("consolidate"):
             return [self._merge(found) for found in overlaps]
 
     def count(self) -> int:
         rows = [row for row in self.entries.tally() if row.tipo not in PASSING_TIPOS and row.estado != Estado.OBSOLETE]
         return sum(row.entries for row in rows)
 
-    def keep_to_budget(self) -> None:
-        """Past the budget, merges new exact overlaps and puts the others in the review inbox."""
-        store = self.memory.store
-        if self.count() <= self.memory.settings.fact_budget or self._mark("tidied") >= self.entries.last_number():
+    def keep_to_budget(self, *, undoable: bool = False) -> None:
+        """Past the budget, merges new exact overlaps and puts the others in the review inbox.
+
+        A large backlog is left for later calls. Only what the person has just caused should be `undoable`.
+        """
+        if self.count() <= self.memory.settings.fact_budget:
             return
-        with store.write():
-            # Only new ones, so that a merge that the person undid stays undone.
-            fresh = self.entries.facts(self.memory.clock(), sharing_subject_above=(tidied := self._mark("tidied")))
-            repeats = [found for found in overlap.find_exact(fresh) if found.entries[-1].number > tidied]
-            self.consolidate(list(filter(self._unrelated, repeats)), Origin.DETECTOR)
-            if (newest := self.entries.last_number()) >= self._mark("surveyed") * SURVEY_GROWTH:
+        newest, deadline = self.entries.last_number(), time.monotonic() + TIDY_SECONDS
+        while (tidied := self._mark("tidied")) < newest:
+            if time.monotonic() > deadline:
+                return
+            last = min(tidied + TIDY_BATCH, newest)
+            with self.memory.action("consolidate", Origin.DETECTOR, undoable=undoable and last == newest):
+                self._merge_repeats(range(tidied + 1, last + 1))
+        if newest > self._mark("surveyed") * SURVEY_GROWTH:
+            with self.memory.action("offer merges", Origin.DETECTOR, undoable=False):
                 self._offer(self._overlaps())
-                store.set_meta("facts surveyed", str(newest))
-            store.set_meta("facts tidied", str(newest))
+                self.memory.store.set_meta("facts surveyed", str(newest))
+
+    def _merge_repeats(self, new: range) -> None:
+        """Each entry is looked at once, so that a merge that the person undid stays undone."""
+        for found in overlap.find_exact(self.entries.facts(self.memory.clock(), sharing_subject_with=new)):
+            if any(entry.number in new for entry in found.entries) and self._unrelated(found):
+                self._merge(found)
+        self.memory.store.set_meta("facts tidied", str(new[-1]))
 
     def _mark(self, name: str) -> int:
         """The newest entry at the time of the last such pass."""
@@ -149,11 +167,10 @@ class Facts:
 
     def _offer(self, overlaps: list[Overlap]) -> None:
         edges = self.memory.store.edges
-        with self.memory.action("offer merges", Origin.DETECTOR, undoable=False):
-            for found in overlaps:
-                for older, newer in pairwise(entry.number for entry in found.entries):
-                    if all(edge.other(newer) != older for edge in edges.touching(newer)):
-                        edges.add(Edge(newer, older, Link.SIMILAR, OFFERED, True))
+        for found in overlaps:
+            for older, newer in pairwise(entry.number for entry in found.entries):
+                if all(edge.other(newer) != older for edge in edges.touching(newer)):
+                    edges.add(Edge(newer, older, Link.SIMILAR, OFFERED, True))
 
     def _worded(self, found: Overlap) -> Overlap:
         from bitacorista_tui import llm

@@ -9,7 +9,9 @@ from typing import Any, NamedTuple
 from bitacorista_tui.memory import cues
 from bitacorista_tui.records import Entry
 from bitacorista_tui.text import fold
+from bitacorista_tui.vocabulary import Origin
 
+FEWEST_WORDS = 3
 MOST_CANDIDATES = 100  # compared with each fact, so that the time taken grows in line with their number
 _WORDS = re.compile(r"[-+$€£]?\d[\d.,:/-]*\d%?|[-+$€£]?\d%?|\w+(?:['./]\w+)*[+#]*|[<>=!]=|[<>≠]")
 
@@ -82,7 +84,10 @@ def _repeats(facts: Iterable[Entry]) -> list[_Group]:
     groups: dict[object, _Group] = {}
     for fact in facts:
         said = gist(fact.resumen)
-        groups.setdefault((fact.tipo, fact.ruled_out, fact.purpose, said.words), _Group(said, [])).entries.append(fact)
+        # A guess such as "go for it" means something else each time that it is said.
+        if len(said.content) >= FEWEST_WORDS or fact.confirmed or fact.origin != Origin.DETECTOR:
+            key = (fact.tipo, fact.ruled_out, fact.subject and fact.subject_key, fact.purpose, said.words)
+            groups.setdefault(key, _Group(said, [])).entries.append(fact)
     return sorted(groups.values(), key=lambda group: (-len(group.gist.content), -len(group.gist.words)))
 
 

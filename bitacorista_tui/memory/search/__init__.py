@@ -115,6 +115,10 @@ class Search:
         self.memory.episodes.catch_up()
         return self._indexer.run(KINDS, progress or _unwatched, stop or _never, background)
 
+    def index_entries(self, stop: Stop) -> None:
+        """Embeds the entries that are waiting, however many."""
+        self._indexer.run([Kind.ENTRY], _unwatched, stop, background=False)
+
     def catch_up(self) -> None:
         """Embeds new entries if there are few, and never waits long for the model or a lock."""
         self._indexer.catch_up([Kind.ENTRY])
