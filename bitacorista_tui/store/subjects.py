@@ -27,39 +27,61 @@ _UNDER = f"""FROM json_each(:handles) h CROSS JOIN json_each(:states) s CROSS JO
 )"""
 
 
-class _Anchors(_local):
-    """What this thread has read of the anchors table. It holds until another connection writes."""
+class _Shelf(_local):
+    """What this thread has read of one kind of phrase. It holds until another connection writes."""
 
-    def __init__(self) -> None:
+    def __init__(self, store: Store, mark: str) -> None:
+        self.store, self.mark = store, mark
         self.version: object = None
         self.asked: set[str] = set()
-        self.shelves: tuple[Filed, Filed] = ({}, {})  # subjects, reminders
+        self.filed: Filed = {}
+
+    def within(self, terms: Set[str]) -> list[str]:
+        """The phrases that have all their terms among these."""
+        filed = self._read(terms)
+        return [phrase for term in filed.keys() & terms for phrase, own in filed[term].items() if own <= terms]
+
+    def add(self, phrase: str) -> None:
+        """Files it under a term that is long, so probably rare, and that few phrases share."""
+        terms = self._terms_of(phrase)
+        filed = self._read(terms)
+        term = next((term for term in terms if phrase in filed.get(term, ())), None) or min(
+            terms, key=lambda term: (len(filed.get(term, ())) // CROWDED, -len(term), term)
+        )
+        self.store.run("INSERT OR IGNORE INTO anchors VALUES (?, ?)", (phrase, self.mark + term))
+        filed.setdefault(term, {})[phrase] = terms
+
+    def _read(self, terms: Set[str]) -> Filed:
+        version = (self.store.connection, self.store.value("PRAGMA data_version"))
+        if version != self.version or len(self.asked) > MOST_REMEMBERED:
+            self.version, self.asked, self.filed = version, set(), {}
+        if new := terms - self.asked:
+            sql = "SELECT value, handle FROM json_each(?) CROSS JOIN anchors ON term = ? || value"
+            for term, phrase in self.store.rows(sql, (json.dumps(list(new)), self.mark)):
+                self.filed.setdefault(term, {})[phrase] = self._terms_of(phrase)
+            self.asked |= new
+        return self.filed
+
+    def _terms_of(self, phrase: str) -> frozenset[str]:
+        return frozenset(phrase.removeprefix(self.mark).split())
 
 
 class Subjects:
     def __init__(self, store: Store) -> None:
         self.store = store
-        self._anchors = _Anchors()
+        self.phrases = _Shelf(store, "")
+        self.reminders = _Shelf(store, REMINDER)
 
-    def put(self, entry: Entry, handles: Collection[str], phrases: Collection[str]) -> None:
-        """Replaces the entry's handles. `phrases` are those of them that `phrases_in` should find."""
+    def put(self, entry: Entry, handles: Collection[str], phrases: Iterable[str]) -> None:
+        """Replaces the entry's handles. `phrases` are those of them that are looked for in running text."""
         state = RULED_OUT if entry.ruled_out else ENDED if entry.ending else HOLDS
         self.store.run(
             "DELETE FROM handles WHERE entry = :entry;"
             "INSERT INTO handles SELECT value, :state, :entry FROM json_each(:handles)",
             {"entry": entry.number, "state": state, "handles": json.dumps(list(handles))},
         )
-        if phrases:
-            shelves = self._filed({term for phrase in phrases for term in _terms_of(phrase)})
-            for phrase in phrases:
-                self._anchor(phrase, shelves[phrase.startswith(REMINDER)])
-
-    def phrases_in(self, terms: Set[str], *, reminders: bool = False) -> list[str]:
-        """The phrases that have all their terms among these. Reminders are many, so they come only if asked for."""
-        shelves = self._filed(terms)[: 1 + reminders]
-        return [
-            p for filed in shelves for term in filed.keys() & terms for p, own in filed[term].items() if own <= terms
-        ]
+        for phrase in phrases:
+            (self.reminders if phrase.startswith(REMINDER) else self.phrases).add(phrase)
 
     def under(self, handles: Iterable[str], states: Iterable[str], now: float) -> list[Entry]:
         """Oldest first."""
@@ -104,27 +126,3 @@ class Subjects:
     def rekey(self, number: int, key: str) -> None:
         """Not journalled: the key is derived from the subject, which has not changed."""
         self.store.run("UPDATE entries SET subject_key = ?2 WHERE id = ?1 AND subject_key != ?2", (number, key))
-
-    def _anchor(self, phrase: str, filed: Filed) -> None:
-        """Files it under a term that is long, so probably rare, and that few phrases share."""
-        terms = _terms_of(phrase)
-        term = next((term for term in terms if phrase in filed.get(term, ())), None) or min(
-            terms, key=lambda term: (len(filed.get(term, ())) // CROWDED, -len(term), term)
-        )
-        self.store.run("INSERT OR IGNORE INTO anchors VALUES (?, ?)", (phrase, term))
-        filed.setdefault(term, {})[phrase] = terms
-
-    def _filed(self, terms: Set[str]) -> tuple[Filed, Filed]:
-        anchors, version = self._anchors, (self.store.connection, self.store.value("PRAGMA data_version"))
-        if version != anchors.version or len(anchors.asked) > MOST_REMEMBERED:
-            anchors.version, anchors.asked, anchors.shelves = version, set(), ({}, {})
-        if new := terms - anchors.asked:
-            sql = "SELECT term, handle FROM json_each(?) CROSS JOIN anchors ON term = value"
-            for term, phrase in self.store.rows(sql, (json.dumps(list(new)),)):
-                anchors.shelves[phrase.startswith(REMINDER)].setdefault(term, {})[phrase] = _terms_of(phrase)
-            anchors.asked |= new
-        return anchors.shelves
-
-
-def _terms_of(phrase: str) -> frozenset[str]:
-    return frozenset(phrase.removeprefix(REMINDER).split())

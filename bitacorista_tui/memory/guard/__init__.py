@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from bitacorista_tui import settings
-from bitacorista_tui.memory.subjects import terms_in
+from bitacorista_tui.memory.subjects.catalogue import catalogue
 from bitacorista_tui.memory.subjects.claims import claim_of
-from bitacorista_tui.memory.subjects.phrases import Phrase, guarded_phrases, session_term
+from bitacorista_tui.memory.subjects.phrases import Phrase, guarded_phrases, session_term, stand_together
 from bitacorista_tui.records import Alert, Entry, Exchange
 from bitacorista_tui.store.exchanges import LAST
 from bitacorista_tui.store.subjects import ENDED, HOLDS, RULED_OUT
@@ -94,9 +94,11 @@ class Guard:
 
     def _suspects(self, text: str, exchange: Exchange | None) -> Iterator[tuple[Entry, list[Phrase], Speech]]:
         """The ruled-out entries whose words are all in the text, the most telling first."""
-        terms, subjects = terms_in(text), self.store.subjects
+        in_order, subjects = catalogue().terms(text), self.store.subjects
+        terms = set(in_order)
         here = exchange or next(iter(self.store.exchanges.before(limit=1)), None)
-        handles = subjects.phrases_in(terms | {session_term(here.session if here else None)})
+        handles = subjects.phrases.within(terms | {session_term(here.session if here else None)})
+        handles = [handle for handle in handles if stand_together(handle, in_order)]
         states = (RULED_OUT, ENDED) if exchange else (RULED_OUT,)  # an old reply may predate a comeback
         if not (handles and (entries := subjects.under(handles, states, self.memory.clock()))):
             return
@@ -106,7 +108,9 @@ class Guard:
         for entry in sorted(entries, key=lambda e: (e.confirmed, not e.ending, bool(e.reason), e.number), reverse=True):
             if entry.ruled_out or entry.ending == Ending.REVIVED:
                 sources = subjects.with_absorbed(entry)
-                if phrases := [p for source in sources for p in guarded_phrases(source) if p.terms <= terms]:
+                if phrases := [
+                    p for source in sources for p in guarded_phrases(source) if p.handle_on(entry) in handles
+                ]:
                     yield entry, phrases, speech
 
     def _has_said_enough(self, entry: Entry, phrases: list[Phrase], n: int) -> bool:

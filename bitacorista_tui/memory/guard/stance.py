@@ -7,13 +7,13 @@ from itertools import takewhile
 
 from bitacorista_tui.memory.guard.passages import Passage
 from bitacorista_tui.memory.subjects.catalogue import catalogue, stems_of
-from bitacorista_tui.memory.subjects.phrases import Phrase
+from bitacorista_tui.memory.subjects.phrases import SETTING_REACH, Phrase
 from bitacorista_tui.memory.subjects.wordlists import WORDS, parse_lists, plain, plain_words, read_beside, tokens
 from bitacorista_tui.text import lazy_pattern
 
 CUES = parse_lists(read_beside(__file__, "cues.txt"))
 REACH = 8  # words, either side of a mention, that can say how it is meant
-SETTING_REACH = 8  # terms between a setting's name and its value
+
 
 _LOADS = lazy_pattern(
     r"(?i)^[$>\s]*(?:import|from\s+\S+\s+import|using|#include)\s+[^\s]*(?:$|[\s;,{]+(?:as|from|\w+,|\*|$))"

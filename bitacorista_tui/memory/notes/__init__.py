@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from bitacorista_tui.memory.notes import evidence
 from bitacorista_tui.memory.notes.handles import slot_handles, subject_handles
 from bitacorista_tui.memory.notes.sitting import HELD_BACK, Sitting, lift_rulings
-from bitacorista_tui.memory.subjects import subject_key, terms_in
+from bitacorista_tui.memory.subjects import subject_key
 from bitacorista_tui.memory.subjects.catalogue import catalogue
 from bitacorista_tui.memory.subjects.claims import claim_of
 from bitacorista_tui.memory.subjects.phrases import guarded_phrases, recalling_phrases, session_term
@@ -91,13 +91,14 @@ class Notes:
 
     def _note_mentions(self, exchanges: list[Exchange]) -> None:
         """Restarts the decay of the guesses that they mention. Of a batch, only the newest can keep one fresh."""
-        subjects, seen = self.store.subjects, set[str]()
+        subjects, terms, seen = self.store.subjects, catalogue().terms, set[str]()
         newest = nlargest(LONGEST_ECHO, exchanges, key=lambda exchange: (exchange.timestamp, exchange.n))
         for age, exchange in enumerate(newest):
             here = {session_term(exchange.session)}
-            phrases = set(subjects.phrases_in(terms_in(exchange.user or "") | here, reminders=True))
+            asked = set(terms(exchange.user or "")) | here
+            phrases = {*subjects.phrases.within(asked), *subjects.reminders.within(asked)}
             if exchange.assistant and age < LONGEST_REPLY_ECHO:
-                phrases.update(subjects.phrases_in(terms_in(exchange.assistant) | here))
+                phrases.update(subjects.phrases.within(set(terms(exchange.assistant)) | here))
             if phrases := phrases - seen:
                 subjects.mention_guesses(phrases, exchange.n, exchange.timestamp)
                 seen |= phrases

@@ -50,9 +50,3 @@ def parts_of(subject: str) -> list[str]:
         joined = re.split(r" (?:and|or|nor|y|o|ni|\+|&) |/", item)
         parts += joined if len(joined) > 1 and all(map(is_name, joined)) else [item]
     return parts
-
-
-@lru_cache(maxsize=2)
-def terms_in(text: str) -> frozenset[str]:
-    """Remembered for a moment, as both the notes and the guard ask about each reply."""
-    return frozenset(catalogue().terms(text))

@@ -64,9 +64,9 @@ def _read(tipo: str, summary: str, subject: str | None, purpose: str | None, aga
     stated = known.terms(_clause_with(subject, summary))
     chosen = known.terms(subject) if subject else stated
     names = frozenset(names_in(subject or summary, opening=not subject)).difference(_measures())
-    value, measure = _value(chosen)
+    value, measure = value_in(chosen)
     if subject and not value and not names:
-        value, measure = _value(stated)
+        value, measure = value_in(stated)
     tools = frozenset(name for name in names if name in known.tools)
     # A setting is named by the words around its value. Any other choice is its subject, or else the tool.
     pick = _picked_name(chosen, names) if subject else list(tools)
@@ -133,7 +133,7 @@ def _roles(tools: frozenset[str], terms: list[str], value: tuple[str, ...]) -> f
     return frozenset(catalogue().tools[min(tools)])
 
 
-def _value(terms: list[str]) -> tuple[tuple[str, ...], str]:
+def value_in(terms: list[str]) -> tuple[tuple[str, ...], str]:
     """The numbers, days and the like among the terms, with their units; and what they measure."""
     measures, units = _measures(), _measures("unit")
     value: list[str] = []

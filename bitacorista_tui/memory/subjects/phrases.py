@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 from bitacorista_tui.memory.subjects import is_name, names_in, parts_of, subject_key
 from bitacorista_tui.memory.subjects.catalogue import catalogue, listed
-from bitacorista_tui.memory.subjects.claims import CLAUSE_END, claim_of
+from bitacorista_tui.memory.subjects.claims import CLAUSE_END, claim_of, value_in
 from bitacorista_tui.records import Entry
 from bitacorista_tui.vocabulary import Estado, Origin
 
+SETTING_REACH = 8  # terms between a setting's name and its value
+LONGEST_SCANNED = 2000  # terms
 LONGEST_PHRASE = 5  # terms
 _PURPOSE_STARTS = r"(?i) (?:for|as|para|como) "
 _DETAIL_STARTS = r"(?i) (?:for|as|in|on|at|with|among|between|para|como|en|con|entre) "
@@ -36,6 +38,15 @@ class Phrase(NamedTuple):
 
 def session_term(session: int | None) -> str:
     return f"@{session}"
+
+
+def stand_together(handle: str, text: list[str]) -> bool:
+    """A quick test of a phrase whose terms are all in a text: could they be near enough to name it?"""
+    terms = {term for term in handle.split() if term[0] != "@"}
+    if len(terms) == 1 or len(text) > LONGEST_SCANNED:
+        return True
+    reach = len(terms) + (SETTING_REACH if any(value_in([term])[0] for term in terms) else 1)
+    return any(terms.issubset(text[at : at + reach]) for at, term in enumerate(text) if term in terms)
 
 
 def _name(terms: Iterable[str]) -> Phrase:
