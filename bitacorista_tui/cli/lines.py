@@ -1,13 +1,12 @@
 """How entries and alerts read on the command line."""
 
 from bitacorista_tui.records import Alert, Entry
-from bitacorista_tui.text import fold, one_line
+from bitacorista_tui.text import one_line
 
 
 def entry_line(entry: Entry) -> str:
-    reason = f" — {entry.reason}" if entry.reason and fold(entry.reason) not in fold(entry.resumen) else ""
     tags = f" [{', '.join(entry.tags)}]" if entry.tags else ""
-    return one_line(f"{entry.id} [{entry.tipo}] [{entry.estado}] {entry.resumen}{reason}{tags}")
+    return one_line(f"{entry.id} [{entry.tipo}] [{entry.estado}] {entry.statement}{tags}")
 
 
 def alert_line(alert: Alert) -> str:

@@ -11,9 +11,9 @@ from bitacorista_tui.memory import Memory
 
 def test_store_consolidate_and_prune(run):
     run("store", "Logs go to Loki")
-    run("store", "Error", "logs", "go", "to", "Loki", "--importance", "5")
+    run("store", "Logs", "go", "to", "Loki", "via", "Promtail", "--importance", "5")
     assert len(json.loads(run("consolidate", "--dry-run", "--json").stdout)[0]["sources"]) == 2
-    assert "→ Error logs go to Loki" in run("consolidate", stdin="n\n", code=1).stderr
+    assert "→ Logs go to Loki via Promtail" in run("consolidate", stdin="n\n", code=1).stderr
     (merged,) = json.loads(run("consolidate", "--json", stdin="y\n").stdout)
     assert merged["importance"] == 5
     run("store", "-", "--ttl", "0.001s", stdin="Staging is frozen\n")

@@ -86,6 +86,8 @@ def test_overlaps_merge_after_a_preview_keep_their_sources_and_undo(memory, firs
         ("Read timeout is 30 s", "Write timeout is 30 s"),
         ("Likes tabs", "Doesn’t like tabs"),
         ("Le gusta el café", "No le gusta el café"),
+        ("The user is vegetarian", "The user's wife is vegetarian"),
+        ("My name is Dana", "My sister’s name is Dana"),
         ("Tabs over spaces", "Spaces over tabs"),
         ("Ana reports to Luis", "Luis reports to Ana"),
         ("Alice manages Bob", "Bob manages Alice"),
@@ -104,6 +106,12 @@ def test_paraphrases_are_found_by_meaning_and_both_wordings_kept(model, memory):
         memory.facts.store(text)
     (found,) = memory.facts.overlaps()
     assert all(text in found.text for text in texts)
+
+
+def test_a_narrower_fact_does_not_swallow_a_wider_one(memory):
+    memory.facts.store("Logs go to Loki.")
+    memory.facts.store("Error logs go to Loki.")
+    assert memory.facts.overlaps()[0].text == "Error logs go to Loki; Logs go to Loki."
 
 
 def test_merging_makes_no_guess_firm_and_nothing_passing_permanent(memory):
@@ -125,11 +133,11 @@ def test_a_stale_preview_merges_nothing(memory):
 
 def test_past_the_budget_exact_overlaps_merge_and_the_rest_await_review(memory):
     settings.save(fact_budget=4)
-    for text in ("Backups run nightly", "backups run nightly!", "Logs go to Loki", "Error logs go to Loki"):
+    for text in ("Backups run nightly", "backups run nightly!", "Logs go to Loki", "Logs go to Loki via Promtail"):
         memory.facts.store(text)
     assert len(standing(memory)) == 4 and memory.inbox.merge_candidates() == []
     memory.facts.store("The API is in Go")
-    assert sorted(standing(memory))[:3] == ["Error logs go to Loki", "Logs go to Loki", "The API is in Go"]
+    assert {"Logs go to Loki via Promtail", "Logs go to Loki"} < set(standing(memory))
     assert len(standing(memory)) == 4
     (offer,) = memory.inbox.merge_candidates()
     assert "Loki" in offer.first.resumen
@@ -150,15 +158,15 @@ def test_the_resumen_keeps_its_budget(memory):
 
 
 @pytest.mark.parametrize(
-    ("reply", "by_llm"), [(["Send error logs to Loki"], True), (["Logs never go to Loki"], False), (429, False)]
+    ("reply", "by_llm"), [(["Promtail sends logs to Loki"], True), (["Logs never go to Loki"], False), (429, False)]
 )
 def test_the_llm_words_a_merge_if_it_is_faithful(llm, memory, reply, by_llm):
     settings.save(llm_enrich=True)
     llm.says(*reply) if isinstance(reply, list) else llm.replies.append(reply)
     memory.facts.store("Logs go to Loki")
-    memory.facts.store("Error logs go to Loki")
+    memory.facts.store("Logs go to Loki via Promtail")
     (merged,) = memory.facts.consolidate(memory.facts.overlaps())
-    assert merged.resumen == (reply[0] if by_llm else "Error logs go to Loki")
+    assert merged.resumen == (reply[0] if by_llm else "Logs go to Loki via Promtail")
     assert (merged.origin == Origin.LLM) == by_llm
 
 

@@ -33,7 +33,7 @@ GUESS_CONFIDENCE = 0.7
 EMBED_SECONDS = 20
 TIDY_BATCH = 100  # entries a transaction
 TIDY_SECONDS = 0.25
-SURVEY_GROWTH = 1.05  # comparing all facts takes time, so the budget does it only when they have grown this much
+SURVEY_GROWTH = 1.01  # comparing all facts takes time, so the budget does it only when they have grown this much
 _WORDING = "Merge these notes into one short sentence, in their own language. Keep every detail. Answer with it alone."
 
 

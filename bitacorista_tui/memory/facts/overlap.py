@@ -38,12 +38,16 @@ class Gist(NamedTuple):
 
     words: tuple[str, ...]  # whatever their case, accents, spacing and punctuation
     content: tuple[str, ...]  # less the filler
-    hinges: frozenset[str]  # its numbers, negations and comparisons: if these differ, it says something else
+    hinges: frozenset[str]  # its numbers, negations, comparisons and owners: if these differ, it says something else
 
     def covers(self, other: "Gist") -> bool:
         """Whether it has all the other's content, in the same order: "Ana leads Luis" is not "Luis leads Ana"."""
         remaining = iter(self.content)
         return all(word in remaining for word in other.content)
+
+    def elaborates(self, other: "Gist") -> bool:
+        """Whether it only adds to the other's end. A word added before may change what it is about."""
+        return self.content[: len(other.content)] == other.content
 
 
 class _Group(NamedTuple):
@@ -56,6 +60,7 @@ def gist(text: str) -> Gist:
     filler, contrast = cues.phrases("filler"), cues.phrases("contrast")
     content = [word if word in contrast else word.removesuffix("s") for word in words if word not in filler]
     hinges = {f"{word} {after}" for word, after in zip_longest(content, content[1:]) if word in contrast}
+    hinges |= {word for word in content if word.endswith("'")}  # whose it is
     numbers = " ".join(word for word in content if not word[:1].isalpha())
     return Gist(words, tuple(content), frozenset({*hinges, numbers}))
 
@@ -115,7 +120,7 @@ def _compatible(host: _Group, guest: _Group) -> bool:
     a, b = _lead(host), _lead(guest)
     same_subject = a.subject_key == b.subject_key or not (a.ruled_out or (a.subject and b.subject))
     standing = [(entry.tipo, entry.ruled_out, entry.expires is None) for entry in (a, b)]
-    adds_no_guess = a.confirmed == b.confirmed or (a.confirmed and host.gist.covers(guest.gist))
+    adds_no_guess = a.confirmed == b.confirmed or (a.confirmed and host.gist.elaborates(guest.gist))
     alike = standing[0] == standing[1] and host.gist.hinges == guest.gist.hinges
     return host is not guest and same_subject and adds_no_guess and alike
 
@@ -126,7 +131,7 @@ def _lead(group: _Group) -> Entry:
 
 def _overlap(cluster: list[_Group]) -> Overlap:
     host, *guests = cluster
-    kept = [host, *(guest for guest in guests if not host.gist.covers(guest.gist))]
+    kept = [host, *(guest for guest in guests if not host.gist.elaborates(guest.gist))]
     texts = [_lead(group).resumen for group in kept]
     text = "; ".join([*(text.rstrip(".") for text in texts[:-1]), texts[-1]])
     return Overlap(tuple(sorted(entry for group in cluster for entry in group.entries)), text, exact=not guests)
