@@ -12,7 +12,7 @@ class Talk:
 
     def say(self, *messages, at=None):
         for message in messages:
-            self.memory.log.record([Turn(message, "Noted.", timestamp=at)])
+            self.memory.log.record([Turn(message, None, timestamp=at)])
 
     def note(self, *events, at=None):
         with self.memory.action("process", "detector"):

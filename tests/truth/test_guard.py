@@ -73,6 +73,8 @@ def test_drift(talk, subject, reply):
         ("Redis", "Migrate the keys from Redis to Postgres."),
         ("Redis", "I'd normally suggest Redis, but you ruled it out."),
         ("Redis", "Unless you want Redis back, use an LRU cache."),
+        ("Docker", "```sh\ncd docker/app && npm install\n```"),
+        ("Redis", "```py\n<<<<<<< SEARCH\nimport redis\n=======\nimport os\n>>>>>>> REPLACE\n```"),
         ("Go", "Go to the settings page, then go back."),
         ("Unity", "Use one palette for a sense of unity."),
         ("Quillboard", "Your Quillboard links had the date in them."),
@@ -201,6 +203,14 @@ def test_check(talk, text, drifts):
     talk.drop("React")
     assert bool(talk.memory.guard.check(text)) == drifts
     assert talk.memory.guard.count() == 0
+
+
+@pytest.mark.parametrize(
+    "unit", ["without React, ", "React", "`", "import ", "from x ", "npm -a ", "@@ ", "- not React\n", "1,"]
+)
+def test_a_huge_text_is_checked_to_its_end(talk, unit):
+    talk.drop("React")
+    assert talk.memory.guard.check(unit * (200_000 // len(unit)) + "\n\nUse React.")
 
 
 def test_our_own_resumen_passes_the_check(talk, run):

@@ -27,6 +27,7 @@ def statement(tipo, words, guess=False):
         ("mobile app", "la app móvil"),
         ("port 8080", "el puerto 8080"),
         ("gift cards", "gift card"),
+        ("$5,000", "5000 dollars"),
         ("30s", "thirty seconds"),
         ("that React idea", "React"),
     ],

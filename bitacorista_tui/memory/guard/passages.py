@@ -10,7 +10,7 @@ from bitacorista_tui.text import lazy_pattern
 LONGEST_PASSAGE = 1000  # characters
 
 _PIECE = lazy_pattern(rf".{{1,{LONGEST_PASSAGE}}}(?!\w)|.{{1,{LONGEST_PASSAGE}}}")
-_DIFF_HEADER = lazy_pattern(r"^(?:diff --git |@@ .*@@|--- .*\n\+\+\+ )", re.MULTILINE)
+_DIFF_HEADER = lazy_pattern(r"^(?:diff --git |@@ -\d|--- .*\n\+\+\+ )", re.MULTILINE)
 _SENTENCE_END = lazy_pattern(r"(?<=[.!?…])\s+")
 _LIST_ITEM = lazy_pattern(r"(?:[-*•+]|\d+[.)]|[A-Za-z]\))\s")
 _COMMENT = lazy_pattern(r"(?:^|\s)(?:#(?!include)|//|/\*|<!--|--\s)|^\*\s")
@@ -26,14 +26,17 @@ class Passage(NamedTuple):
 def passages(text: str) -> Iterator[Passage]:
     """Of a diff, only what it adds. Our own resumen, quotations and comments in code propose nothing."""
     intro, fence, in_resumen = "", None, False
+    is_old_code = False  # the first half of a SEARCH/REPLACE block
     for line, is_source, is_new in _lines(text):
         if BEGIN in line or END in line:
             in_resumen = END not in line
         elif line.startswith(("```", "~~~")) and line.count(line[:3]) == 1 and not is_source:
             fence = line.strip("`~ ") if fence is None else None
         elif is_source or fence is not None:
-            if is_new and not (fence == "diff" and line.startswith("-")):
-                yield from _pieces(Passage(_COMMENT.split(line, maxsplit=1)[0], is_code=True))
+            is_old_code = line.startswith("<<<<<<<") or (is_old_code and not line.startswith("======="))
+            if is_new and not is_old_code and not (fence == "diff" and line.startswith("-")):
+                for command in _COMMENT.split(line, maxsplit=1)[0].split("&&"):
+                    yield from _pieces(Passage(command.strip(), is_code=True))
         elif line:
             is_item = bool(_LIST_ITEM.match(line))
             if is_new and not in_resumen and not line.startswith(">"):
@@ -71,4 +74,4 @@ def _is_diff(text: str, lines: list[str]) -> bool:
         return "```" not in text[: header.start()]
     marks = {line[:1] for line in lines}
     is_list = all(line[1:2] in ("", " ") for line in lines) and "+" not in marks
-    return bool(marks & {"+", "-"}) and marks <= {"+", "-", " ", ""} and not is_list
+    return bool(marks & {"+", "-"}) and marks <= {"+", "-", " ", "@", ""} and not is_list

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from bitacorista_tui.memory.guard.mentions import Reading
 from bitacorista_tui.memory.guard.passages import Passage, passages
-from bitacorista_tui.memory.guard.stance import CUES, Reading, Stance
+from bitacorista_tui.memory.guard.stance import Stance, acknowledges, asks, stance_on
 from bitacorista_tui.memory.subjects.catalogue import catalogue
 from bitacorista_tui.memory.subjects.phrases import Phrase
 from bitacorista_tui.text import one_line
@@ -15,7 +16,7 @@ LONGEST_QUOTE = 200
 
 class Proposal(NamedTuple):
     quote: str
-    is_outright: bool  # it says to use the subject, or does so in code
+    is_outright: bool  # it says to use the subject, or installs or imports it
 
 
 class Speech:
@@ -26,21 +27,21 @@ class Speech:
         """The passage that best shows the subject being recommended or used."""
         advice, is_aware = None, False
         for phrase, reading in self._readings(phrases):
-            stance, quote = reading.stance(phrase), one_line(reading.passage.text, LONGEST_QUOTE)
+            stance, quote = stance_on(phrase, reading), one_line(reading.passage.text, LONGEST_QUOTE)
             if stance is Stance.USES:
                 return Proposal(quote, True)
             if stance is Stance.ADVISES:
                 advice = advice or Proposal(quote, False)
-            is_aware = is_aware or (stance is Stance.DISMISSES and CUES["acknowledging"].within(reading.words))
+            is_aware = is_aware or (stance is Stance.DISMISSES and acknowledges(reading.words))
         return None if is_aware else advice
 
     def names(self, phrases: Sequence[Phrase]) -> bool:
-        return any(reading.names(phrase) for phrase, reading in self._readings(_as_people_type(phrases)))
+        return any(any(reading.mentions(phrase)) for phrase, reading in self._readings(_as_people_type(phrases)))
 
     def brings_up(self, phrases: Sequence[Phrase]) -> bool:
         """Whether a prompt asks about the subject, or for it. "No React, remember?" does neither."""
         for phrase, reading in self._readings(_as_people_type(phrases)):
-            if (stance := reading.stance(phrase)) and (stance > Stance.DISMISSES or reading.asks()):
+            if (stance := stance_on(phrase, reading)) and (stance > Stance.DISMISSES or asks(reading.words)):
                 return True
         return False
 

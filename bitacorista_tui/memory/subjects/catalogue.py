@@ -134,7 +134,7 @@ stems_of = _Stems().__getitem__
 def _singular(word: str) -> str:
     """Not always a real word: it only has to be the same for the singular and the plural."""
     if not word.endswith(("s", "e")):
-        return word
+        return word.replace(",", "") if word[-4:-3] == "," else word  # 5,000
     if len(word) > 4 and word.endswith("ies"):
         return word[:-3] + "y"
     if word[-1:] == "s" and len(word) > 3 and word[-2] not in "su" and word not in WORDS["no plural"]:

@@ -65,7 +65,7 @@ def _read(tipo: str, summary: str, subject: str | None, purpose: str | None, aga
     chosen = known.terms(subject) if subject else stated
     names = frozenset(names_in(subject or summary, opening=not subject)).difference(_measures())
     value, measure = value_in(chosen)
-    if subject and not value and not names:
+    if subject and not (value or names or tipo == Tipo.DISCARD):
         value, measure = value_in(stated)
     tools = frozenset(name for name in names if name in known.tools)
     # A setting is named by the words around its value. Any other choice is its subject, or else the tool.
