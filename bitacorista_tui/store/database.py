@@ -225,7 +225,8 @@ class Database:
 
 def _open(path: str) -> apsw.Connection:
     if path == IN_MEMORY or os.access(os.path.dirname(path), os.W_OK) or os.path.exists(path + "-wal"):
-        return apsw.Connection(path, apsw.SQLITE_OPEN_READWRITE)
+        # The cache is a ring: at its default size, an ingest prepares its rarer statements again and again.
+        return apsw.Connection(path, apsw.SQLITE_OPEN_READWRITE, statementcachesize=512)
     from pathlib import Path
 
     # In a read-only folder, as in an agent's sandbox, SQLite can only read a file that it need not lock.
