@@ -16,7 +16,7 @@ from training.spans import train_spans
 
 
 def load(paths: list[Path]) -> list[Example]:
-    return [prepare(case, weight_of(path)) for path in paths for case in read_cases(path)]
+    return prepare([(case, weight_of(path)) for path in paths for case in read_cases(path)])
 
 
 def train(examples: list[Example]) -> tuple[bytes, bytes]:

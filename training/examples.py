@@ -2,14 +2,18 @@
 
 import json
 from pathlib import Path
+from random import Random
 from typing import Any, NamedTuple
 
+from bitacorista_tui.detect.lexicon import LISTS
 from bitacorista_tui.detect.message import Message
 from bitacorista_tui.detect.offer import Offer
 from bitacorista_tui.detect.rules import Hit, core_rules
 from bitacorista_tui.errors import Refusal
 from bitacorista_tui.vocabulary import Tipo, parse_tipo
+from training.learning import SEED
 
+BORROWING = 0.7
 FOLDER = Path(__file__).parent / "examples"
 HELD_OUT = "heldout"  # in the name of a file that is only ever measured on
 
@@ -62,11 +66,23 @@ def weight_of(path: Path) -> float:
     return 1.0 if path.parent == FOLDER and path.name.startswith(("en-", "es-")) else 2.0
 
 
-def prepare(case: Case, weight: float) -> Example:
-    message, offer = Message(case["user"]), Offer(case["assistant"])
-    hits = [core_rules().hits(message, sentence) for sentence in message.sentences]
-    labels = [_place(event, message, offer) for event in case["events"]]
-    return Example(case, message, offer, hits, [label for label in labels if label.sentences], weight)
+def prepare(cases: list[tuple[Case, float]]) -> list[Example]:
+    """In a real chat an assistant's turn nearly always comes first, but most examples have one only when it matters.
+
+    So most of those that have none borrow an unrelated one, and the model learns that a turn alone proves nothing.
+    """
+    random = Random(SEED)
+    turns = [case["assistant"] for case, _ in cases if case["assistant"]]
+    examples = []
+    for case, weight in cases:
+        message, offer = Message(case["user"]), Offer(case["assistant"])
+        hits = [core_rules().hits(message, sentence) for sentence in message.sentences]
+        labels = [label for event in case["events"] if (label := _place(event, message, offer)).sentences]
+        is_answer = len(message.words) < 6 and not LISTS["yes"].union(["no"]).isdisjoint(message.words)
+        if turns and not case["assistant"] and not is_answer and random.random() < BORROWING:
+            offer = Offer(random.choice(turns))
+        examples.append(Example(case, message, offer, hits, labels, weight))
+    return examples
 
 
 def _place(event: Case, message: Message, offer: Offer) -> Label:

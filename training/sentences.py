@@ -15,7 +15,7 @@ POSITIVE_WEIGHT = 2  # a missed event costs this many false ones
 # How freely each kind of feature may grow. Rules are few and telling; fragments of words are many and noisy.
 SCALES = {"rule": 0.7, "context": 0.4, "stem": 0.2, "end": 0.15, "earlier": 0.1}
 USUAL_SCALE = 0.3
-SMALLEST_WEIGHT = 0.035
+SMALLEST_WEIGHT = 0.045
 
 
 def train_sentences(examples: list[Example]) -> dict[str, Array]:

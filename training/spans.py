@@ -14,7 +14,7 @@ from bitacorista_tui.vocabulary import Tipo
 from training.examples import Example, Label
 from training.learning import Array, Batch, Vocabulary, deal, descend
 
-SMALLEST_WEIGHT = 0.08
+SMALLEST_WEIGHT = 0.1
 # Too short a name loses its meaning and too long a one only pads it, so each word inside gets a little credit.
 INSIDE_BONUS = 0.15
 
@@ -54,10 +54,16 @@ def _questions(example: Example, label: Label, model: Model) -> Iterator[Questio
     index = max(label.sentences, key=score) if len(label.sentences) > 1 else label.sentences[0]
     sentence, scope = message.sentences[index], features.subject_scope(message, index)
     columns = features.subject_features(message, scope, sentence, example.hits[index], offer)
-    yield Question(label.tipo, scope, columns, features.no_subject_features(message, sentence, offer), label.subject)
+    yield Question(
+        label.tipo,
+        scope,
+        columns,
+        features.no_subject_features(message, sentence, example.hits[index], offer),
+        label.subject,
+    )
     if label.proposal:
-        options = [option for option in offer.options if label.proposal.start in option]
-        for scope in (features.proposal_scope(offer), *options):
+        options = [head for head in map(offer.head, offer.options) if label.proposal.start in head]
+        for scope in (offer.ending, *options):
             yield Question(PROPOSAL, scope, features.proposal_features(offer, scope, message), None, label.proposal)
     scope, anchor = features.neighbourhood(message, index), label.subject or sentence[:0]
     if label.tipo == Tipo.DISCARD and anchor.start in scope:

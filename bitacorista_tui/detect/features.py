@@ -2,9 +2,9 @@
 
 from itertools import accumulate, groupby, pairwise
 
-from bitacorista_tui.detect.lexicon import LISTS, WORD
+from bitacorista_tui.detect.lexicon import CONTENT, LISTS, WORD
 from bitacorista_tui.detect.message import BREAKS, PASTED, PAUSES, Message
-from bitacorista_tui.detect.offer import CONTENT, Offer
+from bitacorista_tui.detect.offer import Offer
 from bitacorista_tui.detect.rules import Hit
 from bitacorista_tui.detect.weights import Features
 
@@ -33,6 +33,7 @@ def sentence_features(message: Message, index: int, hits: list[Hit], offer: Offe
         "context": [
             ("length", len(words).bit_length(), asked),
             ("place", min(index, 2), min(len(message.sentences), 8).bit_length()),
+            ("cued", any(hit.rule.tipo for hit in hits), short),
             ("after", shape, short, index == 0),
             ("echo", shape, min(offer.echoed(words), 2), short),
             (
@@ -43,6 +44,7 @@ def sentence_features(message: Message, index: int, hits: list[Hit], offer: Offe
     }
     if hits:
         features["rule"] = {(hit.rule.name, hit.blocked) for hit in hits}
+        features["rule slot"] = {(hit.rule.name, _slot_shape(message, hit.subject)) for hit in hits if hit.subject}
         features["rule kind"] = {(hit.rule.tipo, hit.rule.strength, not hit.blocked) for hit in hits}
     if asked:
         features["asked"] = {*classes, (classes[0], words[0])}
@@ -55,6 +57,10 @@ def sentence_features(message: Message, index: int, hits: list[Hit], offer: Offe
         previous = message.sentences[index - 1]
         features["earlier"] = set(message.classes[previous.start : previous.stop])
     return features
+
+
+def _slot_shape(message: Message, slot: range) -> tuple[int, str, bool]:
+    return min(len(slot), 4), message.classes[slot.start], message.tokens[slot.start][0].isupper()
 
 
 def _openers(words: list[str]) -> list[int]:
@@ -97,19 +103,24 @@ def _last_cue(cue: str, name: str) -> str:
 
 
 def subject_features(message: Message, scope: range, sentence: range, hits: list[Hit], offer: Offer) -> Features:
-    slots = ["" for _ in scope]
-    for hit in hits:
-        for role, slot in (("cue", hit.cue), ("subject", hit.subject), ("old", hit.old)):
-            for at in slot or ():
-                if len(slots[at - scope.start]) < 40:
-                    slots[at - scope.start] += f"{hit.rule.tipo[:3] or hit.rule.name} {role} {at == slot[0]};"  # type: ignore[index]
     return {
         **word_features(message, scope),
-        "slot": slots,
+        "slot": _slots(scope, hits),
         "where": [(at >= sentence.start) + (at >= sentence.stop) for at in scope],
         "echo": [word in offer.words for word in message.of(scope)],
         "clause": _clause_openers(message, scope),
     }
+
+
+def _slots(scope: range, hits: list[Hit]) -> list[str]:
+    """What the rules made of each word."""
+    slots = dict.fromkeys(scope, "")
+    for hit in hits:
+        for role, slot in (("cue", hit.cue), ("subject", hit.subject or range(0)), ("old", hit.old or range(0))):
+            for at in slot:
+                if slots.get(at) == "" or (at in slots and hit.rule.tipo and len(slots[at]) < 30):
+                    slots[at] += f"{hit.rule.tipo or hit.rule.name} {role} {at == slot.start};"
+    return list(slots.values())
 
 
 def _clause_openers(message: Message, scope: range) -> list[tuple[str, int]]:
@@ -125,11 +136,14 @@ def _clause_openers(message: Message, scope: range) -> list[tuple[str, int]]:
     return found
 
 
-def no_subject_features(message: Message, sentence: range, offer: Offer) -> Features:
+def no_subject_features(message: Message, sentence: range, hits: list[Hit], offer: Offer) -> Features:
     """For telling that the user names no subject, and only points."""
     classes = message.classes[sentence.start : sentence.stop]
+    names = sum(message.classes[at] in CONTENT for at in message.clause(sentence.start, sentence))
     return {
         "none": [(offer.shape, min(offer.echoed(message.of(sentence)), 1)), min(classes.count(WORD), 4)],
+        "none rule": {hit.rule.name for hit in hits},
+        "none named": [(offer.is_open, min(names, 3))],
         "none class": set(classes),
         "none opening": [(offer.shape == "none", classes[0]), tuple(classes[:2])],
     }
@@ -158,6 +172,7 @@ def proposal_features(offer: Offer, scope: range, user: Message) -> Features:
     remaining = list(accumulate(word in (".", "?", "\n") for word in reversed(turn.of(scope))))[::-1]
     return {
         **word_features(turn, scope),
+        "slot": _slots(scope, offer.proposals),
         "from the end": [min(count, 4) for count in remaining],
         "repeated": [turn.words[at] in said and turn.classes[at] in CONTENT for at in scope],
         "clause": _clause_openers(turn, scope),
@@ -174,10 +189,6 @@ def subject_scope(message: Message, index: int) -> range:
     """Only a short sentence ("Scrap that.") leaves its subject to a neighbour."""
     sentence = message.sentences[index]
     return neighbourhood(message, index) if len(sentence) <= SHORT + 2 else sentence
-
-
-def proposal_scope(offer: Offer) -> range:
-    return range(max(len(offer.message.words) - 80, 0), len(offer.message.words))
 
 
 def no_reason_features(subject: range) -> Features:

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from bitacorista_tui.detect import subjects
 from bitacorista_tui.detect.features import sentence_features
-from bitacorista_tui.detect.lexicon import LISTS
-from bitacorista_tui.detect.message import Message
+from bitacorista_tui.detect.lexicon import CONTENT, LISTS
+from bitacorista_tui.detect.message import BREAKS, Message
 from bitacorista_tui.detect.model import TIPOS, Model, probability
 from bitacorista_tui.detect.offer import Offer
-from bitacorista_tui.detect.patterns import FIRM, INFERRED, LIKELY
+from bitacorista_tui.detect.patterns import FIRM, INFERRED, LIKELY, NEVER
 from bitacorista_tui.detect.rules import Hit, RuleBook, core_rules
 from bitacorista_tui.vocabulary import Tipo
 
@@ -17,14 +17,18 @@ CHOICES = (Tipo.DECISION, Tipo.DISCARD)
 
 # Thresholds on the model's log-odds, chosen by cross-validation.
 NOTED = -0.8  # enough for an inferred event
-AGREES = 1.0  # turns a likely rule into a firm one
-ALONGSIDE = 0.3  # what a second type needs in a sentence that has a stronger one
+UNPROMPTED = -0.4  # for a decision or discard in a sentence where no rule saw anything
+ALONGSIDE = 0.3  # for a second type in a sentence that has a stronger one
+AGREES = 1.2  # turns a likely rule into a firm one
 _COMPANIONS = frozenset({Tipo.CORRECTION, Tipo.TOPIC_CHANGE})  # these open sentences that carry other events
+_MERE_NAMES = CONTENT | BREAKS | {"*"}
+
+Odds = dict[str, float]
 
 
 class Finding(NamedTuple):
     tipo: str
-    index: int  # of the sentence
+    number: int  # of the sentence, from 0
     hits: list[Hit]  # all that the core rules saw in the sentence
     hit: Hit | None  # the one that makes this finding
     sure: bool
@@ -34,23 +38,24 @@ class Finding(NamedTuple):
 
 def find(message: Message, offer: Offer, model: Model, packs: Sequence[RuleBook]) -> list[Finding]:
     findings = []
-    for index, sentence in enumerate(message.sentences):
+    for number, sentence in enumerate(message.sentences):
         hits = core_rules().hits(message, sentence)
-        features = sentence_features(message, index, hits, offer)
+        features = sentence_features(message, number, hits, offer)
         scores = model.log_odds(features, len(sentence))
         stated = hits + [hit for pack in packs for hit in pack.hits(message, sentence)]
         if not stated and max(scores) < NOTED:
             continue
         odds = dict(zip(TIPOS, scores, strict=True))
-        ruled = [
-            Finding(hit.rule.tipo, index, hits, hit, *_certainty(hit, odds), f"rule: {hit.rule.name}")
-            for hit in _standing(message, stated, odds)
-        ]
-        findings += ruled
-        for tipo in _inferred(message, sentence, odds, stated, ruled):
-            evidence = ", ".join(f"“{words}”" for words in model.evidence(features, tipo) if words)
-            why = f"model: {evidence or 'the shape of the sentence'}"
-            findings.append(Finding(tipo, index, hits, None, False, _confidence(odds[tipo]), why))
+        standing = _standing(message, stated, odds)
+        for hit in standing:
+            sure, confidence = _certainty(hit, odds)
+            findings.append(Finding(hit.rule.tipo, number, hits, hit, sure, confidence, f"rule: {hit.rule.name}"))
+        if max(scores) < NOTED:
+            continue
+        closed = _closed(message, sentence, offer, stated, standing)
+        for tipo in _inferred(odds, closed, standing, prompted=bool(hits)):
+            why = f"model: {model.evidence(features, tipo) or 'the shape of the sentence'}"
+            findings.append(Finding(tipo, number, hits, None, False, _confidence(odds[tipo]), why))
     return findings
 
 
@@ -58,62 +63,75 @@ def _confidence(log_odds: float) -> float:
     return round(min(probability(log_odds), 0.99), 2)
 
 
-def _certainty(hit: Hit, odds: dict[str, float]) -> tuple[bool, float]:
+def _certainty(hit: Hit, odds: Odds) -> tuple[bool, float]:
+    """ "Don't use X" is a sure discard only when it does not read more like a standing preference."""
     score = odds.get(hit.rule.tipo, 0.0)
-    if hit.rule.strength == FIRM or (hit.rule.strength == LIKELY and score >= AGREES):
+    if hit.rule.strength == FIRM or (hit.rule.strength == LIKELY and score >= max(AGREES, odds[Tipo.PREFERENCE])):
         return True, 1.0
     return False, _confidence(max(score, NOTED))
 
 
-def _standing(message: Message, hits: list[Hit], odds: dict[str, float]) -> list[Hit]:
+def _standing(message: Message, hits: list[Hit], odds: Odds) -> list[Hit]:
     """The hits that make an event. Where cues overlap, the one that says most wins."""
 
     def holds(hit: Hit) -> bool:
-        if hit.blocked or _is_routine(message, hit):
-            return False
-        if hit.rule.strength == LIKELY:
-            return odds.get(hit.rule.tipo, 0.0) >= NOTED
-        return hit.rule.strength in (FIRM, INFERRED)
+        agreed = hit.rule.strength == LIKELY and odds.get(hit.rule.tipo, 0.0) >= NOTED
+        return (agreed or hit.rule.strength in (FIRM, INFERRED, NEVER)) and not (
+            hit.blocked or _is_routine(message, hit)
+        )
+
+    def rank(hit: Hit) -> tuple[bool, bool, bool, int]:
+        return hit.rule.strength != NEVER, not hit.old, hit.rule.strength != FIRM, -len(hit.cue)
 
     kept: list[Hit] = []
-    for hit in sorted(filter(holds, hits), key=lambda hit: (not hit.old, hit.rule.strength != FIRM, -len(hit.cue))):
+    for hit in sorted(filter(holds, hits), key=rank):
         if not any(_clash(hit, other) for other in kept):
             kept.append(hit)
-    return sorted(kept, key=lambda hit: hit.cue.start)
+    return sorted((hit for hit in kept if hit.rule.strength != NEVER), key=lambda hit: hit.cue.start)
 
 
-def _clash(one: Hit, other: Hit) -> bool:
-    if one.rule.tipo == other.rule.tipo and one.rule.tipo not in CHOICES:
+def _clash(hit: Hit, stronger: Hit) -> bool:
+    same_type = hit.rule.tipo == stronger.rule.tipo
+    if stronger.rule.strength == NEVER:
+        return same_type and (hit.cue.start in stronger.cue or stronger.cue.start in hit.cue)
+    if same_type and not (hit.subject and stronger.subject):
         return True
-    same_subject = one.subject and other.subject and one.subject.start in other.subject
-    return bool(same_subject or set(one.cue).intersection(other.cue))
+    taken = {*stronger.cue, *(stronger.subject or ()), *(stronger.old or ())} if same_type else set(stronger.cue)
+    return hit.cue.start in taken or (same_type and hit.subject is not None and hit.subject.start in taken)
 
 
 def _is_routine(message: Message, hit: Hit) -> bool:
-    """ "Drop table users" and "scrap the comment" are edits."""
-    if hit.rule.tipo != Tipo.DISCARD or not hit.subject or hit.subject.start < hit.cue.start:
+    """ "Scrap the comment" is an edit, and "vamos con calma" a manner of speaking."""
+    if not hit.subject or hit.subject.start < hit.cue.start:
         return False
     named = message.of(subjects.trim(message, hit.subject))
-    return bool(named) and (named[0] in LISTS["routine"] or named[-1] in LISTS["routine"])
+    edits = hit.rule.tipo == Tipo.DISCARD and len(hit.cue) == 1 and len(named) < 4
+    return bool(named) and (named[0] in LISTS["idiom"] or (edits and named[-1] in LISTS["routine"]))
 
 
-def _inferred(
-    message: Message, sentence: range, odds: dict[str, float], hits: list[Hit], ruled: list[Finding]
-) -> list[str]:
-    """The types that the model adds to what the rules found."""
-    closed = {finding.tipo for finding in ruled}
-    closed |= {Tipo.DISCARD for finding in ruled if finding.hit and finding.hit.old}
-    closed |= {
-        hit.rule.tipo for hit in hits if hit.rule.strength == FIRM and (hit.blocked or _is_routine(message, hit))
-    }
-    if "?" != message.words[sentence[-1]] and "¿" not in message.of(sentence):
+def _closed(message: Message, sentence: range, offer: Offer, hits: list[Hit], standing: list[Hit]) -> set[str]:
+    """The types that the model may not add: a rule has found them, or has shown that they are not there."""
+    closed = {hit.rule.tipo for hit in standing} | {Tipo.DISCARD for hit in standing if hit.old}
+    for hit in hits:
+        if hit.rule.strength == NEVER or (hit.rule.strength == FIRM and (hit.blocked or _is_routine(message, hit))):
+            closed.add(hit.rule.tipo)
+    words = message.of(sentence)
+    if words[-1] != "?" and "¿" not in words:
         closed.add(Tipo.QUESTION)
-    taken = any(finding.sure and finding.tipo not in _COMPANIONS for finding in ruled)
+    bare = len(words) <= 3 and not hits and _MERE_NAMES.issuperset(message.classes[sentence.start : sentence.stop])
+    if bare and not (offer.is_open and (offer.echoed(words) or offer.picked(message, sentence))):
+        closed.update(TIPOS[:4])  # "Payments." chooses something only if it was on offer
+    return closed
+
+
+def _inferred(odds: Odds, closed: set[str], standing: list[Hit], *, prompted: bool) -> list[str]:
+    """The types that the model adds to what the rules found."""
+    taken = any(hit.rule.tipo not in _COMPANIONS for hit in standing)
     added = []
     for tipo in sorted(TIPOS, key=odds.__getitem__, reverse=True):
         if odds[tipo] < (ALONGSIDE if taken else NOTED):
             break
-        if tipo not in closed:
+        if tipo not in closed and (prompted or tipo not in CHOICES or odds[tipo] >= UNPROMPTED):
             added.append(tipo)
         taken = taken or tipo not in _COMPANIONS
     return added

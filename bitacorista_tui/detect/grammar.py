@@ -1,6 +1,6 @@
 """Where clauses begin and end, and what keeps one from being a statement."""
 
-from bitacorista_tui.detect.lexicon import LISTS
+from bitacorista_tui.detect.lexicon import CONTENT, LISTS
 from bitacorista_tui.detect.message import BREAKS, Message
 
 FILLERS, JOINERS, NEGATIONS = LISTS["filler"], LISTS["joiner"], LISTS["negation"]
@@ -39,6 +39,10 @@ def obstacle(message: Message, cue: range, sentence: range) -> str | None:
     clause = message.clause(cue.start, sentence)
     if is_asked(message, clause, sentence):
         return "question"
+    if cue.start > sentence.start and words[cue.start - 1] in ("when", "cuando"):
+        return "condition"
+    if words[cue.start - 1 : cue.start] == ["que"] and message.classes[cue.start - 2] in CONTENT:
+        return "description"  # "el proveedor que elegimos"
     if _DOUBTS.isdisjoint(words[sentence.start : cue.start]):
         return None
     for at in range(cue.start - 1, sentence.start - 1, -1):
@@ -67,7 +71,7 @@ def is_asked(message: Message, clause: range, sentence: range) -> bool:
         return True
     first, second = [*message.of(message.strip(clause, FILLERS)), "", ""][:2]
     inverted = first in LISTS["asking"] and second in ("we", "i", "you", "did", "do", "should", "if", "about")
-    return inverted and first not in ("when", "where", "what") or (first, second) in (("what", "if"), ("what", "about"))
+    return (inverted and first not in ("when", "where", "what")) or (first, second) in (("what", "if"), ("what", "about"))
 
 
 def _means_yes(message: Message, at: int, cue: range) -> bool:
@@ -75,12 +79,8 @@ def _means_yes(message: Message, at: int, cue: range) -> bool:
     if message.words[at] != "si":
         return False
     following = message.words[at + 1]
-    return (
-        message.tokens[at].lower() == "sí"
-        or following in BREAKS
-        or following in FILLERS - {"no", "ya"}
-        or at + 1 == cue.start
-    )
+    orders = at + 1 == cue.start and not following.endswith(("amos", "imos"))  # "si usa Vue", not "si usamos Vue"
+    return orders or message.tokens[at].lower() == "sí" or following in BREAKS or following in FILLERS - {"no", "ya"}
 
 
 def _denies(words: list[str], at: int, cue: range) -> bool:

@@ -4,7 +4,8 @@ import os
 from functools import lru_cache
 
 DATA = os.path.join(os.path.dirname(__file__), "data")
-WORD, NUMBER, CODE = "@word", "@number", "@code"  # the classes of words that no list names
+WORD, NUMBER, CODE, PATH = "@word", "@number", "@code", "@path"  # the classes of words that no list names
+CONTENT = frozenset({WORD, NUMBER, CODE, PATH})
 
 
 def read_data(name: str) -> str:
@@ -45,4 +46,6 @@ def word_class(word: str) -> str:
         return WORD
     if word[0].isdigit():
         return NUMBER
-    return CODE if word[0] != "<" and any(map(str.isalnum, word)) else word
+    if word[0] == "<" or not any(map(str.isalnum, word)):
+        return word
+    return PATH if word[0] == "@" or "/" in word else CODE

@@ -1,6 +1,7 @@
 """Blanks out what the user pasted or quoted, keeping every offset, so that only their own words are read."""
 
 import re
+from collections.abc import Iterator
 
 PASTE = "\x00"  # fills a pasted block; the reader sees one token for it
 NAME = "_"  # fills a quotation or inline code, which may still be a subject
@@ -16,9 +17,9 @@ _QUOTES = (
 )
 
 _PASTED_START = re.compile(
-    r"""\s{0,40}(?:
+    r"""(?:
         >|\$\ |//|/\*|\#[ !]|--\ |@@|\+\+\+|[{}\]|│┃┏┡└├╭╰⎿]|</?\w+[ >]
-      | \[?\d{2,4}[-/:]\d\d[-/:]\d\d
+      | \[?\d{2,4}[-/:]\d\d[-/:]\d\d | (?=[a-f]*\d)[0-9a-f]{6,40}[ ]
       | \[?(?:ERROR|WARN|WARNING|INFO|DEBUG|FATAL|TRACE|FAILED|FAIL|PASSED|DETAIL|HINT)\b
       | [\w.]{0,80}(?:Error|Exception|Warning|error|fatal|warning|panic)(?:\[\w+\]|\ TS\d+)?:
       | Traceback\ |File\ "|at\ [\w.$<>]+\ ?\(|npm\ (?:ERR|WARN)|[\w./-]{1,120}\.\w+:\d+:
@@ -40,7 +41,7 @@ def mask(text: str) -> str:
         text = re.sub(_CLIENT_TAGS, _blank, re.sub(_RESUMEN, _blank, text))
     if "```" in text or "~~~" in text:
         text = re.sub(_FENCES, _blank, text)
-    text = "\n".join([PASTE * len(line) if _is_pasted(line) else line for line in text.split("\n")])
+    text = "\n".join(_own_lines(text.split("\n")))
     if '"' in text or "`" in text or " '" in text or "“" in text or "«" in text or text.startswith("'"):
         text = re.sub(_QUOTES, lambda quote: NAME * len(quote[0]), text)
     return text
@@ -50,14 +51,25 @@ def _blank(block: re.Match[str]) -> str:
     return PASTE * len(block[0])
 
 
-def _is_pasted(line: str) -> bool:
-    bare = line.strip()
-    if not bare:
-        return False
-    if _PASTED_START.match(line) or bare in _RESUMEN_HEADINGS:
+def _own_lines(lines: list[str]) -> Iterator[str]:
+    """Lines indented further than the first are pasted, unless they are list items or continue the user's own."""
+    margin, follows_own = None, False
+    for line in lines:
+        bare = line.strip()
+        if not bare:
+            follows_own = False
+            yield line
+            continue
+        indent = len(line[: line.index(bare[0])].expandtabs(4))
+        margin = indent if margin is None else min(margin, indent)
+        set_off = indent - margin >= (4 if follows_own else 2) and not (bare[0] in "-*•" or bare[0].isdigit())
+        follows_own = not (set_off or _looks_pasted(bare))
+        yield line if follows_own else PASTE * len(line)
+
+
+def _looks_pasted(line: str) -> bool:
+    if _PASTED_START.match(line) or line in _RESUMEN_HEADINGS or line.endswith(("{", ");", "};")):
         return True
-    if bare.endswith(")") and "(E" in bare and re.search(_RESUMEN_MARK, bare[-40:]):
+    if line.endswith(")") and re.search(_RESUMEN_MARK, line[-40:]):
         return True
-    if line.startswith(("    ", "\t")):
-        return not (bare[0] in "-*•" or bare[0].isdigit())
-    return bare.endswith(("{", ");", "};")) or bare.count("=") > 2 + bare.count(" ") // 3
+    return line.count("=") > 2 + line.count(" ") // 3

@@ -73,7 +73,7 @@ class Message:
             range(start, min(start + LONGEST_SENTENCE, stop))
             for first, stop in pairwise(cuts)
             for start in range(first, stop, LONGEST_SENTENCE)
-            if words[start] not in SENTENCE_ENDS
+            if not BREAKS.issuperset(words[start : min(start + LONGEST_SENTENCE, stop)])
         ]
 
     @cached_property
@@ -83,7 +83,8 @@ class Message:
     @cached_property
     def spanishness(self) -> int:
         """Above zero for Spanish, below for English."""
-        return len(LISTS["spanish"].intersection(self.words)) - len(LISTS["english"].intersection(self.words))
+        spanish = sum(word in LISTS["spanish"] or word.endswith(("amos", "emos", "imos")) for word in self.words)
+        return spanish - sum(word in LISTS["english"] for word in self.words)
 
     def verbatim(self, span: range) -> str:
         """The user's own characters for those words."""

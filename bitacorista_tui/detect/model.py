@@ -16,6 +16,8 @@ TIPOS = (
 REASON, PROPOSAL = "reason", "proposal"
 # What a span can be, and its most words. Each role has three outputs: starts here, ends here, is inside.
 ROLES = {Tipo.DECISION: 12, Tipo.DISCARD: 12, REASON: 25, PROPOSAL: 10}
+# "No span" is one answer against many that share their odds, so it has to win by this much.
+NONE_HANDICAP = {Tipo.DECISION: 1.0, Tipo.DISCARD: 1.0, REASON: 2.5}
 PRIOR = -3.0  # the log-odds of any type before a word is read
 
 
@@ -38,17 +40,24 @@ class Model:
         scale = damping(words) / UNIT
         return [total * scale + PRIOR for total in self._sentences.total(features)]
 
-    def evidence(self, features: Features, tipo: str) -> list[str]:
-        """The words that weighed most for a type."""
+    def evidence(self, features: Features, tipo: str) -> str:
+        """The pairs of words that weighed most for a type."""
         lane, weights = TIPOS.index(tipo), self._sentences
         word, pair = weights["word"], weights["pair"]
-        phrases = [(weights.unpack(pair(two) + word(two[0]) + word(two[1]))[lane], two) for two in features["pair"]]
-        return [" ".join(two).strip("^$ \n") for weight, two in sorted(phrases, reverse=True)[:2] if weight > 0]
+        pairs = [(weights.unpack(pair(two) + word(two[0]) + word(two[1]))[lane], two) for two in features["pair"]]
+        phrases = [" ".join(two).strip("^$ ,.\n") for weight, two in sorted(pairs, reverse=True)[:2] if weight > 0]
+        return ", ".join(f"“{phrase}”" for phrase in dict.fromkeys(phrases) if phrase)
 
-    def best_span(self, role: str, scope: range, columns: Features, none: Features | None = None) -> range:
-        """The likeliest span in the scope. Empty if the features of there being `none` score higher."""
+    def best_span(
+        self, role: str, scope: range, columns: Features, none: Features | None = None, within: range | None = None
+    ) -> range:
+        """The likeliest span in the scope, or `within` part of it. Empty if the features of `none` score higher."""
+        if within:
+            part = slice(within.start - scope.start, within.stop - scope.start)
+            scope, columns = within, {template: column[part] for template, column in columns.items()}
         lane, longest = 3 * list(ROLES).index(role), ROLES[role]
-        best, found = self._spans.total(none)[lane] if none else float("-inf"), range(0)
+        best = self._spans.total(none)[lane] - NONE_HANDICAP[role] * UNIT if none else float("-inf")
+        found = range(0)
         openings: list[int] = []  # what each start is worth, less the inside scores before it
         inside = 0
         for at, scores in enumerate(self._spans.by_position(columns)):

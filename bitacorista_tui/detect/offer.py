@@ -1,20 +1,22 @@
 """What the assistant put on the table in its last turn, and which of it the user points at."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
-from bitacorista_tui.detect.lexicon import CODE, LISTS, NUMBER, WORD, word_class
+from bitacorista_tui.detect.lexicon import CONTENT, LISTS, word_class
 from bitacorista_tui.detect.message import BREAKS, Message, plain_word
+from bitacorista_tui.detect.rules import Hit, proposal_rules
 
-READ = 1500  # characters from the end of the turn; what is on offer comes last
-GLANCED = 300
+READ = 1000  # characters from the end of the turn; what is on offer comes last
+GLANCED = 250
+ENDING = 70  # words, where a proposal is looked for
 
-CONTENT = frozenset({WORD, CODE, NUMBER})
 _OR = frozenset({"or", "o", "u", "vs", "versus"})
 _LABELS = ("123456789", "abcdefghi")
 _ORDINALS = dict(pair.split("=") for pair in LISTS["position"])
 _BEFORE_LABEL = LISTS["before-label"] | LISTS["filler"] | BREAKS
 _AFTER_LABEL = LISTS["after-label"] | LISTS["filler"] | BREAKS
+_DESCRIBING = CONTENT | {"@better", "@costly", "@create", "@unit"}
 _PUNCTUATION = "*`\"'()[].,:;!?¿¡"
 
 
@@ -22,8 +24,9 @@ class Offer:
     def __init__(self, turn: str | None) -> None:
         self._turn = (turn or "").rstrip()
         glance = self._turn[-GLANCED:]
-        self.words = {plain_word(bare) for word in glance.split() if (bare := word.strip(_PUNCTUATION))}
+        self.words = set(map(_bare_word, glance.split()))
         self.shape = self._shape(glance)
+        self.is_open = self.shape not in ("none", "statement", "step")  # it asks, proposes or lists
 
     def _shape(self, glance: str) -> str:
         """A cheap sketch of the turn for the model, such as "choice?"."""
@@ -48,9 +51,24 @@ class Offer:
         return Message(fence + self._turn[start:])
 
     @cached_property
+    def ending(self) -> range:
+        return range(len(self.message.words))[-ENDING:]
+
+    @cached_property
+    def proposals(self) -> list[Hit]:
+        """Where the ending says "I suggest...", "we could..." and the like."""
+        turn = self.message
+        sentences = [sentence for sentence in turn.sentences if sentence.stop > self.ending.start]
+        return [hit for sentence in sentences for hit in proposal_rules().hits(turn, sentence)]
+
+    def head(self, option: range) -> range:
+        """The first clause of an option, which names it; the rest describes it."""
+        return self.message.clause(option.start, option) or option
+
+    @cached_property
     def options(self) -> list[range]:
         """The last list in the turn: labelled, bulleted, or "X, Y or Z"."""
-        return self._labelled() or self._bulleted() or self._alternatives()
+        return [item for item in self._labelled() or self._bulleted() or self._alternatives() if item]
 
     def _labelled(self) -> list[range]:
         words = self.message.words
@@ -90,8 +108,9 @@ class Offer:
                 commas = [i for i in range(first + 1, ors[-1]) if words[i] == "," and not self._in_brackets(i, first)]
                 cuts = sorted([first, *commas, *ors, sentence.stop])
                 items = [item for a, b in pairwise(cuts) if (item := self.message.strip(range(a + 1, b), frozenset()))]
+                items = [item for item in items if item is items[0] or words[item.start] not in LISTS["aside"]]
                 introduced = len(items) > 2 and words[items[0].start] in LISTS["purpose"] and len(items[0]) < 5
-                return items[introduced:]
+                return items[introduced:] if len(items) > 1 else []
         return []
 
     def _in_brackets(self, at: int, start: int) -> bool:
@@ -110,13 +129,18 @@ class Offer:
         return chosen or self._described(message, span)
 
     def _described(self, message: Message, span: range) -> list[range]:
-        stems = {word[:4] for word in message.of(span) if len(word) > 3 and word not in LISTS["pronoun"]}
+        stems = {word[:4] for word in message.of(span) if len(word) > 3 and word_class(word) in _DESCRIBING}
         sharing = [option for option in self.options if any(word[:4] in stems for word in self.message.of(option))]
         return sharing if len(sharing) == 1 else []
 
     def echoed(self, words: list[str]) -> int:
         """How many names the user repeats from the turn."""
         return sum(word_class(word) in CONTENT for word in self.words.intersection(words))
+
+
+@lru_cache(maxsize=1 << 16)
+def _bare_word(token: str) -> str:
+    return plain_word(token.strip(_PUNCTUATION) or token)
 
 
 def _position(message: Message, at: int, span: range) -> str | None:

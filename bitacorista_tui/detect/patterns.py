@@ -10,7 +10,7 @@ from bitacorista_tui.detect.lexicon import LISTS
 from bitacorista_tui.errors import Refusal
 
 SUBJECT, OLD, GAP = "{subject}", "{old}", "{any}"
-FIRM, INFERRED, LIKELY, HINT = STRENGTHS = "firm", "inferred", "likely", "hint"
+FIRM, INFERRED, LIKELY, HINT, NEVER = STRENGTHS = "firm", "inferred", "likely", "hint", "never"
 
 _SKIPPED = LISTS["adverb"]
 _ELEMENT = re.compile(r"\([^()\[\]]+\)|\[[^()\[\]]+\]|\S+")

@@ -2,13 +2,13 @@
 
 import os
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from bitacorista_tui.detect import grammar
 from bitacorista_tui.detect.lexicon import DATA, LISTS, read_data
 from bitacorista_tui.detect.message import Message, plain_words
-from bitacorista_tui.detect.patterns import HINT, OLD, STRENGTHS, SUBJECT, Node, Pattern, Rule, parse_pattern
+from bitacorista_tui.detect.patterns import HINT, NEVER, OLD, STRENGTHS, SUBJECT, Node, Pattern, Rule, parse_pattern
 from bitacorista_tui.errors import Refusal
 from bitacorista_tui.vocabulary import parse_tipo
 
@@ -63,11 +63,11 @@ def _fit(pattern: Pattern, cue: range, message: Message, sentence: range) -> Hit
         slots[open_slot] = rest = range(start, message.clause(start, sentence).stop)
         if not rest:
             return None
-    blocked = None if pattern.rule.strength == HINT else grammar.obstacle(message, cue, sentence)
+    blocked = None if pattern.rule.strength in (HINT, NEVER) else grammar.obstacle(message, cue, sentence)
     return Hit(pattern.rule, cue, slots.get(SUBJECT), slots.get(OLD), blocked)
 
 
-@lru_cache(maxsize=None)
+@cache
 def _tail(pattern: Pattern) -> Node:
     return Node([(pattern, pattern.tail)])
 
@@ -75,6 +75,11 @@ def _tail(pattern: Pattern) -> Node:
 @lru_cache(maxsize=1)
 def core_rules() -> RuleBook:
     return RuleBook([pattern for name in CORE_FILES for pattern in parse_rules(read_data(name), name)])
+
+
+@lru_cache(maxsize=1)
+def proposal_rules() -> RuleBook:
+    return RuleBook(parse_rules(read_data("proposals.rules"), "proposals.rules"))
 
 
 def pack_rules(pack: str) -> RuleBook:

@@ -6,6 +6,7 @@ from bitacorista_tui.detect.message import BREAKS, Message
 LONGEST_SUBJECT = 8  # words
 _LEADING = LISTS["determiner"] | LISTS["before-subject"] | LISTS["adverb"]
 _ENDS = LISTS["ends-subject"] | LISTS["purpose"]
+_VERBS = frozenset({"@use", "@well-use", "@lets", "@will", "@chose", "@switch", "@is", "@keep"})
 _NOT_A_PURPOSE = frozenset(
     {"now", "good", "sure", "us", "me", "real", "ahora", "siempre", "mi", "nosotros", "que", "it"}
 )
@@ -13,7 +14,8 @@ _NOT_A_PURPOSE = frozenset(
 
 def trim(message: Message, slot: range) -> range:
     """Empty when the slot only points at something: "drop it", "go with that one"."""
-    slot = message.strip(slot, _LEADING)
+    verb = len(slot) > 1 and message.words[slot.start] in LISTS["setting-verb"]
+    slot = message.strip(slot[1:], _LEADING | {"it", "at", "in"}) if verb else message.strip(slot, _LEADING)
     stop = next((i for i in slot[1:] if message.words[i] in _ENDS or _opens_clause(message, i)), slot.stop)
     span = message.strip(range(slot.start, min(stop, slot.start + LONGEST_SUBJECT)), _LEADING, LISTS["after-subject"])
     return range(0) if LISTS["pronoun"].issuperset(message.of(span)) else span
@@ -34,7 +36,9 @@ def purpose(message: Message, subject: range, sentence: range) -> str | None:
     for at, limit in ((subject.stop, clause.stop), (opening, subject.start)):
         if at + 1 < limit and message.words[at] in LISTS["purpose"] and message.words[at + 1] not in _NOT_A_PURPOSE:
             stops = BREAKS | _ENDS | {"lets", "well", "use", "usa", "vamos", "usemos", "and", "y", "not", "go"}
-            stop = next((i for i in range(at + 1, limit) if message.words[i] in stops), limit)
+            stop = next(
+                (i for i in range(at + 1, limit) if message.words[i] in stops or message.classes[i] in _VERBS), limit
+            )
             span = message.strip(range(at + 1, stop), frozenset(), LISTS["after-subject"])
             if 0 < len(span) <= 5:
                 return message.phrase(span)

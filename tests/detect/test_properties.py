@@ -1,0 +1,49 @@
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bitacorista_tui.detect import detect
+from bitacorista_tui.detect.masking import mask
+from bitacorista_tui.detect.weights import UNIT, Weights, pack
+
+PIECES = [
+    *("we decided to use", "drop", "instead of", "no", "yes", "the second", "that", "because", "or", "for", "Vue"),
+    *("si", "que", "vamos con", "2", "1.", "b)", "e.g.", "²", "İ", "\ud83d", "\x00", "缓存", "___", "- ", "    "),
+    *",.?¿:()—\n\"'`“”*",
+    *("```", "<a-b>", "\r\n"),
+]
+texts = st.lists(st.sampled_from(PIECES), max_size=14).map(" ".join) | st.text(max_size=40)
+
+
+@settings(max_examples=600)
+@given(texts, st.none() | texts)
+def test_events_come_from_the_words_given(user, assistant):
+    assert len(mask(user)) == len(user)
+    for event in detect(user, assistant, project=True):
+        assert event.quote
+        assert event.quote in user
+        assert event.summary
+        assert event.why
+        assert event.inferred == (event.confidence < 1)
+        assert event.subject is None or event.subject in " ".join(f"{user} {assistant}".split())
+
+
+@pytest.mark.parametrize("piece", ['"a ', "a.", "(", "<a-b>", "' ", "“", "no, ", "drop it ", "word ", "_", "1. x\n"])
+def test_a_decision_is_found_before_a_long_run_of_anything(piece):
+    assert detect("We decided to use Vue.\n" + piece * 4000)[0].subject == "Vue"
+
+
+@given(st.lists(st.lists(st.integers(-2000, 2000), min_size=3, max_size=3), min_size=1, max_size=8))
+def test_packed_weights_add_up_lane_by_lane(rows):
+    weights = Weights(pack({f"t {n}": [w / UNIT for w in row] for n, row in enumerate(rows)}), 3)
+    assert weights.total({"t": range(len(rows) + 2)}) == tuple(map(sum, zip(*rows, strict=True)))
+
+
+def test_detection_loads_no_heavy_library():
+    code = "import sys; from bitacorista_tui.detect import detect; detect('use Vue'); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert "bitacorista_tui.detect.model" in loaded
+    assert not {"numpy", "scipy", "dataclasses", "bitacorista_tui.store"}.intersection(loaded)
