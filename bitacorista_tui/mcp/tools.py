@@ -36,7 +36,7 @@ class Tools:
         self, query: str = "", turns: Annotated[int, Field(ge=0, le=50)] = RECENT_TURNS, namespace: Namespace = None
     ) -> str:
         """Call first: decisions, what is ruled out, the last episodes, recent turns, and what bears on the query."""
-        return self._memory(namespace).chat.context(query, turns).text or "The memory is empty."
+        return self._memory(namespace).chat.context(query, turns, catch_up=False).text or "The memory is empty."
 
     def memory_store(
         self,

@@ -74,19 +74,29 @@ class Chat:
         cold = self.memory.store.exchanges.count(before=self.memory.clock() - COLD_AFTER)
         return {"cold_exchanges": cold, "episodes": self.memory.episodes.count(), "facts": self.memory.facts.count()}
 
-    def context(self, query: str | None = None, turns: int = RECENT_TURNS, *, answering: int | None = None) -> Context:
-        """All three tiers. `answering` is the exchange that the query came in, which is no memory yet."""
+    def context(
+        self,
+        query: str | None = None,
+        turns: int = RECENT_TURNS,
+        *,
+        answering: int | None = None,
+        catch_up: bool = True,
+    ) -> Context:
+        """All three tiers. `answering` is the exchange that the query came in, which is no memory yet.
+
+        A caller that embeds in the background can spare the search its `catch_up`.
+        """
         from bitacorista_tui.memory.chat.context import Context
 
         resumen, recent = self.memory.recall.resumen(), self.recent(turns + bool(answering))
         given = {(Kind.EXCHANGE, turn.n) for turn in recent} | {(Kind.ENTRY, e.number) for e in resumen.entries}
-        found = self.recollect(query, RELATED + 1) if query and query.strip() else Recollection([], [], [])
+        found = self.recollect(query, RELATED + 1, catch_up) if query and query.strip() else Recollection([], [], [])
         episodes = found.episodes or self.memory.episodes.latest(LATEST_EPISODES)
         given |= {(Kind.EPISODE, episode.number) for episode in episodes}
         related = [hit for hit in found.hits if not hit.weak and (hit.kind, hit.number) not in given]
         return Context(resumen.text, related[:RELATED], episodes, [turn for turn in recent if turn.n != answering])
 
-    def recollect(self, question: str, k: int = RELATED) -> Recollection:
+    def recollect(self, question: str, k: int = RELATED, catch_up: bool = True) -> Recollection:
         """Stores nothing, and needs no LLM."""
         from bitacorista_tui.memory import cues
 
@@ -94,7 +104,7 @@ class Chat:
             raise Refusal("There is nothing to ask: the question is empty.")
         if cues.pattern("recap").search(fold(question)):
             return self._recap(question)
-        return Recollection(self.memory.search.find(question, k), [], [])
+        return Recollection(self.memory.search.find(question, k, catch_up=catch_up), [], [])
 
     def send(self, text: str) -> Reply:
         """Stores the user's message first, so that it is kept whatever becomes of the reply."""

@@ -130,8 +130,9 @@ class Facts:
             with self.memory.action("consolidate", Origin.DETECTOR, undoable=undoable and last == newest):
                 self._merge_repeats(range(tidied + 1, last + 1))
         if newest > self._mark("surveyed") * SURVEY_GROWTH:
+            overlaps = self._overlaps()  # before taking the lock, which others may be waiting for
             with self.memory.action("offer merges", Origin.DETECTOR, undoable=False):
-                self._offer(self._overlaps())
+                self._offer(overlaps)
                 self.memory.store.set_meta("facts surveyed", str(newest))
 
     def _merge_repeats(self, new: range) -> None:
@@ -168,7 +169,7 @@ class Facts:
     def _offer(self, overlaps: list[Overlap]) -> None:
         edges = self.memory.store.edges
         for found in overlaps:
-            for older, newer in pairwise(entry.number for entry in found.entries):
+            for older, newer in pairwise(sorted(self.entries.many(entry.number for entry in found.entries))):
                 if all(edge.other(newer) != older for edge in edges.touching(newer)):
                     edges.add(Edge(newer, older, Link.SIMILAR, OFFERED, True))
 

@@ -58,12 +58,13 @@ class Search:
         since: float | None = None,
         until: float | None = None,
         keyword: bool = False,
+        catch_up: bool = True,  # whether a small backlog is embedded first
     ) -> list[Hit]:
         """Best first. `speaker` is "user", "assistant" or a name that opens messages. `keyword` skips the model."""
         from bitacorista_tui.memory.search.finding import filters_of, scope_of
 
         scope = scope_of(kinds, filters_of(tipo, estado, tag, session, since, until), speaker)
-        hits, self.notice = self._finder.find(query, k, scope, keyword)
+        hits, self.notice = self._finder.find(query, k, scope, keyword, catch_up)
         return hits
 
     def entries_about(self, prompt: str, k: int = 5) -> list[Entry]:

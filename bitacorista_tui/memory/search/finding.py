@@ -55,7 +55,7 @@ class Finder:
         self.store = memory.store
         self._indexer = indexer
 
-    def find(self, typed: str, k: int, scope: Scope, keyword: bool) -> tuple[list[Hit], str | None]:
+    def find(self, typed: str, k: int, scope: Scope, keyword: bool, catch_up: bool) -> tuple[list[Hit], str | None]:
         """The hits, and a notice if meaning could not be used in full."""
         if not 1 <= k <= MOST_HITS:
             raise Refusal(f"Ask for between 1 and {MOST_HITS:,} hits.")
@@ -66,17 +66,17 @@ class Finder:
         if Kind.EPISODE in scope.kinds:
             self.memory.episodes.catch_up(None if len(scope.kinds) == 1 else EPISODE_SECONDS)
         retrieval = Retrieval(self.store, query, scope, now)
-        meaning, notice = (None, None) if keyword else self._meaning(retrieval)
+        meaning, notice = (None, None) if keyword else self._meaning(retrieval, catch_up)
         highlighter = Highlighter(query)
         hits = (self._hit(ranked, scope, highlighter) for ranked in retrieval.best(k, meaning))
         return [hit for hit in hits if hit], notice
 
-    def _meaning(self, retrieval: Retrieval) -> tuple[Meaning | None, str | None]:
+    def _meaning(self, retrieval: Retrieval, catch_up: bool) -> tuple[Meaning | None, str | None]:
         query, kinds, indexer = retrieval.query, retrieval.scope.kinds, self._indexer()
         if not query.terms or query.only_time:
             return None, None
         try:
-            meaning = indexer.meaning_of(without_names(query.text, list(retrieval.speakers)), kinds)
+            meaning = indexer.meaning_of(without_names(query.text, list(retrieval.speakers)), kinds if catch_up else ())
         except Refusal as refusal:
             return None, f"Searching by keyword only. {refusal}"
         notice = None
