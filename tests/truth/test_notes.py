@@ -28,6 +28,7 @@ def statement(tipo, words, guess=False):
         ("port 8080", "el puerto 8080"),
         ("gift cards", "gift card"),
         ("$5,000", "5000 dollars"),
+        ("Stripe payments", "stripe"),
         ("30s", "thirty seconds"),
         ("that React idea", "React"),
     ],

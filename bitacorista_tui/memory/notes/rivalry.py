@@ -51,7 +51,7 @@ def is_repeat(new: Claim, old: Claim) -> bool:
 def bearing(new: Claim, old: Claim, tone: Tone) -> Bearing | None:
     """None if both can hold."""
     if new.against != old.against:
-        return _opposed(new, old)
+        return _opposed(new, old, tone)
     if new.against or new.tipo not in CHOICES or old.tipo not in CHOICES:
         return None
     if new.negated or old.negated:
@@ -88,12 +88,12 @@ def _serve_alike(a: Claim, b: Claim) -> bool:
     if a.value or b.value:
         return not _diverge(a.topic, b.topic)
     if a.purpose and b.purpose and a.purpose.isdisjoint(b.purpose):
-        return not (a.purpose | b.purpose) - _own_words(a)
+        return not (a.purpose | b.purpose) - _job(a)
     is_attribute = not (a.names or b.names or a.against or b.against)
     return not (is_attribute and _diverge(a.topic, b.topic))
 
 
-def _opposed(new: Claim, old: Claim) -> Bearing | None:
+def _opposed(new: Claim, old: Claim, tone: Tone) -> Bearing | None:
     """One of them rules out a subject, and the other may choose it."""
     pro, con = (old, new) if new.against else (new, old)
     if pro.negated:
@@ -110,7 +110,7 @@ def _opposed(new: Claim, old: Claim) -> Bearing | None:
     if pro.value and pro.value == con.value and (pro.terms <= con.terms or con.terms <= pro.terms):
         return Bearing.REPLACES
     if con.is_named and con.terms <= con.names and con.terms < pro.terms:
-        return Bearing.REPLACES if new.against and pro.has_subject else Bearing.UNCLEAR
+        return Bearing.REPLACES if (new.against or tone.returns) and pro.has_subject else Bearing.UNCLEAR
     return None
 
 
@@ -127,7 +127,7 @@ def _other_value(new: Claim, old: Claim, tone: Tone) -> Bearing | None:
 
 def _other_tool(new: Claim, old: Claim, tone: Tone) -> Bearing | None:
     shared = new.roles & old.roles
-    own = _own_words(new) | _own_words(old)
+    own = _job(new) | _job(old)
     new_use, old_use = new.topic - own, old.topic - own
     if not shared:
         return None
@@ -157,7 +157,7 @@ def _other_choice(new: Claim, old: Claim, tone: Tone) -> Bearing | None:
         if tone.changes or new.topic & roots(list(listed("naming"))):
             return Bearing.REPLACES
         return Bearing.UNCLEAR if new.is_named and old.is_named else None
-    if any(a.purpose - wide and a.purpose <= _own_words(b) and not b.topic for a, b in ((new, old), (old, new))):
+    if any(a.purpose - wide and a.purpose <= _job(b) and not b.topic for a, b in ((new, old), (old, new))):
         return Bearing.REPLACES if tone.changes else Bearing.UNCLEAR
     return None
 
@@ -190,9 +190,8 @@ def _same_measure(a: Claim, b: Claim) -> bool:
     return "" not in measures and (len(measures) == 1 or NUMBER in measures)
 
 
-def _own_words(claim: Claim) -> frozenset[str]:
-    """The words for what its tool does anyway: "database" and "data", for Postgres."""
-    return roots([term for role in claim.roles for name in role.names for term in catalogue().terms(name)])
+def _job(claim: Claim) -> frozenset[str]:
+    return roots([term for name in claim.names for term in catalogue().job_of(name)]) if claim.roles else frozenset()
 
 
 def _diverge(a: frozenset[str], b: frozenset[str]) -> bool:

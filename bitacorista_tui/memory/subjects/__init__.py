@@ -15,7 +15,8 @@ def subject_key(text: str) -> str:
     """Equal for wordings of the same subject, through aliases, plurals and languages."""
     terms = catalogue().terms(text)
     if len(terms) <= LONGEST_UNORDERED and listed("preposition").isdisjoint(terms):
-        specific = [term for term in terms if term not in listed("kind")]
+        jobs = {word for term in terms for word in catalogue().job_of(term)}
+        specific = [term for term in terms if term not in listed("kind") and term not in jobs]
         if len(specific) < len(terms) and specific and set(specific) <= set(names_in(text, opening=False)):
             terms = specific
         if sum(term[0].isdigit() for term in terms) < 2:

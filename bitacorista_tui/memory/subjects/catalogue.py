@@ -48,6 +48,10 @@ class Catalogue:
             return list(map(self._singles.get, stems, stems))
         return [term for term, _, _ in self.spans(stems)]
 
+    def job_of(self, tool: str) -> list[str]:
+        """The terms for what a tool does anyway: "database" and "data", for Postgres."""
+        return [term for role in self.tools.get(tool, ()) for name in role.names for term in self.terms(name)]
+
     def term_of(self, stem: str) -> str:
         return self._singles.get(stem, stem)
 
