@@ -43,8 +43,6 @@ class Reading:
 
     def mentions(self, phrase: Phrase) -> Iterator[Mention]:
         """Where its words stand together and mean it. "React to the click" is no mention of React."""
-        if phrase.literal and not re.search(rf"\b{phrase.literal}\b", self.passage.text):
-            return
         reach = len(phrase.terms) + (SETTING_REACH if phrase.is_setting else min(len(phrase.terms) - 1, 1))
         for at, (term, start, _) in enumerate(self.terms):
             window = (
@@ -54,6 +52,8 @@ class Reading:
             )
             if len({near[0] for near in window}) == len(phrase.terms):
                 span = range(start, window[-1][2])
+                if phrase.literal and not self._is_whole(phrase.literal, span):
+                    continue
                 is_loaded = self._is_loaded(self.typed[start])
                 is_name = is_loaded or self._reads_as_name(span, term, phrase)
                 if is_name or (phrase.is_word and not self._is_verb(span)):
@@ -73,6 +73,12 @@ class Reading:
         if at > 0 or not (is_everyday or phrase.is_word):
             return True
         return len(self.words) == 1 or CUES["predicate"].opens(self.words[1:2])
+
+    def _is_whole(self, identifier: str, span: range) -> bool:
+        """Whether it is spelled as given, and is not the start or the end of a longer one."""
+        before, after = self.typed[span.start - 1 : span.start], self.typed[span.stop : span.stop + 1]
+        longer = [*(f"{word}_{identifier}" for word in before), *(f"{identifier}_{word}" for word in after)]
+        return identifier in self.passage.text and not any(name in self.passage.text for name in longer)
 
     def _is_verb(self, span: range) -> bool:
         """As in "react to" and "express the"."""
