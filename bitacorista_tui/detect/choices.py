@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from bitacorista_tui.detect import features, subjects
 from bitacorista_tui.detect.findings import CHOICES, Finding
-from bitacorista_tui.detect.lexicon import LISTS
+from bitacorista_tui.detect.lexicon import CONTENT, LISTS
 from bitacorista_tui.detect.message import BREAKS, Message
 from bitacorista_tui.detect.model import PROPOSAL, REASON, Model
 from bitacorista_tui.detect.offer import Offer
@@ -15,7 +15,8 @@ from bitacorista_tui.vocabulary import Tipo
 SHORT_NAME = 3  # words
 CONVINCING = 0.75  # the confidence that keeps an event whose subject nobody names
 _ARTICLES = frozenset({"the", "a", "an", "el", "la", "los", "las", "un", "una", "*"})
-_LINKS = LISTS["because"] | {"que", "and", "y", "but", "pero"}
+_LINKS = LISTS["because"] | {"que", "and", "y", "but", "pero", "so", "asi"}
+_NO_REASON = BREAKS | LISTS["filler"]
 _NOWHERE = range(0)
 
 
@@ -52,7 +53,7 @@ class Chooser:
         sentence = message.sentences[finding.number]
         span = subjects.trim(message, slot) if slot else _NOWHERE
         if not span:
-            span = self._guess(finding)
+            span = _NOWHERE if self._only_answers(finding) else self._guess(finding)
         elif hit and len(span) > (SHORT_NAME + 1 if hit.rule.strength == FIRM else 2):
             span = self._guess(finding, within=slot)
         if span and not LISTS["pointer"].issuperset(message.of(span)):
@@ -62,9 +63,17 @@ class Chooser:
             return [self._proposal(finding, self._offer.head(option)) for option in options]
         if span and any(word[0].isdigit() for word in message.of(span)):
             return [Choice(finding, message.phrase(span), span)]
-        if self._offer.is_open or self._offer.proposals:
-            return [self._proposal(finding, None)]
-        return [Choice(finding, None)] if finding.confidence >= CONVINCING else []
+        if self._offer.is_open or self._offer.proposals or finding.confidence >= CONVINCING:
+            return [self._proposal(finding, self._offer.proposed())]
+        return []
+
+    def _only_answers(self, finding: Finding) -> bool:
+        """ "The first, it's simpler" and "no thanks" open the message and name nothing themselves."""
+        hit = finding.hit
+        if not hit or hit.subject or finding.number or not self._offer.is_open:
+            return False
+        clause = self._message.clause(hit.cue.start, self._message.sentences[0])
+        return clause.stop == hit.cue.stop and CONTENT.isdisjoint(self._message.classes[: hit.cue.start])
 
     def _guess(self, finding: Finding, within: range | None = None) -> range:
         message, offer = self._message, self._offer
@@ -75,14 +84,15 @@ class Chooser:
         span = self._model.best_span(finding.tipo, scope, columns, none, within)
         return message.strip(span, _ARTICLES, LISTS["after-subject"]) or span
 
-    def _proposal(self, finding: Finding, option: range | None) -> Choice:
+    def _proposal(self, finding: Finding, marked: range | None) -> Choice:
+        """`marked` is an option, or what follows "I suggest". Without it the model searches the end of the turn."""
         offer, turn = self._offer, self._offer.message
-        span = subjects.trim(turn, option) if option else _NOWHERE
-        if not span or len(span) > 2:
-            scope = option or offer.ending
+        span = subjects.trim(turn, marked) if marked else _NOWHERE
+        if span and "@with" in turn.classes[span.start : span.stop]:
+            span = range(span.start, turn.classes.index("@with", span.start))
+        if (scope := marked or offer.ending) and (not span or len(span) > SHORT_NAME):
             columns = features.proposal_features(offer, scope, self._message)
             span = turn.strip(self._model.best_span(PROPOSAL, scope, columns), _ARTICLES)
-        marked = bool(option) or any(span.start in (hit.subject or ()) for hit in offer.proposals)
         return Choice(finding, turn.phrase(span) or None, guessed=not marked or len(span) > SHORT_NAME + 1)
 
     def reason(self, choice: Choice, others: list[Choice]) -> str | None:
@@ -94,6 +104,9 @@ class Chooser:
         span = next((range(at + 1, after.stop) for at in after if message.words[at] in LISTS["because"]), _NOWHERE)
         if not message.strip(span, _LINKS) or any(span.start in other.span for other in others):
             scope = features.neighbourhood(message, number)
+            cue = choice.finding.hit.cue if choice.finding.hit else _NOWHERE
+            if len(scope) - len(cue) - len(anchor) < 2:
+                return None
             columns = features.reason_features(message, scope, anchor)
             span = self._model.best_span(REASON, scope, columns, features.no_reason_features(anchor))
         if choice.span and choice.span.start in span[:2]:
@@ -103,8 +116,8 @@ class Chooser:
             if other is not choice and start in span and (other.span or other.finding.hit):
                 stop = message.clause(start, span).start
                 span = range(span.start, stop if stop > span.start else start)
-        span = message.strip(span, _LINKS - {"as", "como"}, _LINKS | {"so", "asi"})
-        return None if (BREAKS | LISTS["filler"]).issuperset(message.of(span)) else message.phrase(span)
+        span = message.strip(span, _LINKS, _LINKS)
+        return None if _NO_REASON.issuperset(message.of(span)) else message.phrase(span)
 
 
 def _distinct(choices: list[Choice]) -> list[Choice]:

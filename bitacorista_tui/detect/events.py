@@ -14,6 +14,7 @@ from bitacorista_tui.vocabulary import Tipo
 LONGEST_SUMMARY = 200
 BRIEF = 5  # words; so few do not read well alone
 _NOISE = LISTS["filler"] - {"no", "si", "just", "now", "first", "next", "mejor", "ya", "nada", "look", "wait"}
+_PADDING = LISTS["filler"] | LISTS["determiner"]
 _WORDING = {  # English, Spanish
     Tipo.DECISION: ("Go with {}", "Vamos con {}"),
     Tipo.DISCARD: ("Rule out {}", "Descartar {}"),
@@ -97,7 +98,7 @@ class EventWriter:
 
 
 def _adds_nothing(message: Message, clause: range, subject: range) -> bool:
-    return all(at in subject or message.words[at] in LISTS["filler"] | LISTS["determiner"] for at in clause)
+    return all(at in subject or message.words[at] in _PADDING for at in clause)
 
 
 def _loser(decision: Choice, near: list[Choice]) -> str | None:

@@ -2,7 +2,7 @@
 
 from itertools import accumulate, groupby, pairwise
 
-from bitacorista_tui.detect.lexicon import CONTENT, LISTS, WORD
+from bitacorista_tui.detect.lexicon import CONTENT, LISTS, NAME, WORD
 from bitacorista_tui.detect.message import BREAKS, PASTED, PAUSES, Message
 from bitacorista_tui.detect.offer import Offer
 from bitacorista_tui.detect.rules import Hit
@@ -11,7 +11,6 @@ from bitacorista_tui.detect.weights import Features
 SHORT = 6  # words; a sentence this short is likely an answer
 _FILLERS = LISTS["filler"] | PAUSES
 _SMALL_WORDS = CONTENT | {"@the", "@a", "@of", "@my", "<quoted>"}
-_PAD = ["^", "^"]
 
 
 def sentence_features(message: Message, index: int, hits: list[Hit], offer: Offer) -> Features:
@@ -77,38 +76,41 @@ def _openers(words: list[str]) -> list[int]:
 def word_features(message: Message, scope: range) -> Features:
     """For finding a span: one value of each template for each word in the scope."""
     words, classes = message.of(scope), message.classes[scope.start : scope.stop]
-    around, near = [*_PAD, *words, *_PAD], [*_PAD, *classes, *_PAD]
-    cues = list(accumulate(["^", *classes[:-1]], _last_cue))
-    cues_after = list(accumulate(["^", *classes[:0:-1]], _last_cue))[::-1]
+    before, after = ["^", *classes[:-1]], [*classes[1:], "^"]
+    cues, openers, capitals = [], [], []
+    cue, opener, distance = "^", "^", 0
+    for token, word, name in zip(message.tokens[scope.start : scope.stop], words, classes, strict=True):
+        if not distance:
+            opener = name
+        cues.append(cue)
+        openers.append((opener, distance))
+        capitals.append(distance > 0 and token[0].isupper())
+        if name not in _SMALL_WORDS:
+            cue = name
+        if word in BREAKS or (not distance and word in _FILLERS):
+            distance = 0
+        elif distance < 3:
+            distance += 1
     return {
         "word": words,
+        "word before": ["^", *words[:-1]],
+        "word after": [*words[1:], "^"],
+        "classes before": list(zip(["^", *before[:-1]], before, strict=True)),
+        "classes after": list(zip(after, [*after[1:], "^"], strict=True)),
+        "class and last": list(zip(before, classes, strict=True)),
+        "class and next": list(zip(classes, after, strict=True)),
         "class": classes,
-        "word before": around[1:-3],
-        "word after": around[3:-1],
-        "classes before": list(zip(near[:-4], near[1:-3], strict=True)),
-        "classes after": list(zip(near[3:-1], near[4:], strict=True)),
-        "class and last": list(zip(near[1:-3], classes, strict=True)),
-        "class and next": list(zip(classes, near[3:-1], strict=True)),
-        "cue before": cues,
-        "cues around": list(zip(cues, cues_after, strict=True)),
-        "capital": [
-            token[0].isupper() and last not in BREAKS and last != "^"
-            for token, last in zip(message.tokens[scope.start : scope.stop], around[1:], strict=False)
-        ],
+        "cue before": cues,  # the last word that is not a name or an article
+        "clause": openers,  # the class that opens the clause, and how far back it is
+        "capital": capitals,
     }
-
-
-def _last_cue(cue: str, name: str) -> str:
-    return cue if name in _SMALL_WORDS else name
 
 
 def subject_features(message: Message, scope: range, sentence: range, hits: list[Hit], offer: Offer) -> Features:
     return {
         **word_features(message, scope),
         "slot": _slots(scope, hits),
-        "where": [(at >= sentence.start) + (at >= sentence.stop) for at in scope],
-        "echo": [word in offer.words for word in message.of(scope)],
-        "clause": _clause_openers(message, scope),
+        "where": [((at >= sentence.start) + (at >= sentence.stop), message.words[at] in offer.words) for at in scope],
     }
 
 
@@ -123,25 +125,16 @@ def _slots(scope: range, hits: list[Hit]) -> list[str]:
     return list(slots.values())
 
 
-def _clause_openers(message: Message, scope: range) -> list[tuple[str, int]]:
-    """The class that opens each word's clause, and how far back it is."""
-    found, opener, distance = [], "^", 0
-    for at in scope:
-        if distance == 0:
-            opener = message.classes[at]
-        found.append((opener, min(distance, 3)))
-        distance = (
-            0 if message.words[at] in BREAKS or (distance == 0 and message.words[at] in _FILLERS) else distance + 1
-        )
-    return found
-
-
 def no_subject_features(message: Message, sentence: range, hits: list[Hit], offer: Offer) -> Features:
     """For telling that the user names no subject, and only points."""
     classes = message.classes[sentence.start : sentence.stop]
     names = sum(message.classes[at] in CONTENT for at in message.clause(sentence.start, sentence))
     return {
-        "none": [(offer.shape, min(offer.echoed(message.of(sentence)), 1)), min(classes.count(WORD), 4)],
+        "none": [
+            (offer.shape, min(offer.echoed(message.of(sentence)), 1)),
+            min(classes.count(WORD), 4),
+            "named" * (NAME in classes[1:]),
+        ],
         "none rule": {hit.rule.name for hit in hits},
         "none named": [(offer.is_open, min(names, 3))],
         "none class": set(classes),
@@ -154,7 +147,7 @@ def reason_features(message: Message, scope: range, subject: range) -> Features:
     clause_numbers = list(accumulate(word in BREAKS for word in message.of(scope)))
     own = clause_numbers[subject.start - scope.start]
     places = [
-        "subject" if at in subject else (max(-2, min(number - own, 3)), at < subject.start)
+        "subject" if at in subject else (number - own if -3 < number - own < 4 else None, at < subject.start)
         for at, number in zip(scope, clause_numbers, strict=True)
     ]
     columns = word_features(message, scope)
@@ -163,7 +156,6 @@ def reason_features(message: Message, scope: range, subject: range) -> Features:
         "place": places,
         "place and class": list(zip(places, columns["class"], strict=True)),
         "next to subject": [(at == subject.stop, at + 1 == subject.start) for at in scope],
-        "clause": _clause_openers(message, scope),
     }
 
 
@@ -175,7 +167,6 @@ def proposal_features(offer: Offer, scope: range, user: Message) -> Features:
         "slot": _slots(scope, offer.proposals),
         "from the end": [min(count, 4) for count in remaining],
         "repeated": [turn.words[at] in said and turn.classes[at] in CONTENT for at in scope],
-        "clause": _clause_openers(turn, scope),
     }
 
 

@@ -11,12 +11,13 @@ from bitacorista_tui.detect.model import TIPOS, Model, probability
 from bitacorista_tui.detect.offer import Offer
 from bitacorista_tui.detect.patterns import FIRM, INFERRED, LIKELY, NEVER
 from bitacorista_tui.detect.rules import Hit, RuleBook, core_rules
-from bitacorista_tui.vocabulary import Tipo
+from bitacorista_tui.vocabulary import CORE_TIPOS, Tipo
 
 CHOICES = (Tipo.DECISION, Tipo.DISCARD)
 
 # Thresholds on the model's log-odds, chosen by cross-validation.
 NOTED = -0.8  # enough for an inferred event
+PROMPTED = -1.3  # is enough where a likely rule saw the same
 UNPROMPTED = -0.4  # for a decision or discard in a sentence where no rule saw anything
 ALONGSIDE = 0.3  # for a second type in a sentence that has a stronger one
 AGREES = 1.2  # turns a likely rule into a firm one
@@ -42,15 +43,16 @@ def find(message: Message, offer: Offer, model: Model, packs: Sequence[RuleBook]
         hits = core_rules().hits(message, sentence)
         features = sentence_features(message, number, hits, offer)
         scores = model.log_odds(features, len(sentence))
-        stated = hits + [hit for pack in packs for hit in pack.hits(message, sentence)]
-        if not stated and max(scores) < NOTED:
+        stated = hits + [hit for pack in packs for hit in pack.hits(message, sentence)] if packs else hits
+        quiet = max(scores) < NOTED
+        if quiet and not any(hit.rule.tipo for hit in stated):
             continue
         odds = dict(zip(TIPOS, scores, strict=True))
-        standing = _standing(message, stated, odds)
+        standing = _standing(message, stated, odds) if stated else []
         for hit in standing:
             sure, confidence = _certainty(hit, odds)
             findings.append(Finding(hit.rule.tipo, number, hits, hit, sure, confidence, f"rule: {hit.rule.name}"))
-        if max(scores) < NOTED:
+        if quiet:
             continue
         closed = _closed(message, sentence, offer, stated, standing)
         for tipo in _inferred(odds, closed, standing, prompted=bool(hits)):
@@ -68,14 +70,14 @@ def _certainty(hit: Hit, odds: Odds) -> tuple[bool, float]:
     score = odds.get(hit.rule.tipo, 0.0)
     if hit.rule.strength == FIRM or (hit.rule.strength == LIKELY and score >= max(AGREES, odds[Tipo.PREFERENCE])):
         return True, 1.0
-    return False, _confidence(max(score, NOTED))
+    return False, _confidence(max(score, PROMPTED))
 
 
 def _standing(message: Message, hits: list[Hit], odds: Odds) -> list[Hit]:
     """The hits that make an event. Where cues overlap, the one that says most wins."""
 
     def holds(hit: Hit) -> bool:
-        agreed = hit.rule.strength == LIKELY and odds.get(hit.rule.tipo, 0.0) >= NOTED
+        agreed = hit.rule.strength == LIKELY and odds.get(hit.rule.tipo, 0.0) >= PROMPTED
         return (agreed or hit.rule.strength in (FIRM, INFERRED, NEVER)) and not (
             hit.blocked or _is_routine(message, hit)
         )
@@ -85,7 +87,8 @@ def _standing(message: Message, hits: list[Hit], odds: Odds) -> list[Hit]:
 
     kept: list[Hit] = []
     for hit in sorted(filter(holds, hits), key=rank):
-        if not any(_clash(hit, other) for other in kept):
+        beaten = hit.rule.tipo == Tipo.DISCARD and hit.rule.strength == LIKELY and any(other.old for other in kept)
+        if not beaten and not any(_clash(hit, other) for other in kept):
             kept.append(hit)
     return sorted((hit for hit in kept if hit.rule.strength != NEVER), key=lambda hit: hit.cue.start)
 
@@ -94,7 +97,10 @@ def _clash(hit: Hit, stronger: Hit) -> bool:
     same_type = hit.rule.tipo == stronger.rule.tipo
     if stronger.rule.strength == NEVER:
         return same_type and (hit.cue.start in stronger.cue or stronger.cue.start in hit.cue)
-    if same_type and not (hit.subject and stronger.subject):
+    # The model judged the sentence as a whole, so it vouches for only one likely rule of each type.
+    if same_type and not (
+        hit.subject and stronger.subject and (hit.rule.strength != LIKELY or hit.rule == stronger.rule)
+    ):
         return True
     taken = {*stronger.cue, *(stronger.subject or ()), *(stronger.old or ())} if same_type else set(stronger.cue)
     return hit.cue.start in taken or (same_type and hit.subject is not None and hit.subject.start in taken)
@@ -118,9 +124,10 @@ def _closed(message: Message, sentence: range, offer: Offer, hits: list[Hit], st
     words = message.of(sentence)
     if words[-1] != "?" and "¿" not in words:
         closed.add(Tipo.QUESTION)
-    bare = len(words) <= 3 and not hits and _MERE_NAMES.issuperset(message.classes[sentence.start : sentence.stop])
-    if bare and not (offer.is_open and (offer.echoed(words) or offer.picked(message, sentence))):
-        closed.update(TIPOS[:4])  # "Payments." chooses something only if it was on offer
+    if len(words) <= 3 and not hits and _MERE_NAMES.issuperset(message.classes[sentence.start : sentence.stop]):
+        answers = len(message.sentences) == 1 and offer.echoed(words)
+        if not (answers or (offer.is_open and offer.picked(message, sentence))):
+            closed.update(CORE_TIPOS)  # "Payments." chooses something only if it was on offer
     return closed
 
 

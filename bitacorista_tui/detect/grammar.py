@@ -71,7 +71,10 @@ def is_asked(message: Message, clause: range, sentence: range) -> bool:
         return True
     first, second = [*message.of(message.strip(clause, FILLERS)), "", ""][:2]
     inverted = first in LISTS["asking"] and second in ("we", "i", "you", "did", "do", "should", "if", "about")
-    return (inverted and first not in ("when", "where", "what")) or (first, second) in (("what", "if"), ("what", "about"))
+    return (inverted and first not in ("when", "where", "what")) or (first, second) in (
+        ("what", "if"),
+        ("what", "about"),
+    )
 
 
 def _means_yes(message: Message, at: int, cue: range) -> bool:

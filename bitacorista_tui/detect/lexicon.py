@@ -1,11 +1,10 @@
 """The word lists and word classes in data/, and the spelling of cue words."""
 
 import os
-from functools import lru_cache
 
 DATA = os.path.join(os.path.dirname(__file__), "data")
-WORD, NUMBER, CODE, PATH = "@word", "@number", "@code", "@path"  # the classes of words that no list names
-CONTENT = frozenset({WORD, NUMBER, CODE, PATH})
+WORD, NAME, NUMBER, CODE, PATH = "@word", "@name", "@number", "@code", "@path"  # of words in no list
+CONTENT = frozenset({WORD, NAME, NUMBER, CODE, PATH})
 
 
 def read_data(name: str) -> str:
@@ -37,13 +36,14 @@ def respell(word: str) -> str:
     return _SPELLINGS.get(word, word)
 
 
-@lru_cache(maxsize=1 << 16)
-def word_class(word: str) -> str:
+def word_class(word: str, *, capitalised: bool = False) -> str:
     """The class of a plain word. Punctuation stands for itself."""
     if word in CLASSES:
         return CLASSES[word]
     if word.isalpha():
-        return WORD
+        if word.endswith(("amos", "emos", "imos")):
+            return "@we-do"
+        return NAME if capitalised else WORD
     if word[0].isdigit():
         return NUMBER
     if word[0] == "<" or not any(map(str.isalnum, word)):

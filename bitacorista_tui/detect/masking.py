@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 PASTE = "\x00"  # fills a pasted block; the reader sees one token for it
-NAME = "_"  # fills a quotation or inline code, which may still be a subject
+QUOTE = "_"  # fills a quotation or inline code, which may still be a subject
 
 _FENCES = r"(?s)(`{3,}|~{3,}).*?(?:\1|\Z)"
 _RESUMEN = r"(?s)<!-- bitacorista:begin -->.*?(?:<!-- bitacorista:end -->|\Z)"
@@ -36,14 +36,15 @@ _RESUMEN_MARK = r"\(E\d+, \d{4}-\d\d-\d\d\)$"
 
 
 def mask(text: str) -> str:
-    """The text at the same length, with pasted blocks filled with PASTE and quotations with NAME."""
+    """The text at the same length, with pasted blocks filled with PASTE and quotations with QUOTE."""
     if "<" in text:
         text = re.sub(_CLIENT_TAGS, _blank, re.sub(_RESUMEN, _blank, text))
     if "```" in text or "~~~" in text:
         text = re.sub(_FENCES, _blank, text)
-    text = "\n".join(_own_lines(text.split("\n")))
+    if "\n" in text or _looks_pasted(text.strip()):
+        text = "\n".join(_own_lines(text.split("\n")))
     if '"' in text or "`" in text or " '" in text or "“" in text or "«" in text or text.startswith("'"):
-        text = re.sub(_QUOTES, lambda quote: NAME * len(quote[0]), text)
+        text = re.sub(_QUOTES, lambda quote: QUOTE * len(quote[0]), text)
     return text
 
 
@@ -72,4 +73,4 @@ def _looks_pasted(line: str) -> bool:
         return True
     if line.endswith(")") and re.search(_RESUMEN_MARK, line[-40:]):
         return True
-    return line.count("=") > 2 + line.count(" ") // 3
+    return "=" in line and line.count("=") > 2 + line.count(" ") // 3

@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from bitacorista_tui.detect.lexicon import LISTS, respell, word_class
-from bitacorista_tui.detect.masking import NAME, PASTE, mask
+from bitacorista_tui.detect.masking import PASTE, QUOTE, mask
 from bitacorista_tui.text import fold, one_line
 
 LONGEST_SENTENCE = 60  # words; longer runs are cut, which keeps all later work linear
@@ -17,7 +17,8 @@ BREAKS = SENTENCE_ENDS | PAUSES
 _MAY_END = SENTENCE_ENDS | {")"}
 
 _TOKEN = re.compile(
-    r"""(?:--?|[@\#$]|[~.]{0,2}/|(?<![\w.])\.)?\w+
+    r"""\w+(?=[ ]|$)
+      | (?:--?|[@\#$]|[~.]{0,2}/|(?<![\w.])\.)?\w+
           (?:(?:['’´./=@\u0300-\u036f-]|://|(?<=\d)[:,](?=\d))\w+)*
           (?:[+\#%\u0300-\u036f]+|\(\)|(?<=\b\w)\*)?
       | \.{2,} | [?!]+ | [-=]+> | -+ | \*+ | \x00+ | \n | \S""",
@@ -30,7 +31,7 @@ _NO_APOSTROPHES = str.maketrans("", "", "'’´")
 @lru_cache(maxsize=1 << 16)
 def plain_word(token: str) -> str:
     """The form that rules and the model see: lower case, no accents or apostrophes, common typos mended."""
-    if token.startswith(NAME * 3):
+    if token.startswith(QUOTE * 3):
         return QUOTED
     if any(map(str.isalnum, token)):
         return respell(fold(token.translate(_NO_APOSTROPHES)))
@@ -39,6 +40,11 @@ def plain_word(token: str) -> str:
     if token.endswith(">") and len(token) > 1:
         return "->"
     return "," if token.startswith("..") else _MARKS.get(token[0], token[0])
+
+
+@lru_cache(maxsize=1 << 16)
+def token_class(token: str) -> str:
+    return word_class(plain_word(token), capitalised=token[0].isupper())
 
 
 def plain_words(text: str) -> list[str]:
@@ -52,7 +58,7 @@ class Message:
         self.tokens: list[str] = _TOKEN.findall(self._masked)
         self.words = list(map(plain_word, self.tokens))
         self.sentences = self._split()
-        self.classes = list(map(word_class, self.words))
+        self.classes = list(map(token_class, self.tokens))
 
     def _split(self) -> list[range]:
         """Each sentence includes the mark that ends it. A list number starts one, and its dot becomes a bracket."""
@@ -69,16 +75,18 @@ class Message:
             elif words[at] != ")":
                 cuts.append(at + 1)
         cuts.append(len(words))
-        return [
-            range(start, min(start + LONGEST_SENTENCE, stop))
-            for first, stop in pairwise(cuts)
-            for start in range(first, stop, LONGEST_SENTENCE)
-            if not BREAKS.issuperset(words[start : min(start + LONGEST_SENTENCE, stop)])
-        ]
+        sentences = []
+        for start, stop in pairwise(cuts):
+            while stop - start > LONGEST_SENTENCE:
+                sentences.append(range(start, start + LONGEST_SENTENCE))
+                start += LONGEST_SENTENCE
+            if not BREAKS.issuperset(words[start:stop]):
+                sentences.append(range(start, stop))
+        return sentences
 
     @cached_property
     def offsets(self) -> list[tuple[int, int]]:
-        return [token.span() for token in _TOKEN.finditer(self._masked)]
+        return list(map(re.Match.span, _TOKEN.finditer(self._masked)))
 
     @cached_property
     def spanishness(self) -> int:

@@ -3,9 +3,10 @@
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
-from bitacorista_tui.detect.lexicon import CONTENT, LISTS, word_class
-from bitacorista_tui.detect.message import BREAKS, Message, plain_word
+from bitacorista_tui.detect.lexicon import CONTENT, LISTS
+from bitacorista_tui.detect.message import BREAKS, Message, plain_word, token_class
 from bitacorista_tui.detect.rules import Hit, proposal_rules
+from bitacorista_tui.detect.subjects import trim
 
 READ = 1000  # characters from the end of the turn; what is on offer comes last
 GLANCED = 250
@@ -60,6 +61,13 @@ class Offer:
         turn = self.message
         sentences = [sentence for sentence in turn.sentences if sentence.stop > self.ending.start]
         return [hit for sentence in sentences for hit in proposal_rules().hits(turn, sentence)]
+
+    def proposed(self) -> range | None:
+        """The words after the last recommendation, or else after the last offer."""
+        strongest = sorted(self.proposals, key=lambda hit: hit.rule.name == "recommends")
+        return next(
+            (hit.subject for hit in reversed(strongest) if hit.subject and trim(self.message, hit.subject)), None
+        )
 
     def head(self, option: range) -> range:
         """The first clause of an option, which names it; the rest describes it."""
@@ -129,13 +137,13 @@ class Offer:
         return chosen or self._described(message, span)
 
     def _described(self, message: Message, span: range) -> list[range]:
-        stems = {word[:4] for word in message.of(span) if len(word) > 3 and word_class(word) in _DESCRIBING}
+        stems = {word[:4] for word in message.of(span) if len(word) > 3 and token_class(word) in _DESCRIBING}
         sharing = [option for option in self.options if any(word[:4] in stems for word in self.message.of(option))]
         return sharing if len(sharing) == 1 else []
 
     def echoed(self, words: list[str]) -> int:
         """How many names the user repeats from the turn."""
-        return sum(word_class(word) in CONTENT for word in self.words.intersection(words))
+        return sum([token_class(word) in CONTENT for word in self.words.intersection(words)]) if self.words else 0
 
 
 @lru_cache(maxsize=1 << 16)

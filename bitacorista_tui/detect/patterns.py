@@ -55,42 +55,42 @@ def parse_pattern(line: str, rule: Rule) -> Pattern:
 class Node:
     """A trie of words that grows only where a message walks it, so that loading rules costs almost nothing."""
 
-    __slots__ = ("_children", "ends", "pending")
+    __slots__ = ("children", "ends", "pending")
 
     def __init__(self, pending: list[tuple[Pattern, Elements]]) -> None:
         self.pending = pending  # each pattern, with the elements that it still has to match
         self.ends: list[Pattern] = []
-        self._children: dict[str, Node] | None = None
+        self.children: dict[str, Node] = {}
 
-    def children(self) -> dict[str, Node]:
-        if self._children is None:
-            children: dict[str, Node] = {}
-            for pattern, elements in self.pending:
-                for word, rest in _steps(elements):
-                    child = children.get(word) or children.setdefault(word, Node([]))
-                    if rest:
-                        child.pending.append((pattern, rest))
-                    if not rest or all(element[0] == "[" for element in rest):
-                        child.ends.append(pattern)
-            self._children = children
-        return self._children
+    def _grow(self) -> dict[str, Node]:
+        children: dict[str, Node] = {}
+        for pattern, elements in self.pending:
+            for word, rest in _steps(elements):
+                child = children.get(word) or children.setdefault(word, Node([]))
+                if rest:
+                    child.pending.append((pattern, rest))
+                if not rest or all(element[0] == "[" for element in rest):
+                    child.ends.append(pattern)
+        self.children = children
+        return children
 
-    def matches(self, words: list[str], span: range) -> Iterator[tuple[Pattern, int, int]]:
+    def matches(self, words: list[str], span: range) -> list[tuple[Pattern, int, int]]:
         """Every pattern whose words occur in the span, with where they start and stop."""
-        first = self.children()
-        for start in span:
-            node = first.get(words[start])
+        first, stop, found = self.children or self._grow(), span.stop, []
+        for start in [at for at in span if words[at] in first]:
+            node: Node | None = first[words[start]]
             at = start + 1
             while node:
                 for pattern in node.ends:
-                    yield pattern, start, at
+                    found.append((pattern, start, at))
                 if not node.pending:
                     break
-                children = node.children()
-                while at < span.stop and words[at] in _SKIPPED and words[at] not in children:
+                children = node.children or node._grow()
+                while at < stop and words[at] in _SKIPPED and words[at] not in children:
                     at += 1
-                node = children.get(words[at]) if at < span.stop else None
+                node = children.get(words[at]) if at < stop else None
                 at += 1
+        return found
 
 
 def _steps(elements: Elements) -> Iterator[tuple[str, Elements]]:
