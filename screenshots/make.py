@@ -16,7 +16,7 @@ from bitacorista_tui.console.app import ConsoleApp
 from bitacorista_tui.console.demo import example_memory
 
 FOLDER = Path(__file__).parent.resolve()
-NOW = 1_796_130_000  # 1 December 2026
+NOW = time.mktime((2026, 12, 1, 13, 0, 0, 0, 0, -1))  # local time, so that it reads the same in every zone
 WIDE, SMALL = (132, 38), (80, 24)
 
 
@@ -57,14 +57,14 @@ async def take(shot: Shot) -> bytes:
                 await pilot.press(key)
                 await app.settle()
             await pilot.pause(0.1)
+            assert not app.screen.is_modal, "the console showed an error"
             return to_png(app.export_screenshot(title="bitacorista"))
 
 
 def main() -> None:
     os.environ.pop("NO_COLOR", None)
     with TemporaryDirectory() as home:
-        os.environ.update(BITACORISTA_MODEL_DIR=folders.models(), BITACORISTA_HOME=home, TZ="UTC")
-        getattr(time, "tzset", time.time)()  # Windows has none
+        os.environ.update(BITACORISTA_MODEL_DIR=folders.models(), BITACORISTA_HOME=home)
         for name in sys.argv[1:] or SHOTS:
             (FOLDER / f"{name}.png").write_bytes(asyncio.run(take(SHOTS[name])))
 

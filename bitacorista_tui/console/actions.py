@@ -81,7 +81,7 @@ GROUPS = {
         Action("zoom", "z f2", "zoom", "Enlarge the pane, or restore it"),
         Action("light", "", "light", "Switch between light and dark"),
         Action("theme", "", "theme", "Choose a theme"),
-        Action("language", "", "language", "English or español"),
+        Action("language", "", "language", "Language: English or español"),
         Action("quit", "q ctrl+q ctrl+c", "quit", "Quit"),
     ],
     "Move": [

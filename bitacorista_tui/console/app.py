@@ -214,8 +214,8 @@ class ConsoleApp(Part, App[str]):
         self.run_worker(run, group=group, exclusive=is_lookup)  # type: ignore[arg-type]
 
     async def settle(self) -> None:
-        """Waits until no work that has an end is running."""
-        while any(worker.group != "follow" and not worker.is_finished for worker in self.workers):
+        """Waits for the work in progress, apart from following, streaming and downloading, which may never end."""
+        while any(worker.group in ("work", "lookup") and not worker.is_finished for worker in self.workers):
             await asyncio.sleep(0.01)
 
     # Telling the person

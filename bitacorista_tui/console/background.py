@@ -56,7 +56,7 @@ class Background:
         self._may_index = False
         self.unfollow()
         for job in self.jobs:
-            job.kill()
+            job.stop()
 
     def note_change(self) -> None:
         self._quiet = 0
@@ -139,7 +139,7 @@ class Background:
                 then(result)
 
         self.jobs.append(job := Job(self.memory, name, argument))
-        self.app.spawn(work, ended)
+        self.app.spawn(work, ended, group="download" if name == "fetch" else "work")
 
     def _look_around(self) -> bool:
         """True if this is the memory that the project's conversations belong in."""

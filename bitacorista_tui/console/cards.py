@@ -3,12 +3,12 @@
 from rich.console import RenderableType
 
 from bitacorista_tui.console.drawing import STATES, Hanging, Piece, line, moment, named, paragraph, stack
-from bitacorista_tui.console.language import counted, t
+from bitacorista_tui.console.language import counted, reworded, t
 from bitacorista_tui.memory import Memory
 from bitacorista_tui.records import Entry, local_date
 from bitacorista_tui.vocabulary import Ending, Origin
 
-LABEL_WIDTH = 9
+LABEL_WIDTH = 10
 MOST_LISTED = 12
 ENDINGS = {
     Ending.REPLACED: "replaced",
@@ -19,7 +19,7 @@ ENDINGS = {
     Ending.FORGOTTEN: "forgotten",
     Ending.EXPIRED: "expired",
 }
-AUTHORS = {Origin.PERSON: "you", Origin.AGENT: "an agent", Origin.LLM: "the LLM", Origin.TRACK: "a track"}
+AUTHORS = {Origin.AGENT: "an agent", Origin.LLM: "the LLM", Origin.TRACK: "a track"}
 
 
 def fact(label: str, *pieces: Piece) -> RenderableType:
@@ -28,7 +28,7 @@ def fact(label: str, *pieces: Piece) -> RenderableType:
 
 def headline(entry: Entry) -> RenderableType:
     sign, style = STATES[entry.estado]
-    return line((f"{sign} {entry.id} {entry.tipo}", f"{style}"), (" · ", "muted"), (entry.estado, style))
+    return line((f"{sign} {entry.id} {entry.tipo}", style), (" · ", "muted"), (entry.estado, style))
 
 
 def card(memory: Memory, entry: Entry) -> RenderableType:
@@ -37,7 +37,7 @@ def card(memory: Memory, entry: Entry) -> RenderableType:
     said_at = ", ".join(str(citation.exchange) for citation in memory.entries.citations(entry.number)[-MOST_LISTED:])
     place = f" {t('at {}', said_at)}," if said_at else ""
     confidence = "" if entry.confirmed else f" · {t('{} sure', f'{memory.inbox.confidence(entry):.0%}')}"
-    quote = f"“{entry.contexto}”" if entry.contexto and entry.contexto != entry.resumen else ""
+    quote = f"“{entry.contexto}”" if entry.contexto and entry.contexto.rstrip(".") not in entry.resumen else ""
     ending = t(ENDINGS.get(entry.ending, entry.ending)) if entry.ending else ""
     return stack(
         paragraph((entry.resumen, "bold")),
@@ -45,8 +45,8 @@ def card(memory: Memory, entry: Entry) -> RenderableType:
         fact(t("Now"), ending) if ending else None,
         fact(t("Instead"), named(successor[0])) if successor else None,
         fact(t("Said"), quote, (f"{place} {local_date(entry.timestamp)}"[not quote :], "muted")),
-        fact(t("Rule"), entry.why, (confidence, "inferred")) if entry.why else None,
-        fact(t("By"), t(AUTHORS[entry.origin])) if entry.origin in AUTHORS and entry.origin != Origin.PERSON else None,
+        fact(t("Rule"), reworded(entry.why.removeprefix("rule: ")), (confidence, "inferred")) if entry.why else None,
+        fact(t("By"), t(AUTHORS[entry.origin])) if entry.origin in AUTHORS else None,
         fact(t("Tags"), ", ".join(entry.tags)) if entry.tags else None,
         fact(t("Expires"), moment(entry.expires)) if entry.expires else None,
     )
@@ -64,7 +64,7 @@ def history(memory: Memory, entry: Entry) -> RenderableType:
             "" if index else t("History"),
             (moment(step.action.timestamp) + " ", "muted"),
             (t(step.action.verb), "strike" if step.action.undone else "relation"),
-            " " + "; ".join(step.details),
+            " " + "; ".join(map(reworded, step.details)),
         )
         for index, step in enumerate(steps[:MOST_LISTED])
     ]

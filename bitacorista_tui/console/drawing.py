@@ -9,7 +9,7 @@ from rich.text import Text
 
 from bitacorista_tui.records import Entry
 from bitacorista_tui.text import one_line, printable
-from bitacorista_tui.vocabulary import Estado
+from bitacorista_tui.vocabulary import PASSING_TIPOS, Estado
 
 Piece = str | tuple[str, str] | Text  # plain, or with the name of a style in themes.py
 
@@ -39,6 +39,35 @@ class Hanging:
             yield from [Segment(" " * indent)] if index else self.label.render(console)
             yield from row
             yield Segment.line()
+
+
+class Clipped:
+    """At most so many lines, the last of which then says that there are more."""
+
+    def __init__(self, body: RenderableType, lines: int, more: Text) -> None:
+        self.body, self.lines, self.more = body, lines, more
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        rows = console.render_lines(self.body, options, new_lines=True)
+        fits = len(rows) <= self.lines
+        yield from (segment for row in (rows if fits else rows[: self.lines - 1]) for segment in row)
+        if not fits:
+            yield self.more
+
+
+class Flow:
+    """Short texts in a row. One that does not fit goes whole to the next line."""
+
+    def __init__(self, texts: list[Text]) -> None:
+        self.texts = texts
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        row = line(self.texts[0])
+        for text in self.texts[1:]:
+            if (longer := line(row, "   ", text)).cell_len > options.max_width:
+                yield row
+            row = longer if longer.cell_len <= options.max_width else line(text)
+        yield row
 
 
 class Spread:
@@ -101,7 +130,9 @@ def excerpt(text: str, quotes: Iterable[str], lines: int, characters: int) -> st
 
 
 def glyph(entry: Entry) -> Piece:
-    return STATES[entry.estado]
+    """A question is never up for review, so it does not look as if it were."""
+    is_passing = entry.tipo in PASSING_TIPOS and entry.estado == Estado.INFERRED
+    return ("·", "muted") if is_passing else STATES[entry.estado]
 
 
 def named(entry: Entry, words: str | None = None) -> Text:

@@ -1,7 +1,7 @@
 """Long work runs in a process of its own, so that it holds neither the interpreter nor the console's memory.
 
 The console writes one line of JSON, the request, and reads lines back: progress, then a result or a failure.
-Closing the pipe asks the job to stop, so a job never outlives its console.
+A job stops when that pipe closes, so it never outlives its console.
 """
 
 import json
@@ -40,25 +40,20 @@ class Job:
         with subprocess.Popen(command, cwd=installed_in, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as process:
             self._process = process
             assert process.stdin and process.stdout
-            with suppress(OSError, ValueError):  # it was stopped, or it died
-                process.stdin.write(json.dumps(self._request).encode() + b"\n")
-                process.stdin.close() if self.stopped else process.stdin.flush()
+            if self.stopped:
+                process.terminate()
+            with suppress(OSError), open(process.stdin.fileno(), "wb", closefd=False) as requests:  # it may have ended
+                requests.write(json.dumps(self._request).encode() + b"\n")
             last: dict[str, Any] = {}
-            for last in map(json.loads, process.stdout):
+            for last in (json.loads(line) for line in process.stdout if line.endswith(b"\n")):
                 self.done, self.total = last.get("progress", (self.done, self.total))
         if self.stopped or "result" in last:
             return None if self.stopped else last["result"]
         raise Refusal(last.get("failure") or f"The background work ended early, with code {process.returncode}.")
 
     def stop(self) -> None:
+        """At once, even if it is stuck on the network. The store and the download both survive that."""
         self.stopped = True
-        if self._process and self._process.stdin:
-            with suppress(OSError):
-                self._process.stdin.close()
-
-    def kill(self) -> None:
-        """For quitting, which cannot wait. The store and the download both survive it."""
-        self.stop()
         if self._process:
             self._process.terminate()
 

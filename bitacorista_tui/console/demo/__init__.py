@@ -14,6 +14,7 @@ from bitacorista_tui import folders, settings
 from bitacorista_tui.memory import Memory
 from bitacorista_tui.records import Turn
 from bitacorista_tui.times import DAY
+from bitacorista_tui.vocabulary import Link, Tipo
 
 PAUSE = 170  # seconds between messages
 
@@ -31,6 +32,7 @@ def example_memory(clock: Callable[[], float] = time.time) -> Iterator[Memory]:
             with Memory(project / "example.db", folder=str(project), clock=clock) as memory:
                 _plan(memory, script["tracks"])
                 _converse(memory, script["sessions"])
+                _link_evidence(memory)
                 yield memory
 
 
@@ -57,6 +59,13 @@ def _converse(memory: Memory, sessions: list[dict[str, Any]]) -> None:
             memory.log.record([Turn(user, assistant, conversation=session["title"], title=session["title"])])
     memory.clock = clock
     memory.episodes.catch_up()
+
+
+def _link_evidence(memory: Memory) -> None:
+    """As the person would have, by keyboard: what they found out supports what they decided next."""
+    for finding in memory.entries.matching(tipo=Tipo.DISCOVERY):
+        for decision in memory.entries.matching(1, oldest=True, above=finding.number, tipo=Tipo.DECISION):
+            memory.graph.link(finding.number, decision.number, Link.SUPPORTS)
 
 
 def _plan(memory: Memory, tracks: list[dict[str, Any]]) -> None:

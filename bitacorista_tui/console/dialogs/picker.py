@@ -66,8 +66,13 @@ class Picker(Steering, Dialog):
 
 
 def _matching(choices: Sequence[Choice], query: str) -> list[Choice]:
-    """Those that hold every word, and first those that begin with them."""
-    words = fold(query).split()
-    texts = ((fold(f"{choice.label} {choice.note}"), choice) for choice in choices)
+    """Those that hold every word. First come those in which they begin words, and of those the shortest."""
+    if not (words := fold(query).split()):
+        return list(choices)
+
+    def rank(text: str) -> tuple[int, int]:
+        return sum(f" {word}" not in text for word in words), len(text)
+
+    texts = ((fold(f" {choice.label} {choice.note}"), choice) for choice in choices)
     found = [(text, choice) for text, choice in texts if all(word in text for word in words)]
-    return [choice for text, choice in sorted(found, key=lambda pair: not pair[0].startswith(" ".join(words)))]
+    return [choice for text, choice in sorted(found, key=lambda pair: rank(pair[0]))]

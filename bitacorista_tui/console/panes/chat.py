@@ -11,7 +11,8 @@ from bitacorista_tui.console.panes.log import Log
 from bitacorista_tui.console.widgets.pane import Pane, Selection
 from bitacorista_tui.console.widgets.part import Hint
 from bitacorista_tui.errors import Refusal
-from bitacorista_tui.records import Alert
+from bitacorista_tui.records import Alert, Entry
+from bitacorista_tui.vocabulary import PASSING_TIPOS
 
 if TYPE_CHECKING:
     from bitacorista_tui.memory.chat import Reply
@@ -33,11 +34,14 @@ class ChatPane(Pane):
 
     @property
     def selection(self) -> Selection:
-        """Of an exchange's entries, the one pointed at, or else the first that awaits review."""
+        """Of an exchange's entries, the one pointed at; else one that raised an alert, or that awaits review."""
         if (row := self.list.current) is None:
             return Selection()
-        ranked = sorted(row.mentioned, key=lambda entry: (entry.number != self.list.pointed, entry.confirmed))
-        return Selection(ranked[0] if ranked else None, row.exchange.n)
+
+        def rank(entry: Entry) -> tuple[bool, ...]:
+            return entry.number != self.list.pointed, entry in row.entries, entry.tipo in PASSING_TIPOS, entry.confirmed
+
+        return Selection(min(row.mentioned, key=rank, default=None), row.exchange.n)
 
     @property
     def alert(self) -> Alert | None:
@@ -47,7 +51,7 @@ class ChatPane(Pane):
 
     def hints(self) -> tuple[str, ...]:
         if self.composer.has_focus:
-            return ()
+            return "open", "new_line", "back"
         return ("back",) * bool(self._reply) + ("correct",) * bool(self.alert) + ("write", "add")
 
     def labels(self) -> dict[str, str]:

@@ -48,8 +48,5 @@ class Composer(Part, TextArea):
         self._saving = None
         self.draft.write(self.text)
 
-    def hints(self) -> tuple[str, ...]:
-        return "open", "new_line", "back"
-
     def do_new_line(self) -> None:
         self.type_in("\n")

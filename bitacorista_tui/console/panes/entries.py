@@ -1,6 +1,7 @@
 """The entries, newest first: all of them, or those in one state."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from rich.console import RenderableType
@@ -14,8 +15,13 @@ from bitacorista_tui.records import Entry
 from bitacorista_tui.vocabulary import ESTADOS, PASSING_TIPOS, Estado
 
 PAGE = 30
+FEW = 4
 ROOMY = 56  # columns, from which the types line up
-VIEWS: list[dict[str, Any]] = [{}, *({"estado": estado} for estado in ESTADOS), {"estado": "OBSOLETO", "hidden": True}]
+VIEWS: list[dict[str, Any]] = [
+    {},
+    *({"estado": estado} for estado in ESTADOS),
+    {"estado": Estado.OBSOLETE, "hidden": True},
+]
 
 
 class EntryRows(Rows[Entry]):
@@ -33,7 +39,7 @@ class EntryRows(Rows[Entry]):
 
     def draw(self, row: Entry, width: int) -> RenderableType:
         is_faded = row.estado == Estado.OBSOLETE or row.tipo in PASSING_TIPOS
-        tipo, words = (f"{row.tipo:11.11}", row.resumen) if width >= ROOMY else (row.tipo, row.label)
+        tipo, words = (f"{row.tipo:11}", row.resumen) if width >= ROOMY else (row.tipo, row.label)
         tags = "".join(f" #{tag}" for tag in row.tags)
         style = "muted" if is_faded else STATES[row.estado][1]
         pieces = (f" {row.id} ", "muted"), (tipo, style), (f" {words}", "muted" if is_faded else ""), (tags, "relation")
@@ -95,6 +101,11 @@ class EntriesPane(EntryListPane):
         found = next(self.list.walk(-entry.number, 1), None)
         if found and found[1].number == entry.number:
             self.list.go_to(found[0])
+
+    def point_at_newest(self) -> None:
+        """Passing over a few questions, which nobody needs to act on."""
+        newest = islice(self.list.walk(FIRST, 1), FEW)
+        self.list.go_to(next((position for position, entry in newest if entry.tipo not in PASSING_TIPOS), FIRST))
 
     def do_filter(self) -> None:
         self.use_view(VIEWS[(VIEWS.index(self.list.conditions) + 1) % len(VIEWS)])

@@ -69,7 +69,9 @@ class GraphPane(Pane):
     def show(self, root: Entry | None) -> None:
         is_same = bool(root and self.root and root.number == self.root.number)
         self.root = root
-        self._neighbours = tuple(self.memory.graph.neighbours(root.number)) if root else ()
+        near = self.memory.graph.neighbours(root.number) if root else []
+        stated = {neighbour.entry.number for neighbour in near if neighbour.edge.kind != Link.SIMILAR}
+        self._neighbours = tuple(n for n in near if n.edge.kind != Link.SIMILAR or n.entry.number not in stated)
         self.list.forget_drawings()
         self.list.show([Branch(root), *self._branches(root)] if root else [], None if is_same else 0)
         self._draw_picture()
@@ -125,7 +127,7 @@ class GraphPane(Pane):
         via = self.list.current and self.list.current.via
         most = max(2, (self.size.height - 13) // 2)
         diagram = self.root and Diagram(self.root, [*self._neighbours], via.edge if via else None, most)
-        self.picture.update(stack(BLANK, diagram, *self._findings(self.root), BLANK) if self.root else BLANK)
+        self.picture.update(stack(BLANK, diagram, BLANK, *self._findings(self.root), BLANK) if self.root else BLANK)
         self.picture.refresh(layout=True)
 
     def _findings(self, root: Entry) -> Iterator[RenderableType]:

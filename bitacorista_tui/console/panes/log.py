@@ -6,11 +6,11 @@ from typing import NamedTuple
 from rich.console import RenderableType
 from rich.rule import Rule
 from rich.styled import Styled
-from rich.text import Text
 
 from bitacorista_tui.console import markdown
 from bitacorista_tui.console.drawing import (
-    BLANK,
+    Clipped,
+    Flow,
     Hanging,
     client_name,
     excerpt,
@@ -29,12 +29,10 @@ from bitacorista_tui.text import one_line
 from bitacorista_tui.vocabulary import Origin
 
 PAGE = 12
-FOLDED_MESSAGE = 6, 500  # lines, characters
-FOLDED_REPLY = 10, 700
-UNFOLDED = 2000, 100_000
+MESSAGE_SHARE, REPLY_SHARE = 0.3, 0.35  # of the pane's height
+UNFOLDED = 5000, 200_000  # lines, characters
 MOST_CHIPS = 12
 LONGEST_CHIP = 40
-NO_BREAK = "\u00a0"
 
 
 class Row(NamedTuple):
@@ -53,7 +51,7 @@ class Row(NamedTuple):
 
 
 class Log(Rows[Row]):
-    SHADES_CURSOR = False
+    IS_SPACED = True
 
     def __init__(self) -> None:
         super().__init__()
@@ -101,18 +99,30 @@ class Log(Rows[Row]):
 
         parts = [] if row.opens is None else [_heading(row.opens)]
         if exchange.user:
-            words = excerpt(exchange.user, row.quotes, *(UNFOLDED if row.unfolded else FOLDED_MESSAGE))
+            words = excerpt(exchange.user, row.quotes, *self._room(row, MESSAGE_SHARE, width))
             parts.append(said("track" if row.is_from_track else "you", highlighted(words, row.quotes), first=True))
         if row.entries:
             parts.append(said("", _chips(row)))
         if exchange.assistant:
-            words = excerpt(exchange.assistant, row.quotes, *(UNFOLDED if row.unfolded else FOLDED_REPLY))
-            reply = markdown.reply(words, row.quotes, dark=self.app.current_theme.dark)
-            parts.append(said("ai", reply, first=not exchange.user))
+            parts.append(said("ai", self._reply(row, exchange.assistant, width), first=not exchange.user))
         parts += [said("", _alert(alert)) for alert in row.alerts]
         if exchange.rewound:
             parts.append(said("", line((t("rewound in the client"), "muted"))))
-        return stack(*parts, BLANK)
+        return stack(*parts)
+
+    def on_resize(self) -> None:
+        self.forget_drawings()  # how much is folded goes by the height
+
+    def _room(self, row: Row, share: float, width: int) -> tuple[int, int]:
+        """Lines and characters. Folded, a whole exchange fits in the pane."""
+        lines = max(2, int(self.size.height * share))
+        return UNFOLDED if row.unfolded else (lines, lines * max(10, width - 10))
+
+    def _reply(self, row: Row, text: str, width: int) -> RenderableType:
+        lines, characters = self._room(row, REPLY_SHARE, width)
+        words = excerpt(text, row.quotes, lines + 2, characters + width)
+        more = line((t("… {} unfolds it", self.app.keymap.shown("open")), "muted"))
+        return Clipped(markdown.reply(words, row.quotes, dark=self.app.current_theme.dark), lines + 1, more)
 
     def _page(self, start: int, step: int) -> list[tuple[int, Row]]:
         log, session = self.memory.log, self.app.session and self.app.session.id
@@ -149,14 +159,13 @@ def _heading(session: Session) -> RenderableType:
     return Rule(line((title, "muted")), style="faint", align="left")
 
 
-def _chips(row: Row) -> Text:
-    chips = [named(entry, one_line(entry.label, LONGEST_CHIP)) for entry in row.entries[:MOST_CHIPS]]
+def _chips(row: Row) -> RenderableType:
+    """An entry with no subject goes by its type, since its words are just above."""
+    chips = [named(entry, one_line(entry.subject or entry.tipo, LONGEST_CHIP)) for entry in row.entries[:MOST_CHIPS]]
     for chip, entry in zip(chips, row.entries, strict=False):
-        chip.plain = chip.plain.replace(" ", NO_BREAK, 2)
-        if entry.number == row.pointed:
-            chip.stylize("selected")
+        chip.stylize("selected" if entry.number == row.pointed else "")
     more = [line((f"+{len(row.entries) - MOST_CHIPS}", "muted"))] if row.entries[MOST_CHIPS:] else []
-    return Text("   ").join(chips + more)
+    return Flow(chips + more)
 
 
 def _alert(alert: Alert) -> RenderableType:

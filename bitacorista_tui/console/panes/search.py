@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from rich.console import RenderableType
 
 from bitacorista_tui.console.drawing import glyph, line, paragraph, stack
-from bitacorista_tui.console.language import counted, t
+from bitacorista_tui.console.language import counted, reworded, t
 from bitacorista_tui.console.widgets.boxes import Steering, TextBox
 from bitacorista_tui.console.widgets.pane import Pane, Selection
 from bitacorista_tui.console.widgets.rows import Rows
@@ -48,7 +48,7 @@ class Hits(Rows["Hit"], can_focus=False):
         return row.kind, row.number
 
     def draw(self, row: Hit, width: int) -> RenderableType:
-        snippet = line(printable(row.snippet))
+        snippet = line((printable(row.snippet), "muted" if row.weak else ""))
         for start, end in row.marks:
             snippet.stylize("highlight", start, end)
         if row.marks and (skipped := min(row.marks)[0] - width // 3) > 0 and min(row.marks)[1] > width - 14:
@@ -61,8 +61,10 @@ class Hits(Rows["Hit"], can_focus=False):
             label = line(
                 (f"{row.id} ", "muted"), (t("ai"), "ai") if row.speaker == "assistant" else (t("you"), "you"), " "
             )
-        weak = (f"{t('weak')} " if row.weak else "", "inferred")
-        return stack(line(label, weak, snippet), line("  ", (row.standing, "discarded")) if row.standing else None)
+        weak = (f"{t('weak')} " if row.weak else "", "italic")
+        return stack(
+            line(label, weak, snippet), line("  ", (reworded(row.standing), "muted")) if row.standing else None
+        )
 
     def draw_empty(self) -> RenderableType:
         return paragraph((self.nothing or t("Filters: type:decision state:firme tag:ui from:ai since:7d"), "muted"))
@@ -87,7 +89,9 @@ class SearchPane(Steering, Pane):
         return Selection(hit.entry, hit.exchange, () if hit.kind == Kind.ENTRY else words)
 
     def enter(self) -> None:
+        """Typing replaces the last query."""
         self.screen.set_focus(self.typed, scroll_visible=False)
+        self.typed.select_all()
 
     def hints(self) -> tuple[str, ...]:
         return "open", "filter", "back"

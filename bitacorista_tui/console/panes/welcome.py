@@ -29,7 +29,7 @@ class Way(NamedTuple):
 
 
 class Ways(Rows[Way]):
-    SHADES_CURSOR = False
+    IS_SPACED = True
 
     def identity(self, row: Way) -> str:
         return row.action

@@ -23,6 +23,8 @@ from bitacorista_tui.console.widgets.sources import FIRST
 from bitacorista_tui.memory import Memory
 from bitacorista_tui.records import Alert, Entry, Session
 
+MAIN_KEYS = "confirm", "reject", "merge", "undo", "copy", "search"
+
 
 class Home(Verdicts):
     def __init__(self, memory: Memory, keymap: Keymap) -> None:
@@ -37,13 +39,16 @@ class Home(Verdicts):
 
     def start(self) -> None:
         is_new = self._is_empty() and not self.chat.composer.text
+        self.entries.point_at_newest()
         self.visit(self.welcome if is_new else self.entries)
+        self._link(self.entries, move=False)
 
     def hints(self) -> tuple[str, ...]:
         if self.pane is self.welcome or self.app.is_typing:
-            return "palette", "help"
-        more = ("back",) * self.has_class("-zoomed") + ("review", "resumen", "zoom", "palette", "quit")
-        return "confirm", "reject", "merge", "undo", "copy", "search", *more, "help"
+            return *self.pane.hints(), "palette", "help"
+        if self.has_class("-zoomed"):
+            return "back", *self.pane.hints(), *MAIN_KEYS, "help"
+        return *MAIN_KEYS, *self.pane.hints(), "review", "resumen", "zoom", "palette", "quit", "help"
 
     def tab_order(self) -> list[Pane]:
         return [pane for pane in self.panes if pane is not self.welcome]
@@ -60,7 +65,7 @@ class Home(Verdicts):
         if (pane := self.pane) is not self._entered:
             self._came_from, self._entered = self._entered, pane
             self.body.set_class(pane is self.search, "-searching")
-            if pane in (self.entries, self.discards):
+            if pane in (self.chat, self.entries, self.discards):
                 self._link(pane, move=False)
 
     # Keeping the panes linked
@@ -72,7 +77,7 @@ class Home(Verdicts):
 
     def reload(self) -> None:
         if self.pane is self.welcome and not self._is_empty():
-            self.visit(self.entries)
+            self.start()
         if self.pane in (self.chat, self.entries, self.discards):
             self._link(self.pane, move=False)
         else:

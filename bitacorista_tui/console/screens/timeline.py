@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rich.console import RenderableType
 
-from bitacorista_tui.console.drawing import BLANK, Hanging, Spread, line, moment, paragraph, stack
+from bitacorista_tui.console.drawing import Hanging, Spread, line, moment, paragraph, stack
 from bitacorista_tui.console.language import counted, t
 from bitacorista_tui.console.screens.page import Page
 from bitacorista_tui.console.widgets.pane import Pane, Selection
@@ -17,7 +17,7 @@ LABEL_WIDTH = 11
 
 
 class Episodes(Rows[Episode]):
-    SHADES_CURSOR = False
+    IS_SPACED = True
     GUTTER = 2
     count = 0
 
@@ -34,18 +34,19 @@ class Episodes(Rows[Episode]):
         lists = (
             (t("did"), "muted", row.actions),
             (t("outcome"), "firm", row.outcomes),
-            (t("open"), "inferred", row.open_items),
+            (t("left open"), "inferred", row.open_items),
         )
         items = (
             Hanging(line("  ", (("" if index else label).ljust(LABEL_WIDTH), style)), paragraph(item))
             for label, style, words in lists
             for index, item in enumerate(words)
         )
-        return stack(Spread(title, line((" · ".join(notes) + " ", "muted"))), *items, BLANK)
+        return stack(Spread(title, line((" · ".join(notes) + " ", "muted"))), *items)
 
     def draw_empty(self) -> RenderableType:
-        advice = "A session becomes an episode after an hour of quiet. Press {} to close the current one now."
-        return paragraph((t(advice, self.app.keymap.shown("checkpoint")), "muted"))
+        key = self.app.keymap.shown("checkpoint")
+        advice = t("A session becomes an episode after an hour of quiet. Press {} to close the current one now.", key)
+        return paragraph((advice, "muted"))
 
     def _page(self, start: int, step: int) -> list[tuple[int, Episode]]:
         offset = start if step > 0 else max(0, start - PAGE + 1)

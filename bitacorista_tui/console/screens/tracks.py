@@ -44,8 +44,9 @@ class TrackRows(Rows[Track]):
         )
 
     def draw_empty(self) -> RenderableType:
-        advice = "Tracks keep goals, tasks and decisions as Markdown in your repository. Press {} to start one."
-        return paragraph((t(advice, self.app.keymap.shown("new_track")), "muted"))
+        key = self.app.keymap.shown("new_track")
+        advice = t("Tracks keep goals, tasks and decisions as Markdown in your repository. Press {} to start one.", key)
+        return paragraph((advice, "muted"))
 
 
 class TaskRows(Rows[Task]):

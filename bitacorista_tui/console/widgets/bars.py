@@ -111,7 +111,7 @@ class Footer(Bar):
     def state(self) -> list[tuple[str, str, str]]:
         chain, typing = self.app.chain(self.screen), self.app.is_typing
         labels = {id: label for part in reversed(chain) for id, label in part.labels().items()}
-        keys = {id: self.app.keymap.shown(id, typing=typing) for part in chain for id in part.hints()}
+        keys = {id: self.app.keymap.shown(id, typing=typing) for id in chain[-1].hints()}
         return [(id, key, labels.get(id) or t(ACTIONS[id].label)) for id, key in keys.items() if key]
 
     def draw(self, width: int) -> RenderableType:

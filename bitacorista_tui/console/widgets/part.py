@@ -30,7 +30,7 @@ class Part(MessagePump):
         """Called when the memory has changed."""
 
     def hints(self) -> tuple[str, ...]:
-        """The actions that the footer shows while the focus is inside it, most useful first."""
+        """The actions for the footer, most useful first. A screen may pass on those of its panes."""
         return ()
 
     def labels(self) -> dict[str, str]:

@@ -30,6 +30,7 @@ class Place(NamedTuple):
 
 
 TOP = Place(FIRST, 0)
+SPACE = Strip([], 0)
 
 
 class Rows(Part, Widget, Generic[T], can_focus=True):
@@ -37,7 +38,7 @@ class Rows(Part, Widget, Generic[T], can_focus=True):
 
     ALLOW_SELECT = False
     GUTTER = 1  # columns, for the cursor and marks
-    SHADES_CURSOR = True
+    IS_SPACED = False  # whether rows are blocks of text: set apart by a blank line, and never shaded
 
     class Moved(Message):
         """The person moved the cursor."""
@@ -165,12 +166,13 @@ class Rows(Part, Widget, Generic[T], can_focus=True):
         if not self.GUTTER:
             return strip.apply_style(style)
         styles, is_current = self.app.painter.get_style, place.position == self.cursor
+        is_current = is_current and strip is not SPACE
         is_active = self.has_focus or not self.can_focus
         sign = "◆" if self.identity(row) in self.marked and not place.line else "▌" if is_current else " "
         gutter = Segment(sign.ljust(self.GUTTER), styles("cursor" if is_active else "faint"))
-        if is_current and is_active and self.SHADES_CURSOR:
+        if is_current and is_active and not self.IS_SPACED:
             style += styles("selected")
-        return Strip([gutter, *strip], width).apply_style(style)
+        return Strip([gutter, *strip], self.GUTTER + strip.cell_length).extend_cell_length(width).apply_style(style)
 
     def _settle(self, position: int) -> None:
         """Puts the cursor on the row at that position, or on the nearest."""
@@ -264,7 +266,7 @@ class Rows(Part, Widget, Generic[T], can_focus=True):
     def _strips(self, row: T, width: int | None = None) -> list[Strip]:
         width = max(1, (width or self.size.width) - self.GUTTER)
         if (strips := self._drawn.get((row, width))) is None:
-            strips = self._drawn[row, width] = self.app.paint(self.draw(row, width), width)
+            strips = self._drawn[row, width] = self.app.paint(self.draw(row, width), width) + [SPACE] * self.IS_SPACED
         return strips
 
     def _empty_strips(self, width: int) -> list[Strip]:

@@ -1,0 +1,27 @@
+import json
+import re
+from pathlib import Path
+
+from bitacorista_tui import console
+from bitacorista_tui.console.actions import ACTIONS
+from bitacorista_tui.console.language import SPANISH
+from tests.console.phrases import phrases
+
+MANUAL = Path(__file__).parents[2] / "docs" / "console.md"
+
+
+def test_every_phrase_has_a_spanish_one_with_the_same_blanks():
+    spanish = json.loads(SPANISH.read_text(encoding="utf-8"))
+    assert [phrase for phrase in phrases() if phrase not in spanish] == []
+    assert [phrase for phrase in spanish if phrase.count("{}") != spanish[phrase].count("{}")] == []
+
+
+def test_actions_and_their_handlers_match():
+    source = "".join(path.read_text(encoding="utf-8") for path in Path(console.__file__).parent.rglob("*.py"))
+    assert set(re.findall(r"def do_(\w+)", source)) == set(ACTIONS)
+
+
+def test_the_manual_lists_every_action_with_its_keys():
+    rows = re.findall(r"^\| (.*) \| (.*) \| `(\w+)` \|$", MANUAL.read_text(encoding="utf-8"), re.MULTILINE)
+    documented = {id: (re.findall("`(.+?)`", keys), help) for keys, help, id in rows}
+    assert documented == {action.id: (action.keys.split(), action.help) for action in ACTIONS.values()}
