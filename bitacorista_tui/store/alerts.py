@@ -32,4 +32,5 @@ class Alerts:
         return int(self.store.value("SELECT count(*) FROM alerts WHERE entry = ? AND exchange >= ?", (entry, since)))
 
     def count(self) -> int:
-        return int(self.store.value(f"SELECT count(*) {_SHOWN}"))
+        hidden = f"FROM entries e CROSS JOIN alerts a ON a.entry = e.id WHERE e.ending = '{Ending.DISMISSED}'"
+        return int(self.store.value(f"SELECT (SELECT count(*) FROM alerts) - (SELECT count(*) {hidden})"))

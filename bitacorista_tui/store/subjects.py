@@ -88,11 +88,17 @@ class Subjects:
         clause = f"WHERE e.id IN (SELECT e.id {_UNDER}) AND {UNEXPIRED} ORDER BY e.id"
         return self.store.entries.select(clause, handles=json.dumps([*handles]), states=json.dumps([*states]), now=now)
 
-    def mention_guesses(self, phrases: Iterable[str], exchange: int, timestamp: float) -> None:
-        """Restarts the decay of the unconfirmed entries under these phrases."""
+    def mention_guesses(self, phrases: Iterable[str], exchange: int, timestamp: float, since: int) -> None:
+        """Restarts the decay of the unconfirmed entries under these phrases, if last mentioned at or after `since`."""
         guesses = self.store.column(
-            f"SELECT DISTINCT e.id {_UNDER} WHERE e.estado = 'INFERIDO' AND e.last_mention != :n",
-            {"handles": json.dumps([*phrases]), "states": json.dumps([HOLDS, RULED_OUT]), "n": exchange},
+            f"SELECT DISTINCT e.id {_UNDER} WHERE e.estado = 'INFERIDO' AND e.last_mention != :n"
+            " AND e.last_mention >= :since",
+            {
+                "handles": json.dumps([*phrases]),
+                "states": json.dumps([HOLDS, RULED_OUT]),
+                "n": exchange,
+                "since": since,
+            },
         )
         self.store.entries.mention(guesses, exchange, timestamp)
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from bitacorista_tui import settings
 from bitacorista_tui.memory.subjects.catalogue import catalogue
 from bitacorista_tui.memory.subjects.claims import claim_of
-from bitacorista_tui.memory.subjects.phrases import Phrase, guarded_phrases, session_term, stand_together
+from bitacorista_tui.memory.subjects.phrases import Phrase, guarded_phrases, handle_of, session_term, stand_together
 from bitacorista_tui.records import Alert, Entry, Exchange
 from bitacorista_tui.store.exchanges import LAST
 from bitacorista_tui.store.subjects import ENDED, HOLDS, RULED_OUT
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from bitacorista_tui.memory.guard.speech import Proposal, Speech
 
 MOST_ALERTS = 3  # on a guess or a common word, in one quiet spell; on a guessed common word, until it is confirmed
+JUST_NOW = 1  # second
 QUIET_SPELL = 50  # exchanges
 LONGEST_GROUNDS = 200
 CORRECTION = {
@@ -99,7 +100,8 @@ class Guard:
         here = exchange or next(iter(self.store.exchanges.before(limit=1)), None)
         handles = subjects.phrases.within(terms | {session_term(here.session if here else None)})
         handles = [handle for handle in handles if stand_together(handle, in_order)]
-        states = (RULED_OUT, ENDED) if exchange else (RULED_OUT,)  # an old reply may predate a comeback
+        is_past = exchange and exchange.timestamp < self.memory.clock() - JUST_NOW
+        states = (RULED_OUT, ENDED) if is_past else (RULED_OUT,)  # an old reply may predate a comeback
         if not (handles and (entries := subjects.under(handles, states, self.memory.clock()))):
             return
         from bitacorista_tui.memory.guard.speech import Speech
@@ -132,21 +134,26 @@ class Guard:
 
     def _is_in_force(self, entry: Entry, phrases: list[Phrase], time: float, *, heed_guesses: bool) -> bool:
         """Whether it was ruled out at that time. With `heed_guesses`, even a doubtful comeback lifts the ruling."""
+        since, until = self._ruled_out_during(entry)
+        if not since <= time < until:
+            return False
+        handles = [phrase.handle for phrase in phrases]
+        for chosen in self.store.subjects.under(handles, (HOLDS,), self.memory.clock()):
+            is_heeded = chosen.confirmed or (heed_guesses and chosen.origin == Origin.DETECTOR)
+            if chosen.tipo == Tipo.DECISION and is_heeded and handle_of(chosen.subject_key.split()) in handles:
+                is_later = (chosen.timestamp, chosen.number) > (since, entry.number)
+                if (is_later or _serve_apart(chosen, entry)) and self.store.subjects.first_said(chosen) <= time:
+                    return False
+        return True
+
+    def _ruled_out_during(self, entry: Entry) -> tuple[float, float]:
+        """From when it was discarded or replaced, until it was brought back."""
         first_said = self.store.subjects.first_said
         heirs = self.store.subjects.sources(entry.number, Link.SUPERSEDES) if entry.ending else []
         turns = [first_said(self.memory.entries.get(heir)) for heir in heirs]
-        was_chosen = entry.tipo == Tipo.DECISION and entry.ending and turns
-        since = min(turns) if was_chosen else first_said(entry)
-        until = max(turns, default=since) if entry.ending == Ending.REVIVED else float("inf")
-        if not since <= time < until:
-            return False
-        purpose = claim_of(entry).purpose
-        for chosen in self.store.subjects.under([phrase.handle for phrase in phrases], (HOLDS,), self.memory.clock()):
-            is_heeded = chosen.confirmed or (heed_guesses and chosen.origin == Origin.DETECTOR)
-            claim = claim_of(chosen)
-            if chosen.tipo == Tipo.DECISION and is_heeded and any(claim.terms == phrase.terms for phrase in phrases):
-                serves_elsewhere = purpose and claim.purpose and purpose != claim.purpose
-                is_later = (chosen.timestamp, chosen.number) > (since, entry.number)
-                if first_said(chosen) <= time and (is_later or serves_elsewhere):
-                    return False
-        return True
+        since = min(turns) if turns and entry.tipo == Tipo.DECISION else first_said(entry)
+        return since, max(turns, default=since) if entry.ending == Ending.REVIVED else float("inf")
+
+
+def _serve_apart(a: Entry, b: Entry) -> bool:
+    return bool(a.purpose and b.purpose) and claim_of(a).purpose != claim_of(b).purpose

@@ -96,12 +96,14 @@ class Notes:
         for age, exchange in enumerate(newest):
             here = {session_term(exchange.session)}
             asked = set(terms(exchange.user or "")) | here
-            phrases = {*subjects.phrases.within(asked), *subjects.reminders.within(asked)}
+            named, echoed = set(subjects.phrases.within(asked)), set(subjects.reminders.within(asked))
             if exchange.assistant and age < LONGEST_REPLY_ECHO:
-                phrases.update(subjects.phrases.within(set(terms(exchange.assistant)) | here))
-            if phrases := phrases - seen:
-                subjects.mention_guesses(phrases, exchange.n, exchange.timestamp)
-                seen |= phrases
+                echoed.update(subjects.phrases.within(set(terms(exchange.assistant)) | here))
+            # The user naming a guess revives it at any age. A mere echo only keeps a recent one alive.
+            for phrases, since in ((named - seen, 0), (echoed - seen - named, exchange.n - LONGEST_ECHO)):
+                if phrases:
+                    subjects.mention_guesses(phrases, exchange.n, exchange.timestamp, since)
+            seen |= named | echoed
 
     def _rests_on_rewound_turns(self, number: int) -> bool:
         actions = [change.action for change in self.store.journal.history(number)]

@@ -2,7 +2,7 @@
 
 from bitacorista_tui.memory.notes.rivalry import CHOICES
 from bitacorista_tui.memory.subjects.claims import Claim
-from bitacorista_tui.memory.subjects.phrases import Phrase
+from bitacorista_tui.memory.subjects.phrases import handle_of
 
 MOST_WORDS = 3
 
@@ -11,8 +11,8 @@ def subject_handles(claim: Claim) -> set[str]:
     """Shared by statements about the same thing, for or against."""
     if not claim.has_subject:
         flippable = claim.tipo in CHOICES and 0 < len(claim.terms) <= 2 * MOST_WORDS
-        return {claim.key, Phrase(claim.terms).handle} if flippable else {claim.key}
-    handles = {Phrase(frozenset(key.split())).handle for key in (claim.key, *claim.parts)}
+        return {claim.key, handle_of(claim.terms)} if flippable else {claim.key}
+    handles = {handle_of(key.split()) for key in (claim.key, *claim.parts)}
     return handles | {f"name:{name}" for name in sorted(claim.names)[:MOST_WORDS] if len(claim.terms) > 1}
 
 
@@ -22,7 +22,7 @@ def slot_handles(claim: Claim) -> set[str]:
         return set()
     handles = {f"role:{role.names[0]}" for role in claim.roles}
     if claim.value or claim.has_subject:
-        handles |= {"for:" + Phrase(words).handle for words in (claim.purpose, claim.topic) if words}
+        handles |= {f"for:{handle_of(words)}" for words in (claim.purpose, claim.topic) if words}
     if claim.value and len(claim.topic) <= MOST_WORDS:
         handles |= {f"sets:{word}" for word in claim.topic}
     return handles

@@ -11,7 +11,7 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 from bitacorista_tui import folders
-from bitacorista_tui.memory.subjects.wordlists import MARKS, WORDS, plain_words, read_beside
+from bitacorista_tui.memory.subjects.wordlists import MARKS, WORDS, WORDS_TEXT, plain_words, read_beside
 from bitacorista_tui.text import fold
 
 USER_FILE = "catalogue.txt"
@@ -29,7 +29,7 @@ class Role(NamedTuple):
 
 class Catalogue:
     def __init__(self, *texts: str) -> None:
-        self.fingerprint = str(zlib.crc32("".join(texts).encode()))
+        self.fingerprint = str(zlib.crc32("".join((*texts, WORDS_TEXT)).encode()))
         self.tools: dict[str, tuple[Role, ...]] = {}
         self.signs: dict[str, list[str]] = {}  # words that show a tool in use without naming it
         self.everyday: set[str] = set()  # plain words that name a tool but are also ordinary words

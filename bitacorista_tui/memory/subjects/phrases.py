@@ -10,7 +10,7 @@ from bitacorista_tui.memory.subjects import is_name, names_in, parts_of, subject
 from bitacorista_tui.memory.subjects.catalogue import catalogue, listed
 from bitacorista_tui.memory.subjects.claims import CLAUSE_END, claim_of, value_in
 from bitacorista_tui.records import Entry
-from bitacorista_tui.vocabulary import Estado, Origin
+from bitacorista_tui.vocabulary import Estado, Origin, Tipo
 
 SETTING_REACH = 8  # terms between a setting's name and its value
 LONGEST_SCANNED = 2000  # terms
@@ -28,12 +28,16 @@ class Phrase(NamedTuple):
 
     @property
     def handle(self) -> str:
-        return " ".join(sorted(self.terms))
+        return handle_of(self.terms)
 
     def handle_on(self, entry: Entry) -> str:
         """One common word, in a guess, is only looked for in the session where it was said."""
         is_slight = len(self.terms) == 1 and not (self.is_name or entry.confirmed) and entry.origin == Origin.DETECTOR
         return f"{session_term(entry.session)} {self.handle}" if is_slight and entry.session else self.handle
+
+
+def handle_of(terms: Iterable[str]) -> str:
+    return " ".join(sorted(set(terms)))
 
 
 def session_term(session: int | None) -> str:
@@ -58,8 +62,8 @@ def guarded_phrases(entry: Entry) -> tuple[Phrase, ...]:
     if not entry.subject:
         is_stated = entry.origin != Origin.DETECTOR or entry.estado == Estado.DISCARDED
         return _phrases_of_statement(entry.resumen) if is_stated else ()
-    claim = claim_of(entry)
-    if claim.value and len(claim.parts) == 1:
+    may_be_a_setting = entry.tipo != Tipo.DISCARD or value_in(entry.subject_key.split())[0]
+    if may_be_a_setting and (claim := claim_of(entry)).value and len(claim.parts) == 1:
         return _phrases_of_setting(frozenset(claim.value), claim.terms, entry.resumen, bool(claim.names))
     lead = (entry.contexto or entry.resumen).partition(entry.subject)[0].rstrip(" ")
     opened_a_sentence = not (lead[-1:].isalnum() or lead.endswith(","))

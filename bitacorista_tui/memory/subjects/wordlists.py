@@ -66,4 +66,5 @@ def parse_lists(text: str) -> dict[str, WordList]:
     return {name: WordList(items) for name, items in lists.items()}
 
 
-WORDS = parse_lists(read_beside(__file__, "words.txt"))
+WORDS_TEXT = read_beside(__file__, "words.txt")
+WORDS = parse_lists(WORDS_TEXT)

@@ -27,3 +27,4 @@ CREATE TABLE alerts (
     PRIMARY KEY (exchange, entry)
 ) WITHOUT ROWID;
 CREATE INDEX alerts_by_entry ON alerts (entry);
+CREATE INDEX entries_dismissed ON entries (id) WHERE ending = 'dismissed'; -- their alerts are not counted
