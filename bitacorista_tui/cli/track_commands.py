@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from bitacorista_tui.errors import Refusal
 from bitacorista_tui.text import one_line
 from bitacorista_tui.tracks.decisions import Decision
+from bitacorista_tui.tracks.lines import single
 from bitacorista_tui.tracks.project import Project
 from bitacorista_tui.tracks.track import OVERVIEW, REQUIRED_KEYS, SECTIONS, STATUSES, Track, choose
 from bitacorista_tui.vocabulary import Tipo
@@ -96,7 +97,7 @@ def set_fields(arguments: Namespace) -> Reply:
 def add_task(arguments: Namespace) -> Reply:
     """Add an open task"""
     track = _project(arguments).add_task(_id(arguments), arguments.text)
-    return Reply(f"{track.id}: added “{one_line(arguments.text)}”", _summary(track))
+    return Reply(f"{track.id}: added “{single(arguments.text, 'task')}”", _summary(track))
 
 
 def tick(arguments: Namespace) -> Reply:

@@ -6,6 +6,7 @@ from datetime import datetime, timezone
 from typing import NamedTuple
 
 from bitacorista_tui.errors import Refusal
+from bitacorista_tui.redact import redact
 from bitacorista_tui.text import printable
 
 MAX_CHARACTERS = 100_000
@@ -46,10 +47,10 @@ def ending(line: str) -> str:
 
 
 def single(text: str, what: str) -> str:
-    """The text as one line, so that no part of it can pass for a log line, a heading or a key."""
+    """The text with no secrets, as one line: no part of it can pass for a log line, a heading or a key."""
     if len(text) > MAX_CHARACTERS:
         raise Refusal(f"The {what} is over the limit of {MAX_CHARACTERS:,} characters. Shorten it.")
-    line = printable(LINE_BREAK.join(filter(None, map(str.strip, text.splitlines()))))
+    line = printable(LINE_BREAK.join(filter(None, map(str.strip, redact(text).splitlines()))))
     if not line:
         raise Refusal(f"The {what} is empty. Give it some text.")
     return line

@@ -185,3 +185,12 @@ def test_limits_are_refused_clearly(bitacora, tree):
     with tree.track_path("TRACK-002").open("ab") as file:
         file.truncate((files.MAX_MEGABYTES << 20) + 1)
     assert "limit" in bitacora("show", "2", code=1).err
+
+
+def test_no_command_writes_a_secret_into_the_repository(tree, bitacora, snapshot):
+    secret = "ghp_" + "a1B2" * 9
+    bitacora("log", "2", "--message", f"pushed with {secret}")
+    bitacora("decide", "2", f"Use {secret}", "--reason", secret)
+    bitacora("new-track", "--title", secret, "--goal", secret, "--task", secret)
+    assert secret not in bitacora("add-task", "2", secret).out
+    assert not [path for path, content in snapshot().items() if secret.encode() in content]
