@@ -109,10 +109,15 @@ class Entry(NamedTuple):
         return self.subject or self.resumen
 
     @property
+    def wording(self) -> tuple[str, ...]:
+        """Its words, and the reason if they do not give it."""
+        if self.reason and fold(self.reason) not in fold(self.resumen):
+            return self.resumen, self.reason
+        return (self.resumen,)
+
+    @property
     def statement(self) -> str:
-        """Its words, with the reason if they do not give it."""
-        adds_reason = self.reason and fold(self.reason) not in fold(self.resumen)
-        return f"{self.resumen} — {self.reason}" if adds_reason else self.resumen
+        return " — ".join(self.wording)
 
     @property
     def confirmed(self) -> bool:

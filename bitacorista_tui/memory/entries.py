@@ -9,7 +9,7 @@ from bitacorista_tui.errors import NotFound, Refusal
 from bitacorista_tui.memory.intake import clean
 from bitacorista_tui.records import DEFAULT_IMPORTANCE, Citation, Entry, Event, Exchange, entry_id, entry_number
 from bitacorista_tui.store.entries import Filter
-from bitacorista_tui.text import one_line
+from bitacorista_tui.text import fold, one_line
 from bitacorista_tui.vocabulary import HIDDEN_ENDINGS, Estado, Origin, Tipo, parse_estado, parse_tipo
 
 if TYPE_CHECKING:
@@ -37,6 +37,12 @@ class Ruling(NamedTuple):
     grounds: str | None
     instead: Entry | None
     confirmed: bool  # False if it is a guess, or only a guess replaced it
+
+    def as_json(self) -> dict[str, Any]:
+        """A replaced decision's own reason says why it was chosen, so the grounds take its place."""
+        reason = self.grounds if self.entry.ending else self.entry.reason
+        instead = self.instead and self.instead.label
+        return {**self.entry.as_json(), "reason": reason, "instead": instead, "confirmed": self.confirmed}
 
 
 class Entries:
@@ -77,10 +83,8 @@ class Entries:
             if len(chain) > LONGEST_CHAIN or (len(chain) > 1 and not (chain[-1].ending or chain[-1].ruled_out)):
                 break
             chain.append(self.get(successor))
-        replaced_by = chain[1] if entry.ending and len(chain) > 1 else None
-        # With no reason given, the person's own words say more than a bare name.
-        speaker = replaced_by or entry
-        grounds = speaker.reason or speaker.contexto
+        speaker = chain[1] if entry.ending and len(chain) > 1 else entry
+        grounds = _grounds(entry, speaker)
         instead = chain[-1] if not (chain[-1].ending or chain[-1].ruled_out) else None
         return Ruling(entry, None if grounds == entry.label else grounds, instead, speaker.confirmed)
 
@@ -214,7 +218,7 @@ class Entries:
             # A discard that becomes something else no longer rules its subject out.
             estado = Estado.FIRM if entry.tipo == Tipo.DISCARD and entry.estado == Estado.DISCARDED else entry.estado
             resumen = entry.resumen if resumen is None else _summary(resumen)
-            subject = entry.subject if subject is None else clean(subject)
+            subject = self._subject_after(entry, tipo, resumen) if subject is None else clean(subject)
             self.entries.update(
                 entry.number,
                 tipo=tipo,
@@ -244,6 +248,12 @@ class Entries:
     def tag_counts(self) -> list[tuple[str, int]]:
         return self.entries.tag_counts()
 
+    def _subject_after(self, entry: Entry, tipo: str, resumen: str) -> str | None:
+        """A new wording that names something else is about that."""
+        if (tipo, resumen) == (entry.tipo, entry.resumen) or (entry.subject and fold(entry.subject) in fold(resumen)):
+            return entry.subject
+        return self.with_detected_subject(Event(tipo, "", resumen)).subject or entry.subject
+
     def with_detected_subject(self, event: Event) -> Event:
         """The guard needs to know that "Drop React, too complex" is about React."""
         if event.tipo not in (Tipo.DECISION, Tipo.DISCARD):
@@ -259,6 +269,17 @@ class Entries:
 def fitting_estado(tipo: str, estado: str) -> str:
     """A discard that is certain is DESCARTADO, never FIRME."""
     return Estado.DISCARDED if tipo == Tipo.DISCARD and estado == Estado.FIRM else estado
+
+
+def _grounds(entry: Entry, speaker: Entry) -> str | None:
+    """Why `speaker` rules the entry out. With no reason given, the person's own words say more than a bare name."""
+    if speaker.tipo == Tipo.DISCARD:
+        return speaker.reason or speaker.contexto
+    was_rejected = (speaker.was or speaker.estado) == Estado.DISCARDED
+    if speaker is not entry:  # once rejected, its reason speaks against itself
+        return speaker.contexto if was_rejected else speaker.reason or speaker.contexto
+    # The words in which it was chosen are no grounds against it.
+    return (entry.reason or (None if entry.exchange else entry.contexto)) if was_rejected else None
 
 
 def _summary(text: str) -> str:

@@ -28,7 +28,8 @@ _MERMAID_STYLES = {
 
 def markdown(memory: Memory) -> Iterator[str]:
     entries, edges = _graph(memory)
-    yield f"# {_literal(memory.name)}\n\n## Index\n\n"
+    # The markers keep it from being taken for new decisions if it is pasted or ingested.
+    yield f"# {_literal(memory.name)}\n\n{BEGIN}\n\n## Index\n\n"
     for entry in entries:
         yield f"- [{entry.id}](#{entry.id.lower()}) {entry.tipo}, {entry.estado}: {_literal(entry.resumen)}\n"
     for entry in entries:
@@ -47,6 +48,7 @@ def markdown(memory: Memory) -> Iterator[str]:
     if edges:
         yield "\n## Edges\n\n"
         yield from (f"- {entry_id(edge.source)} {_literal(edge.kind)} {entry_id(edge.target)}\n" for edge in edges)
+    yield f"\n{END}\n"
 
 
 def mermaid(memory: Memory) -> Iterator[str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import chain, zip_longest
+from itertools import chain, filterfalse, zip_longest
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bitacorista_tui import settings
@@ -80,7 +80,8 @@ class Recall:
         sheet.add_conflicts(conflicts)
         sheet.add_tracks(self.memory.tracks.active()[:FEW])
         if not sheet.refused:  # once something firm has been left out, nothing lesser gets in
-            sheet.add_entries(self._lesser([entry for entry in ruled_out if not entry.confirmed], fresh, most))
+            lesser = self._lesser([entry for entry in ruled_out if not entry.confirmed], fresh, most)
+            sheet.add_entries(filterfalse(self._disputes_firm_decision, lesser))
 
         left_out = max(sheet.refused, self._settled_count() + len(fresh) - len(sheet.entries)) if sheet.refused else 0
         return Resumen(
@@ -149,6 +150,13 @@ class Recall:
         yield from (entry for entry in fresh if entry.tipo in CORE_TIPOS)
         yield from ruled_out
         yield from fresh
+
+    def _disputes_firm_decision(self, entry: Entry) -> bool:
+        """A guess must not put what is firmly decided under "do not propose". It shows as a conflict."""
+        same_subject = self.entries.about(entry.subject_key) if entry.ruled_out else []
+        return any(
+            (other.tipo, other.estado, other.ending) == (Tipo.DECISION, Estado.FIRM, None) for other in same_subject
+        )
 
     def _settled_count(self) -> int:
         rows = [row for row in self.entries.tally() if row.tipo not in PASSING_TIPOS]

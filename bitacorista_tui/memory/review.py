@@ -42,8 +42,11 @@ class Review:
         """Rules it out."""
         number = self.memory.entries.get(id).number
         with self.memory.action("reject"):
-            changes = {"reason": why} if (why := clean(reason)) else {}
-            self.entries.update(number, estado=Estado.DISCARDED, ending=None, was=None, confidence=1.0, **changes)
+            entry = self.memory.entries.get(number)
+            # Why it was chosen is no reason to rule it out.
+            speaks_against = entry.tipo == Tipo.DISCARD or (entry.was or entry.estado) == Estado.DISCARDED
+            reason = clean(reason) or (entry.reason if speaks_against else None)
+            self.entries.update(number, estado=Estado.DISCARDED, ending=None, was=None, confidence=1.0, reason=reason)
             self._drop_conflicts(number)
             self.memory.notes.index(self.memory.entries.get(number))
             return self.memory.entries.get(id)
@@ -158,6 +161,15 @@ class Review:
                 elif old.ending == Ending.REVIVED and old.tipo == Tipo.DECISION and edge.kind in _LINEAGE:
                     self.retire(old, Ending.REPLACED)
 
+    def withdraw(self, entry: Entry) -> None:
+        """Before it is erased. What it replaced holds again or, if it was replaced in turn, passes to its successor."""
+        if not (entry.ending and entry.successor):
+            self.release(entry.number)
+            return
+        for edge in self.edges.touching(entry.number):
+            if (edge.source, edge.kind) == (entry.number, Link.SUPERSEDES) and edge.target != entry.successor:
+                self.edges.add(edge._replace(source=entry.successor))
+
     def _heirs(self, entry: Entry) -> list[Edge]:
         return [e for e in self.edges.touching(entry.number) if e.target == entry.number and e.kind in _LINEAGE]
 
@@ -168,7 +180,16 @@ class Review:
             if edge.kind == Link.SUPERSEDES and not self.memory.entries.get(edge.source).ending:
                 self.edges.add(Edge(entry.number, edge.source, Link.CONTRADICTS, 1.0, True))
         confidence = entry.confidence if estado == Estado.INFERRED else 1.0
-        self.entries.update(entry.number, estado=estado, ending=None, was=None, confidence=confidence)
+        was_rejected = entry.tipo != Tipo.DISCARD and (entry.was or entry.estado) == Estado.DISCARDED != estado
+        reason = self._reason_before_rejection(entry) if was_rejected else entry.reason
+        self.entries.update(entry.number, estado=estado, ending=None, was=None, confidence=confidence, reason=reason)
+
+    def _reason_before_rejection(self, entry: Entry) -> str | None:
+        for change in reversed(self.memory.store.journal.history(entry.number)):
+            before, after = change.before or {}, change.after or {}
+            if after.get("estado") == Estado.DISCARDED and "was" not in after and not change.action.undone:
+                return before.get("reason")
+        return None
 
     def _lift_ruling(self, entry: Entry) -> None:
         for same in self.entries.about(entry.subject_key):
@@ -176,7 +197,6 @@ class Review:
                 self.retire(same, Ending.REVIVED)
         if entry.tipo != Tipo.DISCARD:
             self._reinstate(entry, Estado.FIRM)
-            self.entries.update(entry.number, reason=None if entry.estado == Estado.DISCARDED else entry.reason)
 
     def _drop_conflicts(self, number: int) -> None:
         for edge in self.edges.touching(number):

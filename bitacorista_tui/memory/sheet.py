@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 from bitacorista_tui.records import Entry, local_date
-from bitacorista_tui.text import count_tokens, fold, one_line, printable
+from bitacorista_tui.text import count_tokens, one_line, printable
 from bitacorista_tui.vocabulary import Origin, Tipo
 
 if TYPE_CHECKING:
@@ -107,9 +107,7 @@ class Sheet:
             text, confirmed = self._ruling(ruling), ruling.confirmed
         else:
             labels = [entry.tipo]
-            text = inert(entry.resumen)
-            if entry.reason and fold(entry.reason) not in fold(entry.resumen):
-                text += f" — {inert(entry.reason)}"
+            text = " — ".join(map(inert, entry.wording))
         if not confirmed and (focus or entry.ruled_out):
             labels.append(self._say("unconfirmed"))
         if entry.origin == Origin.AGENT and not entry.confirmed:

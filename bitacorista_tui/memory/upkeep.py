@@ -141,12 +141,13 @@ class Upkeep:
 
     def _erase_entry(self, entry: Entry) -> list[str]:
         """With the entries that it absorbed in a merge, which say the same."""
-        if self.store.entries.get(entry.number) is None:
+        if (current := self.store.entries.get(entry.number)) is None:
             return []
         edges = self.store.edges.touching(entry.number)
         absorbed = [edge.target for edge in edges if edge.kind == Link.MERGES and edge.source == entry.number]
         for citation in self.store.entries.citations(entry.number):
             self.store.exchanges.bury(citation.exchange, citation.tipo)
+        self.memory.review.withdraw(current)
         self.store.entries.erase(entry.number)
         return [entry.id, *(id for source in self.memory.entries.many(absorbed) for id in self._erase_entry(source))]
 

@@ -94,3 +94,16 @@ def test_text_stays_text_in_markdown_and_mermaid(memory):
     assert "<script>" not in "".join(export.markdown(memory)).replace("\\<", "")
     (node,) = [line for line in export.mermaid(memory) if "E001" in line]
     assert node.count('"') == 2 and "-->" not in node and "%%" not in node
+
+
+def test_a_guess_does_not_put_a_firm_decision_under_do_not_propose(memory, english):
+    memory.log.process("We decided to use Vue.")
+    memory.facts.store("Drop Vue", "discard", origin="agent")
+    text = memory.recall.resumen().text
+    assert "OPEN CONFLICTS" in text
+    assert "DO NOT PROPOSE" not in text
+
+
+def test_a_pasted_markdown_export_is_not_taken_for_new_decisions(memory):
+    memory.log.process("We decided to use Vue. Drop React — too complex.")
+    assert memory.log.detect("".join(export.markdown(memory))) == []

@@ -94,3 +94,36 @@ def test_a_dismissed_or_deleted_entry_does_not_come_back_on_a_rescan(memory):
 def test_save_delete_save_is_saved(memory):
     memory.upkeep.delete_entry(memory.log.process("We decided to use Vue.").entries[0].id)
     assert [entry.id for entry in memory.log.process("We decided to use Vue.").entries] == ["E002"]
+
+
+def test_the_reason_for_a_choice_and_the_reason_against_it_never_change_places(memory):
+    vue = memory.entries.edit(memory.log.process("We decided to use Vue.").entries[0].id, reason="it is fast")
+    assert memory.entries.ruling(memory.review.reject(vue.id)).grounds is None
+    assert memory.entries.ruling(memory.review.reject(vue.id, "nobody knows it")).grounds == "nobody knows it"
+    assert memory.review.confirm(vue.id).reason == "it is fast"
+
+
+def test_a_replaced_decision_is_ruled_out_for_its_successors_reason(memory):
+    vue = memory.entries.add("decision", "Use Vue", reason="it is fast")
+    svelte = memory.entries.add("decision", "Use Svelte", reason="smaller bundles")
+    memory.graph.link(svelte.id, vue.id, Link.SUPERSEDES)
+    row = memory.entries.ruling(memory.entries.get(vue.id)).as_json()
+    assert (row["reason"], row["instead"]) == ("smaller bundles", "Svelte")
+    memory.review.reject(svelte.id, "too new")
+    assert memory.entries.ruling(memory.entries.get(vue.id)).grounds is None
+
+
+def test_deleting_a_version_mends_its_chain(memory):
+    for name in ("Vue", "Svelte", "Angular"):
+        memory.log.process(f"We decided to use {name} for the frontend.")
+    memory.upkeep.delete_entry("E002")
+    assert [entry.subject for entry in memory.graph.versions("E001")] == ["Vue", "Angular"]
+    memory.upkeep.delete_entry("E003")
+    assert (memory.entries.get("E001").estado, ruled_out(memory)) == ("FIRME", [])
+
+
+def test_rewording_an_entry_to_name_something_else_moves_its_subject(memory):
+    memory.log.process("Drop React, too complex.")
+    assert memory.entries.edit("E001", resumen="Never again").subject == "React"
+    assert memory.entries.edit("E001", resumen="Drop Angular").subject == "Angular"
+    assert not memory.guard.check("I recommend React.")

@@ -38,8 +38,7 @@ def firmes(cli: Invocation) -> None:
 
 @command(LIMIT)
 def descartes(cli: Invocation) -> None:
-    found = sorted(cli.memory.entries.ruled_out(cli.args.limit))
-    rulings = map(cli.memory.entries.ruling, found)
+    rulings = list(map(cli.memory.entries.ruling, sorted(cli.memory.entries.ruled_out(cli.args.limit))))
     lines = (
         one_line(f"{ruling.entry.id}: {ruling.entry.label}")
         + (f" — {one_line(ruling.grounds)}" if ruling.grounds else "")
@@ -47,7 +46,7 @@ def descartes(cli: Invocation) -> None:
         + ("" if ruling.confirmed else " [unconfirmed]")
         for ruling in rulings
     )
-    cli.emit((entry.as_json() for entry in found), lines, "Nothing is ruled out.")
+    cli.emit((ruling.as_json() for ruling in rulings), lines, "Nothing is ruled out.")
 
 
 @command(argument("--threshold", type=int, metavar="N", help="only those unmentioned for N exchanges"), LIMIT)
