@@ -10,6 +10,7 @@ from typing import Any
 
 from bitacorista_tui.errors import NotFound, Refusal
 from bitacorista_tui.memory import Memory
+from bitacorista_tui.memory.intake import clean
 from bitacorista_tui.records import Entry, Exchange, entry_number
 from bitacorista_tui.vocabulary import Estado, Link
 
@@ -54,6 +55,8 @@ def add_entry(
         entry = db.entries.add(tipo, resumen, contexto, estado, session=session, conecta_raw=conecta_raw)
         if embedding is not None and (embedding_model or "") in db.search.status().model:
             db.search.remember(entry.number, embedding)
+        elif embedding is not None:
+            warnings.warn(f"The vector of {entry.id} was not kept: {embedding_model} is not in use.", stacklevel=2)
     return entry.id
 
 
@@ -168,7 +171,7 @@ def get_meta(db: Memory, key: str) -> str | None:
 
 
 def set_meta(db: Memory, key: str, value: str) -> None:
-    db.store.set_meta(key, str(value))
+    db.store.set_meta(key, clean(str(value)) or "")
 
 
 def entry_row(db: Memory, entry: Entry) -> Row:

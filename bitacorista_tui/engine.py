@@ -8,11 +8,10 @@ from bitacorista_tui.db import Row, Vector, entry_row, reached, session_number
 from bitacorista_tui.detect import detect
 from bitacorista_tui.errors import Refusal
 from bitacorista_tui.memory import Memory
-from bitacorista_tui.memory.entries import fitting_estado
 from bitacorista_tui.memory.upkeep import checked_packs
 from bitacorista_tui.records import Event
 from bitacorista_tui.text import one_line
-from bitacorista_tui.vocabulary import Estado, parse_tipo
+from bitacorista_tui.vocabulary import Estado, Tipo, parse_tipo
 
 
 def process_exchange(
@@ -23,6 +22,8 @@ def process_exchange(
     session_id: str | None = None,
 ) -> list[Row]:
     """Stores the exchange, as `exchange_n` if that is free, and returns the entries that it made or changed."""
+    if not f"{user_msg or ''}{asst_msg or ''}".strip():
+        return []
     done = conn.log.process(user_msg, asst_msg, session=session_number(conn, session_id), n=exchange_n)
     return list(map(conn.graph.with_blast_radius, done.entries))
 
@@ -60,8 +61,11 @@ def detect_events(text: str, modo: str = "sesion") -> list[Row]:
 
 
 def classify_estado(text: str, tipo: str) -> str:
+    """The state of a text that the caller knows to be of this type."""
+    if parse_tipo(tipo) == Tipo.DISCARD:
+        return Estado.DISCARDED
     event = _event_of(text, tipo)
-    return fitting_estado(event.tipo, Estado.FIRM) if event and not event.inferred else Estado.INFERRED
+    return Estado.FIRM if event and not event.inferred else Estado.INFERRED
 
 
 def extract_resumen(context: str, tipo: str, match_text: str | None = None) -> str:
@@ -83,7 +87,7 @@ def batch_scan(conn: Memory) -> list[Row]:
 
 
 def proyectar_descartes(conn: Memory) -> list[Row]:
-    return [entry.as_json() for entry in sorted(conn.entries.ruled_out())]
+    return [conn.entries.ruling(entry).as_json() for entry in sorted(conn.entries.ruled_out())]
 
 
 def embed(text: str) -> Vector | None:
@@ -101,8 +105,12 @@ def resolve_embedding(conn: Memory, query: str | None = None) -> Vector | None:
 def buscar_similares(
     db: Memory, embedding: Vector | None, k: int = 5, umbral: float | None = None
 ) -> list[tuple[str, float]]:
-    """Ids with their cosine distances, nearest first."""
-    found = [(entry.id, max(0.0, 1 - cosine)) for entry, cosine in db.search.nearest(embedding, k)] if embedding else []
+    """Ids with their cosine distances, nearest first. None are near a vector that is unusable."""
+    try:
+        nearest = [] if embedding is None else db.search.nearest(embedding, k)
+    except Refusal:
+        return []
+    found = [(entry.id, max(0.0, 1 - cosine)) for entry, cosine in nearest]
     return [(id, distance) for id, distance in found if umbral is None or distance <= umbral]
 
 

@@ -35,6 +35,11 @@ def printable(text: str) -> str:
     return _CONTROL_CODES.sub("\ufffd", text.replace("\r\n", "\n"))
 
 
+def well_formed(text: str) -> str:
+    """Valid as UTF-8. Half an emoji becomes U+FFFD, since the usual "?" would make a question of its sentence."""
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
 def one_line(text: str, width: int | None = None) -> str:
     """The text on a single line, cut with an ellipsis to at most `width` characters."""
     line = " ".join(text.split())

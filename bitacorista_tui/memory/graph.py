@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from math import isfinite
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bitacorista_tui.errors import NotFound, Refusal
 from bitacorista_tui.memory.entries import Id
+from bitacorista_tui.memory.intake import clean
 from bitacorista_tui.records import Edge, Entry, entry_number
 from bitacorista_tui.vocabulary import HIDDEN_ENDINGS, Link
 
@@ -67,7 +69,9 @@ class Graph:
         start, end = self.memory.entries.get(source), self.memory.entries.get(target)
         if start.number == end.number:
             raise Refusal("An entry cannot be linked to itself.")
-        edge = Edge(start.number, end.number, kind, weight, False)
+        if not isfinite(weight):
+            raise Refusal(f"An edge's weight is a finite number, not {weight}.")
+        edge = Edge(start.number, end.number, clean(kind) or Link.RELATED, weight, False)
         with self.memory.action("link"):
             if kind == Link.SUPERSEDES:
                 if start.ending and end in self.versions(source):

@@ -2,6 +2,7 @@
 
 from bitacorista_tui.errors import Refusal
 from bitacorista_tui.redact import redact
+from bitacorista_tui.text import well_formed
 
 LONGEST_MESSAGE = 20_000_000  # characters
 
@@ -12,4 +13,4 @@ def clean(text: str | None) -> str | None:
         return None
     if len(text) > LONGEST_MESSAGE:
         raise Refusal(f"A message of {len(text):,} characters is over the limit of {LONGEST_MESSAGE:,}. Split it.")
-    return redact(text if text.isascii() else text.encode("utf-8", "replace").decode())
+    return redact(well_formed(text))

@@ -62,7 +62,7 @@ class Log:
         with self.memory.action("process", Origin.DETECTOR):
             batch = _Batch(self.memory, [], None, session)
             taken = self.exchanges.get(n) if n else None
-            if taken and taken.user == turn.user:  # stored first, and processed now
+            if taken and _is_same(taken, turn):  # stored first, and processed now
                 missed = self.memory.upkeep.unnoted(taken, self.detect(taken.user or "")) if detecting else []
                 recorded = _update(self.memory, taken, turn)._replace(
                     entries=tuple(self.memory.notes.take(taken, missed))
@@ -209,6 +209,12 @@ class _Batch:
 
 def _cleaned(turn: Turn) -> Turn:
     return turn._replace(user=clean(turn.user), assistant=clean(turn.assistant))
+
+
+def _is_same(stored: Exchange, turn: Turn) -> bool:
+    """The same message, with a reply that at most continues the stored one."""
+    replies = sorted((stored.assistant or "", turn.assistant or ""), key=len)
+    return stored.user == turn.user and replies[1].startswith(replies[0])
 
 
 def _update(memory: Memory, stored: Exchange, turn: Turn) -> Recorded:

@@ -74,6 +74,8 @@ class Database:
             return self.connection.execute(sql, bindings).fetchall()
         except apsw.Error as error:
             raise explain(error, self.path) from error
+        except OverflowError as error:
+            raise Refusal("That number is too large. Give one of at most 18 digits.") from error
 
     def row(self, sql: str, bindings: Bindings = ()) -> Any:
         """The first row, or None."""

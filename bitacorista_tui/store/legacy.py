@@ -5,8 +5,11 @@ Their vectors are left behind, to be made again; a stored webhook command is nev
 
 from __future__ import annotations
 
+import os
 from bisect import bisect_right
+from contextlib import suppress
 from datetime import datetime
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import apsw
@@ -64,12 +67,18 @@ def _report(database: Database, backup: str) -> None:
     import logging
 
     upkeep.flush_log(database)
+    for path in (database.path + ending for ending in ("", "-wal", "-shm")):
+        with suppress(OSError):
+            os.chmod(path, 0o600)
     logging.getLogger("bitacorista_tui").warning("Converted %s. The old file is kept as %s", database.path, backup)
 
 
 def _tables(path: str) -> dict[str, list[Row]]:
     try:
-        connection = apsw.Connection(path, apsw.SQLITE_OPEN_READONLY)
+        # With no log to read, an ordinary opening would leave an empty one beside the person's file.
+        file = Path(path).resolve()
+        uri = file.as_uri() + ("" if os.path.exists(f"{file}-wal") else "?immutable=1")
+        connection = apsw.Connection(uri, apsw.SQLITE_OPEN_READONLY | apsw.SQLITE_OPEN_URI)
         try:
             present = {name for (name,) in connection.execute("SELECT name FROM sqlite_schema WHERE type = 'table'")}
             if not present >= OLD_TOOL_TABLES:
@@ -163,4 +172,5 @@ def _citation(entry: Row) -> Row:
 def _edge(row: Row) -> Row:
     ends = {end: entry_number(row[end]) for end in ("source", "target")}
     weight = 1.0 if row["peso"] is None else row["peso"]
-    return {**ends, "kind": row["edge_type"], "weight": weight, "proposed": row["edge_type"] == Link.SIMILAR}
+    # None is marked as proposed, since those are dropped when their entries are embedded.
+    return {**ends, "kind": row["edge_type"], "weight": weight, "proposed": False}

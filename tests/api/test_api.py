@@ -108,3 +108,32 @@ def test_similarity_with_the_real_model_proposes_and_drops_nothing(model, db):
     assert [sorted(pair[:2]) for pair in engine.detect_merge(db)] == [[first, second]]
     assert api.buscar_similares(db, api.embed("billing"), k=1)[0][0] in (first, second)
     assert len(api.get_entries(db)) == 3
+
+
+def test_another_reply_to_the_same_message_overwrites_nothing(db):
+    api.add_exchange(db, 1, "Hello", "First")
+    with pytest.warns(UserWarning, match="not overwritten"):
+        api.add_exchange(db, 1, "Hello", "Second")
+    assert [row["asst_msg"] for row in api.get_exchanges(db)] == ["First", "Second"]
+
+
+def test_an_empty_message_does_not_stop_a_batch(db):
+    assert len(api.process_batch(db, [{"user_msg": ""}, {"user_msg": VUE}])) == 2
+
+
+def test_half_an_emoji_does_not_make_a_question(db):
+    assert [row["tipo"] for row in api.process_exchange(db, "We decided to use Vue \ud83d")] == ["DECISIÓN"]
+
+
+def test_no_secret_gets_in_as_an_edge_type_or_a_setting(db):
+    secret = "ghp_" + "a1B2" * 9
+    api.process_exchange(db, VUE)
+    api.add_edge(db, "E001", "E002", secret)
+    rows.set_meta(db, "note", secret)
+    assert secret not in "".join(db.archive.export())
+
+
+def test_unusable_numbers_and_vectors(db):
+    assert api.buscar_similares(db, [0.0] * 3) == []
+    with pytest.raises(api.Refusal, match="too large"):
+        api.process_exchange(db, VUE, exchange_n=10**30)

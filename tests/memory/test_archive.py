@@ -1,5 +1,6 @@
 import json
 import shutil
+import sys
 from pathlib import Path
 
 import apsw
@@ -130,3 +131,17 @@ def test_deleting_leaves_no_trace_in_the_file_and_no_ingest_brings_it_back(memor
     stored = b"".join(path.read_bytes() for path in Path(memory.path).parent.glob("memory.db*")).lower()
     assert b"zanzibar" not in stored and b"quokka" not in stored and b"flims" not in stored
     assert [entry.subject for entry in memory.entries.matching()] == ["Fly"]
+
+
+def test_a_converted_file_is_private_and_keeps_its_edges_once_embedded(model):
+    path = Path(shutil.copyfile(SAMPLES / "session-2.5.0.db", "old.db"))
+    with Memory(path) as old:
+        edges = old.graph.edges_of()
+        assert old.search.index()
+        assert set(edges) <= set(old.graph.edges_of())
+    assert sys.platform == "win32" or path.stat().st_mode & 0o077 == 0
+
+
+def test_reading_an_old_file_leaves_nothing_beside_it(memory, project):
+    memory.archive.restore(shutil.copyfile(SAMPLES / "tags-2.9.0.db", "old #1.db"))
+    assert [path.name for path in project.iterdir()] == ["old #1.db"]
