@@ -26,6 +26,9 @@ def write_atomically(path: str | os.PathLike[str], text: str | Iterable[str], *,
             file.flush()
             os.fsync(file.fileno())
         os.replace(draft, target)
+    except OSError as error:
+        error.filename = os.fspath(path)  # the person knows nothing of the draft
+        raise
     finally:
         if os.path.exists(draft):
             os.remove(draft)

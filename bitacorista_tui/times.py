@@ -22,7 +22,7 @@ def parse_duration(typed: str) -> float:
 
 
 def parse_moment(typed: str, now: float, *, end: bool = False) -> float:
-    """From an ISO date or time, "today", "yesterday", or an age. With `end`, a day includes all of it."""
+    """From an ISO time, day, month or year, "today", "yesterday", or an age. With `end`, it includes all of a day."""
     from datetime import datetime, timedelta
 
     text = typed.strip()
@@ -31,8 +31,11 @@ def parse_moment(typed: str, now: float, *, end: bool = False) -> float:
     try:
         if day := re.fullmatch(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)", text):
             return (datetime(int(day[1]), int(day[2]), int(day[3])) + timedelta(days=end)).timestamp()
+        if period := re.fullmatch(r"(\d{4})(?:[-/](0?[1-9]|1[0-2]))?", text):
+            months = int(period[2] or 1) - 1 + end * (1 if period[2] else 12)
+            return datetime(int(period[1]) + months // 12, months % 12 + 1, 1).timestamp()
         if re.match(r"\d{4}-", text):
             return datetime.fromisoformat(text.upper().replace("Z", "+00:00")).timestamp()
-        return now - parse_duration(text)
+        return now - parse_duration(re.sub(r"^hace | ago$", "", fold(text)))
     except (ValueError, OverflowError):
         raise Refusal(f"{typed!r} is not a time. Write the year first (2026-03-01), or an age such as 7d.") from None

@@ -38,6 +38,16 @@ def test_durations(typed, seconds):
     assert parse_duration(typed) == seconds
 
 
-@pytest.mark.parametrize("typed", ["2026-03-01", "2026/3/1", "2026-03-01T00:00", "ayer", "24h"])
+@pytest.mark.parametrize(
+    "typed", ["2026-03-01", "2026/3/1", "2026-03-01T00:00", "ayer", "24h", "1 day ago", "hace 1 día"]
+)
 def test_moments(typed):
     assert parse_moment(typed, datetime(2026, 3, 2).timestamp()) == datetime(2026, 3, 1).timestamp()
+
+
+@pytest.mark.parametrize(
+    ("typed", "start", "end"), [("2025", (2025, 1, 1), (2026, 1, 1)), ("2025-12", (2025, 12, 1), (2026, 1, 1))]
+)
+def test_a_year_or_a_month_is_a_period_and_not_an_age(typed, start, end):
+    assert parse_moment(typed, 0) == datetime(*start).timestamp()
+    assert parse_moment(typed, 0, end=True) == datetime(*end).timestamp()

@@ -123,6 +123,11 @@ class Invocation:
             task = bar.add_task(escape(printable(label)), total=None)
             yield lambda done, total: bar.update(task, completed=done, total=total or None)
 
+    def notice_missing_file(self) -> None:
+        """A mistyped --db would otherwise pass for an empty memory."""
+        if self.args.db and "memory" in vars(self) and not self.memory.store.exists:
+            self.notice(f"There is no memory at {self.memory.path} yet.")
+
     def close(self) -> None:
         if "memory" in vars(self):
             self.memory.close()

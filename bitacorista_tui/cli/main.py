@@ -34,6 +34,9 @@ def main(argv: list[str]) -> int:
     except Refusal as refusal:
         cli.notice(str(refusal))
         return 1
+    except UnicodeEncodeError as error:
+        cli.notice(f"“{error.object[:80]}” is not valid UTF-8. Check the terminal's encoding, and type it again.")
+        return 1
     except OSError as error:
         cli.notice(f"{error.filename or PROGRAM}: {error.strerror or error}.")
         return 1
@@ -87,8 +90,16 @@ def _run(cli: Invocation, argv: list[str]) -> int:
         description = handler.__doc__ or command.summary[0].upper() + command.summary[1:] + "."
         parser = argparse.ArgumentParser(f"{PROGRAM} {name}", description=description, allow_abbrev=False)
         add_arguments(parser, handler)
-        parser.parse_args(rest, cli.args)
-    return handler(cli) or 0
+        _parse(parser, rest, cli.args)
+    code = handler(cli) or 0
+    cli.notice_missing_file()
+    return code
+
+
+def _parse(parser: argparse.ArgumentParser, argv: list[str], args: argparse.Namespace) -> None:
+    """An option may stand between two other words, as in `namespace remove --yes old`. That way is slower."""
+    _, left_over = parser.parse_known_args(argv)
+    (parser.parse_intermixed_args if left_over else parser.parse_args)(argv, args)
 
 
 def _command_position(argv: list[str]) -> int:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import wraps
+from inspect import signature
 from typing import Any
 
 from mcp.server.mcpserver import MCPServer
@@ -72,8 +73,18 @@ def _do_chores(memory: Memory, stop: threading.Event) -> None:
     memory.search.index(stop=lambda: stop.is_set() or time.monotonic() > deadline, background=True)
 
 
+class _StrictServer(MCPServer):
+    async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
+        """The SDK drops an unknown argument in silence, which would lose a reply sent under the wrong name."""
+        if name in (*READING, *WRITING):
+            known = list(signature(getattr(Tools, name)).parameters)[1:]
+            if unknown := arguments.keys() - known:
+                raise ToolError(f"{name} has no argument {min(unknown)!r}. It takes: {', '.join(known) or 'none'}.")
+        return await super().call_tool(name, arguments, context)
+
+
 def build(memories: Memories) -> MCPServer:
-    server = MCPServer("bitacorista", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING")
+    server = _StrictServer("bitacorista", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING")
     tools = Tools(memories.get)
     for name in (*READING, *WRITING):
         # Nothing here destroys: what an agent forgets, the person can restore.

@@ -43,10 +43,10 @@ class Tools:
         text: str,
         kind: str = DEFAULT_KIND,
         importance: Annotated[int, Field(ge=1, le=5)] | None = None,
-        ttl: str | None = None,
+        ttl: str | float | None = None,
         namespace: Namespace = None,
     ) -> str:
-        """Store a fact, for the user to confirm. kind: fact, preference, decision, discard, note. ttl: like 12h, 7d."""
+        """Store a fact for the user to confirm. kind: fact, preference, decision, discard, note. ttl: 7d, seconds."""
         return described(self._memory(namespace).facts.store(text, kind, importance, ttl or None, Origin.AGENT))
 
     def memory_search(self, query: str, limit: Limit = 8, kind: str | None = None, namespace: Namespace = None) -> str:
@@ -106,8 +106,9 @@ class Tools:
         """Call before proposing a tool or approach: was it ruled out, and why?"""
         memory = self._memory(namespace)
         entries = [*memory.guard.named_in(proposal), *(alert.entry for alert in memory.guard.check(proposal))]
-        rulings = map(memory.entries.ruling, dict.fromkeys(entries))
-        return _lines(map(_ruling, rulings), "No objection on record.")
+        rulings = sorted(map(memory.entries.ruling, entries), key=lambda ruling: ruling.confirmed)
+        firmest = {ruling.entry.subject_key: ruling for ruling in rulings}
+        return _lines(map(_ruling, firmest.values()), "No objection on record.")
 
 
 READING = (

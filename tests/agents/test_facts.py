@@ -24,7 +24,7 @@ def test_a_fact_has_a_kind_an_importance_and_an_author(memory):
 
 @pytest.mark.parametrize(
     "bad",
-    [{"text": " "}, {"text": "x" * 10_001}, {"kind": "mood"}, {"importance": 0}, {"ttl": "soon"}, {"ttl": -1}],
+    [{"text": " "}, {"text": "x" * 10_001}, {"kind": "mood"}, {"importance": 0}, {"ttl": "30"}, {"ttl": -1}],
 )
 def test_bad_input_stores_nothing(memory, bad):
     with pytest.raises(Refusal):

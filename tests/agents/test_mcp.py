@@ -90,6 +90,8 @@ async def test_every_tool_through_the_real_client(transport):
         assert "cannot name" in await call("memory_list", fails=True, namespace="../other")
         assert "no entry E099" in await call("memory_forget", fails=True, id="E099")
         assert "empty" in await call("chat_ingest", fails=True)
+        assert "assistant" in await call("chat_ingest", fails=True, user="Hello", response="It would be lost")
+        assert "until" in await call("memory_store", text="Staging is frozen", ttl=3600)
 
         tools = (await client.list_tools()).tools
         assert called == {tool.name for tool in tools}

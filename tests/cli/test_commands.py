@@ -160,3 +160,13 @@ def test_completion_offers_commands_in_bash(run):
     script = run("completion", "bash").stdout
     probe = 'COMP_WORDS=(bitacorista desc); COMP_CWORD=1; _shtab_bitacorista; echo "${COMPREPLY[@]}"'
     assert subprocess.run(["bash"], input=f"{script}\n{probe}", capture_output=True, text=True).stdout == "descartes\n"
+
+
+def test_an_option_may_stand_between_two_words(run, ask):
+    run("namespace", "create", "old")
+    run("namespace", "remove", "--yes", "old")
+    assert ask("namespace", "list") == []
+
+
+def test_a_mistyped_file_does_not_pass_for_an_empty_memory(run):
+    assert "no memory at" in run("entries", "--db", "typo.db").stderr

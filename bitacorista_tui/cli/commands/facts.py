@@ -18,7 +18,7 @@ PREVIEW = flag("--dry-run", "--preview", help="show what would change, and chang
     argument("text", nargs="+", metavar="TEXT", help="the fact; - reads stdin"),
     argument("--kind", "--tipo", "--type", default=DEFAULT_KIND, help="fact, preference, decision, discard, note…"),
     argument("--importance", type=int, metavar="1-5", help="3 unless given"),
-    argument("--ttl", metavar="TIME", help="how long it holds, such as 12h or 7d"),
+    argument("--ttl", metavar="TIME", help="how long it holds, such as 90s, 12h or 7d"),
 )
 def store(cli: Invocation) -> None:
     args, facts = cli.args, cli.memory.facts
@@ -76,7 +76,7 @@ def episodes(cli: Invocation) -> None:
 
 
 @command(
-    argument("action", nargs="?", default="list", choices=("create", "list", "remove")),
+    argument("action", nargs="?", default="list", choices=("create", "list", "remove", "delete")),
     argument("name", nargs="?", metavar="NAME"),
     YES,
 )

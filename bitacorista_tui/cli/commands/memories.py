@@ -25,7 +25,8 @@ def init(cli: Invocation) -> None:
     if existed and (is_named or in_use.path == memory.path) and not (args.force or packs or args.webhook):
         raise Refusal(f"{memory.path} already exists. Pass --force to start afresh; the old data is kept as a backup.")
     backup = memory.upkeep.start_afresh() if existed and args.force else None
-    if not (existed or is_named or args.proyecto or args.force) and in_use.store.exists and locate.is_own(in_use.path):
+    inherits = not (existed or is_named or args.proyecto or args.force) and locate.is_own(in_use.path)
+    if inherits and in_use.store.exists:
         in_use.upkeep.backup(memory.path)
         cli.notice(f"It starts with what this project had gathered in {in_use.path}.")
     memory.upkeep.create(project=bool(args.proyecto), packs=packs)
@@ -33,6 +34,8 @@ def init(cli: Invocation) -> None:
         memory.sessions.start(args.proyecto)
     if not is_named:
         locate.bind(os.getcwd(), memory.path)
+        if in_use.path != memory.path and in_use.store.exists and not inherits:
+            cli.notice(f"This folder used {in_use.path} until now. --db still reaches it.")
     if args.webhook:
         settings.save(event_commands={**memory.settings.event_commands, memory.path: args.webhook})
     lines = [f"{'Using' if existed and not backup else 'Created'} {memory.path}"]

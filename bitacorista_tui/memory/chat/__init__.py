@@ -72,7 +72,8 @@ class Chat:
     def tiers(self) -> dict[str, int]:
         """How much each tier holds, beyond the counts of entries and exchanges."""
         cold = self.memory.store.exchanges.count(before=self.memory.clock() - COLD_AFTER)
-        return {"cold_exchanges": cold, "episodes": self.memory.episodes.count(), "facts": self.memory.facts.count()}
+        facts = self.memory.facts.count() - len(self.memory.facts.expired())
+        return {"cold_exchanges": cold, "episodes": self.memory.episodes.count(), "facts": facts}
 
     def context(
         self,

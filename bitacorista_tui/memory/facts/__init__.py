@@ -204,6 +204,8 @@ def _event(text: str, tipo: str, origin: str) -> Event:
 
 
 def _seconds(ttl: str | float) -> float:
+    if isinstance(ttl, str) and (number := ttl.strip()).replace(".", "").isdecimal():
+        raise Refusal(f"A time to live needs its unit: {number}s for seconds, {number}h for hours, {number}d for days.")
     seconds = parse_duration(ttl) if isinstance(ttl, str) else ttl
     if not 0 < seconds <= LONGEST_LIFE:
         raise Refusal("A time to live is more than zero and at most 100 years. Leave it out to keep the fact for good.")
