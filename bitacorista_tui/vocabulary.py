@@ -3,6 +3,10 @@
 from bitacorista_tui.errors import Refusal
 from bitacorista_tui.text import fold
 
+# How we know our own writing when it comes back: around a resumen in a file, and as the first key of a JSON export.
+BEGIN, END = "<!-- bitacorista:begin -->", "<!-- bitacorista:end -->"
+EXPORT_MARKER = "bitacorista_export"
+
 
 class Tipo:
     DECISION = "DECISIÓN"

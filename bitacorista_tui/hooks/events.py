@@ -9,7 +9,7 @@ from bitacorista_tui.hooks import note_failure
 from bitacorista_tui.hooks.told import Told, forget_old_conversations
 from bitacorista_tui.memory import Memory
 from bitacorista_tui.memory.spool import Heard, Spool
-from bitacorista_tui.records import Alert, Entry, local_date
+from bitacorista_tui.records import Alert, Entry
 from bitacorista_tui.sources import OUR_MARK
 from bitacorista_tui.text import one_line, printable
 
@@ -172,8 +172,8 @@ def _mark(entry: Entry) -> str:
 def _warning(alert: Alert) -> str:
     entry = alert.entry
     ruling = "was ruled out" if alert.confirmed else "may have been ruled out (unconfirmed)"
-    why = f": {entry.reason}" if entry.reason else ""
-    said = one_line(f"{entry.label} {ruling} on {local_date(entry.timestamp)}{why}", 300)
+    why = f": {alert.reason}" if alert.reason else ""
+    said = one_line(f"{entry.label} {ruling}{why}", 300)
     return printable(f"Bitacorista: {said} ({entry.id}). The reply says “{one_line(alert.quote, 200)}”")
 
 

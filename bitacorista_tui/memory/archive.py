@@ -14,12 +14,11 @@ from bitacorista_tui.records import Event
 from bitacorista_tui.store import dump
 from bitacorista_tui.store.dump import Dump, Row
 from bitacorista_tui.store.schema import FORMAT_VERSION
-from bitacorista_tui.vocabulary import parse_estado, parse_tipo
+from bitacorista_tui.vocabulary import EXPORT_MARKER, parse_estado, parse_tipo
 
 if TYPE_CHECKING:
     from bitacorista_tui.memory import Memory
 
-MARKER = "bitacorista_export"
 SQLITE_HEADER = b"SQLite format 3\0"
 _IDENTIFIERS = {"key", "uid", "code", "conversation", "subject_key"}
 _CARRIED_SETTINGS = ("modo", "packs", "created")
@@ -33,7 +32,7 @@ class Archive:
     def export(self) -> Iterator[str]:
         """The JSON text in pieces, a row a line, as of one moment."""
         with self.store.snapshot():
-            yield f'{{"{MARKER}": {FORMAT_VERSION}'
+            yield f'{{"{EXPORT_MARKER}": {FORMAT_VERSION}'
             for table in dump.TABLES:
                 yield f',\n"{table}": ['
                 for index, row in enumerate(dump.rows(self.store, table)):
@@ -45,7 +44,7 @@ class Archive:
         if self.store.exists and os.path.samefile(path, self.memory.path):
             return True  # opening our own file would drop SQLite's locks on it
         head = _head(path)
-        return head.startswith(SQLITE_HEADER) or f'{{"{MARKER}":'.encode() in b"".join(head.split())[:30]
+        return head.startswith(SQLITE_HEADER) or f'{{"{EXPORT_MARKER}":'.encode() in b"".join(head.split())[:30]
 
     def restore(self, path: str | os.PathLike[str]) -> dict[str, int]:
         """Adds what this memory lacks, all of it or nothing. Returns the number of new rows in each table."""
@@ -58,7 +57,7 @@ class Archive:
         import ijson
 
         try:
-            if (version := next(_items(path, MARKER))) != FORMAT_VERSION:
+            if (version := next(_items(path, EXPORT_MARKER))) != FORMAT_VERSION:
                 raise Refusal(f"it has format {version}, from a newer Bitacorista")
             return self.convert(lambda table: _items(path, f"{table}.item"))
         except (ijson.JSONError, AttributeError, KeyError, OverflowError, TypeError, ValueError) as error:

@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING
 
 from bitacorista_tui.errors import Refusal
 from bitacorista_tui.files import write_atomically
-from bitacorista_tui.memory.sheet import BEGIN, END
 from bitacorista_tui.records import Edge, Entry, entry_id, iso
 from bitacorista_tui.text import one_line, printable
-from bitacorista_tui.vocabulary import Estado
+from bitacorista_tui.vocabulary import BEGIN, END, Estado
 
 if TYPE_CHECKING:
     from bitacorista_tui.memory import Memory

@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from bitacorista_tui.memory.inbox import Pair
     from bitacorista_tui.memory.tracks import ActiveTrack
 
-BEGIN, END = "<!-- bitacorista:begin -->", "<!-- bitacorista:end -->"
 LONGEST_TEXT = 240
 OPEN_TASKS = 4
 

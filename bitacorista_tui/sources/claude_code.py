@@ -39,7 +39,7 @@ _LEADING_CONTEXT = re.compile(
     r"(?:\s*<(system-reminder|ide_opened_file|ide_selection|user-prompt-submit-hook)>.*?(?:</\1>|\Z))*", re.DOTALL
 )
 _BOOKKEEPING = ("file-history-snapshot", "queue-operation", "permission-mode")
-_REMEMBERED_IDS = 100_000
+_REMEMBERED_IDS = 20_000  # past these, the keys absorb any repeat
 
 
 def own_words(block: str) -> str:

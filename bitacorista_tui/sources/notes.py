@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from bitacorista_tui.sources.generic import time_of
 from bitacorista_tui.sources.messages import USER, Fence, Lines, Message, Record, RecordReader, joined
+from bitacorista_tui.vocabulary import BEGIN, END
 
 CLIENT = "notes"
 SUFFIXES = (".txt", ".md", ".markdown")
@@ -25,12 +26,21 @@ class NoteRecords(RecordReader):
 
 
 def read(lines: Lines) -> Iterator[Message]:
-    for note in _notes(lines()):
+    for note in _notes(_not_ours(lines())):
         text = "\n".join(note).strip()
         if marker := _MARKER.match(text):
             text = text[marker.end() :]
         if any(map(str.isalnum, text)):
             yield Message(USER, text)
+
+
+def _not_ours(lines: Iterable[str]) -> Iterator[str]:
+    """Blanks a resumen that was exported into the file."""
+    is_ours = False
+    for line in lines:
+        is_ours = is_ours or line.strip() == BEGIN
+        yield "" if is_ours else line
+        is_ours = is_ours and line.strip() != END
 
 
 def _notes(lines: Iterable[str]) -> Iterator[list[str]]:

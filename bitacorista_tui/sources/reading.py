@@ -24,6 +24,7 @@ from bitacorista_tui.sources.generic import OpenAiMessages, Pairs
 from bitacorista_tui.sources.json_stream import MAX_RECORD, TOO_LARGE, Unreadable
 from bitacorista_tui.sources.messages import ASSISTANT, USER, Lines, Message, RecordReader, Rewind
 from bitacorista_tui.sources.turns import Pairing, RewoundPastStart
+from bitacorista_tui.vocabulary import EXPORT_MARKER
 
 # The most particular first.
 RECORD_READERS: tuple[type[RecordReader], ...] = (
@@ -104,6 +105,8 @@ class Reading:
         head = start.decode("utf-8-sig", "replace")
         if not head.strip() and len(start) < _HEAD:
             raise self._refusal("is empty")
+        if f'"{EXPORT_MARKER}"' in head[:60]:
+            raise self._refusal("is a Bitacorista export. To restore it, name its file: `bitacorista ingest FILE`")
         if not _JSON_START.match(head):
             if text_format := self._dialogue_format():
                 return text_format.CLIENT, text_format.read(self._lines)

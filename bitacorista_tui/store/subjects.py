@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import sys
 from _thread import _local
 from collections.abc import Collection, Iterable, Set
 from typing import TYPE_CHECKING
@@ -13,7 +14,7 @@ from bitacorista_tui.store.entries import UNEXPIRED
 if TYPE_CHECKING:
     from bitacorista_tui.store import Store
 
-Filed = dict[str, dict[str, frozenset[str]]]  # under each term, phrases with their own terms
+Filed = dict[str, dict[str, tuple[str, ...]]]  # under each term, phrases with their own terms
 
 REMINDER = "~"  # opens a phrase that only counts as a mention
 HOLDS, RULED_OUT, ENDED = "holds", "ruled out", "ended"
@@ -38,13 +39,13 @@ class _Shelf(_local):
 
     def within(self, terms: Set[str]) -> list[str]:
         """The phrases that have all their terms among these."""
-        filed = self._read(terms)
-        return [phrase for term in filed.keys() & terms for phrase, own in filed[term].items() if own <= terms]
+        filed, holds = self._read(terms), frozenset(terms).issuperset
+        return [phrase for term in filed.keys() & terms for phrase, own in filed[term].items() if holds(own)]
 
     def add(self, phrase: str) -> None:
         """Files it under a term that is long, so probably rare, and that few phrases share."""
         terms = self._terms_of(phrase)
-        filed = self._read(terms)
+        filed = self._read(set(terms))
         term = next((term for term in terms if phrase in filed.get(term, ())), None) or min(
             terms, key=lambda term: (len(filed.get(term, ())) // CROWDED, -len(term), term)
         )
@@ -62,8 +63,9 @@ class _Shelf(_local):
             self.asked |= new
         return self.filed
 
-    def _terms_of(self, phrase: str) -> frozenset[str]:
-        return frozenset(phrase.removeprefix(self.mark).split())
+    def _terms_of(self, phrase: str) -> tuple[str, ...]:
+        """A tuple of shared strings takes a fifth of the memory of a set."""
+        return tuple(map(sys.intern, phrase.removeprefix(self.mark).split()))
 
 
 class Subjects:

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from bitacorista_tui.errors import Refusal
 from bitacorista_tui.sources import json_stream
 from bitacorista_tui.sources.times import parse_time
+from bitacorista_tui.vocabulary import BEGIN, END
 from tests.capture.transcripts import SAMPLES, claude, codex, codex_turn, gemini, jsonl, read, reading
 
 TEXT_SAMPLES = sorted(path for path in SAMPLES.iterdir() if "expected" not in path.name and path.suffix != ".zip")
@@ -107,8 +108,9 @@ def test_a_line_over_the_limit_is_skipped_and_named(monkeypatch):
         ("User: año\nAI: sí".encode("cp1252"), "not UTF-8"),
         ("User: año\nAI: sí".encode("utf-16"), "not UTF-8"),
         ("  \n", "is empty"),
+        ('{"bitacorista_export": 1,\n"entries": []}', "name its file"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_refusal_names_the_file_and_the_cause(content, cause):
     with pytest.raises(Refusal, match=f"^chat .*{cause}"):
@@ -300,4 +302,5 @@ def test_notes():
     assert [user for user, _ in read(text)] == [
         *("Shop", "We chose Vue as\nit is small.", "one\n  and more", "two", "buy milk", "call Ana", "Me: dentist")
     ]
+    assert read(f"mine\r\n{BEGIN}\r\n- ours\r\n{END}\r\nToo") == [("mine", None), ("Too", None)]
     assert read(jsonl({"text": "a note", "user": "ana"})) == [("a note", None)]

@@ -20,6 +20,7 @@ from bitacorista_tui.records import Exchange
 from bitacorista_tui.sources.discovery import Finder, Found
 from bitacorista_tui.sources.files import files_in, from_stream
 from bitacorista_tui.sources.reading import Reading
+from bitacorista_tui.text import well_formed
 
 if TYPE_CHECKING:
     from threading import Event
@@ -40,7 +41,7 @@ class Capture:
         named = [_existing(path) for path in paths]
         files = [(file, file == path) for path in named for file in (files_in(path) if path.is_dir() else [path])]
         run = Ingest(self.memory, sum(file.stat().st_size for file, _ in files), progress, stop)
-        with run.on_every_core():
+        with run.detecting_ahead():
             for file, is_named in files:
                 self._read(run, file, is_named)
         return run.report if run.stopped() else _unless_empty(run.report, ", ".join(map(str, named)))
@@ -70,7 +71,7 @@ class Capture:
         """Reads what is new in discovered transcripts, and what hooks have left waiting."""
         unread = [found for found in transcripts if not self._is_read(found.path)]
         run = Ingest(self.memory, sum(found.size for found in unread), progress, stop)
-        with run.on_every_core():
+        with run.detecting_ahead():
             for found in unread:
                 run.file(found.path, named=False, resume=True)
         heard.catch_up(run)
@@ -142,7 +143,7 @@ def _existing(name: str | os.PathLike[str]) -> Path:
 
 
 def _stream(text: str) -> IO[bytes]:
-    return io.BytesIO(text.encode("utf-8", "replace"))
+    return io.BytesIO(well_formed(text).encode())
 
 
 def _unless_empty(report: Report, name: str) -> Report:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 import json
 import os
-from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from itertools import pairwise
@@ -64,22 +63,22 @@ class Ingest:
         self._progress = progress or (lambda done, total: None)
         self._done, self._total = 0, total
         self._foresight: Foresight | None = None
-        self._ahead: deque[Batch] = deque()  # read, and being detected, but not yet stored
+        self._ahead: Batch | None = None  # read, and being detected, but not yet stored
 
     @contextmanager
-    def on_every_core(self) -> Iterator[None]:
-        """If the run is long enough to repay it, detects ahead in other processes. All is stored by the end."""
-        if self._total < LONG_RUN:
+    def detecting_ahead(self) -> Iterator[None]:
+        """If the run is long enough to repay it, detects in another process. All is stored by the end."""
+        if self._total < LONG_RUN or os.cpu_count() == 1:
             yield
             return
         from bitacorista_tui.memory.capture.foresight import Foresight
 
         with closing(Foresight(self.memory.is_project, self.memory.packs)) as foresight:
-            self._foresight = foresight if foresight.size else None
+            self._foresight = foresight
             yield
-            while self._ahead:
-                self._store(self._ahead.popleft(), foresight.answer())
-            self._foresight = None
+            if self._ahead:
+                self._store(self._ahead, foresight.answer())
+            self._foresight = self._ahead = None
 
     def file(self, path: Path, *, named: bool = True, resume: bool = False) -> None:
         """With `resume`, reads only what has changed since the last time."""
@@ -106,12 +105,11 @@ class Ingest:
         if self._foresight is None:
             self._store(batch, {})
             return
-        is_full = len(self._ahead) == self._foresight.size
-        foreseen = self._foresight.answer() if is_full else {}
+        previous, self._ahead = self._ahead, batch
+        foreseen = self._foresight.answer() if previous else {}
         self._foresight.ask(self._questions(batch.turns))
-        self._ahead.append(batch)
-        if is_full:
-            self._store(self._ahead.popleft(), foreseen)
+        if previous:
+            self._store(previous, foreseen)
 
     def _questions(self, turns: list[Turn]) -> list[Question]:
         known = self.memory.store.exchanges.known(turn.key or "" for turn in turns)

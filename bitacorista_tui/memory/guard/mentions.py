@@ -12,6 +12,23 @@ from bitacorista_tui.text import lazy_pattern
 
 CUES = parse_lists(read_beside(__file__, "cues.txt"))
 
+# Whatever the pattern below matches holds one of these. They spare most prompts the 3 ms of compiling it.
+_LOAD_HINTS = (
+    "import",
+    "using",
+    "include",
+    "require",
+    "=",
+    '"',
+    "install",
+    " i ",
+    "add",
+    "get",
+    "create",
+    "pull",
+    "run",
+    "npx",
+)
 _LOADS = lazy_pattern(
     r"""(?ix)
     ^[$>\s]* (?:import|using|\#include) \s+ \S+ (?: $ | \s+ (?:as|from)\b )  # import x, import x as y
@@ -97,7 +114,8 @@ class Reading:
         return any(re.search(pattern, code) for code in self._code)
 
     def _is_loaded(self, token: str) -> bool:
-        return any(token in piece and _LOADS.search(piece) for piece in self._code or [self.passage.text])
+        pieces = [piece for piece in self._code or [self.passage.text] if token in piece]
+        return any(any(map(piece.lower().__contains__, _LOAD_HINTS)) and _LOADS.search(piece) for piece in pieces)
 
 
 def puts_to_use(before: list[str]) -> bool:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bitacorista_tui.memory.sheet import BEGIN, END
 from bitacorista_tui.text import lazy_pattern
+from bitacorista_tui.vocabulary import BEGIN, END
 
 LONGEST_PASSAGE = 1000  # characters
 

@@ -111,7 +111,9 @@ def _clause_with(subject: str | None, summary: str) -> str:
         return summary
     clause = next((clause for clause in CLAUSE_END.split(summary) if subject in clause), summary)
     lead, _, rest = clause.partition(subject)
-    return f"{_LEAVING.sub('', lead)} {subject} {rest}"
+    if lead.count(" ") > 2:  # a shorter one cannot match, and the prompt hook is spared compiling the pattern
+        lead = _LEAVING.sub("", lead)
+    return f"{lead} {subject} {rest}"
 
 
 def _picked_name(terms: list[str], names: frozenset[str]) -> list[str]:
