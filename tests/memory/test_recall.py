@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from bitacorista_tui.errors import Refusal
 from bitacorista_tui.memory import Memory, export
-from bitacorista_tui.memory.sheet import BEGIN, END
 from bitacorista_tui.text import count_tokens
+from bitacorista_tui.vocabulary import BEGIN, END
 
 
 @pytest.fixture
