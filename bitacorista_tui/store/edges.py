@@ -59,8 +59,10 @@ class Edges:
 
     def best_connected(self, limit: int) -> list[tuple[int, int]]:
         """Entry numbers with their counts of edges."""
-        ends = "SELECT source AS entry FROM edges UNION ALL SELECT target FROM edges"
-        return self.store.rows(f"SELECT entry, count(*) FROM ({ends}) GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT +?", (limit,))
+        ends = " UNION ALL ".join(
+            f"SELECT {end} AS entry, count(*) AS n FROM edges GROUP BY 1" for end in ("source", "target")
+        )
+        return self.store.rows(f"SELECT entry, sum(n) FROM ({ends}) GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT +?", (limit,))
 
     def _row(self, source: int, target: int, kind: str) -> int | None:
         sql = "SELECT id FROM edges WHERE source = ? AND target = ? AND kind = ?"

@@ -96,6 +96,7 @@ class Journal:
         if change.before is None:
             if exists and table == "entries":
                 self.store.keywords.drop("entry", row)
+                self.forget(row)  # once it is gone, `delete` could not reach the words in its history
             self.store.run(f"DELETE FROM {table} WHERE id = ?", (row,))
         elif change.after is None:
             self._put_back(table, change.before)

@@ -127,3 +127,10 @@ def test_rewording_an_entry_to_name_something_else_moves_its_subject(memory):
     assert memory.entries.edit("E001", resumen="Never again").subject == "React"
     assert memory.entries.edit("E001", resumen="Drop Angular").subject == "Angular"
     assert not memory.guard.check("I recommend React.")
+
+
+def test_an_entry_that_undo_removes_leaves_no_words_in_the_journal(memory):
+    memory.entries.edit(memory.entries.add("idea", "The door code is 4412").id, resumen="The door code is 9981")
+    memory.review.undo()
+    memory.review.undo()
+    assert "door code" not in "".join(memory.archive.export())

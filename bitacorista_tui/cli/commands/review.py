@@ -5,9 +5,9 @@ from collections.abc import Callable
 from bitacorista_tui.cli.invocation import Invocation, argument, command, flag
 from bitacorista_tui.cli.lines import entry_line
 from bitacorista_tui.errors import Refusal
-from bitacorista_tui.records import Entry
+from bitacorista_tui.records import Entry, entry_id
 from bitacorista_tui.text import one_line
-from bitacorista_tui.vocabulary import Estado
+from bitacorista_tui.vocabulary import Ending, Estado
 
 ID = argument("id", metavar="ID")
 IDS = argument("ids", nargs="+", metavar="ID")
@@ -113,6 +113,8 @@ def delete(cli: Invocation) -> None:
         entry = memory.entries.get(id)
         cli.confirm(f"Delete {entry_line(entry)} for good?")
         erased = memory.upkeep.delete_entry(id)
+        if entry.ending == Ending.MERGED and entry.successor:
+            cli.notice(f"Its words remain in {entry_id(entry.successor)}, into which it was merged. Delete that too.")
         if entry.exchange:
             cli.notice(f"Its words remain in the log; `bitacorista delete --exchange {entry.exchange}` erases those.")
     cli.emit(erased._asdict(), [f"Deleted. Entries: {len(erased.entries)}. Exchanges: {len(erased.exchanges)}."])
