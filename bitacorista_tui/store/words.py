@@ -44,7 +44,7 @@ def word_pattern(text: str) -> re.Pattern[str]:
     if text.isascii():
         return _ASCII_WORD
     # The pattern for unspaced scripts takes 3 ms to compile, which the prompt hook feels.
-    return _SPACED_WORD if max(text) < _UNSPACED[0] else _ANY_WORD
+    return _SPACED_WORD if max(filter(str.isalnum, text), default="") < _UNSPACED[0] else _ANY_WORD
 
 
 def split(text: str) -> list[str]:

@@ -179,7 +179,7 @@ def test_secrets_and_broken_characters(memory, project, tmp_path):
         memory,
         write(project / "log.jsonl", claude_chat(f"We decided to use {KEY} \ud83d\0", f"Set {KEY}", session="\ud83d")),
     )
-    assert stored(memory) == [("We decided to use [redacted] ?\0", "Set [redacted]")]
+    assert stored(memory) == [("We decided to use [redacted] \ufffd\0", "Set [redacted]")]
     assert not any(KEY.lower().encode() in path.read_bytes().lower() for path in tmp_path.glob("memory.db*"))
 
 

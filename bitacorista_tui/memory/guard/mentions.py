@@ -13,8 +13,8 @@ from bitacorista_tui.text import lazy_pattern
 CUES = parse_lists(read_beside(__file__, "cues.txt"))
 
 # Whatever the pattern below matches holds one of these. They spare most prompts the 3 ms of compiling it.
-_LOAD_HINTS = ("=", '"', " i ", "import", "using", "include", "require", "install", "add", "get", "create", "pull", "run",
-               "npx")  # fmt: skip
+_LOAD_HINTS = ("=", '"', " i ", "import", "using", "include", "require", "install", "add", "get", "create", "pull",
+               "run", "npx")  # fmt: skip
 _LOADS = lazy_pattern(
     r"""(?ix)
     ^[$>\s]* (?:import|using|\#include) \s+ \S+ (?: $ | \s+ (?:as|from)\b )  # import x, import x as y
