@@ -1,7 +1,5 @@
 """Making, reading, rewording and tagging entries."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -46,7 +44,7 @@ class Ruling(NamedTuple):
 
 
 class Entries:
-    def __init__(self, memory: Memory) -> None:
+    def __init__(self, memory: "Memory") -> None:
         self.memory = memory
         self.entries = memory.store.entries
 
@@ -91,7 +89,7 @@ class Entries:
     def citations(self, id: Id) -> list[Citation]:
         return self.entries.citations(entry_number(id))
 
-    def history(self, id: Id) -> list[Step]:
+    def history(self, id: Id) -> "list[Step]":
         from bitacorista_tui.memory.history import steps
 
         return steps(self.memory.store.journal.history(entry_number(id)))

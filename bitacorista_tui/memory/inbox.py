@@ -1,7 +1,5 @@
 """What waits for the person's review: guesses, conflicts and likely duplicates."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -33,7 +31,7 @@ class Item(NamedTuple):
 
 
 class Inbox:
-    def __init__(self, memory: Memory) -> None:
+    def __init__(self, memory: "Memory") -> None:
         self.memory = memory
         self.store = memory.store
 

@@ -1,7 +1,5 @@
 """The resumen: which entries an assistant is reminded of, within a budget."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import chain, filterfalse, zip_longest
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -52,7 +50,7 @@ class Resumen(NamedTuple):
 
 
 class Recall:
-    def __init__(self, memory: Memory) -> None:
+    def __init__(self, memory: "Memory") -> None:
         self.memory = memory
         self.entries = memory.store.entries
 

@@ -1,7 +1,5 @@
 """Entries, with their citations and tags. Every change goes through the journal."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -66,7 +64,7 @@ class Tally(NamedTuple):
 
 
 class Entries:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: "Store") -> None:
         self.store = store
 
     def add(self, fields: dict[str, Any]) -> int:

@@ -1,7 +1,5 @@
 """Which tracks the memory has read, and which exchanges are their lines."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
@@ -22,7 +20,7 @@ class TrackSummary(NamedTuple):
 
 
 class Tracks:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: "Store") -> None:
         self.store = store
 
     def roots(self) -> list[str]:

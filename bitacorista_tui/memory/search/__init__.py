@@ -1,7 +1,5 @@
 """The one search behind every front end, over entries, exchanges and episodes."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -28,18 +26,18 @@ class Status(NamedTuple):
 
 
 class Search:
-    def __init__(self, memory: Memory) -> None:
+    def __init__(self, memory: "Memory") -> None:
         self.memory = memory
         self.notice: str | None = None  # why the last search was by keyword only, or partly so
 
     @cached_property
-    def _indexer(self) -> Indexer:
+    def _indexer(self) -> "Indexer":
         from bitacorista_tui.memory.search.indexing import Indexer
 
         return Indexer(self.memory)
 
     @cached_property
-    def _finder(self) -> Finder:
+    def _finder(self) -> "Finder":
         from bitacorista_tui.memory.search.finding import Finder
 
         return Finder(self.memory, lambda: self._indexer)
@@ -59,7 +57,7 @@ class Search:
         until: float | None = None,
         keyword: bool = False,
         catch_up: bool = True,  # whether a small backlog is embedded first
-    ) -> list[Hit]:
+    ) -> "list[Hit]":
         """Best first. `speaker` is "user", "assistant" or a name that opens messages. `keyword` skips the model."""
         from bitacorista_tui.memory.search.finding import filters_of, scope_of
 
@@ -106,17 +104,17 @@ class Search:
             return str(refusal)
         return None
 
-    def fetch_model(self, progress: Progress | None = None, stop: Stop | None = None) -> None:
+    def fetch_model(self, progress: "Progress | None" = None, stop: "Stop | None" = None) -> None:
         """Downloads the model, or replaces a damaged one. Progress is in bytes."""
         self._indexer.embedder.install(progress or _unwatched, stop or _never)
         self._indexer.problem = None
 
-    def index(self, progress: Progress | None = None, stop: Stop | None = None, background: bool = False) -> int:
+    def index(self, progress: "Progress | None" = None, stop: "Stop | None" = None, background: bool = False) -> int:
         """Embeds what is waiting, and counts it. It never downloads. In the `background` it takes one core."""
         self.memory.episodes.catch_up()
         return self._indexer.run(KINDS, progress or _unwatched, stop or _never, background)
 
-    def index_entries(self, stop: Stop) -> None:
+    def index_entries(self, stop: "Stop") -> None:
         """Embeds the entries that are waiting, however many."""
         self._indexer.run([Kind.ENTRY], _unwatched, stop, background=False)
 
@@ -124,7 +122,7 @@ class Search:
         """Embeds new entries if there are few, and never waits long for the model or a lock."""
         self._indexer.catch_up([Kind.ENTRY])
 
-    def rebuild(self, progress: Progress | None = None) -> None:
+    def rebuild(self, progress: "Progress | None" = None) -> None:
         """Writes the keyword index again from the text, and queues everything for embedding."""
         store = self.memory.store
         with store.write():
