@@ -50,8 +50,8 @@ class Keywords:
 
     def newest(self, kind: str, phrases: Sequence[str], limit: int) -> list[int]:
         """The last rows that hold any of the phrases. It takes no longer for a common word."""
-        sql = f"SELECT rowid FROM {kind}_terms WHERE {kind}_terms MATCH ? ORDER BY rowid DESC LIMIT ?"
-        return self.store.column(sql, (_any_of(phrases), limit))
+        sql = f"SELECT rowid FROM {kind}_terms WHERE {kind}_terms MATCH ? ORDER BY rowid DESC LIMIT {limit:d}"
+        return self.store.column(sql, (_any_of(phrases),))
 
     def rebuild(self, progress: Callable[[int, int], object]) -> None:
         items = [(kind, number) for kind in KINDS for number in self.store.column(f"SELECT rowid FROM {TABLES[kind]}")]
