@@ -16,7 +16,7 @@ from training.learning import Array, Batch, Vocabulary, deal, descend
 
 SMALLEST_WEIGHT = 0.1
 # Too short a name loses its meaning and too long a one only pads it, so each word inside gets a little credit.
-INSIDE_BONUS = 0.15
+INSIDE_BONUS = 0.38
 
 
 class Question(NamedTuple):
@@ -25,20 +25,32 @@ class Question(NamedTuple):
     columns: Features
     none: Features | None
     answer: range | None
+    weight: float = 1.0
 
 
 def train_spans(examples: list[Example], sentences: Model) -> dict[str, Array]:
     questions = [
-        q for e in examples for label in e.labels if label.tipo in CHOICES for q in _questions(e, label, sentences)
+        question._replace(weight=example.weight**0.5)
+        for example in examples
+        for label in example.labels
+        if label.tipo in CHOICES
+        for question in _questions(example, label, sentences)
+        if _is_answerable(question)
     ]
-    questions = [question for question in questions if _is_answerable(question)]
     vocabulary = Vocabulary()
     names, rows = vocabulary.common(vocabulary.matrix(row for question in questions for row in _rows(question)))
     starts = np.cumsum([0, *(len(question.scope) + 1 for question in questions)])
     batches = []
     for numbers in deal(len(questions)):
         mine = np.concatenate([np.arange(starts[n], starts[n + 1]) for n in numbers])
-        batches.append(Batch(rows[mine], partial(_gradient, _candidates([questions[n] for n in numbers]))))
+        batches.append(
+            Batch(
+                rows[mine],
+                partial(
+                    _gradient, [questions[n].weight for n in numbers], _candidates([questions[n] for n in numbers])
+                ),
+            )
+        )
     learned = descend(batches, 3 * len(ROLES), rate=0.12, dropout=0.2, epochs=8)
     learned[[name.startswith("capital ") for name in names], 2::3] += INSIDE_BONUS  # every word has one such feature
     return {name: row for name, row in zip(names, learned, strict=True) if abs(row).max() > SMALLEST_WEIGHT}
@@ -86,7 +98,7 @@ def _rows(question: Question) -> Iterator[list[tuple[str, object]]]:
 def _candidates(questions: list[Question]) -> Array:
     """A column for each span that could answer: its question, role, first row, last row, is it real, is it right."""
     found, base = [], 0
-    for number, (role, scope, _, none, answer) in enumerate(questions):
+    for number, (role, scope, _, none, answer, _) in enumerate(questions):
         lane, count = 3 * list(ROLES).index(role), len(scope)
         right = (answer.start - scope.start, answer[-1] - scope.start) if answer else None
         spans = [(first, last) for first in range(count) for last in range(first, min(first + ROLES[role], count))]
@@ -97,14 +109,14 @@ def _candidates(questions: list[Question]) -> Array:
     return np.array(found, np.int32).T
 
 
-def _gradient(candidates: Array, scores: Array) -> Array:
+def _gradient(weights: list[float], candidates: Array, scores: Array) -> Array:
     question, lane, first, last, real, right = candidates
     inside = np.vstack([np.zeros(scores.shape[1]), scores.cumsum(0, dtype=float)])
     totals = scores[first, lane] + real * (
         scores[last, lane + 1] + inside[last + 1, lane + 2] - inside[first, lane + 2]
     )
     odds = np.exp(totals - np.maximum.reduceat(totals, np.flatnonzero(np.diff(question, prepend=-1)))[question])
-    error = odds / np.bincount(question, odds)[question] - right
+    error = (odds / np.bincount(question, odds)[question] - right) * np.take(weights, question)
 
     def spread(rows: Array, lanes: Array, values: Array) -> Array:
         return np.bincount(rows * scores.shape[1] + lanes, values, inside.size).reshape(inside.shape)

@@ -2,13 +2,12 @@
 
 from typing import NamedTuple
 
-from bitacorista_tui.detect import features, subjects
+from bitacorista_tui.detect import features, grammar, subjects
 from bitacorista_tui.detect.findings import CHOICES, Finding
-from bitacorista_tui.detect.lexicon import CONTENT, LISTS
-from bitacorista_tui.detect.message import BREAKS, Message
+from bitacorista_tui.detect.lexicon import CODE, CONTENT, LISTS, NAME, NUMBER
+from bitacorista_tui.detect.message import BREAKS, QUOTED, Message
 from bitacorista_tui.detect.model import PROPOSAL, REASON, Model
 from bitacorista_tui.detect.offer import Offer
-from bitacorista_tui.detect.patterns import FIRM
 from bitacorista_tui.text import fold
 from bitacorista_tui.vocabulary import Tipo
 
@@ -16,7 +15,8 @@ SHORT_NAME = 3  # words
 CONVINCING = 0.75  # the confidence that keeps an event whose subject nobody names
 _ARTICLES = frozenset({"the", "a", "an", "el", "la", "los", "las", "un", "una", "*"})
 _LINKS = LISTS["because"] | {"que", "and", "y", "but", "pero", "so", "asi"}
-_NO_REASON = BREAKS | LISTS["filler"]
+_PROPER = frozenset({NAME, CODE, NUMBER, QUOTED})
+_NO_REASON = BREAKS | LISTS["filler"] | LISTS["pronoun"]
 _NOWHERE = range(0)
 
 
@@ -45,23 +45,39 @@ class Chooser:
                 found += self._named(finding, hit.subject if hit else None)
                 if hit and hit.old:
                     found += self._named(finding._replace(tipo=Tipo.DISCARD), hit.old)
-        return _distinct(found)
+        return _distinct(self._untangled(found)) if len(found) > 1 else found
+
+    def _untangled(self, choices: list[Choice]) -> list[Choice]:
+        """The same words are not both chosen and ruled out. In "no, use Vue" the discard is what was proposed."""
+        kept = []
+        for at, choice in enumerate(choices):
+            finding, words = choice.finding, set(choice.span)
+            rivals = [other.finding for other in choices[max(at - 3, 0) : at + 4] if words.intersection(other.span)]
+            if finding.hit or not any(rival.hit or rival.confidence > finding.confidence for rival in rivals):
+                kept.append(choice)
+            elif finding.tipo == Tipo.DISCARD and self._offer.proposals:
+                kept.append(self._proposal(finding, self._offer.proposed()))
+        return kept
 
     def _named(self, finding: Finding, slot: range | None) -> list[Choice]:
         """A rule's slot names the subject; else the model looks in the user's words, then in the assistant's."""
         message, hit = self._message, finding.hit
-        sentence = message.sentences[finding.number]
         span = subjects.trim(message, slot) if slot else _NOWHERE
-        if not span:
+        if not (slot and span):
             span = _NOWHERE if self._only_answers(finding) else self._guess(finding)
-        elif hit and len(span) > (SHORT_NAME + 1 if hit.rule.strength == FIRM else 2):
+        elif not _is_plain_name(message, span, slot):
             span = self._guess(finding, within=slot)
+        sentence = message.sentences[finding.number]
         if span and not LISTS["pointer"].issuperset(message.of(span)):
-            return [Choice(finding, message.phrase(span), span)]
-        clause = message.clause(hit.cue.start, sentence) if hit else sentence
-        if options := self._offer.picked(message, span or clause):
+            return [Choice(finding, message.phrase(each), each) for each in subjects.parallel(message, span, sentence)]
+        item = grammar.list_number(message.words, sentence)
+        if item and item <= len(self._offer.options):
+            return [self._proposal(finding, self._offer.options[item - 1])._replace(guessed=True)]
+        if options := self._offer.picked(
+            message, span or (message.clause(hit.cue.start, sentence) if hit else sentence)
+        ):
             return [self._proposal(finding, self._offer.head(option)) for option in options]
-        if span and any(word[0].isdigit() for word in message.of(span)):
+        if any(word.isdigit() for word in message.of(span)):
             return [Choice(finding, message.phrase(span), span)]
         if self._offer.is_open or self._offer.proposals or finding.confidence >= CONVINCING:
             return [self._proposal(finding, self._offer.proposed())]
@@ -88,36 +104,53 @@ class Chooser:
         """`marked` is an option, or what follows "I suggest". Without it the model searches the end of the turn."""
         offer, turn = self._offer, self._offer.message
         span = subjects.trim(turn, marked) if marked else _NOWHERE
-        if span and "@with" in turn.classes[span.start : span.stop]:
+        if marked and span and turn.classes[span.start] == NAME and "@with" in turn.classes[span.start : span.stop]:
             span = range(span.start, turn.classes.index("@with", span.start))
-        if (scope := marked or offer.ending) and (not span or len(span) > SHORT_NAME):
+        if (scope := marked or offer.ending) and not (span and _is_plain_name(turn, span, scope)):
             columns = features.proposal_features(offer, scope, self._message)
             span = turn.strip(self._model.best_span(PROPOSAL, scope, columns), _ARTICLES)
         return Choice(finding, turn.phrase(span) or None, guessed=not marked or len(span) > SHORT_NAME + 1)
 
     def reason(self, choice: Choice, others: list[Choice]) -> str | None:
-        """What follows "because" or a dash; else the model's pick from this sentence and its neighbours."""
-        message, number = self._message, choice.finding.number
-        sentence = message.sentences[number]
-        anchor = choice.span or sentence[:0]
-        after = range(max(anchor.stop, sentence.start), sentence.stop)
-        span = next((range(at + 1, after.stop) for at in after if message.words[at] in LISTS["because"]), _NOWHERE)
-        if not message.strip(span, _LINKS) or any(span.start in other.span for other in others):
-            scope = features.neighbourhood(message, number)
-            cue = choice.finding.hit.cue if choice.finding.hit else _NOWHERE
-            if len(scope) - len(cue) - len(anchor) < 2:
-                return None
-            columns = features.reason_features(message, scope, anchor)
-            span = self._model.best_span(REASON, scope, columns, features.no_reason_features(anchor))
-        if choice.span and choice.span.start in span[:2]:
-            span = range(choice.span.stop, span.stop)
-        for other in others:  # a clause that makes another choice is no part of the reason
-            start = other.finding.hit.cue.start if other.finding.hit else other.span.start
-            if other is not choice and start in span and (other.span or other.finding.hit):
-                stop = message.clause(start, span).start
-                span = range(span.start, stop if stop > span.start else start)
+        """What "because", a dash or "so" marks; else the model's pick from this sentence and its neighbours."""
+        message = self._message
+        span = self._marked_reason(choice) or self._likely_reason(choice)
+        for other in others:  # a clause that makes a choice is no part of the reason
+            if other.span and other.span.start in span:
+                clause = message.clause(other.span.start, span)
+                before, after = range(span.start, clause.start), range(other.span.stop, span.stop)
+                span = before or (after if other is choice else range(span.start, other.span.start - 1))
         span = message.strip(span, _LINKS, _LINKS)
         return None if _NO_REASON.issuperset(message.of(span)) else message.phrase(span)
+
+    def _marked_reason(self, choice: Choice) -> range:
+        message = self._message
+        sentence = message.sentences[choice.finding.number]
+        for at in range(max(choice.span.stop, sentence.start), sentence.stop - 1):
+            if message.words[at] in LISTS["because"]:
+                return range(at + 1, sentence.stop)
+        for at in range(sentence.start + 3, choice.span.start):
+            if message.words[at] == "so" or message.words[at : at + 2] == ["asi", "que"]:
+                return range(sentence.start, at)
+        return _NOWHERE
+
+    def _likely_reason(self, choice: Choice) -> range:
+        message, finding = self._message, choice.finding
+        scope = features.neighbourhood(message, finding.number)
+        anchor = choice.span or message.sentences[finding.number][:0]
+        if len(scope) - len(anchor) - (len(finding.hit.cue) if finding.hit else 0) < 2:
+            return _NOWHERE
+        columns = features.reason_features(message, scope, anchor)
+        return self._model.best_span(REASON, scope, columns, features.no_reason_features(anchor))
+
+
+def _is_plain_name(message: Message, span: range, slot: range) -> bool:
+    """Whether a trimmed slot needs no second opinion: it is short, and either a proper name or all that was said."""
+    classes = message.classes[span.start : span.stop]
+    whole = message.strip(slot, _ARTICLES, LISTS["after-subject"]).stop <= span.stop
+    return len(span) <= SHORT_NAME + 1 and (
+        whole or not _PROPER.isdisjoint(classes) or message.words[span.stop] in LISTS["purpose"]
+    )
 
 
 def _distinct(choices: list[Choice]) -> list[Choice]:

@@ -13,7 +13,7 @@ from bitacorista_tui.vocabulary import Tipo
 
 LONGEST_SUMMARY = 200
 BRIEF = 5  # words; so few do not read well alone
-_NOISE = LISTS["filler"] - {"no", "si", "just", "now", "first", "next", "mejor", "ya", "nada", "look", "wait"}
+_NOISE = LISTS["filler"] - {"well", "no", "si", "just", "now", "first", "next", "mejor", "ya", "nada", "look", "wait"}
 _PADDING = LISTS["filler"] | LISTS["determiner"]
 _WORDING = {  # English, Spanish
     Tipo.DECISION: ("Go with {}", "Vamos con {}"),
@@ -33,7 +33,8 @@ class EventWriter:
         by_sentence: dict[int, list[Choice]] = {}
         for choice in self._chooser.choices(findings):
             by_sentence.setdefault(choice.finding.number, []).append(choice)
-        placed = [(f.number, self._plain_event(f)) for f in _one_correction(findings) if f.tipo not in CHOICES]
+        others = _one_correction([finding for finding in findings if finding.tipo not in CHOICES])
+        placed = [(finding.number, self._plain_event(finding)) for finding in others]
         for number, choices in by_sentence.items():
             near = [*by_sentence.get(number - 1, ()), *choices, *by_sentence.get(number + 1, ())]
             placed += [(number, self._choice_event(choice, near)) for choice in choices]
@@ -71,7 +72,13 @@ class EventWriter:
         if span and span.start in sentence and (finding.tipo == Tipo.DECISION or (hit and not hit.old)):
             cue = hit.cue if hit else span
             first = message.clause(min(span.start, cue.start), sentence)
-            own = message.strip(range(first.start, message.clause(max(span[-1], cue[-1]), sentence).stop), _NOISE)
+            joined = cue.start <= span.start and cue.start > 0 and message.words[cue.start - 1] in LISTS["joiner"]
+            own = message.strip(
+                range(
+                    cue.start if joined and hit else first.start, message.clause(max(span[-1], cue[-1]), sentence).stop
+                ),
+                _NOISE,
+            )
             if own.start <= span.start and (len(span) > BRIEF - 2 or not _adds_nothing(message, own, span)):
                 return _sentence_case(message.phrase(own))
         summary = self._word(finding.tipo, choice.subject)
@@ -111,7 +118,9 @@ def _loser(decision: Choice, near: list[Choice]) -> str | None:
 def _one_correction(findings: list[Finding]) -> list[Finding]:
     """A reproach often runs over several sentences, and is still one correction."""
     corrections = [finding for finding in findings if finding.tipo == Tipo.CORRECTION]
-    best = max(corrections, key=lambda finding: finding.confidence, default=None)
+    if len(corrections) < 2:
+        return findings
+    best = max(corrections, key=lambda finding: finding.confidence)
     return [finding for finding in findings if finding.tipo != Tipo.CORRECTION or finding is best]
 
 

@@ -1,8 +1,12 @@
-"""What the learned models see. Training and detection both call this, so retrain after any change."""
+"""What the learned models see. Training and detection both call this, so retrain after any change.
+
+Some values are iterators, to be read once.
+"""
 
 from itertools import accumulate, groupby, pairwise
+from operator import itemgetter
 
-from bitacorista_tui.detect.lexicon import CONTENT, LISTS, NAME, WORD
+from bitacorista_tui.detect.lexicon import CONTENT, LISTS, NAME, NUMBER, WORD
 from bitacorista_tui.detect.message import BREAKS, PASTED, PAUSES, Message
 from bitacorista_tui.detect.offer import Offer
 from bitacorista_tui.detect.rules import Hit
@@ -13,48 +17,43 @@ _FILLERS = LISTS["filler"] | PAUSES
 _SMALL_WORDS = CONTENT | {"@the", "@a", "@of", "@my", "<quoted>"}
 
 
-def sentence_features(message: Message, index: int, hits: list[Hit], offer: Offer) -> Features:
+def sentence_features(message: Message, number: int, hits: list[Hit], offer: Offer) -> Features:
     """For telling which kinds of event a sentence holds."""
-    sentence = message.sentences[index]
-    words = message.of(sentence)
-    classes = message.classes[sentence.start : sentence.stop]
-    outline = ["^", *[name for name, _ in groupby(classes)], "$"]
-    openers = _openers(words)
-    short, asked, shape = len(words) <= SHORT, words[-1] == "?", offer.shape
+    sentence, shape = message.sentences[number], offer.shape
+    start, stop = sentence.start, sentence.stop
+    words, classes = message.words[start:stop], message.classes[start:stop]
+    outline = ["^", *map(itemgetter(0), groupby(classes)), "$"]
+    kinds, openers = set(classes), _openers(words)
+    short, asked = stop - start <= SHORT, words[-1] == "?"
     features: Features = {
         "word": set(words),
-        "class": set(classes),
-        "pair": set(pairwise(["^", *words, "$"])),
-        "class pair": set(pairwise(outline)),
-        "class triple": set(zip(outline, outline[1:], outline[2:], strict=False)),
-        "opener": [words[at] for at in openers],
+        "class": kinds,
+        "pair": list(pairwise(["^", *words, "$"])),
+        "class pair": pairwise(outline),
+        "class triple": zip(outline, outline[1:], outline[2:], strict=False),
         "opening": [tuple(classes[at : at + 2]) for at in openers],
-        "context": [
-            ("length", len(words).bit_length(), asked),
-            ("place", min(index, 2), min(len(message.sentences), 8).bit_length()),
-            ("cued", any(hit.rule.tipo for hit in hits), short),
-            ("after", shape, short, index == 0),
-            ("echo", shape, min(offer.echoed(words), 2), short),
-            (
-                "paste",
-                sentence.stop < len(message.words) and PASTED in message.words[sentence.stop : sentence.stop + 3],
-            ),
-        ],
+        "opener": map(words.__getitem__, openers),
+        "context": (
+            ("length", len(words).bit_length(), asked, bool(hits)),
+            ("place", number > 0, len(message.sentences).bit_length(), PASTED in message.words[stop : stop + 3]),
+            ("after", shape, short, number > 0),
+            ("echo", shape, short, offer.is_echoed(words)),
+        ),
     }
     if hits:
         features["rule"] = {(hit.rule.name, hit.blocked) for hit in hits}
-        features["rule slot"] = {(hit.rule.name, _slot_shape(message, hit.subject)) for hit in hits if hit.subject}
         features["rule kind"] = {(hit.rule.tipo, hit.rule.strength, not hit.blocked) for hit in hits}
+        features["rule slot"] = [(hit.rule.name, _slot_shape(message, hit.subject)) for hit in hits if hit.subject]
     if asked:
-        features["asked"] = {*classes, (classes[0], words[0])}
+        features["asked"] = kinds
     if short:
-        features["brief"] = {(shape == "none", name) for name in classes}
-    if index == 0 or classes[0] == "@number":
-        features["answer"] = {(shape, name) for name in classes[:4]} | {(shape, hit.rule.name) for hit in hits}
-        features["answer word"] = [(shape == "none", word) for word in words[:3]]
-    else:
-        previous = message.sentences[index - 1]
+        features["brief" if shape == "none" else "brief reply"] = kinds
+    if number and classes[0] != NUMBER:
+        previous = message.sentences[number - 1]
         features["earlier"] = set(message.classes[previous.start : previous.stop])
+    elif shape != "none":
+        features[f"answer to {shape}"] = {*classes[:4], *[hit.rule.name for hit in hits]}
+        features["answer"] = words[:2]
     return features
 
 
@@ -131,7 +130,7 @@ def no_subject_features(message: Message, sentence: range, hits: list[Hit], offe
     names = sum(message.classes[at] in CONTENT for at in message.clause(sentence.start, sentence))
     return {
         "none": [
-            (offer.shape, min(offer.echoed(message.of(sentence)), 1)),
+            (offer.shape, offer.is_echoed(message.of(sentence))),
             min(classes.count(WORD), 4),
             "named" * (NAME in classes[1:]),
         ],
@@ -170,16 +169,16 @@ def proposal_features(offer: Offer, scope: range, user: Message) -> Features:
     }
 
 
-def neighbourhood(message: Message, index: int) -> range:
+def neighbourhood(message: Message, number: int) -> range:
     """A sentence with the one before and the one after."""
-    near = message.sentences[max(index - 1, 0) : index + 2]
+    near = message.sentences[max(number - 1, 0) : number + 2]
     return range(near[0].start, near[-1].stop)
 
 
-def subject_scope(message: Message, index: int) -> range:
+def subject_scope(message: Message, number: int) -> range:
     """Only a short sentence ("Scrap that.") leaves its subject to a neighbour."""
-    sentence = message.sentences[index]
-    return neighbourhood(message, index) if len(sentence) <= SHORT + 2 else sentence
+    sentence = message.sentences[number]
+    return neighbourhood(message, number) if len(sentence) <= SHORT + 2 else sentence
 
 
 def no_reason_features(subject: range) -> Features:

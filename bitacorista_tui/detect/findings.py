@@ -17,10 +17,10 @@ CHOICES = (Tipo.DECISION, Tipo.DISCARD)
 
 # Thresholds on the model's log-odds, chosen by cross-validation.
 NOTED = -0.8  # enough for an inferred event
-PROMPTED = -1.3  # is enough where a likely rule saw the same
-UNPROMPTED = -0.4  # for a decision or discard in a sentence where no rule saw anything
-ALONGSIDE = 0.3  # for a second type in a sentence that has a stronger one
-AGREES = 1.2  # turns a likely rule into a firm one
+PROMPTED = -1.1  # is enough where a likely rule saw the same
+UNPROMPTED = -0.1  # for a decision or discard in a sentence where no rule saw anything
+ALONGSIDE = -0.1  # for a second type in a sentence that has a stronger one
+AGREES = 1.3  # turns a likely rule into a firm one
 _COMPANIONS = frozenset({Tipo.CORRECTION, Tipo.TOPIC_CHANGE})  # these open sentences that carry other events
 _MERE_NAMES = CONTENT | BREAKS | {"*"}
 
@@ -45,7 +45,7 @@ def find(message: Message, offer: Offer, model: Model, packs: Sequence[RuleBook]
         scores = model.log_odds(features, len(sentence))
         stated = hits + [hit for pack in packs for hit in pack.hits(message, sentence)] if packs else hits
         quiet = max(scores) < NOTED
-        if quiet and not any(hit.rule.tipo for hit in stated):
+        if quiet and not (stated and any(hit.rule.tipo for hit in stated)):
             continue
         odds = dict(zip(TIPOS, scores, strict=True))
         standing = _standing(message, stated, odds) if stated else []
@@ -82,11 +82,13 @@ def _standing(message: Message, hits: list[Hit], odds: Odds) -> list[Hit]:
             hit.blocked or _is_routine(message, hit)
         )
 
-    def rank(hit: Hit) -> tuple[bool, bool, bool, int]:
-        return hit.rule.strength != NEVER, not hit.old, hit.rule.strength != FIRM, -len(hit.cue)
+    def rank(hit: Hit) -> tuple[bool, ...]:
+        """A discard goes first, since "we decided to drop X" also starts like a decision."""
+        strength = hit.rule.strength
+        return strength != NEVER, not hit.old, strength != FIRM, hit.rule.tipo != Tipo.DISCARD
 
     kept: list[Hit] = []
-    for hit in sorted(filter(holds, hits), key=rank):
+    for hit in sorted(filter(holds, hits), key=lambda hit: (rank(hit), -len(hit.cue))):
         beaten = hit.rule.tipo == Tipo.DISCARD and hit.rule.strength == LIKELY and any(other.old for other in kept)
         if not beaten and not any(_clash(hit, other) for other in kept):
             kept.append(hit)
@@ -103,7 +105,7 @@ def _clash(hit: Hit, stronger: Hit) -> bool:
     ):
         return True
     taken = {*stronger.cue, *(stronger.subject or ()), *(stronger.old or ())} if same_type else set(stronger.cue)
-    return hit.cue.start in taken or (same_type and hit.subject is not None and hit.subject.start in taken)
+    return not taken.isdisjoint(hit.cue) or (same_type and hit.subject is not None and hit.subject.start in taken)
 
 
 def _is_routine(message: Message, hit: Hit) -> bool:
@@ -125,7 +127,7 @@ def _closed(message: Message, sentence: range, offer: Offer, hits: list[Hit], st
     if words[-1] != "?" and "¿" not in words:
         closed.add(Tipo.QUESTION)
     if len(words) <= 3 and not hits and _MERE_NAMES.issuperset(message.classes[sentence.start : sentence.stop]):
-        answers = len(message.sentences) == 1 and offer.echoed(words)
+        answers = (len(message.sentences) == 1 and offer.is_echoed(words)) or message.words[0] == "no"
         if not (answers or (offer.is_open and offer.picked(message, sentence))):
             closed.update(CORE_TIPOS)  # "Payments." chooses something only if it was on offer
     return closed

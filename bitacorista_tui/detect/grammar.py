@@ -11,7 +11,15 @@ _FIRST_PERSON = frozenset({"i", "we", "yo", "te"})
 _TURNS = frozenset({"but", "so", "anyway", "pero", "asi", ";"})
 
 
+def list_number(words: list[str], sentence: range) -> int | None:
+    """2, for the numbered answer "2. skip it"."""
+    numbered = len(sentence) > 2 and words[sentence.start + 1] == ")" and len(words[sentence.start]) < 3
+    return int(words[sentence.start]) if numbered and words[sentence.start].isdecimal() else None
+
+
 def opens_clause(words: list[str], at: int, sentence: range) -> bool:
+    if at == sentence.start:
+        return list_number(words, sentence) is None
     while at > sentence.start and words[at - 1] not in _CLAUSE_EDGES:
         if words[at - 1] not in FILLERS:
             return words[at - 2 : at] == ["asi", "que"]

@@ -18,6 +18,11 @@ def _read_lists(name: str) -> dict[str, frozenset[str]]:
     return {name: frozenset(words) for name, *words in blocks}
 
 
+def pairs(name: str) -> dict[str, str]:
+    """A list whose items are written key=value."""
+    return dict(item.split("=") for item in LISTS[name])
+
+
 def _slips(word: str) -> list[str]:
     """The word with one inner letter dropped, doubled or swapped with the next."""
     inner = range(1, len(word) - 1)
@@ -29,7 +34,7 @@ def _slips(word: str) -> list[str]:
 LISTS = _read_lists("words.txt")
 CLASSES = {word: f"@{name}" for name, words in reversed(_read_lists("classes.txt").items()) for word in words}
 _SPELLINGS = {slip: word for word in sorted(LISTS["often-mistyped"]) for slip in _slips(word)}
-_SPELLINGS.update(pair.split("=") for pair in LISTS["spelling"])
+_SPELLINGS |= pairs("spelling")
 
 
 def respell(word: str) -> str:

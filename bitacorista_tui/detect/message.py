@@ -63,6 +63,8 @@ class Message:
     def _split(self) -> list[range]:
         """Each sentence includes the mark that ends it. A list number starts one, and its dot becomes a bracket."""
         words = self.words
+        if 0 < len(words) <= LONGEST_SENTENCE and words[0] not in BREAKS and _MAY_END.isdisjoint(words[:-1]):
+            return [range(len(words))]
         cuts = [0]
         next_number = "1"
         for at in [i for i, word in enumerate(words) if word in _MAY_END]:

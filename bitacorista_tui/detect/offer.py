@@ -3,7 +3,7 @@
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
-from bitacorista_tui.detect.lexicon import CONTENT, LISTS
+from bitacorista_tui.detect.lexicon import CONTENT, LISTS, pairs
 from bitacorista_tui.detect.message import BREAKS, Message, plain_word, token_class
 from bitacorista_tui.detect.rules import Hit, proposal_rules
 from bitacorista_tui.detect.subjects import trim
@@ -14,7 +14,7 @@ ENDING = 70  # words, where a proposal is looked for
 
 _OR = frozenset({"or", "o", "u", "vs", "versus"})
 _LABELS = ("123456789", "abcdefghi")
-_ORDINALS = dict(pair.split("=") for pair in LISTS["position"])
+_ORDINALS = pairs("position")
 _BEFORE_LABEL = LISTS["before-label"] | LISTS["filler"] | BREAKS
 _AFTER_LABEL = LISTS["after-label"] | LISTS["filler"] | BREAKS
 _DESCRIBING = CONTENT | {"@better", "@costly", "@create", "@unit"}
@@ -141,9 +141,9 @@ class Offer:
         sharing = [option for option in self.options if any(word[:4] in stems for word in self.message.of(option))]
         return sharing if len(sharing) == 1 else []
 
-    def echoed(self, words: list[str]) -> int:
-        """How many names the user repeats from the turn."""
-        return sum([token_class(word) in CONTENT for word in self.words.intersection(words)]) if self.words else 0
+    def is_echoed(self, words: list[str]) -> bool:
+        """Whether the user repeats a name from the turn."""
+        return not CONTENT.isdisjoint(map(token_class, self.words.intersection(words)))
 
 
 @lru_cache(maxsize=1 << 16)

@@ -1,6 +1,6 @@
 """Cuts the words after a cue down to the shortest that name the thing, and finds what it is for."""
 
-from bitacorista_tui.detect.lexicon import LISTS
+from bitacorista_tui.detect.lexicon import CONTENT, LISTS
 from bitacorista_tui.detect.message import BREAKS, Message
 
 LONGEST_SUBJECT = 8  # words
@@ -31,6 +31,19 @@ def _opens_clause(message: Message, at: int) -> bool:
         return False
     rest = message.words[at + 1 : at + 4]
     return not rest or rest[0] in LISTS["ends-subject"] or (len(rest) > 1 and rest[1] not in _ENDS_PURPOSE)
+
+
+def parallel(message: Message, subject: range, sentence: range) -> list[range]:
+    """The subject and those that share its verb: both tools in "Postgres for data and Redis for the cache"."""
+    words, found = message.words, [subject]
+    if subject.stop in sentence and words[subject.stop] in LISTS["purpose"]:
+        for at in range(subject.stop + 3, sentence.stop):
+            joins = [i for i in range(at - 3, at - 1) if words[i] in ("and", "y", ",") and i > subject.stop]
+            if joins and words[at] in LISTS["purpose"]:
+                name = message.strip(range(joins[-1] + 1, at), _LEADING)
+                if name and CONTENT.issuperset(message.classes[name.start : name.stop]):
+                    found.append(name)
+    return found
 
 
 def purpose(message: Message, subject: range, sentence: range) -> str | None:

@@ -36,6 +36,7 @@ def test_a_decision_and_a_discard_with_its_reason():
         ("olvidate de Mongo", DISCARD, "Mongo"),
         ("descartá Redis", DISCARD, "Redis"),
         ("we decided not to use Redis", DISCARD, "Redis"),
+        ("We decided to drop support for Python 3.9", DISCARD, "Python 3.9"),
         ("decidimos no usar Redis", DISCARD, "Redis"),
     ],
 )
@@ -211,6 +212,16 @@ LIST = "Three ways:\n1. SQLite, the simplest\n2. Postgres\n3. Flat files"
 def test_pointing_at_the_last_turn(assistant, user, expected):
     assert choices(user, assistant) == expected
     assert all(event.subject in event.summary for event in detect(user, assistant))
+
+
+def test_numbered_answers_go_with_numbered_questions():
+    asked = "1. Tabs or spaces?\n2. Should I add ESLint?"
+    assert choices("1. tabs 2. skip it", asked) == [(DECISION, "tabs"), (DISCARD, "ESLint")]
+
+
+def test_two_tools_for_two_purposes():
+    events = detect("We decided to use Postgres for the data and Redis for the cache.")
+    assert [(e.subject, e.purpose) for e in events] == [("Postgres", "the data"), ("Redis", "the cache")]
 
 
 def test_a_brief_correction_says_what_it_answers():
