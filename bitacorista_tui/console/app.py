@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 import os
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
 from rich.console import RenderableType
+from rich.segment import Segment
 from textual import events
 from textual.app import App
 from textual.binding import Binding
 from textual.screen import Screen
-from textual.strip import Strip
 from textual.widgets import Input, TextArea
 
 from bitacorista_tui import clipboard, settings
@@ -33,7 +34,8 @@ from bitacorista_tui.memory.locate import Place
 from bitacorista_tui.records import Session
 
 T = TypeVar("T")
-TICK = 0.25  # seconds between looks at the memory
+TICK = 0.4  # seconds between looks at the memory
+COLLECT_AFTER = 5  # ticks without a key
 
 
 def style_sheets() -> list[Path]:
@@ -58,15 +60,17 @@ class ConsoleApp(Part, App[str]):
         self._memory, self.is_live, self.is_example = memory, live, is_example
         self.session: Session | None = None  # the only one shown, if any
         self.visited: list[Place] = []  # the memories that it has switched from
-        self.settings = memory.settings
+        # Spelled out, so that the resumen speaks the console's language even where the locale names none.
+        self.settings = memory.settings = memory.settings._replace(language=settings.language(memory.settings))
         self.keymap = Keymap(self.settings.keys)
         self.background = Background(self, memory)
         self.animation_level = "none"
-        self._version: object = None
+        self.version: object = None  # of the memory, as last shown
         self._opening: Awaitable[None] | None = None
         self._lookups = ThreadPoolExecutor(1, "lookup")
         self._reported = ""
-        language.speak(settings.language(self.settings))
+        self._idle_ticks = self._commits = 0
+        language.speak(self.settings.language)
         for theme in (themes.DARK, themes.LIGHT):
             self.register_theme(theme)
         self.use_theme(self.settings.theme if self.settings.theme in self.theme_names else themes.DARK.name)
@@ -85,7 +89,7 @@ class ConsoleApp(Part, App[str]):
         return ours + sorted(name for name, theme in self.available_themes.items() if not (theme.ansi or name in ours))
 
     async def on_mount(self) -> None:
-        self._version = self.memory.version()
+        self.version = self.memory.version()
         self.home = Home(self.memory, self.keymap)
         await self.push_screen(self.home)
         self.home.call_after_refresh(self._after_first_paint)
@@ -104,23 +108,22 @@ class ConsoleApp(Part, App[str]):
     # Keys
 
     async def on_event(self, event: events.Event) -> None:
-        """Each action ends before the next key is read, so keys typed ahead reach the dialog that they are meant for."""
+        """Each action ends before the next key is read, so keys typed ahead reach the dialog they are meant for."""
         if isinstance(event, events.Key) and not event.is_forwarded:
+            self._idle_ticks = 0
             await self._opened()
             key = name_of(event)
-            if not self._is_for_text(key) and await self.perform(*self.keymap.actions_of(key)):
-                return
+            if not self._is_for_text(key):
+                await self._digested()
+                if self.perform(*self.keymap.actions_of(key)):
+                    return
         await super().on_event(event)
 
-    async def perform(self, *ids: str) -> bool:
+    def perform(self, *ids: str) -> bool:
         """Runs the one of these actions that is nearest to the focus. False if none works here."""
         handlers = (getattr(part, f"do_{id}", None) for part in self.chain(self.screen) for id in ids)
         if (handler := next(filter(None, handlers), None)) is None:
             return False
-        if self.is_typing and self.focused:
-            caught_up = asyncio.Event()
-            if self.focused.call_later(caught_up.set):
-                await caught_up.wait()
         if not self.screen.is_modal:
             self._reported = ""
         with self.reporting():
@@ -130,12 +133,19 @@ class ConsoleApp(Part, App[str]):
 
     def chain(self, screen: Screen[Any]) -> list[Part]:
         """From the focused widget out to its screen."""
-        nodes = (screen.focused or screen).ancestors_with_self
-        return [node for node in nodes if isinstance(node, Part) and node is not self]
+        return [node for node in (screen.focused or screen).ancestors_with_self[:-1] if isinstance(node, Part)]
 
     @property
     def is_typing(self) -> bool:
         return isinstance(self.focused, Input | TextArea)
+
+    async def _digested(self) -> None:
+        """Waits for the messages from earlier keys to bubble up from the focused widget to its screen."""
+        for node in (self.focused or self.screen).ancestors_with_self[:-1]:
+            reached = asyncio.Event()
+            if node.call_later(reached.set):
+                with suppress(asyncio.TimeoutError):  # it was removed meanwhile
+                    await asyncio.wait_for(reached.wait(), 1)
 
     def _is_for_text(self, key: str) -> bool:
         if not self.is_typing or key == "enter":
@@ -165,7 +175,8 @@ class ConsoleApp(Part, App[str]):
         if memory is not self.memory:
             self.background.close()
             self.visited.append(Place(self.memory.path, self.memory.folder))
-            self._memory, self._version, self.session = memory, version, None
+            self._memory, self.version, self.session = memory, version, None
+            memory.settings = self.settings
             self.background = Background(self, memory)
             if self.is_live:
                 self.background.start()
@@ -179,26 +190,35 @@ class ConsoleApp(Part, App[str]):
 
     # Keeping up
 
-    def catch_up(self) -> None:
-        """Shows whatever has changed, whoever changed it."""
+    def catch_up(self, *, with_others: bool = False) -> None:
+        """Shows what the console has changed. What others write waits for the next look, so that it slows no key."""
         with self.reporting():
-            if (version := self.memory.version()) != self._version:
-                self._version = version
-                self.background.note_change()
-                for screen in self.screen_stack:
-                    if isinstance(screen, Page):
-                        screen.is_stale = True
+            if with_others or self._commits != self.memory.store.commits:
+                self._commits = self.memory.store.commits
+                self._notice_changes()
             for screen in self.screen_stack:
                 if isinstance(screen, Page) and screen.is_current:
                     screen.keep_up()
             for bar in self.screen.query(Bar):
                 bar.keep_up()
 
+    def _notice_changes(self) -> None:
+        if (version := self.memory.version()) != self.version:
+            self.version = version
+            self.background.note_change()
+            for screen in self.screen_stack:
+                if isinstance(screen, Page):
+                    screen.is_stale = True
+
     def _tick(self) -> None:
-        if self.is_running and self.screen_stack:
-            self.catch_up()
-            if self.is_live:
-                self.background.tick(TICK)
+        if not (self.is_running and self.screen_stack):
+            return
+        self.catch_up(with_others=True)
+        self._idle_ticks += 1
+        if self._idle_ticks > COLLECT_AFTER and gc.get_count()[2]:
+            gc.collect()  # a full collection takes as long as a key may, so it waits for a pause
+        if self.is_live:
+            self.background.tick(TICK)
 
     def spawn(self, work: Callable[[], T], then: Callable[[T], object] | None = None, *, group: str = "work") -> None:
         """Runs `work` in a thread, and gives its result to `then` back here. A newer "lookup" replaces an older one."""
@@ -261,15 +281,22 @@ class ConsoleApp(Part, App[str]):
 
     def use_theme(self, name: str) -> None:
         self.theme = name
-        self.painter = themes.painter(self.get_css_variables())
+        self.painter = themes.painter(variables := self.get_css_variables())
+        if not self.is_running:
+            self.stylesheet.set_variables(variables)
+            self._styled_as = name
         for screen in self.screen_stack:
             for rows in screen.query(Rows):
                 rows.forget_drawings()
 
-    def paint(self, drawing: RenderableType, width: int) -> list[Strip]:
-        width = max(1, width)
-        lines = self.painter.render_lines(drawing, self.painter.options.update_width(width))
-        return [Strip(line, width) for line in lines] or [Strip.blank(width)]
+    def refresh_css(self, animate: bool = True) -> None:
+        """Textual would parse every sheet a second time as it starts."""
+        if self.theme != self._styled_as:
+            self._styled_as = self.theme
+            super().refresh_css(animate)
+
+    def paint(self, drawing: RenderableType, width: int) -> list[list[Segment]]:
+        return self.painter.render_lines(drawing, self.painter.options.update_width(max(1, width))) or [[]]
 
     def remember(self, **changes: Any) -> None:
         self.settings = self.memory.settings = self.settings._replace(**changes)

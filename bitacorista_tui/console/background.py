@@ -18,9 +18,10 @@ if TYPE_CHECKING:
     from bitacorista_tui.console.app import ConsoleApp
     from bitacorista_tui.console.jobs import Job
     from bitacorista_tui.memory.capture import Found
+    from bitacorista_tui.memory.search import Status
 
-CHORES_EVERY = 5  # seconds
-INDEX_AFTER = 1  # second without a change, so that one run serves a burst of them
+TRACKS_EVERY, TIDY_EVERY = 5, 600  # seconds
+INDEX_AFTER = 0.7  # seconds without a change, so that one run serves a burst of them
 FEW_TO_INDEX = 50  # items, which take too little time to need a progress bar
 
 
@@ -35,7 +36,7 @@ class Background:
         self._warnings: deque[str] = deque()
         self._may_index = False
         self._quiet: float | None = None  # seconds since the last change; None once that has been indexed
-        self._since_chores = float("inf")
+        self._elapsed, self._tidy_at = 0.0, 1.0
 
     @property
     def is_following(self) -> bool:
@@ -43,14 +44,18 @@ class Background:
 
     @property
     def shown_job(self) -> Job | None:
-        worth_showing = (job for job in self.jobs if job.name != "index" or job.total > FEW_TO_INDEX)
-        return next((job for job in reversed(list(worth_showing)) if not job.stopped), None)
+        running = (job for job in reversed(self.jobs) if not job.stopped)
+        return next((job for job in running if job.name not in ("index", "tidy") or job.total > FEW_TO_INDEX), None)
+
+    @property
+    def _is_busy(self) -> bool:
+        return any(job.name != "fetch" for job in self.jobs)
 
     def start(self) -> None:
         """Call it after the first paint: all of this imports a great deal."""
         self._may_index = True
         self.app.spawn(self._look_around, lambda is_ours: self.follow() if is_ours else None)
-        self.app.spawn(lambda: self.memory.search.status(), lambda status: self._prepare_search(status))
+        self.app.spawn(lambda: self.memory.search.status(), self._prepare_search)
 
     def close(self) -> None:
         self._may_index = False
@@ -64,13 +69,15 @@ class Background:
     def tick(self, seconds: float) -> None:
         while self._warnings:
             self.app.say(self._warnings.popleft(), "warning")
-        self._since_chores += seconds
-        if self._since_chores > CHORES_EVERY:
-            self._since_chores = 0
-            self.app.spawn(self._chores)
+        self._elapsed += seconds
+        if self._elapsed % TRACKS_EVERY < seconds:
+            self.app.spawn(self.memory.tracks.refresh)
+        if self._elapsed >= self._tidy_at and not self._is_busy and self.memory.store.exists:
+            self._tidy_at = self._elapsed + TIDY_EVERY
+            self._run("tidy", failed=lambda refusal: None)  # the next run does what this one could not
         if self._quiet is not None:
             self._quiet += seconds
-            if self._quiet >= INDEX_AFTER and self._may_index and not self.jobs:
+            if self._quiet >= INDEX_AFTER and self._may_index and not self._is_busy:
                 self._quiet = None
                 self.app.spawn(lambda: self.memory.search.status(), self._index)
 
@@ -119,7 +126,7 @@ class Background:
     def _run(
         self,
         name: str,
-        then: Callable[[Any], object],
+        then: Callable[[Any], object] | None = None,
         argument: str = "",
         failed: Callable[[Refusal], object] | None = None,
     ) -> None:
@@ -133,9 +140,10 @@ class Background:
 
         def ended(result: Any) -> None:
             self.jobs.remove(job)
+            self.app.catch_up(with_others=True)
             if isinstance(result, Refusal):
                 (failed or self.app.report)(result)
-            elif not job.stopped:
+            elif then and not job.stopped:
                 then(result)
 
         self.jobs.append(job := Job(self.memory, name, argument))
@@ -159,25 +167,19 @@ class Background:
         finally:
             stop.set()
 
-    def _chores(self) -> None:
-        if self.memory.store.exists:
-            self.memory.episodes.crystallise_soon()
-            self.memory.facts.keep_to_budget()
-        self.memory.tracks.refresh()
-
-    def _prepare_search(self, status: Any) -> None:
+    def _prepare_search(self, status: Status) -> None:
         self.download_bytes = status.download_bytes
         if not status.ready and self.app.settings.download_model:
             self.fetch_model(asked=False)
         self._index(status)
 
-    def _index(self, status: Any) -> None:
+    def _index(self, status: Status) -> None:
         def failed(refusal: Refusal) -> None:
             self._may_index = False
             self.app.say(str(refusal), "warning")
 
-        if status.ready and status.waiting and self._may_index and not self.jobs:
-            self._run("index", lambda count: None, failed=failed)
+        if status.ready and status.waiting and self._may_index and not self._is_busy:
+            self._run("index", failed=failed)
 
     def _announce(self, report: dict[str, Any]) -> None:
         counts = counted(report["added"], "exchange", "exchanges"), counted(report["entries"], "entry", "entries")

@@ -71,6 +71,10 @@ def _work(memory: Memory, name: str, argument: str, progress: Progress, stop: St
             return True
         case "index":
             return memory.search.index(progress, stop, background=True)
+        case "tidy":
+            memory.episodes.crystallise(pause=0.01)
+            memory.facts.keep_to_budget()
+            return True
     raise ValueError(name)
 
 

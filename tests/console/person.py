@@ -15,7 +15,7 @@ class Person:
 
     async def press(self, *keys):
         """Named keys, or text in a list."""
-        for key in (character for key in keys for character in (key[0] if isinstance(key, list) else [key])):
+        for key in (one for given in keys for one in (given[0] if isinstance(given, list) else [given])):
             is_character = len(key) == 1
             self.app.post_message(
                 events.Key(_character_to_key(key) if is_character else key, key if is_character else None)

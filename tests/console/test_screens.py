@@ -127,7 +127,7 @@ async def test_a_track_is_started_ticked_logged_filed_under_and_compacted(consol
 
 async def test_tracks_from_a_clone_are_trusted_only_when_the_person_says_so(console, memory, tracks):
     async with console(memory) as person:
-        await person.press("T", "j", "s", ["blocked"], "enter")
+        await person.press("T", "s", ["blocked"], "enter")
         assert "not trusted" in person.sees()
         assert memory.tracks.project.get("TRACK-002").status == "blocked"
         await person.press("A", "enter")
@@ -144,7 +144,6 @@ async def test_the_palette_changes_the_theme_and_language_for_good(console, shop
 
 async def test_keys_can_be_remapped(console, shop, copied):
     settings.save(keys={"confirm": "y", "undo": "Ctrl+Z", "fly": "f"})
-    del shop.settings
     async with console(shop) as person:
         await person.sees_soon("no such action: fly")
         assert "y confirm" in person.sees()

@@ -1,4 +1,4 @@
-"""After a change that is meant, run `pytest tests/console/test_snapshots.py --snapshot-update` and look at the result."""
+"""After a change that is meant, run this file with `--snapshot-update` and look at the result."""
 
 import pytest
 

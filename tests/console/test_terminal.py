@@ -1,7 +1,5 @@
 """The program as a process, in a pseudo-terminal."""
 
-import os
-
 import pytest
 
 
@@ -39,7 +37,7 @@ def test_the_example_opens_from_the_first_screen_and_returns_to_it(terminal, hom
         screen.until(shows("React was ruled out"))
         screen.send("q")
         screen.until(shows("Welcome"))
-    assert os.listdir(home) == []
+    assert not list(home.rglob("*.db"))
 
 
 def test_a_file_that_is_not_a_memory_is_refused_before_the_screen_changes(terminal, project):

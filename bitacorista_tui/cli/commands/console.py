@@ -1,6 +1,7 @@
 """Opening the console."""
 
 import gc
+import os
 import sys
 
 from bitacorista_tui.cli.invocation import Invocation, command
@@ -41,11 +42,13 @@ def _require_terminal(cli: Invocation) -> None:
 
 
 def _open(memory: Memory, *, is_example: bool = False) -> tuple[bool, int]:
+    os.environ.setdefault("TEXTUAL_FPS", "250")  # a key waits for the next frame; none is drawn while idle
     # Textual's many objects live as long as the process. Collecting among them only delays the paint and the keys.
     gc.disable()
     from bitacorista_tui.console.app import ConsoleApp
 
     app = ConsoleApp(memory, is_example=is_example)
     gc.freeze()
+    gc.set_threshold(5000, 10, 100)
     gc.enable()
     return app.run() == "example", app.return_code or 0

@@ -89,7 +89,7 @@ def partner_picker(memory: Memory, title: str, entry: Entry, then: Done, *, alik
         return choices(hit.entry for hit in hits if hit.entry)
 
     similar = [near.entry for near in memory.graph.neighbours(entry.number) if near.edge.kind == Link.SIMILAR]
-    recent = sorted(memory.entries.matching(MOST_OFFERED)[::-1], key=lambda other: alike and other.tipo != entry.tipo)
+    recent = sorted(memory.entries.matching(MOST_OFFERED), key=lambda e: (alike and e.tipo != entry.tipo, -e.number))
     return Picker(title, choices([*similar, *recent]), look_up)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from rich.console import RenderableType
+from textual import events
 from textual.containers import Horizontal
 from textual.suggester import Suggester
 
@@ -39,7 +40,7 @@ class Wheel(Sheet):
     def do_right(self) -> None:
         self._turn(1)
 
-    def on_click(self) -> None:  # type: ignore[override]
+    def on_click(self, event: events.Click) -> None:
         self._turn(1)
 
     def do_up(self) -> None:

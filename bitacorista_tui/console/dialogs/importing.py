@@ -22,7 +22,7 @@ MOST_COMPARED = 200
 class PathSuggester(Suggester):
     async def get_suggestion(self, value: str) -> str | None:
         start = os.path.expanduser(value)
-        shared = os.path.commonprefix(list(islice(iglob(escape(start) + "*"), MOST_COMPARED)))
+        shared = os.path.commonprefix(list(islice(iglob(escape(start) + "*"), MOST_COMPARED)))  # noqa: RUF071
         return value + shared[len(start) :] if shared.startswith(start) and shared.isprintable() else None
 
 

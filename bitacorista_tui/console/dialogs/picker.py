@@ -37,8 +37,10 @@ class Choices(Rows[int], can_focus=False):
 
 
 class Picker(Steering, Dialog):
+    list: Choices
+
     def __init__(
-        self, title: str, choices: Sequence[Choice], more: Callable[[str], list[Choice]] | None = None
+        self, title: str, choices: Sequence[Choice], more: Callable[[str], Sequence[Choice]] | None = None
     ) -> None:
         """`more` looks up what was typed, when there are too many to list."""
         self.choices, self.more = choices, more

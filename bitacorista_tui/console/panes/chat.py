@@ -15,7 +15,7 @@ from bitacorista_tui.records import Alert, Entry
 from bitacorista_tui.vocabulary import PASSING_TIPOS
 
 if TYPE_CHECKING:
-    from bitacorista_tui.memory.chat import Reply
+    from bitacorista_tui.memory.chat.reply import Reply
 
 FRAME = 0.1  # seconds between redraws of a reply on its way
 LONGEST_PASTE = 100_000  # characters; an input line is no place for more

@@ -14,7 +14,7 @@ from bitacorista_tui.console.widgets.sources import FIRST, walk_pages
 from bitacorista_tui.records import Entry
 from bitacorista_tui.vocabulary import ESTADOS, PASSING_TIPOS, Estado
 
-PAGE = 30
+PAGE = 12
 FEW = 4
 ROOMY = 56  # columns, from which the types line up
 VIEWS: list[dict[str, Any]] = [
@@ -53,7 +53,7 @@ class EntryRows(Rows[Entry]):
         return paragraph((t("Decisions land here as you talk. Try “We decided to use Vue.”"), "muted"))
 
     def _page(self, start: int, step: int) -> list[tuple[int, Entry]]:
-        bound = {"below": 1 - start} if step > 0 else {"above": -start - 1, "oldest": True}
+        bound: dict[str, Any] = {"below": 1 - start} if step > 0 else {"above": -start - 1, "oldest": True}
         session = self.app.session and self.app.session.id
         page = self.memory.entries.matching(PAGE, session=session, **self.conditions, **bound)
         return [(-entry.number, entry) for entry in page[::-step]]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from rich.console import RenderableType
 from rich.rule import Rule
 from rich.styled import Styled
+from textual.cache import LRUCache
 
 from bitacorista_tui.console import markdown
 from bitacorista_tui.console.drawing import (
@@ -22,13 +23,13 @@ from bitacorista_tui.console.drawing import (
     stack,
 )
 from bitacorista_tui.console.language import t
-from bitacorista_tui.console.widgets.rows import Rows
+from bitacorista_tui.console.widgets.rows import CACHED_ROWS, Rows
 from bitacorista_tui.console.widgets.sources import LAST, walk_pages
 from bitacorista_tui.records import Alert, Entry, Exchange, Session
 from bitacorista_tui.text import one_line
 from bitacorista_tui.vocabulary import Origin
 
-PAGE = 12
+PAGE = 4
 MESSAGE_SHARE, REPLY_SHARE = 0.3, 0.35  # of the pane's height
 UNFOLDED = 5000, 200_000  # lines, characters
 MOST_CHIPS = 12
@@ -40,10 +41,10 @@ class Row(NamedTuple):
     opens: Session | None  # if it is the first of its session
     entries: tuple[Entry, ...]
     alerts: tuple[Alert, ...]
-    quotes: tuple[str, ...]  # to highlight
-    pointed: int | None  # the entry that is selected
-    unfolded: bool
     is_from_track: bool
+    quotes: tuple[str, ...] = ()  # to highlight
+    pointed: int | None = None  # the entry that is selected
+    unfolded: bool = False
 
     @property
     def mentioned(self) -> list[Entry]:
@@ -60,6 +61,7 @@ class Log(Rows[Row]):
         self.quotes: dict[int, tuple[str, ...]] = {}
         self.pointed: int | None = None
         self.streaming: dict[int, str] = {}  # a reply on its way, by exchange
+        self._stored: LRUCache[object, Row] = LRUCache(CACHED_ROWS)
 
     def walk(self, start: int, step: int) -> Iterator[tuple[int, Row]]:
         return walk_pages(self._page, start, step)
@@ -130,27 +132,29 @@ class Log(Rows[Row]):
             page = log.after(start - 1, PAGE, session)
         else:
             page = log.before(min(start, LAST) + 1, PAGE, session) if start > 0 else []
-        return [(row.exchange.n, row) for row in self._rows(page)[::step]] if page else []
+        return [(exchange.n, self._row(exchange, session)) for exchange in page[::step]]
 
-    def _rows(self, page: list[Exchange]) -> list[Row]:
-        memory, first, last = self.memory, page[0].n, page[-1].n
-        cited, alerts = memory.entries.cited_by(first, last), memory.guard.alerts(first=first, last=last)
-        earlier = memory.log.before(first, 1, self.app.session and self.app.session.id)
-        sessions = {id: memory.sessions.get(id) for id in {exchange.session for exchange in page}}
-        sessions_before = [earlier[0].session if earlier else None, *(exchange.session for exchange in page)]
-        return [
-            Row(
-                exchange._replace(assistant=self.streaming.get(exchange.n, exchange.assistant)),
-                None if exchange.session == session_before else sessions[exchange.session],
-                tuple(cited.get(exchange.n, ())),
-                tuple(alert for alert in alerts if alert.exchange == exchange.n),
-                self.quotes.get(exchange.n, ()),
-                self.pointed if exchange.n in self.quotes else None,
-                exchange.n in self.unfolded,
-                sessions[exchange.session].client == Origin.TRACK,
-            )
-            for exchange, session_before in zip(page, sessions_before, strict=False)
-        ]
+    def _row(self, exchange: Exchange, only_session: int | None) -> Row:
+        n = exchange.n
+        if (stored := self._stored.get(key := (n, only_session, self.app.version))) is None:
+            stored = self._stored[key] = self._read(exchange, only_session)
+        return stored._replace(
+            exchange=exchange._replace(assistant=self.streaming.get(n, exchange.assistant)),
+            quotes=self.quotes.get(n, ()),
+            pointed=self.pointed if n in self.quotes else None,
+            unfolded=n in self.unfolded,
+        )
+
+    def _read(self, exchange: Exchange, only_session: int | None) -> Row:
+        memory, n = self.memory, exchange.n
+        session, earlier = memory.sessions.get(exchange.session), memory.log.before(n, 1, only_session)
+        return Row(
+            exchange,
+            None if earlier and earlier[0].session == session.id else session,
+            tuple(memory.entries.cited_by(n, n).get(n, ())),
+            tuple(memory.guard.alerts(first=n, last=n)),
+            session.client == Origin.TRACK,
+        )
 
 
 def _heading(session: Session) -> RenderableType:

@@ -45,7 +45,8 @@ class WelcomePane(Pane):
 
     def __init__(self) -> None:
         purpose = t(
-            "It reads your AI conversations, notes what you decided and what you ruled out, and speaks up when a reply goes against it."
+            "It reads your AI conversations, notes what you decided and what you ruled out, "
+            "and speaks up when a reply goes against it."
         )
         advice = t("To have your assistant reminded by itself, run `bitacorista setup`.")
         texts = Label(stack(paragraph(purpose), BLANK), id="purpose"), Label(paragraph((advice, "muted")), id="advice")

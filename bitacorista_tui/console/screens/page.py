@@ -49,7 +49,8 @@ class Page(Part, Screen[None]):
     def keep_up(self) -> None:
         if self.is_stale and self.notice.is_attached:
             self.is_stale = False
-            for part in (self.header, *(pane.list for pane in self.panes), *self.panes, self):
+            parts: list[Part] = [self.header, *(pane.list for pane in self.panes), *self.panes, self]
+            for part in parts:
                 part.reload()
 
     def on_descendant_focus(self) -> None:

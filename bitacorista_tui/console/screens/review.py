@@ -27,6 +27,8 @@ HINTS = {
 
 
 class Queue(Rows[Item]):
+    has_more = False
+
     def identity(self, row: Item) -> tuple[object, ...]:
         return row.kind, row.entry.number, row.other and row.other.number
 
@@ -49,7 +51,7 @@ class QueuePane(Pane):
 
     def note(self) -> str:
         rows, marked = self.list.rows, self.list.marked
-        more = "+" * (len(rows) >= self.list.cursor + AHEAD // 2 + 1 and len(rows) >= AHEAD)
+        more = "+" * self.list.has_more
         place = t("{} of {}", self.list.cursor + 1, f"{len(rows)}{more}") if rows else ""
         return f"{t('{} marked', len(marked))} · {place}" if marked else place
 
@@ -65,14 +67,16 @@ class Review(Verdicts):
         return *(HINTS[self.queue.current.kind] if self.queue.current else ("undo",)), "back", "help"
 
     def reload(self) -> None:
-        items = self.memory.inbox.items(max(0, self.queue.cursor) + AHEAD)
+        items = self.memory.inbox.items(limit := max(0, self.queue.cursor) + AHEAD)
+        self.queue.has_more = len(items) == limit
         restored = (index for index, item in enumerate(items) if item.entry.number in self._return_to)
         self.queue.show(items, next(restored, None))
         self._return_to = set()
         self._explain()
 
     def on_pane_selected(self) -> None:
-        self.reload() if len(self.queue.rows) - self.queue.cursor <= AHEAD // 2 < self.queue.cursor else self._explain()
+        is_running_out = self.queue.has_more and len(self.queue.rows) - self.queue.cursor <= AHEAD // 2
+        self.reload() if is_running_out else self._explain()
         self.app.catch_up()
 
     def chosen(self) -> Sequence[Entry]:

@@ -47,12 +47,16 @@ class Columns:
         self.by_day, self.height = by_day, height
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        days = list(self.by_day)[-options.max_width :]
-        each, most = options.max_width // len(days), max(1, *self.by_day.values())
-        eighths = [-(-8 * self.height * self.by_day[day] // most) for day in days]
+        days, most = list(self.by_day), max(1, *self.by_day.values())
+        each = max(2, options.max_width // len(days))
+        eighths = [-(-8 * self.height * count // most) for count in self.by_day.values()]
         for floor in reversed(range(self.height)):
-            blocks = (BLOCKS[min(8, max(0, level - 8 * floor))] for level in eighths)
-            yield line(("".join((block * max(1, each - 1)).ljust(each) for block in blocks), "cursor"))
+            blocks = (BLOCKS[min(8, max(0, level - 8 * floor))] * (each - 1) for level in eighths)
+            columns = (
+                (block + " ", "cursor") if level or floor else ("▁" * len(block) + " ", "faint")
+                for block, level in zip(blocks, eighths, strict=True)
+            )
+            yield line(*columns)
         yield line((str(days[0]).ljust(each * len(days) - 11) + str(days[-1]), "muted"))
 
 

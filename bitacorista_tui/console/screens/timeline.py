@@ -62,7 +62,7 @@ class Timeline(Page):
     def start(self) -> None:
         super().start()
         memory = self.memory
-        self.app.spawn(lambda: memory.episodes.catch_up(most=PAGE), lambda written: None)
+        self.app.spawn(lambda: memory.episodes.catch_up(most=PAGE), lambda _: self.app.catch_up(with_others=True))
 
     def reload(self) -> None:
         self.panes[0].name_as(t("Timeline"), counted(self.episodes.count, "episode", "episodes"))

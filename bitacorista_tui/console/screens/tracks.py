@@ -39,8 +39,8 @@ class TrackRows(Rows[Track]):
         sign, style = SIGNS[row.status]
         progress = line(bar(row.percent / 100, 6, style), (f"{row.percent:4}% ", "muted"))
         return stack(
-            line((f"{sign} ", style), (f"{row.id} ", "muted"), row.title),
-            Spread(line("  ", (f"{t(row.status)} · {t(row.priority)}", "muted")), progress),
+            line((f"{sign} ", style), row.title or row.id),
+            Spread(line("  ", (f"{row.id} · {t(row.status)}" if width > 40 else row.id, "muted")), progress),
         )
 
     def draw_empty(self) -> RenderableType:
@@ -93,7 +93,8 @@ class Tracks(Page):
         if self._shown != [files]:
             self._shown = [files]
             tracks, self._errors = project.validate() if project else ([], [])
-            self.tracks.show(tracks)
+            first_active = next((index for index, track in enumerate(tracks) if track.status == "active"), 0)
+            self.tracks.show(tracks, None if self.tracks.current else first_active)
             self.panes[0].name_as(t("Tracks"), t("not trusted") if project and not self.memory.tracks.trusted else "")
             self._explain()
 
@@ -192,7 +193,7 @@ class Tracks(Page):
     def _explain(self, cursor: int | None = None) -> None:
         track = self.tracks.current
         self.tasks.show(track.tasks if track else [], cursor)
-        self.panes[2].name_as(f"{track.id} {track.title}" if track else "")
+        self.panes[2].name_as(*((track.id, t(track.status), t(track.priority)) if track else ()))
         parts: list[RenderableType] = [paragraph(("▲ ", "discarded"), error) for error in self._errors[:3]]
         if track:
             parts += [*map(paragraph, track.prose(OVERVIEW)), *_items(t("Decisions"), track.decisions)]

@@ -1,5 +1,6 @@
 """The lines around every screen: the header, the work in progress, the latest notice and the keys."""
 
+from functools import partial
 from typing import Any
 
 from rich.console import RenderableType
@@ -27,7 +28,6 @@ class Bar(Part, Widget):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self._state: object = None
-        self._strip = Strip([])
 
     def state(self) -> object:
         """All that `draw` depends on, so that an idle console paints nothing."""
@@ -50,20 +50,20 @@ class Bar(Part, Widget):
 
     def render_line(self, y: int) -> Strip:
         with self.app.reporting():
-            self._strip = self.app.paint(self.draw(self.size.width), self.size.width)[0]
-        return self._strip.apply_style(self.rich_style)
+            return Strip(self.app.paint(self.draw(self.size.width), self.size.width)[0]).apply_style(self.rich_style)
+        return Strip.blank(self.size.width, self.rich_style)
 
-    async def on_click(self, event: events.Click) -> None:
+    def on_click(self, event: events.Click) -> None:
         if action := event.style.meta.get("action"):
-            await self.app.perform(action)
+            self.app.perform(action)
 
 
 class Header(Bar):
     pending = alerts = 0
 
     def reload(self) -> None:
-        self.pending, self.alerts = self.memory.inbox.pending_count(), self.memory.guard.count()
-        self.keep_up()
+        self.pending = self.memory.inbox.pending_count()
+        self.app.spawn(self.memory.guard.count, partial(setattr, self, "alerts"))  # slow, in a large memory
 
     def state(self) -> object:
         background = self.app.background
@@ -124,14 +124,13 @@ class Footer(Bar):
 class Notice(Label):
     """What just happened. It floats over the bottom of the screen for as long as it takes to read."""
 
-    message = ""
     _timer: Timer | None = None
 
     def say(self, message: str, tone: str) -> None:
-        self.message = message
         self.update(paragraph(("▲ ", "inferred") if tone == "warning" else ("● ", "firm"), message))
+        # Set outright, since an automatic height would lay the whole screen out for every notice.
+        self.styles.height = len(self.app.paint(self.drawing, self.app.size.width - 2))
         self.display = True
-        self.refresh(layout=True)
         if self._timer:
             self._timer.stop()
         least, each = SECONDS_TO_READ

@@ -1,14 +1,15 @@
 """A list of any length whose rows may be of any height. It reads and draws only what is on screen."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from rich.console import RenderableType
 from rich.segment import Segment
+from rich.style import Style
 from textual import events
 from textual.cache import LRUCache
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
@@ -18,6 +19,7 @@ from bitacorista_tui.console.widgets.part import Part
 from bitacorista_tui.console.widgets.sources import FIRST, LAST, walk_list
 
 T = TypeVar("T", bound=Hashable)
+Line = list[Segment]
 SCROLL_STEP = 3  # lines
 CACHED_ROWS = 300
 
@@ -30,7 +32,7 @@ class Place(NamedTuple):
 
 
 TOP = Place(FIRST, 0)
-SPACE = Strip([], 0)
+SPACE: Line = []
 
 
 class Rows(Part, Widget, Generic[T], can_focus=True):
@@ -59,8 +61,11 @@ class Rows(Part, Widget, Generic[T], can_focus=True):
         self.more_above = self.more_below = False
         self._top = TOP
         self._must_reveal = False
-        self._view: list[tuple[Place, T, Strip]] | None = None
-        self._drawn: LRUCache[tuple[T, int], list[Strip]] = LRUCache(CACHED_ROWS)
+        self._view: list[tuple[Place, T, Line]] | None = None
+        self._frame: list[Line] | None = None  # as last painted
+        self._base_style = Style()
+        self._is_due = False
+        self._drawn: LRUCache[tuple[T, int], list[Line]] = LRUCache(CACHED_ROWS)
 
     def draw(self, row: T, width: int) -> RenderableType:
         raise NotImplementedError
@@ -101,8 +106,10 @@ class Rows(Part, Widget, Generic[T], can_focus=True):
             self.do_down()
 
     def redraw(self) -> None:
+        """Several calls in one action cost one repaint."""
         self._view = None
-        self.refresh()
+        if not self._is_due:
+            self._is_due = self.call_later(self._repaint)
 
     def do_down(self) -> None:
         self._step(1)
@@ -134,45 +141,66 @@ class Rows(Part, Widget, Generic[T], can_focus=True):
         event.stop()
         self._scroll(-SCROLL_STEP)
 
-    async def on_click(self, event: events.Click) -> None:
+    def on_click(self, event: events.Click) -> None:
         if (offset := event.get_content_offset(self)) is not None and offset.y < len(view := self._lines()):
             self._move(view[offset.y][0].position)
             self._must_reveal = False
             if event.chain == 2 or not self.can_focus:
-                await self.app.perform("open")
+                self.app.perform("open")
 
     def on_resize(self) -> None:
-        self._must_reveal = self.GUTTER > 0
+        self._must_reveal, self._frame = self.GUTTER > 0, None
         self.redraw()
+
+    def on_focus(self) -> None:
+        self._frame = None
+
+    on_blur = on_focus
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
-        self._view = None
+        self._frame = None
 
     def forget_drawings(self) -> None:
         self._drawn.clear()
         self.redraw()
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        lines = (strip for _, row in self.walk(FIRST, 1) for strip in self._strips(row, width))
-        return len(list(islice(lines, viewport.height))) or len(self._empty_strips(width))
+        lines = (line for _, row in self.walk(FIRST, 1) for line in self._lines_of(row, width))
+        return len(list(islice(lines, viewport.height))) or len(self._empty_lines(width))
 
     def render_line(self, y: int) -> Strip:
-        view, width, style = self._lines(), self.size.width, self.rich_style
-        if y >= len(view):
-            empty = [] if view else self._empty_strips(width)
-            return (empty[y] if y < len(empty) else Strip.blank(width)).apply_style(style)
-        place, row, strip = view[y]
-        if not self.GUTTER:
-            return strip.apply_style(style)
-        styles, is_current = self.app.painter.get_style, place.position == self.cursor
-        is_current = is_current and strip is not SPACE
-        is_active = self.has_focus or not self.can_focus
-        sign = "◆" if self.identity(row) in self.marked and not place.line else "▌" if is_current else " "
-        gutter = Segment(sign.ljust(self.GUTTER), styles("cursor" if is_active else "faint"))
-        if is_current and is_active and not self.IS_SPACED:
-            style += styles("selected")
-        return Strip([gutter, *strip], self.GUTTER + strip.cell_length).extend_cell_length(width).apply_style(style)
+        if self._frame is None:
+            self._frame, self._base_style = self._compose_frame(), self.rich_style
+        segments = Segment.adjust_line_length(self._frame[y] if y < len(self._frame) else [], self.size.width)
+        return Strip(Segment.apply_style(segments, self._base_style), self.size.width)
+
+    def _repaint(self) -> None:
+        """Only the lines that changed."""
+        self._is_due = False
+        if (before := self._frame) is None:
+            self.refresh()
+            return
+        self._frame = self._compose_frame()
+        if rows := [y for y, (old, new) in enumerate(zip_longest(before, self._frame)) if old != new]:
+            self.refresh(*(Region(0, y, self.size.width, 1) for y in rows))
+
+    def _compose_frame(self) -> list[Line]:
+        view = [self._with_gutter(*shown) if self.GUTTER else shown[2] for shown in self._lines()]
+        return view or self._empty_lines(self.size.width)
+
+    def _with_gutter(self, place: Place, row: T, line: Line) -> Line:
+        is_current = place.position == self.cursor and line is not SPACE
+        is_marked = self.identity(row) in self.marked and not place.line
+        if not (is_current or is_marked):
+            return [Segment(" " * self.GUTTER), *line]
+        styles, is_active = self.app.painter.get_style, self.has_focus or not self.can_focus
+        line = [
+            Segment(("◆" if is_marked else "▌").ljust(self.GUTTER), styles("cursor" if is_active else "faint")),
+            *line,
+        ]
+        is_shaded = is_current and is_active and not self.IS_SPACED
+        return list(Segment.apply_style(line, styles("selected"))) if is_shaded else line
 
     def _settle(self, position: int) -> None:
         """Puts the cursor on the row at that position, or on the nearest."""
@@ -189,7 +217,7 @@ class Rows(Part, Widget, Generic[T], can_focus=True):
         view = self._lines()
         if view and view[0][0].position == view[-1][0].position == self.cursor and self._has_more(step):
             edge, row, _ = view[-1 if step > 0 else 0]
-            if 0 <= edge.line + step < len(self._strips(row)):
+            if 0 <= edge.line + step < len(self._lines_of(row)):
                 self._scroll(step * SCROLL_STEP)
                 return
         if neighbour := next(self.walk(self.cursor + step, step), None):
@@ -219,11 +247,11 @@ class Rows(Part, Widget, Generic[T], can_focus=True):
             if lines > 0:
                 self._top = self._from(top, lines + 1)[-1][0]
             else:
-                self._top = self._above_end(top.position, len(self._strips(row)) - top.line - lines)
+                self._top = self._above_end(top.position, len(self._lines_of(row)) - top.line - lines)
             self.following = False
             self.redraw()
 
-    def _lines(self) -> list[tuple[Place, T, Strip]]:
+    def _lines(self) -> list[tuple[Place, T, Line]]:
         if self._view is None:
             self._view = []
             if self.size.height:
@@ -232,7 +260,7 @@ class Rows(Part, Widget, Generic[T], can_focus=True):
                 self.post_message(self.Viewed())
         return self._view
 
-    def _lay_out(self, height: int) -> list[tuple[Place, T, Strip]]:
+    def _lay_out(self, height: int) -> list[tuple[Place, T, Line]]:
         if self.following:
             self._top = self._above_end(LAST, height)
         elif self._must_reveal:
@@ -247,31 +275,30 @@ class Rows(Part, Widget, Generic[T], can_focus=True):
         self._top = self._top if self.more_above else TOP
         return lines[:height]
 
-    def _from(self, top: Place, count: int) -> list[tuple[Place, T, Strip]]:
+    def _from(self, top: Place, count: int) -> list[tuple[Place, T, Line]]:
         lines = (
-            (Place(position, index), row, strip)
+            (Place(position, index), row, line)
             for position, row in self.walk(top.position, 1)
-            for index, strip in islice(enumerate(self._strips(row)), top.line if position == top.position else 0, None)
+            for index, line in islice(enumerate(self._lines_of(row)), top.line if position == top.position else 0, None)
         )
         return list(islice(lines, count))
 
     def _above_end(self, position: int, lines: int) -> Place:
         """The place that is so many lines above the end of a row."""
         for earlier, row in self.walk(position, -1):
-            lines -= len(self._strips(row))
+            lines -= len(self._lines_of(row))
             if lines <= 0:
                 return Place(earlier, -lines)
         return TOP
 
-    def _strips(self, row: T, width: int | None = None) -> list[Strip]:
+    def _lines_of(self, row: T, width: int | None = None) -> list[Line]:
         width = max(1, (width or self.size.width) - self.GUTTER)
-        if (strips := self._drawn.get((row, width))) is None:
-            strips = self._drawn[row, width] = self.app.paint(self.draw(row, width), width) + [SPACE] * self.IS_SPACED
-        return strips
+        if (lines := self._drawn.get((row, width))) is None:
+            lines = self._drawn[row, width] = self.app.paint(self.draw(row, width), width) + [SPACE] * self.IS_SPACED
+        return lines
 
-    def _empty_strips(self, width: int) -> list[Strip]:
-        margin = Strip.blank(1 if self.GUTTER else 0)
-        return [margin + strip for strip in self.app.paint(self.draw_empty(), width - margin.cell_length)]
+    def _empty_lines(self, width: int) -> list[Line]:
+        return [[Segment(" " * self.GUTTER), *line] for line in self.app.paint(self.draw_empty(), width - self.GUTTER)]
 
 
 class Sheet(Rows[int]):
