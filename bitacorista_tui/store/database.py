@@ -49,7 +49,7 @@ class Database:
         self.restore = restore
         self._thread = ThreadState()
         self._connections: WeakSet[apsw.Connection] = WeakSet()
-        self._commits = 0
+        self.commits = 0  # made through this object, on any thread
         self._inode: int | None = None
 
     @property
@@ -131,7 +131,7 @@ class Database:
             thread.after_commit = None
             if connection.in_transaction:
                 connection.execute("ROLLBACK")
-        self._commits += 1
+        self.commits += 1
         for follower in followers:
             follower()
 
@@ -153,7 +153,7 @@ class Database:
     def version(self) -> tuple[bool, int, int]:
         """Differs from this thread's last answer whenever anyone has written since. Cheap enough to poll."""
         changes_elsewhere = self.value("PRAGMA data_version")
-        return self._thread.is_placeholder, changes_elsewhere, self._commits
+        return self._thread.is_placeholder, changes_elsewhere, self.commits
 
     def meta(self, key: str) -> str | None:
         value: str | None = self.value("SELECT value FROM meta WHERE key = ?", (key,))
