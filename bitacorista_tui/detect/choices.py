@@ -13,6 +13,7 @@ from bitacorista_tui.vocabulary import Tipo
 
 SHORT_NAME = 3  # words
 CONVINCING = 0.75  # the confidence that keeps an event whose subject nobody names
+SECOND_GUESS = 0.55  # and that keeps a guess when a rule has already found that type
 _ARTICLES = frozenset({"the", "a", "an", "el", "la", "los", "las", "un", "una", "*"})
 _LINKS = LISTS["because"] | {"que", "and", "y", "but", "pero", "so", "asi"}
 _PROPER = frozenset({NAME, CODE, NUMBER, QUOTED})
@@ -48,39 +49,55 @@ class Chooser:
         return _distinct(self._untangled(found)) if len(found) > 1 else found
 
     def _untangled(self, choices: list[Choice]) -> list[Choice]:
-        """The same words are not both chosen and ruled out. In "no, use Vue" the discard is what was proposed."""
+        """Drops the model's guesses that only repeat words which a stronger choice accounts for."""
+        ruled = {choice.finding.tipo for choice in choices if choice.finding.hit}
         kept = []
         for at, choice in enumerate(choices):
-            finding, words = choice.finding, set(choice.span)
-            rivals = [other.finding for other in choices[max(at - 3, 0) : at + 4] if words.intersection(other.span)]
-            if finding.hit or not any(rival.hit or rival.confidence > finding.confidence for rival in rivals):
+            finding = choice.finding
+            if finding.hit:
                 kept.append(choice)
-            elif finding.tipo == Tipo.DISCARD and self._offer.proposals:
-                kept.append(self._proposal(finding, self._offer.proposed()))
+            elif any(self._explains(other, choice) for other in choices[max(at - 3, 0) : at + 4]):
+                if finding.tipo == Tipo.DISCARD and self._offer.proposals:  # "no, use Vue" turns the proposal down
+                    kept.append(self._proposal(finding, self._offer.proposed()))
+            elif finding.tipo not in ruled or finding.confidence >= SECOND_GUESS:
+                kept.append(choice)
         return kept
+
+    def _explains(self, other: Choice, guess: Choice) -> bool:
+        if not (other.finding.hit or other.finding.confidence > guess.finding.confidence):
+            return False
+        reason = self._marked_reason(other) if other.finding.tipo == Tipo.DISCARD else _NOWHERE
+        return any(at in other.span or at in reason for at in guess.span)
 
     def _named(self, finding: Finding, slot: range | None) -> list[Choice]:
         """A rule's slot names the subject; else the model looks in the user's words, then in the assistant's."""
-        message, hit = self._message, finding.hit
+        message = self._message
         span = subjects.trim(message, slot) if slot else _NOWHERE
         if not (slot and span):
             span = _NOWHERE if self._only_answers(finding) else self._guess(finding)
         elif not _is_plain_name(message, span, slot):
             span = self._guess(finding, within=slot)
+        if not span or LISTS["pointer"].issuperset(message.of(span)):
+            return self._pointed_at(finding, span)
+        spans = subjects.parallel(message, span, message.sentences[finding.number])
+        return [Choice(finding, message.phrase(each), each) for each in spans]
+
+    def _pointed_at(self, finding: Finding, pointer: range) -> list[Choice]:
+        message, offer = self._message, self._offer
         sentence = message.sentences[finding.number]
-        if span and not LISTS["pointer"].issuperset(message.of(span)):
-            return [Choice(finding, message.phrase(each), each) for each in subjects.parallel(message, span, sentence)]
         item = grammar.list_number(message.words, sentence)
-        if item and item <= len(self._offer.options):
-            return [self._proposal(finding, self._offer.options[item - 1])._replace(guessed=True)]
-        if options := self._offer.picked(
-            message, span or (message.clause(hit.cue.start, sentence) if hit else sentence)
-        ):
-            return [self._proposal(finding, self._offer.head(option)) for option in options]
-        if any(word.isdigit() for word in message.of(span)):
-            return [Choice(finding, message.phrase(span), span)]
-        if self._offer.is_open or self._offer.proposals or finding.confidence >= CONVINCING:
-            return [self._proposal(finding, self._offer.proposed())]
+        if item and item <= len(offer.options):
+            answer = message.strip(sentence[2:], _ARTICLES)
+            if answer and CONTENT.issuperset(message.classes[answer.start : answer.stop]):
+                return [Choice(finding, message.phrase(answer), answer)]
+            return [self._proposal(finding, offer.options[item - 1])._replace(guessed=True)]
+        clause = message.clause(finding.hit.cue.start, sentence) if finding.hit else sentence
+        if options := offer.picked(message, pointer or clause):
+            return [self._proposal(finding, offer.head(option)) for option in options]
+        if any(word.isdigit() for word in message.of(pointer)):  # with no list on offer, "make it 3" names a value
+            return [Choice(finding, message.phrase(pointer), pointer)]
+        if offer.is_open or offer.proposals or finding.confidence >= CONVINCING:
+            return [self._proposal(finding, offer.proposed())]
         return []
 
     def _only_answers(self, finding: Finding) -> bool:
@@ -148,9 +165,8 @@ def _is_plain_name(message: Message, span: range, slot: range) -> bool:
     """Whether a trimmed slot needs no second opinion: it is short, and either a proper name or all that was said."""
     classes = message.classes[span.start : span.stop]
     whole = message.strip(slot, _ARTICLES, LISTS["after-subject"]).stop <= span.stop
-    return len(span) <= SHORT_NAME + 1 and (
-        whole or not _PROPER.isdisjoint(classes) or message.words[span.stop] in LISTS["purpose"]
-    )
+    named = whole or not _PROPER.isdisjoint(classes) or message.words[span.stop] in LISTS["purpose"]
+    return named and len(span) <= SHORT_NAME + 1
 
 
 def _distinct(choices: list[Choice]) -> list[Choice]:

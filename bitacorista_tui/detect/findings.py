@@ -9,7 +9,7 @@ from bitacorista_tui.detect.lexicon import CONTENT, LISTS
 from bitacorista_tui.detect.message import BREAKS, Message
 from bitacorista_tui.detect.model import TIPOS, Model, probability
 from bitacorista_tui.detect.offer import Offer
-from bitacorista_tui.detect.patterns import FIRM, INFERRED, LIKELY, NEVER
+from bitacorista_tui.detect.patterns import FIRM, HINT, LIKELY, NEVER
 from bitacorista_tui.detect.rules import Hit, RuleBook, core_rules
 from bitacorista_tui.vocabulary import CORE_TIPOS, Tipo
 
@@ -74,38 +74,45 @@ def _certainty(hit: Hit, odds: Odds) -> tuple[bool, float]:
 
 
 def _standing(message: Message, hits: list[Hit], odds: Odds) -> list[Hit]:
-    """The hits that make an event. Where cues overlap, the one that says most wins."""
-
-    def holds(hit: Hit) -> bool:
-        agreed = hit.rule.strength == LIKELY and odds.get(hit.rule.tipo, 0.0) >= PROMPTED
-        return (agreed or hit.rule.strength in (FIRM, INFERRED, NEVER)) and not (
-            hit.blocked or _is_routine(message, hit)
-        )
-
-    def rank(hit: Hit) -> tuple[bool, ...]:
-        """A discard goes first, since "we decided to drop X" also starts like a decision."""
-        strength = hit.rule.strength
-        return strength != NEVER, not hit.old, strength != FIRM, hit.rule.tipo != Tipo.DISCARD
-
+    """The hits that make an event, in the order said. Where they clash, the one that says most wins."""
     kept: list[Hit] = []
-    for hit in sorted(filter(holds, hits), key=lambda hit: (rank(hit), -len(hit.cue))):
-        beaten = hit.rule.tipo == Tipo.DISCARD and hit.rule.strength == LIKELY and any(other.old for other in kept)
-        if not beaten and not any(_clash(hit, other) for other in kept):
+    for hit in sorted((hit for hit in hits if _holds(message, hit, odds)), key=_precedence):
+        if not any(_clash(hit, stronger) for stronger in kept):
             kept.append(hit)
     return sorted((hit for hit in kept if hit.rule.strength != NEVER), key=lambda hit: hit.cue.start)
 
 
+def _holds(message: Message, hit: Hit, odds: Odds) -> bool:
+    if hit.blocked or hit.rule.strength == HINT:
+        return False
+    if hit.rule.strength == LIKELY and odds.get(hit.rule.tipo, 0.0) < PROMPTED:
+        return False
+    return not _is_routine(message, hit)
+
+
+def _precedence(hit: Hit) -> tuple[int, ...]:
+    """Among equals a discard goes first, since "we decided to drop X" also starts like a decision."""
+    strength = hit.rule.strength
+    return strength != NEVER, not hit.old, strength != FIRM, hit.rule.tipo != Tipo.DISCARD, -len(hit.cue)
+
+
 def _clash(hit: Hit, stronger: Hit) -> bool:
+    overlap = hit.cue.start in stronger.cue or stronger.cue.start in hit.cue
     same_type = hit.rule.tipo == stronger.rule.tipo
     if stronger.rule.strength == NEVER:
-        return same_type and (hit.cue.start in stronger.cue or stronger.cue.start in hit.cue)
+        return same_type and overlap
     # The model judged the sentence as a whole, so it vouches for only one likely rule of each type.
-    if same_type and not (
-        hit.subject and stronger.subject and (hit.rule.strength != LIKELY or hit.rule == stronger.rule)
-    ):
+    if hit.rule.strength == LIKELY and hit.rule != stronger.rule and (same_type or _also_discards(stronger, hit)):
         return True
-    taken = {*stronger.cue, *(stronger.subject or ()), *(stronger.old or ())} if same_type else set(stronger.cue)
-    return not taken.isdisjoint(hit.cue) or (same_type and hit.subject is not None and hit.subject.start in taken)
+    if not same_type:
+        return overlap
+    if not (hit.subject and stronger.subject):
+        return True
+    return overlap or hit.subject.start in {*stronger.subject[:4], *(stronger.old or ())}
+
+
+def _also_discards(contrast: Hit, hit: Hit) -> bool:
+    return bool(contrast.old) and hit.rule.tipo == Tipo.DISCARD
 
 
 def _is_routine(message: Message, hit: Hit) -> bool:

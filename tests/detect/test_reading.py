@@ -31,6 +31,8 @@ def test_a_decision_and_a_discard_with_its_reason():
         ("Let’s use C++", DECISION, "C++"),
         ("WE DECIDDED TO USE `uv`", DECISION, "uv"),
         ("let's go back to React after all", DECISION, "React"),
+        ("We decided not to drop React", DECISION, "React"),
+        ("decidimos no descartar React", DECISION, "React"),
         ("si, vamos con SQLite", DECISION, "SQLite"),
         ("descartamos React", DISCARD, "React"),
         ("olvidate de Mongo", DISCARD, "Mongo"),
