@@ -3,7 +3,7 @@
 An action works wherever the focused widget, or something around it, has a method called `do_` plus its id.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from textual.events import Key
@@ -130,6 +130,11 @@ class Keymap:
         return [_SHORT_NAMES.get(key, key) for key in self.keys[id]]
 
 
+def handler_of(chain: Iterable[object], *ids: str) -> Callable[[], object] | None:
+    """The first method for any of these actions, from the focused widget outwards."""
+    return next(filter(None, (getattr(part, f"do_{id}", None) for part in chain for id in ids)), None)
+
+
 def name_of(event: Key) -> str:
     """A key as it is written above: "?" rather than "question_mark"."""
     is_plain = event.is_printable and event.key != "space" and "+" not in event.key.removeprefix("shift+")
@@ -142,8 +147,5 @@ def is_character(key: str) -> bool:
 
 def _spelled(key: str) -> str:
     """People write "Ctrl+K," or "ESC"."""
-    return key if len(key) == 1 else _spelled_out(key.removesuffix(","))
-
-
-def _spelled_out(key: str) -> str:
+    key = key.removesuffix(",") or key
     return key if len(key) == 1 else {"esc": "escape"}.get(key.lower(), key.lower())

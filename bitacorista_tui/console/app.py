@@ -21,7 +21,7 @@ from textual.widgets import Input, TextArea
 
 from bitacorista_tui import clipboard, settings
 from bitacorista_tui.console import language, themes
-from bitacorista_tui.console.actions import Keymap, is_character, name_of
+from bitacorista_tui.console.actions import Keymap, handler_of, is_character, name_of
 from bitacorista_tui.console.background import Background
 from bitacorista_tui.console.language import t
 from bitacorista_tui.console.screens.home import Home
@@ -121,8 +121,7 @@ class ConsoleApp(Part, App[str]):
 
     def perform(self, *ids: str) -> bool:
         """Runs the one of these actions that is nearest to the focus. False if none works here."""
-        handlers = (getattr(part, f"do_{id}", None) for part in self.chain(self.screen) for id in ids)
-        if (handler := next(filter(None, handlers), None)) is None:
+        if (handler := handler_of(self.chain(self.screen), *ids)) is None:
             return False
         if not self.screen.is_modal:
             self._reported = ""

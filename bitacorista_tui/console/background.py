@@ -135,8 +135,8 @@ class Background:
         def work() -> Any:
             try:
                 return job.run()
-            except Refusal as refusal:
-                return refusal
+            except (Refusal, OSError) as failure:
+                return Refusal(str(failure))
 
         def ended(result: Any) -> None:
             self.jobs.remove(job)
@@ -186,6 +186,8 @@ class Background:
         sentences = [t("Took in {}, with {}.", *counts) if report["added"] else t("There was nothing new to take in.")]
         if report["unreadable"]:
             sentences.append(t("Records that could not be read: {}.", report["unreadable"]))
+        if report["added"]:
+            self.app.home.show_newest()
         self.app.say(" ".join([*sentences, *report["warnings"][:1]]))
         if report["refused"]:
             self.app.report(Refusal("\n".join(report["refused"])))

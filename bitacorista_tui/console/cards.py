@@ -31,13 +31,14 @@ def headline(entry: Entry) -> RenderableType:
     return line((f"{sign} {entry.id} {entry.tipo}", style), (" · ", "muted"), (entry.estado, style))
 
 
-def card(memory: Memory, entry: Entry) -> RenderableType:
-    """What it says, and why."""
+def card(memory: Memory, entry: Entry, *, quoting: bool = True) -> RenderableType:
+    """What it says, and why. Without `quoting`, the caller shows the words."""
     successor = memory.entries.many([entry.successor] if entry.successor else [])
     said_at = ", ".join(str(citation.exchange) for citation in memory.entries.citations(entry.number)[-MOST_LISTED:])
     place = f" {t('at {}', said_at)}," if said_at else ""
-    confidence = "" if entry.confirmed else f" · {t('{} sure', f'{memory.inbox.confidence(entry):.0%}')}"
-    quote = f"“{entry.contexto}”" if entry.contexto and entry.contexto.rstrip(".") not in entry.resumen else ""
+    confidence = "" if entry.confirmed else f" · {t('{} sure', f'{entry.confidence:.0%}')}"
+    adds_words = quoting and entry.contexto and entry.contexto.rstrip(".") not in entry.resumen
+    quote = f"“{entry.contexto}”" if adds_words else ""
     ending = t(ENDINGS.get(entry.ending, entry.ending)) if entry.ending else ""
     return stack(
         paragraph((entry.resumen, "bold")),
@@ -52,8 +53,8 @@ def card(memory: Memory, entry: Entry) -> RenderableType:
     )
 
 
-def titled_card(memory: Memory, entry: Entry) -> RenderableType:
-    return stack(headline(entry), card(memory, entry))
+def titled_card(memory: Memory, entry: Entry, *, quoting: bool = True) -> RenderableType:
+    return stack(headline(entry), card(memory, entry, quoting=quoting))
 
 
 def history(memory: Memory, entry: Entry) -> RenderableType:
@@ -64,7 +65,7 @@ def history(memory: Memory, entry: Entry) -> RenderableType:
             "" if index else t("History"),
             (moment(step.action.timestamp) + " ", "muted"),
             (t(step.action.verb), "strike" if step.action.undone else "relation"),
-            " " + "; ".join(map(reworded, step.details)),
+            ": " + "; ".join(map(reworded, step.details)),
         )
         for index, step in enumerate(steps[:MOST_LISTED])
     ]

@@ -1,5 +1,6 @@
 """Small Rich renderables that the panes share. People's words only ever enter them as plain text."""
 
+import re
 import time
 from collections.abc import Iterable
 
@@ -22,8 +23,10 @@ STATES = {
 CLIENTS = {"claude-code": "Claude Code", "codex": "Codex", "gemini": "Gemini CLI", "aider": "Aider"}
 CLIENTS |= {"specstory": "SpecStory", "chatgpt": "ChatGPT"}
 BLANK = Text()
+LONGEST_WORD = 20
 LONGEST_LINE = 400
 LONGEST_PARAGRAPH = 2000
+COLOUR_CODE = re.compile(r"\x1b\[[0-9;:]*[mK]")
 
 
 class Hanging:
@@ -82,9 +85,19 @@ class Spread:
         yield line(left, " ", self.right)
 
 
+def legible(text: str) -> str:
+    """Pasted terminal output loses its colours, and any other control code shows as a placeholder."""
+    return printable(COLOUR_CODE.sub("", text))
+
+
 def paragraph(*pieces: Piece) -> Text:
     """Text that wraps."""
     return Text.assemble(*(_safe(piece, LONGEST_PARAGRAPH) for piece in pieces))
+
+
+def aside(words: str) -> Text:
+    """A quiet remark, such as what an empty pane says."""
+    return paragraph((words, "muted"))
 
 
 def line(*pieces: Piece) -> Text:
@@ -109,8 +122,8 @@ def beside(*parts: RenderableType) -> RenderableType:
 
 def highlighted(text: str, quotes: Iterable[str] = ()) -> Text:
     """The text with its line breaks, and the quoted words marked."""
-    marked = Text(printable(text).expandtabs(4))
-    if words := [printable(quote).expandtabs(4) for quote in quotes if quote]:
+    marked = Text(legible(text).expandtabs(4))
+    if words := [legible(quote).expandtabs(4) for quote in quotes if quote]:
         marked.highlight_words(words, "highlight", case_sensitive=False)
     return marked
 
@@ -119,7 +132,10 @@ def excerpt(text: str, quotes: Iterable[str], lines: int, characters: int) -> st
     """The start of a long text or, if that would leave out the first of the quotes, the part around it."""
 
     def part_from(start: int) -> str:
-        return "\n".join(text[start : start + characters].split("\n")[:lines])
+        part = text[start : start + characters]
+        if text[start + characters :][:1].isalnum() and (gap := part.rfind(" ")) > max(0, characters - LONGEST_WORD):
+            part = part[:gap]
+        return "\n".join(part.split("\n")[:lines])
 
     quote = next((quote for quote in quotes if quote in text), "")
     at = text.find(quote)
@@ -163,5 +179,5 @@ def _safe(piece: Piece, longest: int) -> Piece:
         return piece
     text, style = (piece, "") if isinstance(piece, str) else piece
     if len(text) > longest or not text.isprintable():
-        text = printable(one_line(text[: 2 * longest], longest))
+        text = legible(one_line(text[: 2 * longest], longest))
     return text, style

@@ -16,6 +16,7 @@ ENGINE_OPENINGS = (
     "ruled out (unconfirmed)",
     "ruled out",
     "model:",
+    "Discussed:",
 )
 
 _translations: dict[str, str] = {}

@@ -8,8 +8,7 @@ from rich import markdown
 from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 from rich.syntax import Syntax
 
-from bitacorista_tui.console.drawing import highlighted
-from bitacorista_tui.text import printable
+from bitacorista_tui.console.drawing import highlighted, legible
 
 LONGEST_MARKDOWN = 20_000  # characters; past this, laying it out would hold up the keyboard
 
@@ -43,4 +42,4 @@ class _Reply(markdown.Markdown):
 def reply(text: str, quotes: Iterable[str] = (), *, dark: bool) -> RenderableType:
     """Plain if it has words to highlight, since those are quoted from the source."""
     quotes = [quote for quote in quotes if quote in text]
-    return highlighted(text, quotes) if quotes or len(text) > LONGEST_MARKDOWN else _Reply(printable(text), dark)
+    return highlighted(text, quotes) if quotes or len(text) > LONGEST_MARKDOWN else _Reply(legible(text), dark)

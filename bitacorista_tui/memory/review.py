@@ -17,6 +17,11 @@ if TYPE_CHECKING:
 _LINEAGE = (Link.SUPERSEDES, Link.MERGES)
 
 
+class Undoable(NamedTuple):
+    action: Action
+    entries: list[Entry]  # those that it touched
+
+
 class Undone(NamedTuple):
     action: Action
     entries: list[Entry]  # as they are again
@@ -124,6 +129,12 @@ class Review:
                 self.edges.add(Edge(number, source.number, Link.MERGES, 1.0, False))
             self.memory.notes.index(self.memory.entries.get(number))
             return self.memory.entries.get(number)
+
+    def undoable(self) -> Undoable | None:
+        """The step that `undo` would take back."""
+        changes = self.memory.store.journal.last_step()
+        touched = dict.fromkeys(change.entry for change in changes)
+        return Undoable(changes[0].action, self.memory.entries.many(touched)) if changes else None
 
     def undo(self) -> Undone:
         journal = self.memory.store.journal

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from bitacorista_tui import console
 from bitacorista_tui.console import actions, cards
+from bitacorista_tui.console.diagram import RELATIONS
 from bitacorista_tui.console.dialogs.help import MEANINGS
 from bitacorista_tui.console.language import ENGINE_OPENINGS
-from bitacorista_tui.console.panes.diagram import RELATIONS
 from bitacorista_tui.console.panes.search import SCOPES
 from bitacorista_tui.console.screens.review import QUESTIONS
 from bitacorista_tui.tracks.track import PRIORITIES, STATUSES

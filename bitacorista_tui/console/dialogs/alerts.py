@@ -20,7 +20,7 @@ MOST_ALERTS = 500
 def alert_picker(app: ConsoleApp) -> Picker:
     choices = [
         Choice(
-            line((f"⚠ {alert.entry.label} ", "discarded" if alert.confirmed else "inferred"), alert.quote),
+            line((f"⚠ {alert.entry.label}: ", "discarded" if alert.confirmed else "inferred"), alert.quote),
             partial(app.home.jump, Selection(alert.entry, alert.exchange, (alert.quote,))),
             str(alert.exchange) if alert.confirmed else f"{t('unconfirmed')} {alert.exchange}",
         )

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from bitacorista_tui.console.cards import titled_card
+from bitacorista_tui.console.diagram import RELATIONS
 from bitacorista_tui.console.dialogs.form import Field, Form
 from bitacorista_tui.console.dialogs.picker import Choice, Picker
 from bitacorista_tui.console.drawing import beside, line, named, stack
 from bitacorista_tui.console.language import t
-from bitacorista_tui.console.panes.diagram import RELATIONS
 from bitacorista_tui.memory import Memory
 from bitacorista_tui.memory.entries import IMPORTANCES
 from bitacorista_tui.records import Entry, Exchange, entry_number

@@ -1,10 +1,8 @@
 """The two ways to find an action: reading the list, and typing its name."""
 
-from collections.abc import Callable
-
 from rich.console import RenderableType
 
-from bitacorista_tui.console.actions import GROUPS, Keymap
+from bitacorista_tui.console.actions import GROUPS, Keymap, handler_of
 from bitacorista_tui.console.dialogs.dialog import Dialog
 from bitacorista_tui.console.dialogs.picker import Choice, Picker
 from bitacorista_tui.console.drawing import BLANK, STATES, Hanging, beside, line, paragraph, stack
@@ -41,15 +39,11 @@ class Help(Dialog):
 
 def palette(chain: list[Part], keymap: Keymap) -> Picker:
     """What works from where the focus is."""
-
-    def handler(id: str) -> Callable[[], object] | None:
-        return next(filter(None, (getattr(part, f"do_{id}", None) for part in chain)), None)
-
     choices = [
         Choice(line((f"{t(title)}: ", "muted"), t(action.help)), run, keymap.shown(action.id))
         for title, actions in GROUPS.items()
         for action in actions
-        if title != "Move" and action.id != "palette" and (run := handler(action.id))
+        if title != "Move" and action.id != "palette" and (run := handler_of(chain, action.id))
     ]
     return Picker(t("Commands"), choices)
 

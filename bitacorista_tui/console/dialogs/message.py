@@ -7,7 +7,7 @@ from pathlib import Path
 from rich.console import RenderableType
 
 from bitacorista_tui.console.dialogs.dialog import Dialog
-from bitacorista_tui.console.drawing import BLANK, highlighted, paragraph, stack
+from bitacorista_tui.console.drawing import BLANK, aside, highlighted, paragraph, stack
 from bitacorista_tui.console.language import t
 from bitacorista_tui.console.widgets.rows import Sheet
 from bitacorista_tui.errors import Refusal
@@ -31,5 +31,5 @@ class Failure(Dialog):
             return
         places = [f"{Path(frame.filename).name}:{frame.lineno}" for frame in traceback.extract_tb(error.__traceback__)]
         advice = t("This is a fault in Bitacorista. You can carry on."), " ", " › ".join(places[-3:])
-        body = stack(paragraph(f"{type(error).__name__}: {error}"), BLANK, paragraph(("".join(advice), "muted")))
+        body = stack(paragraph(f"{type(error).__name__}: {error}"), BLANK, aside("".join(advice)))
         super().__init__(t("Unexpected error"), Sheet(body))

@@ -7,7 +7,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from bitacorista_tui.console.dialogs.dialog import Dialog
-from bitacorista_tui.console.drawing import Spread, line, paragraph
+from bitacorista_tui.console.drawing import Spread, aside, line
 from bitacorista_tui.console.language import t
 from bitacorista_tui.console.widgets.boxes import Steering, TextBox
 from bitacorista_tui.console.widgets.rows import Rows
@@ -33,7 +33,7 @@ class Choices(Rows[int], can_focus=False):
         return Spread(line(choice.label), line((choice.note + " ", "muted")))
 
     def draw_empty(self) -> RenderableType:
-        return paragraph((t("Nothing matches."), "muted"))
+        return aside(t("Nothing matches."))
 
 
 class Picker(Steering, Dialog):

@@ -12,9 +12,13 @@ from bitacorista_tui.console.drawing import line, moment
 from bitacorista_tui.console.language import t
 from bitacorista_tui.memory import Memory, locate
 from bitacorista_tui.memory.locate import Place
+from bitacorista_tui.records import Session
+from bitacorista_tui.text import one_line
 
 if TYPE_CHECKING:
     from bitacorista_tui.console.app import ConsoleApp
+
+LONGEST_TITLE = 48
 
 
 def switcher(app: ConsoleApp) -> Picker:
@@ -37,6 +41,13 @@ def switcher(app: ConsoleApp) -> Picker:
     everything = [Choice(t("All sessions"), partial(app.home.show_session, None))] if app.session else []
     sessions = [
         Choice(session.name, partial(app.home.show_session, session), f"{t('session')} {moment(session.started)}")
-        for session in reversed(app.memory.sessions.newest())
+        for session in (_titled(app.memory, session) for session in reversed(app.memory.sessions.newest()))
     ]
     return Picker(t("Switch to"), [*everything, *memories, *sessions])
+
+
+def _titled(memory: Memory, session: Session) -> Session:
+    """One that has only a code goes by its opening words."""
+    opening = memory.log.after(0, 1, session.id) if session.name == session.code else []
+    words = opening and (opening[0].user or opening[0].assistant)
+    return session._replace(name=one_line(words[: 4 * LONGEST_TITLE], LONGEST_TITLE)) if words else session

@@ -31,6 +31,7 @@ class ChatPane(Pane):
         super().__init__(Log(), self.composer, title=t("Chat"), id="chat")
         self._reply: Reply | None = None
         self._newest_seen = 0
+        self._has_sent = False
 
     @property
     def selection(self) -> Selection:
@@ -129,6 +130,9 @@ class ChatPane(Pane):
             self._stream(self.memory.chat.send(text))
         else:
             self.memory.log.process(text)
+            if not self._has_sent:
+                self.app.say(t("Recorded. To get replies, choose an LLM in `bitacorista setup`."))
+        self._has_sent = True
         self.composer.clear()
         self.composer.save()
         if self.app.session:

@@ -7,8 +7,8 @@ from textual.timer import Timer
 from textual.widgets import TextArea
 
 from bitacorista_tui.console.drafts import Draft
+from bitacorista_tui.console.drawing import legible
 from bitacorista_tui.console.widgets.part import Part
-from bitacorista_tui.text import printable
 
 SAVE_AFTER = 0.5  # seconds without typing
 
@@ -16,7 +16,7 @@ SAVE_AFTER = 0.5  # seconds without typing
 class Composer(Part, TextArea):
     def __init__(self, draft: Draft, placeholder: str, pasted: Callable[[str], object]) -> None:
         """`pasted` decides what becomes of pasted text. It runs at once, before any key typed after it."""
-        super().__init__(printable(draft.read()), compact=True, highlight_cursor_line=False, placeholder=placeholder)
+        super().__init__(legible(draft.read()), compact=True, highlight_cursor_line=False, placeholder=placeholder)
         self.cursor_blink = False
         self.draft, self.pasted = draft, pasted
         self._saving: Timer | None = None
@@ -42,7 +42,7 @@ class Composer(Part, TextArea):
         self.pasted(text.replace("\r\n", "\n").replace("\r", "\n"))
 
     def type_in(self, text: str) -> None:
-        self.move_cursor(self.replace(printable(text), *self.selection).end_location)
+        self.move_cursor(self.replace(legible(text), *self.selection).end_location)
 
     def save(self) -> None:
         self._saving = None

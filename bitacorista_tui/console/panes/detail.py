@@ -1,7 +1,7 @@
 """The selected entry, explained."""
 
 from bitacorista_tui.console.cards import card, history
-from bitacorista_tui.console.drawing import paragraph, stack
+from bitacorista_tui.console.drawing import aside, stack
 from bitacorista_tui.console.language import t
 from bitacorista_tui.console.widgets.pane import Pane, Selection
 from bitacorista_tui.console.widgets.rows import Sheet
@@ -30,4 +30,4 @@ class DetailPane(Pane):
             self.list.update(stack(card(self.memory, entry), history(self.memory, entry)), keep_place=is_same)
         else:
             self.name_as(t("Detail"))
-            self.list.update(paragraph((t("Select an entry to see its words, its rule and its history."), "muted")))
+            self.list.update(aside(t("Select an entry to see its words, its rule and its history.")))

@@ -2,7 +2,7 @@
 
 from rich.console import RenderableType
 
-from bitacorista_tui.console.drawing import line, paragraph, stack
+from bitacorista_tui.console.drawing import aside, line, stack
 from bitacorista_tui.console.language import t
 from bitacorista_tui.console.panes.entries import EntryListPane, EntryRows
 from bitacorista_tui.records import Entry
@@ -19,7 +19,7 @@ class DiscardRows(EntryRows):
         )
 
     def draw_empty(self) -> RenderableType:
-        return paragraph((t("Nothing is ruled out. Try “Drop React, too complex.”"), "muted"))
+        return aside(t("Nothing is ruled out. Try “Drop React, too complex.”"))
 
     def reload(self) -> None:
         self.forget_drawings()  # what holds instead may have changed, though the row has not

@@ -6,7 +6,7 @@ from typing import Any
 
 from rich.console import RenderableType
 
-from bitacorista_tui.console.drawing import STATES, glyph, line, paragraph
+from bitacorista_tui.console.drawing import STATES, aside, glyph, line
 from bitacorista_tui.console.language import t
 from bitacorista_tui.console.widgets.pane import Pane, Selection
 from bitacorista_tui.console.widgets.rows import Rows
@@ -47,10 +47,8 @@ class EntryRows(Rows[Entry]):
 
     def draw_empty(self) -> RenderableType:
         if self.conditions:
-            return paragraph(
-                (t("None in this state. Press {} for the next.", self.app.keymap.shown("filter")), "muted")
-            )
-        return paragraph((t("Decisions land here as you talk. Try “We decided to use Vue.”"), "muted"))
+            return aside(t("None in this state. Press {} for the next.", self.app.keymap.shown("filter")))
+        return aside(t("Decisions land here as you talk. Try “We decided to use Vue.”"))
 
     def _page(self, start: int, step: int) -> list[tuple[int, Entry]]:
         bound: dict[str, Any] = {"below": 1 - start} if step > 0 else {"above": -start - 1, "oldest": True}

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from rich.console import RenderableType
 from rich.text import Text
 
-from bitacorista_tui.console.drawing import BLANK, Hanging, line, named, paragraph, stack
+from bitacorista_tui.console.diagram import Diagram, relation
+from bitacorista_tui.console.drawing import BLANK, Hanging, aside, line, named, stack
 from bitacorista_tui.console.language import counted, t
-from bitacorista_tui.console.panes.diagram import Diagram, relation
 from bitacorista_tui.console.widgets.pane import Pane, Selection
 from bitacorista_tui.console.widgets.part import Hint
 from bitacorista_tui.console.widgets.rows import Label, Rows
@@ -34,14 +34,14 @@ class Branches(Rows[Branch]):
 
     def draw(self, row: Branch, width: int) -> RenderableType:
         if row.via is None:
-            alone = paragraph((t("No edges. Press {} to link it.", self.app.keymap.shown("link")), "muted"))
+            alone = aside(t("No edges. Press {} to link it.", self.app.keymap.shown("link")))
             return stack(named(row.entry), None if self.rows[1:] else alone)
         words, style = relation(row.via.edge)
         arrow = f"{words} ▸ " if row.via.outgoing else f"◂ {words} "
         return line((row.guide, "faint"), (arrow, style), named(row.entry))
 
     def draw_empty(self) -> RenderableType:
-        return paragraph((t("Select an entry to see what it is linked to."), "muted"))
+        return aside(t("Select an entry to see what it is linked to."))
 
     def reload(self) -> None:
         self.forget_drawings()

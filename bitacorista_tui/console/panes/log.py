@@ -13,6 +13,7 @@ from bitacorista_tui.console.drawing import (
     Clipped,
     Flow,
     Hanging,
+    aside,
     client_name,
     excerpt,
     highlighted,
@@ -87,7 +88,7 @@ class Log(Rows[Row]):
     def draw_empty(self) -> RenderableType:
         keys = self.app.keymap.shown
         advice = t("No exchanges yet. Press {} to write one, or {} to import a file.", keys("write"), keys("import"))
-        return paragraph((advice, "muted"))
+        return aside(advice)
 
     def draw(self, row: Row, width: int) -> RenderableType:
         exchange = row.exchange

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rich.console import RenderableType
 
-from bitacorista_tui.console.drawing import glyph, line, paragraph, stack
+from bitacorista_tui.console.drawing import aside, glyph, line, stack
 from bitacorista_tui.console.language import counted, reworded, t
 from bitacorista_tui.console.widgets.boxes import Steering, TextBox
 from bitacorista_tui.console.widgets.pane import Pane, Selection
@@ -41,6 +42,17 @@ def parse_query(typed: str, now: float) -> tuple[str, dict[str, Any]]:
     return " ".join(words), filters
 
 
+class Asked(NamedTuple):
+    typed: str = ""
+    kind: str | None = None
+
+
+class Found(NamedTuple):
+    hits: tuple[Hit, ...] = ()
+    nothing: str = ""  # what to say if there are none
+    caveat: str = ""
+
+
 class Hits(Rows["Hit"], can_focus=False):
     nothing = ""  # why there are none
 
@@ -67,7 +79,7 @@ class Hits(Rows["Hit"], can_focus=False):
         )
 
     def draw_empty(self) -> RenderableType:
-        return paragraph((self.nothing or t("Filters: type:decision state:firme tag:ui from:ai since:7d"), "muted"))
+        return aside(self.nothing or t("Filters: type:decision state:firme tag:ui from:ai since:7d"))
 
 
 class SearchPane(Steering, Pane):
@@ -77,8 +89,8 @@ class SearchPane(Steering, Pane):
         self.typed = TextBox(placeholder=placeholder)
         super().__init__(Hits(), self.typed, title=t("Search"), id="search")
         self.kind: str | None = None
-        self._is_by_keyword = False
-        self._answered = ""  # the query that the hits are for
+        self._caveat = ""
+        self._answered = Asked()  # what the hits are for
         self._jump_when_found = False
 
     @property
@@ -93,6 +105,13 @@ class SearchPane(Steering, Pane):
         self.screen.set_focus(self.typed, scroll_visible=False)
         self.typed.select_all()
 
+    def reload(self) -> None:
+        """Hits are on screen only while it has the focus."""
+        if self.typed.has_focus and self.typed.value and not self._is_waiting:
+            self._look_up()
+
+    on_descendant_focus = reload
+
     def hints(self) -> tuple[str, ...]:
         return "open", "filter", "back"
 
@@ -100,9 +119,11 @@ class SearchPane(Steering, Pane):
         return {"open": t("jump"), "filter": t("kind")}
 
     def note(self) -> str:
+        if self._is_waiting:
+            return t("searching…")
         count = len(self.list.rows)
         hits = t("best {}", count) if count == MOST_HITS else counted(count, "hit", "hits")
-        return " · ".join([hits, *[t("by keyword only")] * self._is_by_keyword]) if self._answered else ""
+        return " · ".join(filter(None, (hits, self._caveat))) if self._answered.typed else ""
 
     def on_input_changed(self) -> None:
         self._look_up()
@@ -114,35 +135,43 @@ class SearchPane(Steering, Pane):
         self._look_up()
 
     def do_open(self) -> None:
-        self._jump_when_found = self._answered != self.typed.value
+        self._jump_when_found = self._is_waiting
         if not self._jump_when_found and self.list.current:
             self.app.home.jump(self.selection, to_entry=self.list.current.kind == Kind.ENTRY)
 
-    def _look_up(self) -> None:
-        typed, memory, session = self.typed.value, self.memory, self.app.session and self.app.session.id
-        kinds = [self.kind] if self.kind else None
-        self.app.spawn(
-            lambda: _find(memory, typed, kinds=kinds, session=session),
-            lambda found: self._show(typed, *found),
-            group="lookup",
-        )
+    @property
+    def _is_waiting(self) -> bool:
+        return self._answered != (self.typed.value, self.kind)
 
-    def _show(self, typed: str, hits: tuple[Hit, ...], nothing: str, is_by_keyword: bool) -> None:
-        self._answered, self._is_by_keyword, self.list.nothing = typed, is_by_keyword, nothing
-        self.list.show(hits, cursor=0)
+    def _look_up(self) -> None:
+        asked, session = Asked(self.typed.value, self.kind), self.app.session and self.app.session.id
+        self.app.spawn(partial(_find, self.memory, asked, session), partial(self._show, asked), group="lookup")
+        self.on_rows_viewed()
+
+    def _show(self, asked: Asked, found: Found) -> None:
+        is_new = asked != self._answered
+        self._answered, self._caveat, self.list.nothing = asked, found.caveat, found.nothing
+        self.list.show(found.hits, cursor=0 if is_new else None)
+        self.on_rows_viewed()
         if self._jump_when_found:
             self.do_open()
-        elif hits:
+        elif found.hits and is_new and self.typed.has_focus:
             self.post_message(self.Selected(self))
 
 
-def _find(memory: Memory, typed: str, **scope: Any) -> tuple[tuple[Hit, ...], str, bool]:
-    """The hits, what to say if there are none, and whether it went by keyword."""
+def _find(memory: Memory, asked: Asked, session: int | None) -> Found:
     try:
-        query, filters = parse_query(typed, memory.clock())
+        query, filters = parse_query(asked.typed, memory.clock())
         if not query:
-            return (), t("Add a word to look for.") if filters else "", False
-        hits = memory.search.find(query, MOST_HITS, **scope, **filters)
+            return Found(nothing=t("Add a word to look for.") if filters else "")
+        kinds = [asked.kind] if asked.kind else None
+        # The background embeds the backlog. Doing it here too would cost a second for each key.
+        hits = tuple(memory.search.find(query, MOST_HITS, kinds=kinds, session=session, catch_up=False, **filters))
     except Refusal as refusal:  # a filter half typed is no cause for a dialog
-        return (), str(refusal), False
-    return tuple(hits), t("Nothing found."), memory.search.notice is not None
+        return Found(nothing=str(refusal))
+    if memory.search.notice is None:
+        return Found(hits, t("Nothing found."))
+    if memory.search.is_ready:
+        return Found(hits, t("Nothing found."), t("partly by keyword"))
+    advice = t("Nothing has those words. To search by meaning, download the model from the palette.")
+    return Found(hits, advice, t("by keyword only"))

@@ -8,6 +8,7 @@ from bitacorista_tui.console.drawing import (
     BLANK,
     Hanging,
     Spread,
+    aside,
     client_name,
     file_size,
     line,
@@ -20,6 +21,7 @@ from bitacorista_tui.console.widgets.pane import Pane
 from bitacorista_tui.console.widgets.rows import Label, Rows
 
 MOST_LISTED = 4
+SETUP = "bitacorista setup"
 
 
 class Way(NamedTuple):
@@ -48,8 +50,9 @@ class WelcomePane(Pane):
             "It reads your AI conversations, notes what you decided and what you ruled out, "
             "and speaks up when a reply goes against it."
         )
-        advice = t("To have your assistant reminded by itself, run `bitacorista setup`.")
-        texts = Label(stack(paragraph(purpose), BLANK), id="purpose"), Label(paragraph((advice, "muted")), id="advice")
+        advice = aside(t("To have your assistant reminded by itself, run {}.", SETUP))
+        advice.highlight_words([SETUP], "markdown.code")
+        texts = Label(stack(paragraph(purpose), BLANK), id="purpose"), Label(advice, id="advice")
         super().__init__(Ways(), *texts, title=t("Welcome to Bitacorista"), id="welcome")
 
     def hints(self) -> tuple[str, ...]:
@@ -78,4 +81,4 @@ class WelcomePane(Pane):
 
     def do_open(self) -> None:
         if self.list.current:
-            getattr(self.screen, f"do_{self.list.current.action}")()
+            self.app.perform(self.list.current.action)

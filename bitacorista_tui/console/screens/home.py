@@ -124,6 +124,13 @@ class Home(Verdicts):
             pane.list.marked.clear()
             pane.list.go_to(FIRST)
 
+    def show_newest(self) -> None:
+        """After an import, unless the person has gone down the entries meanwhile."""
+        if not (self.entries.list.more_above or self.entries.list.marked):
+            self.entries.point_at_newest()
+            self.discards.list.go_to(FIRST)
+            self.is_stale = True
+
     def decided(self, message: str, entries: Sequence[Entry] = ()) -> None:
         super().decided(message, entries)
         if entries and self.pane is not self.graph:

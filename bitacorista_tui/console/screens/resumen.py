@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from rich.console import RenderableType
 from textual.containers import Horizontal
 
-from bitacorista_tui.console.drawing import Hanging, highlighted, line, paragraph, stack
+from bitacorista_tui.console.drawing import Hanging, aside, highlighted, line, paragraph, stack
 from bitacorista_tui.console.language import counted, t
 from bitacorista_tui.console.screens.page import Page
 from bitacorista_tui.console.widgets.boxes import TextBox
@@ -101,5 +101,5 @@ def _drawn(text: str) -> RenderableType:
         body.highlight_regex(re.compile(r"^\[.*?\]|\(E\d+, [\d-]+\)$"), "muted")
         return Hanging(line(("- ", "muted")), body)
 
-    nothing = paragraph((t("There is nothing to remind an assistant of yet."), "muted"))
+    nothing = aside(t("There is nothing to remind an assistant of yet."))
     return stack(*map(styled, text.split("\n"))) if text else nothing

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.console import RenderableType
 
 from bitacorista_tui.console.cards import titled_card
-from bitacorista_tui.console.drawing import BLANK, Hanging, beside, excerpt, highlighted, line, paragraph, stack
+from bitacorista_tui.console.drawing import BLANK, Hanging, aside, beside, excerpt, highlighted, line, stack
 from bitacorista_tui.console.language import t
 from bitacorista_tui.console.screens.verdicts import Verdicts
 from bitacorista_tui.console.widgets.pane import Pane
@@ -14,12 +14,19 @@ from bitacorista_tui.console.widgets.rows import Rows, Sheet
 from bitacorista_tui.memory.inbox import Item
 from bitacorista_tui.records import Entry
 from bitacorista_tui.text import one_line
+from bitacorista_tui.vocabulary import Tipo
 
 AHEAD = 60  # items read past the cursor
 CONTEXT = 6, 450  # lines, characters
 LEAD_IN = 160  # characters of the reply that the person was answering
-QUESTIONS = {"pending": "Is this right?", "conflict": "These conflict. Which holds?", "merge": "Do these say the same?"}
+QUESTIONS = {
+    "pending": "Is this right?",
+    "discard": "Did you rule this out?",
+    "conflict": "These conflict. Which holds?",
+    "merge": "Do these say the same?",
+}
 HINTS = {
+    "discard": ("confirm", "dismiss", "reject", "skip", "edit", "retype", "undo", "merge", "mark"),
     "pending": ("confirm", "reject", "dismiss", "skip", "edit", "retype", "undo", "merge", "mark"),
     "conflict": ("keep_first", "keep_second", "keep_both", "skip", "undo"),
     "merge": ("merge", "keep_both", "skip", "undo"),
@@ -64,7 +71,18 @@ class Review(Verdicts):
         self._return_to: set[int] = set()
 
     def hints(self) -> tuple[str, ...]:
-        return *(HINTS[self.queue.current.kind] if self.queue.current else ("undo",)), "back", "help"
+        return *HINTS.get(self._question, ("undo",)), "back", "help"
+
+    def labels(self) -> dict[str, str]:
+        """To reject a guessed discard is to agree with it, which "reject" would not tell anyone."""
+        is_discard = self._question == "discard" and not self.queue.marked
+        return {"confirm": t("yes"), "dismiss": t("no"), "reject": t("yes, because…")} if is_discard else {}
+
+    @property
+    def _question(self) -> str:
+        if (item := self.queue.current) is None:
+            return ""
+        return "discard" if item.other is None and item.entry.tipo == Tipo.DISCARD else item.kind
 
     def reload(self) -> None:
         items = self.memory.inbox.items(limit := max(0, self.queue.cursor) + AHEAD)
@@ -102,7 +120,7 @@ class Review(Verdicts):
         """Agrees with the question: the first of a conflict holds, or duplicates are merged."""
         if not self._pair() or self.queue.marked:
             super().do_confirm()
-        elif self.queue.current and self.queue.current.kind == "conflict":
+        elif self._question == "conflict":
             self.do_keep_first()
         else:
             self.do_merge()
@@ -129,7 +147,7 @@ class Review(Verdicts):
         self.decided(t("Kept both {} and {}.", first.id, second.id))
 
     def _prefer(self, winner: Entry, loser: Entry) -> None:
-        if self.queue.current and self.queue.current.kind == "merge":
+        if self._question == "merge":
             # Preferring one would rule the other out, and they say the same thing.
             self.memory.review.merge([winner.number, loser.number], winner.resumen)
         else:
@@ -152,9 +170,9 @@ class Review(Verdicts):
 
     def _explain(self) -> None:
         item = self.queue.current
-        self.context.name_as(t(QUESTIONS[item.kind]) if item else "")
+        self.context.name_as(t(QUESTIONS[self._question]) if item else "")
         if item is None:
-            self.sheet.update(paragraph((t("Guesses, conflicts and duplicates gather here as you talk."), "muted")))
+            self.sheet.update(aside(t("Guesses, conflicts and duplicates gather here as you talk.")))
         elif item.other is None:
             self.sheet.update(self._in_context(item.entry, with_lead_in=True))
         else:
@@ -163,14 +181,15 @@ class Review(Verdicts):
             self.sheet.update(beside(*(Hanging(line((f"{key} ", "key")), self._in_context(one)) for key, one in sides)))
 
     def _in_context(self, entry: Entry, *, with_lead_in: bool = False) -> RenderableType:
-        parts: list[RenderableType] = [titled_card(self.memory, entry)]
-        for citation in self.memory.entries.citations(entry.number)[-1:]:
+        latest = self.memory.entries.citations(entry.number)[-1:]
+        parts: list[RenderableType] = [titled_card(self.memory, entry, quoting=not latest)]
+        for citation in latest:
             exchange, quotes = self.memory.log.get(citation.exchange), [citation.quote]
             earlier = self.memory.log.before(exchange.n, 1, exchange.session) if with_lead_in else []
             parts.append(BLANK)
             if earlier and (reply := one_line((earlier[0].assistant or "")[-4 * LEAD_IN :])):
                 lead_in = reply if len(reply) <= LEAD_IN else "… " + reply[-LEAD_IN:].partition(" ")[2]
-                parts.append(Hanging(line((f"{t('ai'):4}", "ai")), paragraph((lead_in, "muted"))))
+                parts.append(Hanging(line((f"{t('ai'):4}", "ai")), aside(lead_in)))
             words = excerpt(exchange.user or citation.quote, quotes, *CONTEXT)
             parts.append(Hanging(line((f"{t('you'):4}", "you")), highlighted(words, quotes)))
         return stack(*parts)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 
-from bitacorista_tui.console.drawing import STATES, Spread, bar, line, named, paragraph, stack
+from bitacorista_tui.console.drawing import STATES, Spread, aside, bar, line, named, stack
 from bitacorista_tui.console.language import counted, t
 from bitacorista_tui.console.screens.page import Page
 from bitacorista_tui.console.widgets.pane import Pane
@@ -71,7 +71,7 @@ class Stats(Page):
         self.app.spawn(lambda: _figures(memory), self._show, group="lookup")
 
     def _show(self, figures: Figures) -> None:
-        counts, nothing = figures.counts, paragraph((t("Nothing yet."), "muted"))
+        counts, nothing = figures.counts, aside(t("Nothing yet."))
         self.panes[0].name_as(
             counted(counts.exchanges, "exchange", "exchanges"),
             counted(counts.entries, "entry", "entries"),

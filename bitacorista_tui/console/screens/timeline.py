@@ -4,21 +4,18 @@ from collections.abc import Iterator
 
 from rich.console import RenderableType
 
-from bitacorista_tui.console.drawing import Hanging, Spread, line, moment, paragraph, stack
-from bitacorista_tui.console.language import counted, t
+from bitacorista_tui.console.drawing import BLANK, Hanging, aside, line, moment, paragraph, stack
+from bitacorista_tui.console.language import counted, reworded, t
 from bitacorista_tui.console.screens.page import Page
 from bitacorista_tui.console.widgets.pane import Pane, Selection
-from bitacorista_tui.console.widgets.rows import Rows
+from bitacorista_tui.console.widgets.rows import Rows, Sheet
 from bitacorista_tui.console.widgets.sources import walk_pages
 from bitacorista_tui.memory.episodes import Episode
 
 PAGE = 12
-LABEL_WIDTH = 11
 
 
 class Episodes(Rows[Episode]):
-    IS_SPACED = True
-    GUTTER = 2
     count = 0
 
     def walk(self, start: int, step: int) -> Iterator[tuple[int, Episode]]:
@@ -29,24 +26,15 @@ class Episodes(Rows[Episode]):
         super().reload()
 
     def draw(self, row: Episode, width: int) -> RenderableType:
-        title = line(("● ", "relation"), (moment(row.timestamp) + "  ", "muted"), (row.title, "bold"))
-        notes = [counted(row.exchanges, "exchange", "exchanges"), *[t("worded by an LLM")] * bool(row.polished)]
-        lists = (
-            (t("did"), "muted", row.actions),
-            (t("outcome"), "firm", row.outcomes),
-            (t("left open"), "inferred", row.open_items),
+        size = counted(row.exchanges, "exchange", "exchanges")
+        return stack(
+            line(("● ", "relation"), row.title), line(("│ ", "faint"), (f"{moment(row.timestamp)} · {size}", "muted"))
         )
-        items = (
-            Hanging(line("  ", (("" if index else label).ljust(LABEL_WIDTH), style)), paragraph(item))
-            for label, style, words in lists
-            for index, item in enumerate(words)
-        )
-        return stack(Spread(title, line((" · ".join(notes) + " ", "muted"))), *items)
 
     def draw_empty(self) -> RenderableType:
         key = self.app.keymap.shown("checkpoint")
         advice = t("A session becomes an episode after an hour of quiet. Press {} to close the current one now.", key)
-        return paragraph((advice, "muted"))
+        return aside(advice)
 
     def _page(self, start: int, step: int) -> list[tuple[int, Episode]]:
         offset = start if step > 0 else max(0, start - PAGE + 1)
@@ -56,8 +44,8 @@ class Episodes(Rows[Episode]):
 
 class Timeline(Page):
     def __init__(self) -> None:
-        self.episodes = Episodes()
-        super().__init__(Pane(self.episodes, id="timeline"))
+        self.episodes, self.sheet = Episodes(), Sheet()
+        super().__init__(Pane(self.episodes, id="timeline"), Pane(self.sheet, id="episode"))
 
     def start(self) -> None:
         super().start()
@@ -66,6 +54,11 @@ class Timeline(Page):
 
     def reload(self) -> None:
         self.panes[0].name_as(t("Timeline"), counted(self.episodes.count, "episode", "episodes"))
+        self._explain(keep_place=True)
+
+    def on_pane_selected(self, message: Pane.Selected) -> None:
+        if message.pane.list is self.episodes:
+            self._explain()
 
     def hints(self) -> tuple[str, ...]:
         return "open", "checkpoint", "back", "help"
@@ -76,3 +69,22 @@ class Timeline(Page):
     def do_open(self) -> None:
         if episode := self.episodes.current:
             self.app.home.jump(Selection(exchange=episode.exchange))
+
+    def _explain(self, *, keep_place: bool = False) -> None:
+        episode = self.episodes.current
+        notes = (moment(episode.timestamp), t("worded by an LLM") if episode.polished else "") if episode else ()
+        self.panes[1].name_as(*notes)
+        self.sheet.update(stack(*_story(episode)) if episode else BLANK, keep_place=keep_place)
+
+
+def _story(episode: Episode) -> Iterator[RenderableType]:
+    yield paragraph((episode.title, "bold"))
+    lists = (
+        (t("Outcome"), "firm", episode.outcomes),
+        (t("Left open"), "inferred", episode.open_items),
+        (t("Did"), "relation", episode.actions),
+    )
+    for heading, style, items in lists:
+        if items:
+            yield from (BLANK, line((heading, style)))
+            yield from (Hanging(line(("• ", "muted")), paragraph(reworded(item))) for item in items)

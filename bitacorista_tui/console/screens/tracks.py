@@ -8,7 +8,7 @@ from rich.console import RenderableType
 
 from bitacorista_tui.console.dialogs.form import Field, Form
 from bitacorista_tui.console.dialogs.message import Question
-from bitacorista_tui.console.drawing import BLANK, Hanging, Spread, bar, highlighted, line, paragraph, stack
+from bitacorista_tui.console.drawing import BLANK, Hanging, Spread, aside, bar, highlighted, line, paragraph, stack
 from bitacorista_tui.console.language import t
 from bitacorista_tui.console.screens.page import Page
 from bitacorista_tui.console.widgets.pane import Pane
@@ -46,7 +46,7 @@ class TrackRows(Rows[Track]):
     def draw_empty(self) -> RenderableType:
         key = self.app.keymap.shown("new_track")
         advice = t("Tracks keep goals, tasks and decisions as Markdown in your repository. Press {} to start one.", key)
-        return paragraph((advice, "muted"))
+        return aside(advice)
 
 
 class TaskRows(Rows[Task]):
@@ -58,7 +58,7 @@ class TaskRows(Rows[Task]):
         return Hanging(box, paragraph((row.text, "muted" if row.done else "")))
 
     def draw_empty(self) -> RenderableType:
-        return paragraph((t("No tasks. Press {} to add one.", self.app.keymap.shown("add_task")), "muted"))
+        return aside(t("No tasks. Press {} to add one.", self.app.keymap.shown("add_task")))
 
 
 class Tracks(Page):
@@ -76,6 +76,9 @@ class Tracks(Page):
     def start(self) -> None:
         super().start()
         self.set_interval(LOOK_EVERY, self.reload)
+
+    def tab_order(self) -> list[Pane]:
+        return list(self.panes[:1] if self.has_class("-empty") else self.panes)
 
     def hints(self) -> tuple[str, ...]:
         if not self.tracks.current:
@@ -96,6 +99,7 @@ class Tracks(Page):
             first_active = next((index for index, track in enumerate(tracks) if track.status == "active"), 0)
             self.tracks.show(tracks, None if self.tracks.current else first_active)
             self.panes[0].name_as(t("Tracks"), t("not trusted") if project and not self.memory.tracks.trusted else "")
+            self.set_class(not (tracks or self._errors), "-empty")
             self._explain()
 
     def on_pane_selected(self, message: Pane.Selected) -> None:

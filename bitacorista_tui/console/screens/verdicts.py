@@ -4,14 +4,13 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from bitacorista_tui.console.cards import titled_card
-from bitacorista_tui.console.drawing import BLANK, named, paragraph, stack
+from bitacorista_tui.console.drawing import BLANK, aside, named, paragraph, stack
 from bitacorista_tui.console.language import counted, t
 from bitacorista_tui.console.screens.page import Page
 from bitacorista_tui.console.widgets.part import Hint
-from bitacorista_tui.errors import Busy, Refusal
 from bitacorista_tui.records import Entry
 from bitacorista_tui.text import one_line
-from bitacorista_tui.vocabulary import TIPOS, Estado
+from bitacorista_tui.vocabulary import TIPOS, Estado, Origin, Tipo
 
 MOST_SHOWN = 5
 
@@ -47,8 +46,11 @@ class Verdicts(Page):
 
         chosen = self.chosen()
         field = Field(t("Because"), placeholder=t("why not? Your assistant will be told"))
-        listed = stack(*(named(entry, entry.resumen) for entry in chosen[:MOST_SHOWN]))
-        self.app.open(Form(t("Rule out {}", _names(chosen)), [field], t("rule out"), reject, above=listed))
+        listed = [named(entry, entry.resumen) for entry in chosen[:MOST_SHOWN]]
+        if any(entry.tipo == Tipo.DISCARD for entry in chosen):
+            key = self.app.keymap.shown("dismiss")
+            listed.append(aside(t("This upholds the discard. If you never ruled it out, cancel and press {}.", key)))
+        self.app.open(Form(t("Rule out {}", _names(chosen)), [field], t("rule out"), reject, above=stack(*listed)))
 
     def do_retype(self) -> None:
         def retype(tipo: str) -> None:
@@ -136,12 +138,20 @@ class Verdicts(Page):
         self.app.open(Question(t("Erase for good?"), body, t("erase"), agreed))
 
     def do_undo(self) -> None:
-        try:
-            undone = self.memory.review.undo()
-        except Busy:
-            raise
-        except Refusal as refusal:
-            raise Hint(t(str(refusal))) from refusal
+        """There is no redo, so it asks before it takes back what the detector or an agent did."""
+        from bitacorista_tui.console.dialogs.message import Question
+
+        if (step := self.memory.review.undoable()) is None:
+            raise Hint(t("There is nothing to undo."))
+        if step.action.origin == Origin.PERSON:
+            self._undo()
+            return
+        listed = (named(entry, entry.resumen) for entry in step.entries[:MOST_SHOWN])
+        warning = paragraph(t("The last change, “{}”, was not a verdict of yours. It touched:", t(step.action.verb)))
+        self.app.open(Question(t("Undo it?"), stack(warning, BLANK, *listed), t("undo"), self._undo))
+
+    def _undo(self) -> None:
+        undone = self.memory.review.undo()
         ids = [entry.id for entry in undone.entries] + undone.removed
         self.decided(t("Undid “{}” on {}.", t(undone.action.verb), ", ".join(ids[:MOST_SHOWN])), undone.entries)
 

@@ -80,10 +80,14 @@ class Header(Bar):
             notes.append(self.key_hint("take", app.keymap.shown("take"), t("take in {}", len(background.unread))))
         counts = []
         if self.pending:
-            counts.append(self.button("review", (counted(self.pending, "pendiente", "pendientes"), "inferred")))
+            counts.append(self._count("review", counted(self.pending, "pendiente", "pendientes"), "inferred"))
         if self.alerts:
-            counts.append(self.button("alerts", (counted(self.alerts, "alerta", "alertas"), "discarded")))
+            counts.append(self._count("alerts", counted(self.alerts, "alerta", "alertas"), "discarded"))
         return Spread(line(Text("   ").join([place, *notes])), line((" · ", "muted")).join(counts))
+
+    def _count(self, action: str, words: str, style: str) -> Text:
+        key = self.app.keymap.shown(action)
+        return self.button(action, (words, style), (f" ({key})" if key else "", "muted"))
 
 
 class Activity(Bar):

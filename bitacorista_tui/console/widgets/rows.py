@@ -61,6 +61,7 @@ class Rows(Part, Widget, Generic[T], can_focus=True):
         self.more_above = self.more_below = False
         self._top = TOP
         self._must_reveal = False
+        self._shows_cursor = True
         self._view: list[tuple[Place, T, Line]] | None = None
         self._frame: list[Line] | None = None  # as last painted
         self._base_style = Style()
@@ -149,7 +150,8 @@ class Rows(Part, Widget, Generic[T], can_focus=True):
                 self.app.perform("open")
 
     def on_resize(self) -> None:
-        self._must_reveal, self._frame = self.GUTTER > 0, None
+        self._must_reveal |= self.GUTTER > 0 and self._shows_cursor
+        self._frame = None
         self.redraw()
 
     def on_focus(self) -> None:
@@ -273,6 +275,7 @@ class Rows(Part, Widget, Generic[T], can_focus=True):
         self.more_below = len(lines) > height
         self.more_above = self._top != TOP and bool(self._top.line or next(self.walk(self._top.position - 1, -1), None))
         self._top = self._top if self.more_above else TOP
+        self._shows_cursor = any(place.position == self.cursor for place, _, _ in lines[:height])
         return lines[:height]
 
     def _from(self, top: Place, count: int) -> list[tuple[Place, T, Line]]:

@@ -1,11 +1,12 @@
-"""Where a list gets its rows. Each row has a position, which grows down the screen but may skip numbers."""
+"""Where a list gets its rows. Each row has a position, which grows down the screen but may skip numbers.
+
+A walk yields (position, row) from a position on, that one included: down if the step is 1, up if it is -1.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 T = TypeVar("T")
-# Yields (position, row) from a position on, that one included: down if the step is 1, up if it is -1.
-Walk = Callable[[int, int], Iterator[tuple[int, T]]]
 FIRST, LAST = -(2**61), 2**61
 
 

@@ -91,10 +91,14 @@ class Search:
         """Takes an entry's vector from a caller who ran the model in use."""
         self._indexer.remember(number, vector)
 
+    @property
+    def is_ready(self) -> bool:
+        """Whether there is a working model."""
+        return self._indexer.embedder.installed() and not self._indexer.problem
+
     def status(self) -> Status:
-        indexer = self._indexer
-        model, ready = indexer.embedder, indexer.embedder.installed() and not indexer.problem
-        return Status(model.name, ready, model.download_bytes, indexer.count_waiting(), indexer.problem)
+        indexer, model = self._indexer, self._indexer.embedder
+        return Status(model.name, self.is_ready, model.download_bytes, indexer.count_waiting(), indexer.problem)
 
     def model_problem(self) -> str | None:
         """Checks the model thoroughly, and says what is wrong with it."""
