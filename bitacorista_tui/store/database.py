@@ -33,6 +33,7 @@ class ThreadState(_local):
     connection: apsw.Connection | None = None
     is_placeholder = False
     has_vector_extension = False
+    data_version: int | None = None  # kept for the length of a write, when nobody else can change it
     gathered: dict[Callable[[list[Any]], object], list[Any]]
     after_commit: list[Callable[[], object]] | None = None  # a list while this thread is writing
 
@@ -128,7 +129,7 @@ class Database:
         except apsw.Error as error:
             raise explain(error, self.path) from error
         finally:
-            thread.after_commit = None
+            thread.after_commit = thread.data_version = None
             if connection.in_transaction:
                 connection.execute("ROLLBACK")
         self.commits += 1
@@ -152,8 +153,16 @@ class Database:
 
     def version(self) -> tuple[bool, int, int]:
         """Differs from this thread's last answer whenever anyone has written since. Cheap enough to poll."""
-        changes_elsewhere = self.value("PRAGMA data_version")
+        changes_elsewhere = self.changes_elsewhere()
         return self._thread.is_placeholder, changes_elsewhere, self.commits
+
+    def changes_elsewhere(self) -> int:
+        """A number that differs whenever another connection has written."""
+        thread = self._thread
+        version: int = thread.data_version or self.value("PRAGMA data_version")
+        if thread.after_commit is not None:
+            thread.data_version = version
+        return version
 
     def meta(self, key: str) -> str | None:
         value: str | None = self.value("SELECT value FROM meta WHERE key = ?", (key,))

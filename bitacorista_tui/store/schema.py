@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 APPLICATION_ID = 0x42495441  # "BITA"
 MIGRATIONS = os.path.join(os.path.dirname(__file__), "migrations")
 FORMAT_VERSION = 1
+CHECKPOINT_PAGES = 8000  # at the default of 1,000, an ingest waits for the disk after nearly every batch
 OLD_TOOL_TABLES = {"entries", "edges", "exchanges", "session_meta"}
 
 
@@ -29,6 +30,7 @@ def prepare(database: Database, connection: apsw.Connection) -> None:
     version = _identify(database)
     connection.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0)
     connection.execute("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000; PRAGMA temp_store = MEMORY")
+    connection.wal_autocheckpoint(CHECKPOINT_PAGES)
     if version != FORMAT_VERSION:
         _upgrade(database, connection)
 

@@ -53,7 +53,7 @@ class _Shelf(_local):
         filed.setdefault(term, {})[phrase] = terms
 
     def _read(self, terms: Set[str]) -> Filed:
-        version = (self.store.connection, self.store.value("PRAGMA data_version"))
+        version = (self.store.connection, self.store.changes_elsewhere())
         if version != self.version or len(self.asked) > MOST_REMEMBERED:
             self.version, self.asked, self.filed = version, set(), {}
         if new := terms - self.asked:
