@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO
 
 from bitacorista_tui.errors import Refusal
 from bitacorista_tui.text import printable
@@ -48,6 +48,12 @@ def command(*arguments: Argument) -> Callable[[Handler], Handler]:
         return handler
 
     return declare
+
+
+def read_within_limit(stream: TextIO) -> str:
+    if len(text := stream.read(LONGEST_INPUT + 1)) > LONGEST_INPUT:
+        raise Refusal(f"The input is over the limit of {LONGEST_INPUT:,} characters. Split it.")
+    return text
 
 
 class Invocation:
@@ -93,11 +99,7 @@ class Invocation:
 
     def text(self, value: str) -> str:
         """The argument itself, or all of stdin for `-`."""
-        if value != "-":
-            return value
-        if len(text := sys.stdin.read(LONGEST_INPUT + 1)) > LONGEST_INPUT:
-            raise Refusal(f"The input is over the limit of {LONGEST_INPUT:,} characters. Split it.")
-        return text
+        return read_within_limit(sys.stdin) if value == "-" else value
 
     def ask(self, question: str) -> str:
         """One line from the person; empty at the end of input."""

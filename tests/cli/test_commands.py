@@ -170,3 +170,15 @@ def test_an_option_may_stand_between_two_words(run, ask):
 
 def test_a_mistyped_file_does_not_pass_for_an_empty_memory(run):
     assert "no memory at" in run("entries", "--db", "typo.db").stderr
+
+
+def test_check_reads_a_file_that_is_named(run, project):
+    run("process", "--user", "Drop React, too complex.")
+    (project / "plan.md").write_text("\ufeffI recommend React.\r\n", "utf-8")
+    assert "too complex" in run("check", "plan.md", code=1).stdout
+
+
+def test_check_says_when_it_leaves_untrusted_tracks_out(run):
+    run("tracks", "init")
+    run("tracks", "trust", "--revoke")
+    assert "bitacora trust" in run("check", "Use React.").stderr

@@ -1,6 +1,8 @@
 """The drift guard on the command line: its past alerts, and a check for scripts and git hooks."""
 
-from bitacorista_tui.cli.invocation import Invocation, argument, command, count
+import os
+
+from bitacorista_tui.cli.invocation import Invocation, argument, command, count, read_within_limit
 from bitacorista_tui.cli.lines import alert_line
 from bitacorista_tui.records import Alert
 
@@ -13,12 +15,19 @@ def alertas(cli: Invocation) -> None:
     cli.emit(map(Alert.as_json, alerts), lines, "No reply has gone against a discard.")
 
 
-@command(argument("text", nargs="?", default="-", help="what to check; stdin if left out"))
+@command(argument("text", nargs="?", default="-", help="a text or a file; stdin if left out"))
 def check(cli: Invocation) -> int:
     """Check a text, or the lines that a diff adds, against what is ruled out.
 
     Exits 1 if it recommends or uses a confirmed discard. An unconfirmed one only warns.
     """
-    alerts = cli.memory.guard.check(cli.text(cli.args.text))
+    if os.path.isfile(cli.args.text):
+        with open(cli.args.text, encoding="utf-8-sig", errors="replace") as file:
+            text = read_within_limit(file)
+    else:
+        text = cli.text(cli.args.text)
+    if notice := cli.memory.tracks.notice:
+        cli.notice(notice)
+    alerts = cli.memory.guard.check(text)
     cli.emit(map(Alert.as_json, alerts), map(alert_line, alerts))
     return int(any(alert.confirmed for alert in alerts))
