@@ -49,6 +49,8 @@ def measure_history(table: Table, size: int, work: Path, options: argparse.Names
 
     table.add("Baseline", size, commands.baselines(history))
     table.add("CLI", size, commands.take_in(history, embed=size <= options.embed_up_to))
+    if size > options.embed_up_to:
+        output_of("benchmarks.stand_ins")
     table.put("File size", size, f"{(project / 'sesion.db').stat().st_size / 1e6:.0f} MB")
     if size <= options.peers_up_to:
         with exchanges.open("w") as file:
@@ -57,9 +59,9 @@ def measure_history(table: Table, size: int, work: Path, options: argparse.Names
         table.add("MemPalace 3.11", size, peers.mempalace(options.cache, history, work))
     table.add("CLI", size, commands.everyday())
     table.add("Hook", size, commands.hooks(project))
-    for interface, costs in report_of("benchmarks.warm").items():
+    for interface, costs in json.loads(output_of("benchmarks.warm")).items():
         table.add(interface, size, costs)
-    for name, figure in report_of("benchmarks.console", "sesion.db").items():
+    for name, figure in json.loads(output_of("benchmarks.console", "sesion.db")).items():
         table.put(f"Console: {name}", size, str(figure))
 
 
@@ -70,9 +72,9 @@ def measure_tracks(table: Table, count: int, work: Path, options: argparse.Names
         table.add("bitacora-cli 1.1.1", count, commands.tracks(peers.bitacora(options.cache), root))
 
 
-def report_of(module: str, *arguments: str) -> dict:
+def output_of(module: str, *arguments: str) -> bytes:
     environment = {**os.environ, "PYTHONPATH": str(HERE.parent)}
-    return json.loads(subprocess.check_output([sys.executable, "-m", module, *arguments], env=environment))
+    return subprocess.check_output([sys.executable, "-m", module, *arguments], env=environment)
 
 
 def main() -> None:
@@ -82,7 +84,12 @@ def main() -> None:
     parser.add_argument(
         "--peers-up-to", type=int, default=10_000, help="the largest size to run the peers on; 0 for none"
     )
-    parser.add_argument("--embed-up-to", type=int, default=100_000, help="the largest size to run `index` on")
+    parser.add_argument(
+        "--embed-up-to",
+        type=int,
+        default=10_000,
+        help="the largest size to run `index` on; larger ones get stand-in vectors",
+    )
     parser.add_argument("--peer-python", default=sys.executable, help="one whose sqlite3 can load extensions")
     parser.add_argument(
         "--cache", type=Path, default=Path.home() / ".cache" / "bitacorista-benchmarks", help="for peers"
