@@ -53,7 +53,7 @@ def _classified(lines: Lines) -> Iterator[tuple[str, str]]:
         if started := _STARTED.match(line):
             fence, has_line_ends = Fence(), next(runs, True)
             yield _START, started[1]
-        elif is_aiders and (line.startswith("#### ") or line == "####"):
+        elif is_aiders and line[:5].rstrip() == "####":
             yield USER, line[5:].removesuffix(_LINE_END)
         elif is_aiders and (line.startswith("> ") or line == ">"):
             yield _OUTPUT, line

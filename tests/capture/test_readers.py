@@ -290,6 +290,10 @@ def test_aider_with_its_trailing_spaces_stripped():
     ]
 
 
+def test_aider_copied_from_a_web_page():
+    assert [turn.user for turn in reading("# aider chat started at 2026-08-11 09:00:00\n\n####\xa0Hi  \n")] == ["Hi"]
+
+
 def test_pasted_labels():
     text = "Title\nSystem: no\n**TÚ:** ```\nAI: in code\n```\n  User: indented\n**Claude**: Sí.\nia: Más.\nMe:\nbye"
     assert read(text) == [("```\nAI: in code\n```\n  User: indented", "Sí.\n\nMás."), ("bye", None)]
