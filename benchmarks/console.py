@@ -24,6 +24,7 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from bitacorista_tui import folders
+from bitacorista_tui.console.background import FEW_TO_INDEX
 from bitacorista_tui.memory import Memory
 
 COLUMNS, LINES = 140, 40
@@ -33,6 +34,7 @@ BACKLOG = 30_000  # exchanges to ingest, which outlasts the key presses
 NEWEST = b"Xylophone"
 # Along the entries, the descartes and the log, and through a review: each key changes the screen.
 KEYS = "j" * 14 + "k" * 4 + "3jjjk" + "1" + "k" * 8 + "jjj" + "2r" + "ssc" + "u" + "\x1b"
+QUERY = "which database did we choose" + "\x7f" * 28  # typed, then deleted
 ESCAPE_SEQUENCE = re.compile(rb"\x1b\[[0-9;?<>=$ ]*[A-Za-z]")
 KITTY_ESCAPE = "\x1b[27u"  # a bare escape would be held back, in case it opened a sequence
 
@@ -79,9 +81,9 @@ class Terminal:
         while self.read(quiet):
             pass
 
-    def key_milliseconds(self) -> list[float]:
+    def key_milliseconds(self, keys: str = KEYS) -> list[float]:
         times = []
-        for key in islice(cycle(KEYS), KEY_PRESSES):
+        for key in islice(cycle(keys), KEY_PRESSES):
             self.drain(BETWEEN_KEYS)
             sent = time.perf_counter()
             self.send(key)
@@ -136,10 +138,13 @@ def measure(source: str, work: Path) -> dict[str, float]:
         "newest exchange on screen, ms": milliseconds_to_newest(db),
         "the same with one exchange, ms": milliseconds_to_newest(tiny),
     }
+    with Memory(db) as memory:
+        status = memory.search.status()
     with Terminal("--db", db) as terminal:
         terminal.until(lambda text: NEWEST in text)
-        time.sleep(3)
-        terminal.send("N")  # stops the indexing of any backlog
+        if status.ready and status.waiting > FEW_TO_INDEX:
+            terminal.until(lambda text: b"Indexing" in text)
+            terminal.send("N")  # a console that is indexing is not idle
         terminal.drain(6)
         before = terminal.cpu_seconds()
         time.sleep(IDLE_SECONDS)
@@ -148,12 +153,12 @@ def measure(source: str, work: Path) -> dict[str, float]:
         terminal.send(f"\x1b\x1b2gi{work / 'backlog.jsonl'}\r")
         terminal.until(lambda text: b"Taking in" in text)
         figures["key press p95 while ingesting, ms"] = p95(terminal.key_milliseconds())
-    with Terminal("--db", db) as terminal, Memory(db) as memory:
-        if memory.search.status().ready:
+    with Terminal("--db", db) as terminal:
+        if status.ready:
             terminal.until(lambda text: b"Indexing" in text)
             figures["key press p95 while indexing, ms"] = p95(terminal.key_milliseconds())
-        terminal.send("\x1b\x1b/which database did we choose")
-        terminal.until(lambda text: b" hit" in text or b"best " in text)
+        terminal.send("\x1b\x1b/")
+        figures["key press p95 while searching, ms"] = p95(terminal.key_milliseconds(QUERY))
         time.sleep(2)
         figures["peak memory, MB"] = terminal.peak_megabytes()
     return {name: round(figure, 2 if figure < 10 else None) for name, figure in figures.items()}

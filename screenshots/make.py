@@ -31,25 +31,28 @@ SHOTS = {
     "console": Shot("1"),
     "console-small": Shot("1", SMALL),
     "console-light-es": Shot("1", theme=themes.LIGHT.name, language="es"),
-    "review": Shot("r", (100, 26)),
-    "graph": Shot("/ P o s t g r e s ctrl+t enter v", (110, 26)),
+    "review": Shot("r", (124, 18)),
+    "graph": Shot("/ P o s t g r e s ctrl+t enter v", (110, 22)),
     "search": Shot("/ d a t a b a s e"),
-    "resumen": Shot("p", (100, 30)),
-    "timeline": Shot("E", (100, 30)),
-    "stats": Shot("S", (100, 28)),
-    "tracks": Shot("T j", (100, 26)),
+    "resumen": Shot("p", (100, 36)),
+    "timeline": Shot("E", (110, 26)),
+    "stats": Shot("S", (110, 26)),
+    "tracks": Shot("T j", (110, 26)),
 }
 
 
 def to_png(svg: str) -> bytes:
     """The fonts that Rich names are rarely installed, and without one the picture has no text."""
     svg = svg.replace("Fira Code", "DejaVu Sans Mono").replace("arial", "DejaVu Sans")
+    svg = svg.replace("font-size: 20px", "font-size: 21px")  # so that its box lines meet from row to row
     return bytes(resvg_py.svg_to_bytes(svg_string=svg))
 
 
 async def take(shot: Shot) -> bytes:
     settings.save(theme=shot.theme, language=shot.language)
     with example_memory(lambda: NOW) as memory:
+        if not memory.search.is_ready:
+            memory.search.fetch_model()
         memory.search.index()
         app = ConsoleApp(memory, live=False, is_example=True)
         async with app.run_test(size=shot.size) as pilot:

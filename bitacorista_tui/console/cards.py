@@ -36,7 +36,8 @@ def card(memory: Memory, entry: Entry, *, quoting: bool = True) -> RenderableTyp
     successor = memory.entries.many([entry.successor] if entry.successor else [])
     said_at = ", ".join(str(citation.exchange) for citation in memory.entries.citations(entry.number)[-MOST_LISTED:])
     place = f" {t('at {}', said_at)}," if said_at else ""
-    confidence = "" if entry.confirmed else f" · {t('{} sure', f'{entry.confidence:.0%}')}"
+    is_estimated = not entry.confirmed and entry.confidence < 1
+    confidence = f" · {t('{} sure', f'{entry.confidence:.0%}')}" if is_estimated else ""
     adds_words = quoting and entry.contexto and entry.contexto.rstrip(".") not in entry.resumen
     quote = f"“{entry.contexto}”" if adds_words else ""
     ending = t(ENDINGS.get(entry.ending, entry.ending)) if entry.ending else ""
@@ -46,11 +47,17 @@ def card(memory: Memory, entry: Entry, *, quoting: bool = True) -> RenderableTyp
         fact(t("Now"), ending) if ending else None,
         fact(t("Instead"), named(successor[0])) if successor else None,
         fact(t("Said"), quote, (f"{place} {local_date(entry.timestamp)}"[not quote :], "muted")),
-        fact(t("Rule"), reworded(entry.why.removeprefix("rule: ")), (confidence, "inferred")) if entry.why else None,
+        fact(t("Rule"), _rule(entry.why), (confidence, "inferred")) if entry.why else None,
         fact(t("By"), t(AUTHORS[entry.origin])) if entry.origin in AUTHORS else None,
         fact(t("Tags"), ", ".join(entry.tags)) if entry.tags else None,
         fact(t("Expires"), moment(entry.expires)) if entry.expires else None,
     )
+
+
+def _rule(why: str) -> str:
+    """A rule goes by its name in the data files, which is not translated."""
+    name = why.removeprefix("rule: ")
+    return reworded(why) if name == why else f"“{name}”"
 
 
 def titled_card(memory: Memory, entry: Entry, *, quoting: bool = True) -> RenderableType:

@@ -128,6 +128,13 @@ def highlighted(text: str, quotes: Iterable[str] = ()) -> Text:
     return marked
 
 
+def bullet(words: str) -> RenderableType:
+    """A line of a resumen or an episode, with the type before it and the id after it played down."""
+    body = highlighted(words)
+    body.highlight_regex(r"^\[.*?\]|\(E\d+(, [^()]+)?\)$", "muted")
+    return Hanging(line(("- ", "muted")), body)
+
+
 def excerpt(text: str, quotes: Iterable[str], lines: int, characters: int) -> str:
     """The start of a long text or, if that would leave out the first of the quotes, the part around it."""
 

@@ -14,6 +14,7 @@ async def test_a_message_of_two_lines_is_recorded_and_its_entries_shown(console,
         assert memory.log.get(1).user == "We decided to use Vue.\nDrop React, too complex."
         assert "✓ E001 Vue   ✗ E002 React" in person.sees("#chat")
         assert person.app.home.chat.composer.text == ""
+        assert "To get replies, choose an LLM" in person.sees()
 
 
 async def test_a_draft_survives_quitting_without_its_secrets(console, shop):

@@ -1,10 +1,13 @@
+import threading
+
 import pytest
 
 from bitacorista_tui import clipboard
+from bitacorista_tui.console.drawing import excerpt
 from bitacorista_tui.console.panes.search import parse_query
 from bitacorista_tui.memory import Memory
 from bitacorista_tui.records import Turn
-from tests.console.conftest import POSTGRES, REACT, say
+from tests.console.conftest import POSTGRES, REACT, REDIS, say
 
 AWKWARD = "[/tmp] [bold]x List<T> {0} &#13; :smile:"
 
@@ -27,6 +30,7 @@ async def test_an_alert_is_under_its_reply_and_one_key_copies_a_correction(conso
         await person.press("Y", "G", "!", "enter")
         assert copied == [shop.guard.correction(shop.guard.alerts()[0])]
         assert "React for this form" in person.highlighted()
+        assert person.app.home.discards.list.current.number == REACT
 
 
 async def test_with_no_clipboard_the_terminal_is_asked_and_nothing_claims_success(console, shop, monkeypatch):
@@ -147,7 +151,7 @@ async def test_the_mouse_selects_scrolls_and_presses_keys(console, shop):
 async def test_any_pane_zooms_and_tab_moves_the_zoom(console, shop):
     async with console(shop, (80, 24)) as person:
         await person.press("1", "z")
-        for title in ("Chat", "Entries", "Descartes", "Graph", "E010", "Search"):
+        for title in ("Chat", "Entries", "Descartes", "Graph", "E002", "Search"):
             assert person.sees().splitlines()[1].startswith(f"╭─ {title}")
             assert person.sees().splitlines()[1].count("╭") == 1
             await person.press("tab")
@@ -166,3 +170,68 @@ async def test_the_switcher_narrows_to_a_session_and_opens_a_namespace(console, 
         assert "Less salt." in person.sees()
         await person.press("o", ["shop"], "enter")
         assert "address form" in person.sees()
+
+
+async def test_an_unnamed_session_goes_by_its_opening_words(console, memory):
+    say(memory, "Less salt in the bread.", "Noted.")
+    async with console(memory) as person:
+        await person.press("o", ["salt"], "enter")
+        assert "shop · Less salt in the bread." in person.sees("Header")
+
+
+async def test_search_leaves_the_backlog_to_the_background_and_says_so(console, shop, model):
+    async with console(shop) as person:
+        await person.press("/", ["kilns"])
+        assert "partly by keyword" in person.sees("#search")
+        assert shop.search.vector(POSTGRES) is None
+
+
+async def test_with_no_model_an_empty_search_says_how_to_get_one(console, shop):
+    async with console(shop) as person:
+        await person.press("/", ["zeppelin"])
+        assert "To search by meaning" in person.sees("#search")
+
+
+async def test_a_slow_search_says_that_it_is_under_way(console, shop, monkeypatch):
+    done = threading.Event()
+    monkeypatch.setattr(shop.search, "find", lambda *query, **filters: done.wait(20) and [])
+    async with console(shop) as person:
+        await person.press("/")
+        await person.pilot.press("k")
+        await person.sees_soon("searching…")
+        done.set()
+        await person.sees_soon("0 hits")
+
+
+async def test_hits_keep_up_with_the_memory(console, shop):
+    async with console(shop) as person:
+        await person.press("/", "ctrl+t", "ctrl+t", ["kilns"], "enter")
+        await person.press("D", "enter", "/")
+        assert "Kilns fire" not in person.sees("#search")
+        say(shop, "The kilns are electric.", "Noted.")
+        await person.sees_soon("electric")
+        await person.wait()
+        assert "electric" in person.sees("#search")
+
+
+async def test_new_entries_stay_in_view_when_the_pane_is_resized(console, shop):
+    async with console(shop, (80, 24)) as person:
+        for number in range(12):
+            shop.entries.add("idea", f"Idea {number}")
+        await person.sees_soon("Idea 11")
+        await person.pilot.resize_terminal(80, 30)
+        await person.wait()
+        assert "Idea 11" in person.sees("#entries")
+        assert person.app.home.entries.list.current.number == REDIS
+
+
+async def test_pasted_terminal_output_loses_its_colour_codes(console, memory):
+    say(memory, "It says \x1b[1;31mFAILED\x1b[0m again", "So \x1b[32mfix\x1b[m it")
+    async with console(memory) as person:
+        await person.paste("now \x1b[32mPASSED\x1b[0m")
+        assert all(words in person.sees("#chat") for words in ("says FAILED again", "So fix it", "now PASSED"))
+
+
+def test_an_excerpt_ends_at_a_word():
+    assert excerpt("the project makes sense", [], 2, 14) == "the project …"
+    assert excerpt("x" * 40, [], 2, 14) == "x" * 14 + " …"

@@ -56,6 +56,13 @@ async def test_importing_a_file_and_failing_to(console, memory, project):
         assert "Took in 1 exchange" in person.sees()
 
 
+async def test_after_an_import_its_newest_entry_is_selected(console, shop, project):
+    (project / "notes.txt").write_text("We decided to use Svelte.\n", encoding="utf-8")
+    async with console(shop) as person:
+        await person.press("i", ["notes.txt"], "enter")
+        assert "Svelte" in person.sees("#detail")
+
+
 @pytest.fixture
 def slow_hub(monkeypatch):
     """A model hub on loopback that answers nothing until the test is over."""
@@ -105,13 +112,18 @@ async def test_the_timeline_takes_a_checkpoint_and_jumps(console, shop):
         assert "1 episode" in person.sees()
         await person.press("K")
         assert "2 episodes" in person.sees()
-        await person.press("G", "enter")
+        assert "Checkout" in person.sees("#episode")
+        await person.press("G")
+        assert "The stack" in person.sees("#episode")
+        await person.press("enter")
         assert "exchange 1" in person.sees()
 
 
 async def test_a_track_is_started_ticked_logged_filed_under_and_compacted(console, shop, project):
     async with console(shop) as person:
-        await person.press("T", "n", ["Checkout"], "enter", "C")
+        await person.press("T", "tab")
+        assert "Tasks" not in person.sees()
+        await person.press("n", ["Checkout"], "enter", "C")
         assert "pending tasks" in person.sees()
         await person.press("a", ["Pay"], "enter", "enter", *["space", "j"] * 4, "l", ["TEST: ok -> 3 passed"], "enter")
         await person.press("escape", "G", "F")

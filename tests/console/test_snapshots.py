@@ -9,6 +9,7 @@ SIZES = pytest.mark.parametrize("size", [(80, 24), (200, 60)], ids=["small", "wi
 SCREENS = {
     "home": [],
     "review": ["r"],
+    "review-discard": ["r", "s"],
     "graph": ["G", ["kkkk"], "v"],
     "search": ["/", "ctrl+t", "ctrl+t", ["kilns"]],
     "merge": ["j", "m", ["E1"], "enter"],

@@ -1,4 +1,4 @@
-from tests.console.conftest import BACKUPS, MYSQL, PAYPAL, PNPM, POSTGRES, REACT, REDIS, STRIPE, TAILWIND, VUE
+from tests.console.conftest import BACKUPS, MYSQL, PAYPAL, PNPM, POSTGRES, REACT, REDIS, STRIPE, TAILWIND, VUE, say
 
 
 def estado(memory, number):
@@ -153,3 +153,48 @@ async def test_duplicates_are_merged_or_kept_from_the_inbox(console, memory):
         await person.press("r", "m", "enter", "3")
         assert [entry.ending for entry in memory.entries.many([1, 2, 3, 4])] == ["merged", "merged", None, None]
         assert memory.inbox.items() == []
+
+
+async def test_a_guessed_discard_is_asked_about_in_words_that_cannot_be_misread(console, shop):
+    async with console(shop, (80, 24)) as person:
+        await person.press("r", "s")
+        assert "Did you rule this out?" in person.sees()
+        assert "c yes  d no  x yes, because…" in person.sees()
+        await person.press("x")
+        assert "This upholds the discard" in person.sees("#box")
+        await person.press("escape", "d")
+        assert not shop.entries.get(REDIS).ruled_out
+
+
+async def test_a_guess_is_as_sure_as_when_it_was_made(console, shop):
+    with shop.action("capture", "detector", undoable=False):
+        shop.store.entries.update(REDIS, confidence=0.6)
+    for number in range(40):
+        shop.log.process(f"Filler {number}", detecting=False)
+    async with console(shop) as person:
+        assert "60% sure" in person.sees("#detail")
+
+
+async def test_undo_asks_before_taking_back_what_an_agent_did(console, shop):
+    async with console(shop) as person:
+        await person.press("c")
+        noted = shop.entries.add("idea", "Sell gift cards", origin="agent")
+        await person.press("u")
+        assert "Sell gift cards" in person.sees("#box")
+        await person.press("escape")
+        assert shop.entries.many([noted.number])
+        await person.press("u", "enter", "u")
+        assert (shop.entries.many([noted.number]), estado(shop, REDIS)) == ([], "INFERIDO")
+
+
+async def test_with_nothing_to_undo_it_says_so(console, memory):
+    async with console(memory) as person:
+        await person.press("u")
+        assert "There is nothing to undo" in person.sees()
+
+
+async def test_words_taken_from_a_reply_leave_their_markdown_behind(console, memory):
+    say(memory, "Plan?", "## Steps\n- **Glaze before firing**")
+    async with console(memory) as person:
+        await person.press("1", "a", ["glaze"], "enter", "enter")
+        assert memory.entries.get(1).resumen == "Glaze before firing"

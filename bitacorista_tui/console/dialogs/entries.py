@@ -21,6 +21,7 @@ MOST_OFFERED = 200
 MOST_FOUND = 20
 SIDE_BY_SIDE = 2
 SENTENCE_END = re.compile(r"(?<=[.!?…])\s+|\s*\n\s*")
+MARKDOWN_EDGES = re.compile(r"^(?:[-*>]\s+|#+\s+)?(?:\*\*)?|\*\*$")
 
 
 def add_dialog(memory: Memory, exchange: Exchange | None, then: Done, open: Callable[[Form], object]) -> Form | Picker:
@@ -131,6 +132,11 @@ def _unnoted(memory: Memory, exchange: Exchange) -> list[tuple[str, str]]:
     return [
         (sentence, speaker)
         for speaker, text in ((t("you"), exchange.user), (t("ai"), exchange.assistant))
-        for sentence in SENTENCE_END.split(text or "", MOST_OFFERED)[:MOST_OFFERED]
-        if any(map(str.isalpha, sentence)) and not any(sentence.rstrip(".") in quote for quote in quoted)
+        for sentence in _sentences(text or "")
+        if not any(sentence.rstrip(".") in quote for quote in quoted)
     ]
+
+
+def _sentences(text: str) -> list[str]:
+    bare = (MARKDOWN_EDGES.sub("", piece) for piece in SENTENCE_END.split(text, MOST_OFFERED)[:MOST_OFFERED])
+    return [sentence for sentence in bare if any(map(str.isalpha, sentence))]

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from bitacorista_tui.console.app import ConsoleApp
 
 LONGEST_TITLE = 48
+MOST_TITLED = 200  # each costs a query
 
 
 def switcher(app: ConsoleApp) -> Picker:
@@ -39,9 +40,10 @@ def switcher(app: ConsoleApp) -> Picker:
         if path != app.memory.path
     ]
     everything = [Choice(t("All sessions"), partial(app.home.show_session, None))] if app.session else []
+    newest = app.memory.sessions.newest()[::-1]
     sessions = [
         Choice(session.name, partial(app.home.show_session, session), f"{t('session')} {moment(session.started)}")
-        for session in (_titled(app.memory, session) for session in reversed(app.memory.sessions.newest()))
+        for session in (*(_titled(app.memory, session) for session in newest[:MOST_TITLED]), *newest[MOST_TITLED:])
     ]
     return Picker(t("Switch to"), [*everything, *memories, *sessions])
 

@@ -16,6 +16,7 @@ from bitacorista_tui.vocabulary import ESTADOS, PASSING_TIPOS, Estado
 
 PAGE = 12
 FEW = 4
+TYPE_WIDTH = 14
 ROOMY = 56  # columns, from which the types line up
 VIEWS: list[dict[str, Any]] = [
     {},
@@ -39,7 +40,7 @@ class EntryRows(Rows[Entry]):
 
     def draw(self, row: Entry, width: int) -> RenderableType:
         is_faded = row.estado == Estado.OBSOLETE or row.tipo in PASSING_TIPOS
-        tipo, words = (f"{row.tipo:11}", row.resumen) if width >= ROOMY else (row.tipo, row.label)
+        tipo, words = (row.tipo.ljust(TYPE_WIDTH), row.resumen) if width >= ROOMY else (row.tipo, row.label)
         tags = "".join(f" #{tag}" for tag in row.tags)
         style = "muted" if is_faded else STATES[row.estado][1]
         pieces = (f" {row.id} ", "muted"), (tipo, style), (f" {words}", "muted" if is_faded else ""), (tags, "relation")
@@ -70,6 +71,12 @@ class EntryListPane(Pane):
     def note(self) -> str:
         return t("{} marked", len(self.list.marked)) if self.list.marked else ""
 
+    def point_at(self, entry: Entry) -> None:
+        """If it is listed."""
+        found = next(self.list.walk(-entry.number, 1), None)
+        if found and found[1].number == entry.number:
+            self.list.go_to(found[0])
+
     def do_mark(self) -> None:
         self.list.toggle_mark()
 
@@ -93,12 +100,6 @@ class EntriesPane(EntryListPane):
 
     def on_resize(self) -> None:
         self.reload()
-
-    def point_at(self, entry: Entry) -> None:
-        """If it is listed."""
-        found = next(self.list.walk(-entry.number, 1), None)
-        if found and found[1].number == entry.number:
-            self.list.go_to(found[0])
 
     def point_at_newest(self) -> None:
         """Passing over a few questions, which nobody needs to act on."""

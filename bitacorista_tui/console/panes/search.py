@@ -126,6 +126,7 @@ class SearchPane(Steering, Pane):
         return " · ".join(filter(None, (hits, self._caveat))) if self._answered.typed else ""
 
     def on_input_changed(self) -> None:
+        self._jump_when_found = False
         self._look_up()
 
     def do_filter(self) -> None:

@@ -99,6 +99,8 @@ class Home(Verdicts):
             self.graph.show(entry)
         if entry and source not in (self.entries, self.discards):
             self.entries.point_at(entry)
+        if entry and entry.ruled_out and source is not self.discards:
+            self.discards.point_at(entry)
 
     def _fresh(self, entry: Entry | None) -> Entry | None:
         return next(iter(self.memory.entries.many([entry.number])), None) if entry else None

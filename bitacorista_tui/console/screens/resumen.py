@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from typing import TYPE_CHECKING
 
 from rich.console import RenderableType
 from textual.containers import Horizontal
 
-from bitacorista_tui.console.drawing import Hanging, aside, highlighted, line, paragraph, stack
+from bitacorista_tui.console.drawing import aside, bullet, line, paragraph, stack
 from bitacorista_tui.console.language import counted, t
 from bitacorista_tui.console.screens.page import Page
 from bitacorista_tui.console.widgets.boxes import TextBox
@@ -97,9 +96,7 @@ def _drawn(text: str) -> RenderableType:
     def styled(words: str) -> RenderableType:
         if not words.startswith("- "):
             return paragraph((words, "heading" if words.endswith(":") else "muted"))
-        body = highlighted(words[2:])
-        body.highlight_regex(re.compile(r"^\[.*?\]|\(E\d+, [\d-]+\)$"), "muted")
-        return Hanging(line(("- ", "muted")), body)
+        return bullet(words[2:])
 
     nothing = aside(t("There is nothing to remind an assistant of yet."))
     return stack(*map(styled, text.split("\n"))) if text else nothing

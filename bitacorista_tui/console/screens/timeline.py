@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rich.console import RenderableType
 
-from bitacorista_tui.console.drawing import BLANK, Hanging, aside, line, moment, paragraph, stack
+from bitacorista_tui.console.drawing import BLANK, aside, bullet, line, moment, paragraph, stack
 from bitacorista_tui.console.language import counted, reworded, t
 from bitacorista_tui.console.screens.page import Page
 from bitacorista_tui.console.widgets.pane import Pane, Selection
@@ -87,4 +87,4 @@ def _story(episode: Episode) -> Iterator[RenderableType]:
     for heading, style, items in lists:
         if items:
             yield from (BLANK, line((heading, style)))
-            yield from (Hanging(line(("• ", "muted")), paragraph(reworded(item))) for item in items)
+            yield from (bullet(reworded(item)) for item in items)
