@@ -4,7 +4,6 @@ Other screens and the dialogs are imported when first opened, to keep the first 
 """
 
 from functools import partial
-from importlib import import_module
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
@@ -89,24 +88,34 @@ class Page(Part, Screen[None]):
         order = self.tab_order()
         self.visit(order[(order.index(self.pane) + step) % len(order)] if self.pane in order else order[0])
 
-    def _go(self, name: str) -> None:
+    def _go(self, page: "Page") -> None:
         self.app.go_home()
-        self.app.open(getattr(import_module(f"{__package__}.{name}"), name.title())())
+        self.app.open(page)
 
     def do_review(self) -> None:
-        self._go("review")
+        from bitacorista_tui.console.screens.review import Review
+
+        self._go(Review())
 
     def do_resumen(self) -> None:
-        self._go("resumen")
+        from bitacorista_tui.console.screens.resumen import Resumen
+
+        self._go(Resumen())
 
     def do_timeline(self) -> None:
-        self._go("timeline")
+        from bitacorista_tui.console.screens.timeline import Timeline
+
+        self._go(Timeline())
 
     def do_stats(self) -> None:
-        self._go("stats")
+        from bitacorista_tui.console.screens.stats import Stats
+
+        self._go(Stats())
 
     def do_tracks(self) -> None:
-        self._go("tracks")
+        from bitacorista_tui.console.screens.tracks import Tracks
+
+        self._go(Tracks())
 
     def do_search(self) -> None:
         self.app.go_home()
