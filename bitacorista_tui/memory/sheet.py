@@ -12,7 +12,7 @@ from bitacorista_tui.vocabulary import Origin, Tipo
 if TYPE_CHECKING:
     from bitacorista_tui.memory.entries import Ruling
     from bitacorista_tui.memory.inbox import Pair
-    from bitacorista_tui.memory.tracks import ActiveTrack
+    from bitacorista_tui.store.tracks import TrackSummary
 
 LONGEST_TEXT = 240
 OPEN_TASKS = 4
@@ -76,7 +76,7 @@ class Sheet:
             if self._add("conflicts", f"{self._say('versus', *sides)} {_mark(pair.first)}"):
                 self.conflicts.append(pair)
 
-    def add_tracks(self, tracks: Iterable[ActiveTrack]) -> None:
+    def add_tracks(self, tracks: Iterable[TrackSummary]) -> None:
         for track in tracks:
             tasks = "; ".join(inert(task, 80) for task in track.open_tasks[:OPEN_TASKS])
             more = f" (+{len(track.open_tasks) - OPEN_TASKS})" if len(track.open_tasks) > OPEN_TASKS else ""
