@@ -193,3 +193,12 @@ def test_the_command_reads_what_it_can_and_names_the_rest(run, project):
     assert json.loads(done.stdout)["added"] == 2
     assert "table.csv is not a transcript" in done.stderr
     assert run("ingest", "-", stdin="User: hi\nAI: hello").stdout.startswith("Added 1 exchange from 1 file")
+
+
+def test_a_message_over_the_limit_costs_only_itself(memory, monkeypatch):
+    monkeypatch.setattr("bitacorista_tui.memory.capture.ingest.LONGEST_MESSAGE", 10)
+    report = memory.capture.ingest_text(
+        jsonl({"user": "far too long a prompt"}, {"user": "short", "assistant": "far too long"})
+    )
+    assert [(exchange.user, exchange.assistant) for exchange in memory.log.every()] == [("short", None)]
+    assert (report.unreadable, report.as_json()["skipped"]) == (2, 0)

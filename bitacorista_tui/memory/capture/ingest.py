@@ -142,8 +142,7 @@ class Ingest:
         batch: list[Turn] = []
         characters, is_whole = 0, False
         with self._noting_faults(reading.source.name, reading.source.named):
-            for turn in reading:
-                turn = _within_limits(turn, reading)
+            for turn in _within_limits(reading):
                 batch.append(turn)
                 characters += len(turn.user or "") + len(turn.assistant or "")
                 if len(batch) == BATCH_TURNS or characters > BATCH_CHARACTERS:
@@ -165,12 +164,15 @@ class Ingest:
             self.report.refused.append(f"Cannot read {name}: {error.strerror or error}.")
 
 
-def _within_limits(turn: Turn, reading: Reading) -> Turn:
-    user, reply = (text if len(text or "") <= LONGEST_MESSAGE else None for text in (turn.user, turn.assistant))
-    if user is not turn.user or reply is not turn.assistant:
+def _within_limits(reading: Reading) -> Iterator[Turn]:
+    for turn in reading:
+        user, reply = (text if len(text or "") <= LONGEST_MESSAGE else None for text in (turn.user, turn.assistant))
+        if user is turn.user and reply is turn.assistant:
+            yield turn
+            continue
         reading.skip(f"a message is longer than {LONGEST_MESSAGE:,} characters")
-        return turn._replace(user=user, assistant=reply)
-    return turn
+        if user or reply:
+            yield turn._replace(user=user, assistant=reply)
 
 
 def _bookmark(path: Path, version: str, checkpoint: Checkpoint | None) -> Bookmark:
