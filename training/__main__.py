@@ -9,14 +9,19 @@ from bitacorista_tui.detect.lexicon import DATA
 from bitacorista_tui.detect.model import SENTENCE_FILE, SPAN_FILE, Model
 from bitacorista_tui.detect.weights import pack
 from bitacorista_tui.errors import Refusal
-from training.examples import Example, prepare, read_cases, training_files, weight_of
+from training.examples import Example, is_varied, prepare, read_cases, training_files, weight_of
 from training.measure import answer, score
 from training.sentences import train_sentences
 from training.spans import train_spans
+from training.variants import variants
 
 
 def load(paths: list[Path]) -> list[Example]:
-    return prepare([(case, weight_of(path)) for path in paths for case in read_cases(path)])
+    cases = []
+    for path in paths:
+        weighted = [(case, weight_of(path)) for case in read_cases(path)]
+        cases += variants(weighted) if is_varied(path) else weighted
+    return prepare(cases)
 
 
 def train(examples: list[Example]) -> tuple[bytes, bytes]:
@@ -55,7 +60,7 @@ def main() -> None:
     args.into.mkdir(parents=True, exist_ok=True)
     for name, data in zip((SENTENCE_FILE, SPAN_FILE), train(examples), strict=True):
         (args.into / name).write_bytes(data)
-        print(f"Wrote {args.into / name} ({len(data):,} bytes) from {len(examples):,} messages.")
+        print(f"Wrote {args.into / name} ({len(data):,} bytes) from {len(examples):,} examples.")
 
 
 if __name__ == "__main__":

@@ -14,6 +14,14 @@ from bitacorista_tui.vocabulary import Tipo, parse_tipo
 from training.learning import SEED
 
 BORROWING = 0.7
+WEIGHTS = {
+    "en": 1.0,
+    "es": 1.0,
+    "midchat": 3.0,
+    "turns": 3.0,
+    "conversations": 3.0,
+    "real": 4.0,
+}  # by the first word of a file's name
 FOLDER = Path(__file__).parent / "examples"
 HELD_OUT = "heldout"  # in the name of a file that is only ever measured on
 
@@ -63,7 +71,12 @@ def training_files() -> list[Path]:
 
 def weight_of(path: Path) -> float:
     """The large general sets count for less than the smaller ones, which are closer to how people write."""
-    return 1.0 if path.parent == FOLDER and path.name.startswith(("en-", "es-")) else 2.0
+    return WEIGHTS.get(path.stem.partition("-")[0], 2.0) if path.parent == FOLDER else 4.0
+
+
+def is_varied(path: Path) -> bool:
+    """The large sets have variety enough, and an extra file may also be the one that is measured."""
+    return path.parent == FOLDER and weight_of(path) > 1
 
 
 def prepare(cases: list[tuple[Case, float]]) -> list[Example]:

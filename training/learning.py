@@ -63,6 +63,12 @@ def descend(batches: Sequence[Batch], outputs: int, *, rate: float, dropout: flo
     return average
 
 
+def strongest(names: list[str], weights: Array, most: int) -> dict[str, Array]:
+    """The rows with the largest weights, which keeps the model's size the same however much it is trained on."""
+    order = np.argsort(-abs(weights).max(axis=1), kind="stable")[:most]
+    return {names[number]: weights[number] for number in order}
+
+
 def deal(count: int) -> list[Array]:
     """The numbers below `count`, shuffled into batches."""
     return [part for part in np.array_split(np.random.default_rng(SEED).permutation(count), BATCHES) if len(part)]

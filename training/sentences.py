@@ -9,13 +9,22 @@ from scipy.special import expit
 from bitacorista_tui.detect.features import sentence_features
 from bitacorista_tui.detect.model import PRIOR, TIPOS, damping
 from training.examples import Example
-from training.learning import Array, Batch, Vocabulary, deal, descend
+from training.learning import Array, Batch, Vocabulary, deal, descend, strongest
 
 POSITIVE_WEIGHT = 2  # a missed event costs this many false ones
 # How freely each kind of feature may grow. Rules are few and telling; fragments of words are many and noisy.
-SCALES = {"rule": 0.7, "context": 0.4, "stem": 0.2, "end": 0.15, "earlier": 0.1}
+SCALES = {
+    "rule": 0.8,
+    "beside": 0.6,
+    "pair": 0.4,
+    "opener": 0.4,
+    "context": 0.4,
+    "stem": 0.2,
+    "end": 0.15,
+    "earlier": 0.1,
+}
 USUAL_SCALE = 0.3
-SMALLEST_WEIGHT = 0.045
+MOST_FEATURES = 80_000
 
 
 def train_sentences(examples: list[Example]) -> dict[str, Array]:
@@ -34,12 +43,12 @@ def train_sentences(examples: list[Example]) -> dict[str, Array]:
         mine = np.isin(owners, numbers)
         messages = np.unique(owners[mine], return_inverse=True)[1]
         batches.append(Batch(rows[mine], partial(_gradient, messages, marked[mine], weights[mine])))
-    learned = descend(batches, len(TIPOS), rate=0.3, dropout=0.35, epochs=12) * scales[:, None]
-    return {name: row for name, row in zip(names, learned, strict=True) if abs(row).max() > SMALLEST_WEIGHT}
+    learned = descend(batches, len(TIPOS), rate=0.38, dropout=0.3, epochs=12) * scales[:, None]
+    return strongest(names, learned, MOST_FEATURES)
 
 
 def _features(example: Example, index: int) -> list[tuple[str, object]]:
-    features = sentence_features(example.message, index, example.hits[index], example.offer)
+    features = sentence_features(example.message, index, example.hits, example.offer)
     return [(template, value) for template, values in features.items() for value in values]
 
 

@@ -12,9 +12,9 @@ from bitacorista_tui.detect.model import PROPOSAL, REASON, ROLES, TIPOS, Model
 from bitacorista_tui.detect.weights import Features
 from bitacorista_tui.vocabulary import Tipo
 from training.examples import Example, Label
-from training.learning import Array, Batch, Vocabulary, deal, descend
+from training.learning import Array, Batch, Vocabulary, deal, descend, strongest
 
-SMALLEST_WEIGHT = 0.1
+MOST_FEATURES = 36_000
 # Too short a name loses its meaning and too long a one only pads it, so each word inside gets a little credit.
 INSIDE_BONUS = 0.38
 
@@ -53,14 +53,14 @@ def train_spans(examples: list[Example], sentences: Model) -> dict[str, Array]:
         )
     learned = descend(batches, 3 * len(ROLES), rate=0.12, dropout=0.2, epochs=8)
     learned[[name.startswith("capital ") for name in names], 2::3] += INSIDE_BONUS  # every word has one such feature
-    return {name: row for name, row in zip(names, learned, strict=True) if abs(row).max() > SMALLEST_WEIGHT}
+    return strongest(names, learned, MOST_FEATURES)
 
 
 def _questions(example: Example, label: Label, model: Model) -> Iterator[Question]:
     message, offer = example.message, example.offer
 
     def score(index: int) -> float:
-        seen = features.sentence_features(message, index, example.hits[index], offer)
+        seen = features.sentence_features(message, index, example.hits, offer)
         return model.log_odds(seen, len(message.sentences[index]))[TIPOS.index(label.tipo)]
 
     index = max(label.sentences, key=score) if len(label.sentences) > 1 else label.sentences[0]

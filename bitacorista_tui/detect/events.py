@@ -1,12 +1,14 @@
 """Turns findings into events, each with a summary that reads well alone."""
 
 from bitacorista_tui.detect import features, subjects
-from bitacorista_tui.detect.choices import Choice, Chooser
+from bitacorista_tui.detect.choice import Choice
+from bitacorista_tui.detect.choices import Chooser
 from bitacorista_tui.detect.findings import CHOICES, Finding
 from bitacorista_tui.detect.lexicon import LISTS
 from bitacorista_tui.detect.message import Message
 from bitacorista_tui.detect.model import Model
 from bitacorista_tui.detect.offer import Offer
+from bitacorista_tui.detect.reasons import Reasons
 from bitacorista_tui.records import Event
 from bitacorista_tui.text import one_line
 from bitacorista_tui.vocabulary import Tipo
@@ -15,6 +17,7 @@ LONGEST_SUMMARY = 200
 BRIEF = 5  # words; so few do not read well alone
 _NOISE = LISTS["filler"] - {"well", "no", "si", "just", "now", "first", "next", "mejor", "ya", "nada", "look", "wait"}
 _PADDING = LISTS["filler"] | LISTS["determiner"]
+_FORBIDDING = frozenset({"@dont", "@drop", "@remove", "@stop"})
 _WORDING = {  # English, Spanish
     Tipo.DECISION: ("Go with {}", "Vamos con {}"),
     Tipo.DISCARD: ("Rule out {}", "Descartar {}"),
@@ -27,7 +30,7 @@ _WORDING = {  # English, Spanish
 class EventWriter:
     def __init__(self, message: Message, offer: Offer, model: Model) -> None:
         self._message, self._offer = message, offer
-        self._chooser = Chooser(message, offer, model)
+        self._chooser, self._reasons = Chooser(message, offer, model), Reasons(message, model)
 
     def events(self, findings: list[Finding]) -> list[Event]:
         by_sentence: dict[int, list[Choice]] = {}
@@ -57,7 +60,7 @@ class EventWriter:
             quote=message.verbatim(covered),
             summary=self._choice_summary(choice, purpose, loser) if choice.subject else self._sentence_summary(finding),
             subject=choice.subject,
-            reason=None if decided else self._chooser.reason(choice, near),
+            reason=None if decided else self._reasons.of(choice, near),
             inferred=not choice.sure,
             confidence=1.0 if choice.sure else min(finding.confidence, 0.95),
             why=finding.why,
@@ -69,7 +72,9 @@ class EventWriter:
         """The user's own clause when it says more than the name, else a set phrase around the name."""
         message, finding, span = self._message, choice.finding, choice.span
         sentence, hit = message.sentences[finding.number], finding.hit
-        if span and span.start in sentence and (finding.tipo == Tipo.DECISION or (hit and not hit.old)):
+        is_in_place = bool(span) and span.start in sentence
+        is_order = is_in_place and message.classes[message.clause(span.start, sentence).start] in _FORBIDDING
+        if is_in_place and (finding.tipo == Tipo.DECISION or (not hit.old if hit else is_order)):
             cue = hit.cue if hit else span
             first = message.clause(min(span.start, cue.start), sentence)
             joined = cue.start <= span.start and cue.start > 0 and message.words[cue.start - 1] in LISTS["joiner"]
@@ -101,7 +106,11 @@ class EventWriter:
 
     def _word(self, wording: str, *parts: str | None) -> str:
         leaning = self._message.spanishness or self._offer.message.spanishness
-        return _WORDING[wording][leaning > 0].format(*parts)
+        return worded(wording, leaning > 0, *parts)
+
+
+def worded(wording: str, in_spanish: bool, *parts: str | None) -> str:
+    return _WORDING[wording][in_spanish].format(*parts)
 
 
 def _adds_nothing(message: Message, clause: range, subject: range) -> bool:

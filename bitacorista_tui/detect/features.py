@@ -6,20 +6,21 @@ Some values are iterators, to be read once.
 from itertools import accumulate, groupby, pairwise
 from operator import itemgetter
 
-from bitacorista_tui.detect.lexicon import CONTENT, LISTS, NAME, NUMBER, WORD
+from bitacorista_tui.detect.lexicon import CONTENT, LISTS, NAME, NOUNS, NUMBER, RARE, WORD
 from bitacorista_tui.detect.message import BREAKS, PASTED, PAUSES, Message
 from bitacorista_tui.detect.offer import Offer
 from bitacorista_tui.detect.rules import Hit
 from bitacorista_tui.detect.weights import Features
 
 SHORT = 6  # words; a sentence this short is likely an answer
+CHAT_LINE = 30  # words and marks
 _FILLERS = LISTS["filler"] | PAUSES
-_SMALL_WORDS = CONTENT | {"@the", "@a", "@of", "@my", "<quoted>"}
+_SMALL_WORDS = NOUNS | {"@adjective"} | {"@the", "@a", "@of", "@my", "<quoted>"}
 
 
-def sentence_features(message: Message, number: int, hits: list[Hit], offer: Offer) -> Features:
-    """For telling which kinds of event a sentence holds."""
-    sentence, shape = message.sentences[number], offer.shape
+def sentence_features(message: Message, number: int, all_hits: list[list[Hit]], offer: Offer) -> Features:
+    """For telling which kinds of event a sentence holds. `all_hits` is by sentence."""
+    sentence, hits, shape = message.sentences[number], all_hits[number], offer.shape
     start, stop = sentence.start, sentence.stop
     words, classes = message.words[start:stop], message.classes[start:stop]
     outline = ["^", *map(itemgetter(0), groupby(classes)), "$"]
@@ -44,6 +45,13 @@ def sentence_features(message: Message, number: int, hits: list[Hit], offer: Off
         features["rule"] = {(hit.rule.name, hit.blocked) for hit in hits}
         features["rule kind"] = {(hit.rule.tipo, hit.rule.strength, not hit.blocked) for hit in hits}
         features["rule slot"] = [(hit.rule.name, _slot_shape(message, hit.subject)) for hit in hits if hit.subject]
+    for step in (-1, 1):
+        if 0 <= number + step < len(all_hits) and (beside := all_hits[number + step]):
+            features[f"beside {step}"] = {(hit.rule.tipo, bool(hit.subject), bool(hits)) for hit in beside}
+    if message.tokens[start][0].isupper() and words[-1] == "." and len(message.words) <= CHAT_LINE:
+        features["tidy"] = kinds  # a short, well-formed line says "is" and "no" to other ends than a hurried prompt
+    if offer.is_taken_up(message):
+        features["rule advice"] = ["taken up", ("named", NAME in message.classes[1:])]
     if asked:
         features["asked"] = kinds
     if short:
@@ -131,7 +139,7 @@ def no_subject_features(message: Message, sentence: range, hits: list[Hit], offe
     return {
         "none": [
             (offer.shape, offer.is_echoed(message.of(sentence))),
-            min(classes.count(WORD), 4),
+            min(classes.count(WORD) + classes.count(RARE), 4),
             "named" * (NAME in classes[1:]),
         ],
         "none rule": {hit.rule.name for hit in hits},

@@ -1,11 +1,12 @@
 """Weighs the rules against the model, a sentence at a time, to settle which events a message holds."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from bitacorista_tui.detect import subjects
 from bitacorista_tui.detect.features import sentence_features
-from bitacorista_tui.detect.lexicon import CONTENT, LISTS
+from bitacorista_tui.detect.lexicon import CONTENT, LISTS, NAME
 from bitacorista_tui.detect.message import BREAKS, Message
 from bitacorista_tui.detect.model import TIPOS, Model, probability
 from bitacorista_tui.detect.offer import Offer
@@ -16,12 +17,19 @@ from bitacorista_tui.vocabulary import CORE_TIPOS, Tipo
 CHOICES = (Tipo.DECISION, Tipo.DISCARD)
 
 # Thresholds on the model's log-odds, chosen by cross-validation.
-NOTED = -0.8  # enough for an inferred event
-PROMPTED = -1.1  # is enough where a likely rule saw the same
-UNPROMPTED = -0.1  # for a decision or discard in a sentence where no rule saw anything
+NOTED = -1.5  # enough for an inferred event
+PROMPTED = -1.4  # is enough where a likely rule saw the same
+NAMED = -2.0  # and where it says all of a short message
+HINTED = -0.9  # for a decision or discard, which can retire others, in a sentence where some rule saw something
+UNPROMPTED = -0.1  # and where none did
 ALONGSIDE = -0.1  # for a second type in a sentence that has a stronger one
 AGREES = 1.3  # turns a likely rule into a firm one
+_PLAIN_RULES = frozenset(
+    {"is out", "second thoughts", "will do", "contrast", "do without", "gives up", "no that", "new value"}
+)
+_WISH = "not wanted"  # beside another discard, "I don't want..." gives its reason
 _COMPANIONS = frozenset({Tipo.CORRECTION, Tipo.TOPIC_CHANGE})  # these open sentences that carry other events
+_AGAINST = frozenset(f"@{name}" for name in LISTS["against-class"])
 _MERE_NAMES = CONTENT | BREAKS | {"*"}
 
 Odds = dict[str, float]
@@ -39,9 +47,9 @@ class Finding(NamedTuple):
 
 def find(message: Message, offer: Offer, model: Model, packs: Sequence[RuleBook]) -> list[Finding]:
     findings = []
-    for number, sentence in enumerate(message.sentences):
-        hits = core_rules().hits(message, sentence)
-        features = sentence_features(message, number, hits, offer)
+    all_hits = [core_rules().hits(message, sentence) for sentence in message.sentences]
+    for number, (sentence, hits) in enumerate(zip(message.sentences, all_hits, strict=True)):
+        features = sentence_features(message, number, all_hits, offer)
         scores = model.log_odds(features, len(sentence))
         stated = hits + [hit for pack in packs for hit in pack.hits(message, sentence)] if packs else hits
         quiet = max(scores) < NOTED
@@ -54,7 +62,7 @@ def find(message: Message, offer: Offer, model: Model, packs: Sequence[RuleBook]
             findings.append(Finding(hit.rule.tipo, number, hits, hit, sure, confidence, f"rule: {hit.rule.name}"))
         if quiet:
             continue
-        closed = _closed(message, sentence, offer, stated, standing)
+        closed = _closed(message, sentence, offer, stated, standing, odds)
         for tipo in _inferred(odds, closed, standing, prompted=bool(hits)):
             why = f"model: {model.evidence(features, tipo) or 'the shape of the sentence'}"
             findings.append(Finding(tipo, number, hits, None, False, _confidence(odds[tipo]), why))
@@ -76,7 +84,7 @@ def _certainty(hit: Hit, odds: Odds) -> tuple[bool, float]:
 def _standing(message: Message, hits: list[Hit], odds: Odds) -> list[Hit]:
     """The hits that make an event, in the order said. Where they clash, the one that says most wins."""
     kept: list[Hit] = []
-    for hit in sorted((hit for hit in hits if _holds(message, hit, odds)), key=_precedence):
+    for hit in sorted((hit for hit in hits if _holds(message, hit, odds)), key=partial(_precedence, message)):
         if not any(_clash(hit, stronger) for stronger in kept):
             kept.append(hit)
     return sorted((hit for hit in kept if hit.rule.strength != NEVER), key=lambda hit: hit.cue.start)
@@ -85,15 +93,26 @@ def _standing(message: Message, hits: list[Hit], odds: Odds) -> list[Hit]:
 def _holds(message: Message, hit: Hit, odds: Odds) -> bool:
     if hit.blocked or hit.rule.strength == HINT:
         return False
-    if hit.rule.strength == LIKELY and odds.get(hit.rule.tipo, 0.0) < PROMPTED:
+    if hit.rule.strength == LIKELY and odds.get(hit.rule.tipo, 0.0) < (
+        NAMED if _is_pointed(message, hit) else PROMPTED
+    ):
         return False
     return not _is_routine(message, hit)
 
 
-def _precedence(hit: Hit) -> tuple[int, ...]:
+def _is_pointed(message: Message, hit: Hit) -> bool:
+    """Whether a rule's subject is short and the whole message too, which leaves little room for another reading."""
+    slot = hit.subject
+    is_short = slot and len(slot) <= 4 and len(message.words) <= 30 and message.words[-1] != "?"
+    return bool(is_short) and hit.rule.name in _PLAIN_RULES
+
+
+def _precedence(message: Message, hit: Hit) -> tuple[int, ...]:
     """Among equals a discard goes first, since "we decided to drop X" also starts like a decision."""
     strength = hit.rule.strength
-    return strength != NEVER, not hit.old, strength != FIRM, hit.rule.tipo != Tipo.DISCARD, -len(hit.cue)
+    is_named = any(message.classes[at] == NAME for at in hit.subject or ())
+    weaknesses = (strength != NEVER, not hit.old, strength != FIRM, hit.rule.tipo != Tipo.DISCARD, not is_named)
+    return *weaknesses, hit.rule.name == _WISH, not hit.subject, -len(hit.cue)
 
 
 def _clash(hit: Hit, stronger: Hit) -> bool:
@@ -124,7 +143,9 @@ def _is_routine(message: Message, hit: Hit) -> bool:
     return bool(named) and (named[0] in LISTS["idiom"] or (edits and named[-1] in LISTS["routine"]))
 
 
-def _closed(message: Message, sentence: range, offer: Offer, hits: list[Hit], standing: list[Hit]) -> set[str]:
+def _closed(
+    message: Message, sentence: range, offer: Offer, hits: list[Hit], standing: list[Hit], odds: Odds
+) -> set[str]:
     """The types that the model may not add: a rule has found them, or has shown that they are not there."""
     closed = {hit.rule.tipo for hit in standing} | {Tipo.DISCARD for hit in standing if hit.old}
     for hit in hits:
@@ -133,6 +154,12 @@ def _closed(message: Message, sentence: range, offer: Offer, hits: list[Hit], st
     words = message.of(sentence)
     if words[-1] != "?" and "¿" not in words:
         closed.add(Tipo.QUESTION)
+    if (
+        not hits
+        and odds[Tipo.DECISION] > odds[Tipo.DISCARD]
+        and _AGAINST.isdisjoint(message.classes[sentence.start : sentence.stop])
+    ):
+        closed.add(Tipo.DISCARD)  # a choice rules something out only if some word says so
     if len(words) <= 3 and not hits and _MERE_NAMES.issuperset(message.classes[sentence.start : sentence.stop]):
         answers = (len(message.sentences) == 1 and offer.is_echoed(words)) or message.words[0] == "no"
         if not (answers or (offer.is_open and offer.picked(message, sentence))):
@@ -147,7 +174,7 @@ def _inferred(odds: Odds, closed: set[str], standing: list[Hit], *, prompted: bo
     for tipo in sorted(TIPOS, key=odds.__getitem__, reverse=True):
         if odds[tipo] < (ALONGSIDE if taken else NOTED):
             break
-        if tipo not in closed and (prompted or tipo not in CHOICES or odds[tipo] >= UNPROMPTED):
+        if tipo not in closed and (tipo not in CHOICES or odds[tipo] >= (HINTED if prompted else UNPROMPTED)):
             added.append(tipo)
         taken = taken or tipo not in _COMPANIONS
     return added

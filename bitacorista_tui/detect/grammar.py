@@ -31,6 +31,11 @@ def closes_clause(words: list[str], at: int, sentence: range) -> bool:
     return at >= sentence.stop or words[at] in _CLOSERS
 
 
+def follows_its_object(words: list[str], at: int, sentence: range) -> bool:
+    """In "el blog lo descarto por ahora", what comes after the verb is not what is discarded."""
+    return at > sentence.start and words[at - 1] in ("lo", "la", "los", "las")
+
+
 def lead_up(message: Message, at: int, sentence: range) -> range:
     """The words from the start of the clause to a position."""
     start = at

@@ -43,8 +43,8 @@ def plain_word(token: str) -> str:
 
 
 @lru_cache(maxsize=1 << 16)
-def token_class(token: str) -> str:
-    return word_class(plain_word(token), capitalised=token[0].isupper())
+def token_class(token: str, opening: bool = False) -> str:
+    return word_class(plain_word(token), capitalised=token[0].isupper(), opening=opening)
 
 
 def plain_words(text: str) -> list[str]:
@@ -59,6 +59,8 @@ class Message:
         self.words = list(map(plain_word, self.tokens))
         self.sentences = self._split()
         self.classes = list(map(token_class, self.tokens))
+        for sentence in self.sentences:
+            self.classes[sentence.start] = token_class(self.tokens[sentence.start], True)
 
     def _split(self) -> list[range]:
         """Each sentence includes the mark that ends it. A list number starts one, and its dot becomes a bracket."""
@@ -107,6 +109,12 @@ class Message:
         """Those words on one line, without the quotes or backticks around a name."""
         text = one_line(self.verbatim(span))
         return text[1:-1] if len(span) == 1 and self.words[span.start] == QUOTED else text
+
+    def name(self, span: range) -> str:
+        """The same, less the verb in "Patreon's a no"."""
+        text = self.phrase(span)
+        is_verb = span.stop < len(self.words) and self.classes[span.stop] in ("@a", "@out", "@remove", "@dropped")
+        return text[:-2] if is_verb and text.endswith(("'s", "’s")) else text
 
     def clause(self, at: int, sentence: range) -> range:
         """The words around a position, up to the nearest punctuation on each side."""

@@ -1,15 +1,16 @@
 """What the assistant put on the table in its last turn, and which of it the user points at."""
 
 from functools import cached_property, lru_cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 
-from bitacorista_tui.detect.lexicon import CONTENT, LISTS, pairs
+from bitacorista_tui.detect.lexicon import CONTENT, LISTS, NAME, NOUNS, pairs
 from bitacorista_tui.detect.message import BREAKS, Message, plain_word, token_class
 from bitacorista_tui.detect.rules import Hit, proposal_rules
-from bitacorista_tui.detect.subjects import trim
+from bitacorista_tui.detect.subjects import PREDICATES, trim
 
 READ = 1000  # characters from the end of the turn; what is on offer comes last
 GLANCED = 250
+SHORT_REPLY = 14  # words and marks
 ENDING = 70  # words, where a proposal is looked for
 
 _OR = frozenset({"or", "o", "u", "vs", "versus"})
@@ -18,6 +19,11 @@ _ORDINALS = pairs("position")
 _BEFORE_LABEL = LISTS["before-label"] | LISTS["filler"] | BREAKS
 _AFTER_LABEL = LISTS["after-label"] | LISTS["filler"] | BREAKS
 _DESCRIBING = CONTENT | {"@better", "@costly", "@create", "@unit"}
+_ASSENTING = frozenset({"@yes", "@si", "@ok", "@good", "@it", "@this", "@verb-it"})
+_OBJECTING = frozenset(
+    {"?", "@no", "@not", "@dont", "@cant", "@never", "@nothing", "@but", "@maybe", "@think", "@wh", "@later", "@drop"}
+)
+_CLITICS, _OWN_VERBS = ("lo", "la", "los", "las"), ("@i-do", "@we-do", "@will-do")
 _PUNCTUATION = "*`\"'()[].,:;!?¿¡"
 
 
@@ -26,6 +32,7 @@ class Offer:
         self._turn = (turn or "").rstrip()
         glance = self._turn[-GLANCED:]
         self.words = set(map(_bare_word, glance.split()))
+        self.is_brief = 0 < len(self._turn) <= GLANCED
         self.shape = self._shape(glance)
         self.is_open = self.shape not in ("none", "statement", "step")  # it asks, proposes or lists
 
@@ -39,6 +46,8 @@ class Offer:
             or any(m in glance for m in ("2)", "2. ", "b)", "B)", "B. "))
         ):
             kind = "choice"
+        elif not LISTS["recommending"].isdisjoint(self.words):
+            kind = "advice"
         elif not LISTS["routine-step"].isdisjoint(self.words):
             kind = "step"
         else:
@@ -48,6 +57,8 @@ class Offer:
     @cached_property
     def message(self) -> Message:
         start = max(len(self._turn) - READ, 0)
+        while 0 < start < len(self._turn) - READ + 40 and self._turn[start - 1].isalnum():
+            start += 1  # not in the middle of a word
         fence = "```" * (self._turn.count("```", 0, start) % 2)  # the cut may fall inside a code block
         return Message(fence + self._turn[start:])
 
@@ -64,10 +75,34 @@ class Offer:
 
     def proposed(self) -> range | None:
         """The words after the last recommendation, or else after the last offer."""
-        strongest = sorted(self.proposals, key=lambda hit: hit.rule.name == "recommends")
-        return next(
-            (hit.subject for hit in reversed(strongest) if hit.subject and trim(self.message, hit.subject)), None
+        strongest = sorted(self.proposals, key=lambda hit: (hit.rule.name == "recommends", hit.rule.name == "would"))
+        slots = (hit.subject[hit.rule.name == "would" :] for hit in reversed(strongest) if hit.subject)  # less its verb
+        return next((slot for slot in slots if slot and self._names_something(slot)), None)
+
+    def _names_something(self, slot: range) -> bool:
+        return bool(trim(self.message, slot)) or not NOUNS.isdisjoint(self.message.classes[slot.start : slot.stop])
+
+    def merely_offers(self, span: range) -> bool:
+        return any(hit.subject == span and hit.rule.name == "offers" for hit in self.proposals) and not (
+            NAME in self.message.classes[span.start : span.stop] or self.shape.endswith("?")
         )
+
+    def displaced(self, proposal: range) -> range:
+        """Y, when the proposal is "X instead of Y"."""
+        turn = self.message
+        clause = turn.clause(proposal.start, self.ending)
+        for at in range(proposal.stop, min(clause.stop - 2, proposal.stop + 3)):
+            if turn.classes[at] == "@instead":
+                return trim(turn, range(at + 2, clause.stop))
+        return range(0)
+
+    def opening_name(self) -> range | None:
+        """A short turn that opens "Keycloak is free…" puts that name forward."""
+        turn = self.message
+        start = turn.strip(self.ending, LISTS["determiner"]).start
+        stop = next((at for at in self.ending[start:] if turn.classes[at] != NAME), start)
+        is_its_subject = stop > start and turn.classes[stop] in PREDICATES
+        return range(start, stop) if is_its_subject and len(turn.sentences) <= 2 and not self.ending.start else None
 
     def head(self, option: range) -> range:
         """The first clause of an option, which names it; the rest describes it."""
@@ -77,6 +112,17 @@ class Offer:
     def options(self) -> list[range]:
         """The last list in the turn: labelled, bulleted, or "X, Y or Z"."""
         return [item for item in self._labelled() or self._bulleted() or self._alternatives() if item]
+
+    @cached_property
+    def _contrasted(self) -> list[range]:
+        """With no list, "the former" is one of two names or two sentences: "Kafka replays. NATS is small." """
+        turn = self.message
+        runs = [list(run) for is_name, run in groupby(self.ending, lambda at: turn.classes[at] == NAME) if is_name]
+        names = {turn.words[run[0]]: range(run[0], run[-1] + 1) for run in reversed(runs)}
+        if len(names) == 2:
+            return sorted(names.values(), key=lambda name: name.start)
+        cuts = [self.ending.start - 1, *(at for at in self.ending if turn.words[at] in (".", ";"))]
+        return [range(a + 1, b) for a, b in pairwise(cuts)] if len(cuts) == 3 else []
 
     def _labelled(self) -> list[range]:
         words = self.message.words
@@ -116,24 +162,42 @@ class Offer:
                 commas = [i for i in range(first + 1, ors[-1]) if words[i] == "," and not self._in_brackets(i, first)]
                 cuts = sorted([first, *commas, *ors, sentence.stop])
                 items = [item for a, b in pairwise(cuts) if (item := self.message.strip(range(a + 1, b), frozenset()))]
-                items = [item for item in items if item is items[0] or words[item.start] not in LISTS["aside"]]
+                if len(ors) == 1 and words[ors[0] - 1] == "," and words[ors[0] + 1] in words[first + 1 : cuts[1]]:
+                    items = [
+                        items[0],
+                        *(item for item in items if item.start == ors[0] + 1),
+                    ]  # "by car, 4 h, or by train"
+                items = [item for item in items if item is items[0] or not self._is_aside(item)]
                 introduced = len(items) > 2 and words[items[0].start] in LISTS["purpose"] and len(items[0]) < 5
+                introduced = introduced and self.message.classes[items[0][-1]] != NAME
                 return items[introduced:] if len(items) > 1 else []
         return []
+
+    def _is_aside(self, item: range) -> bool:
+        return self.message.words[item.start] in LISTS["aside"] and self.message.words[item.start - 1] not in _OR
 
     def _in_brackets(self, at: int, start: int) -> bool:
         before = self.message.words[start + 1 : at]
         return before.count("(") > before.count(")")
 
+    def is_taken_up(self, message: Message) -> bool:
+        """Whether a short reply to advice approves or refers back, with no objection: "bet, downloading it"."""
+        if not self.shape.startswith("advice") or len(message.words) > SHORT_REPLY:
+            return False
+        classes = message.classes
+        has_clitic = any(a in _CLITICS and b in _OWN_VERBS for a, b in zip(message.words, classes[1:], strict=False))
+        return _OBJECTING.isdisjoint(classes) and (has_clitic or not _ASSENTING.isdisjoint(classes))
+
     def picked(self, message: Message, span: range) -> list[range]:
         """The options that those words of the user's point at: by position, by label, or by a word of their own."""
         positions = [position for at in span if (position := _position(message, at, span))]
-        count = len(self.options)
-        if not count:
+        is_ordinal = not _ORDINALS.keys().isdisjoint(message.of(span)) and len(span) <= 5
+        options = self.options or (self._contrasted if is_ordinal else [])
+        if not (count := len(options)):
             return []
         special = {"last": [count], "middle": [count // 2 + 1], "both": [1, 2] * (count == 2)}
         numbers = [n for position in positions for n in (special[position] if position in special else [int(position)])]
-        chosen = [self.options[n - 1] for n in dict.fromkeys(numbers) if n <= count]
+        chosen = [options[n - 1] for n in dict.fromkeys(numbers) if n <= count]
         return chosen or self._described(message, span)
 
     def _described(self, message: Message, span: range) -> list[range]:

@@ -10,7 +10,7 @@ from bitacorista_tui.detect.lexicon import DATA, LISTS, read_data
 from bitacorista_tui.detect.message import Message, plain_words
 from bitacorista_tui.detect.patterns import HINT, NEVER, OLD, STRENGTHS, SUBJECT, Node, Pattern, Rule, parse_pattern
 from bitacorista_tui.errors import Refusal
-from bitacorista_tui.vocabulary import parse_tipo
+from bitacorista_tui.vocabulary import Tipo, parse_tipo
 
 CORE_FILES = ("english.rules", "spanish.rules")
 LARGEST_PACK = 1_000_000  # bytes
@@ -59,6 +59,8 @@ def _fit(pattern: Pattern, cue: range, message: Message, sentence: range) -> Hit
         return None
     open_slot = pattern.last if pattern.tail else pattern.after
     if open_slot:
+        if pattern.rule.tipo == Tipo.DISCARD and grammar.follows_its_object(words, cue.start, sentence):
+            return None
         start = stop + (stop < sentence.stop and words[stop] == ":")
         slots[open_slot] = rest = range(start, message.clause(start, sentence).stop)
         if not rest:

@@ -207,6 +207,10 @@ LIST = "Three ways:\n1. SQLite, the simplest\n2. Postgres\n3. Flat files"
         ("We can use Flask or Django.", "the latter", [(DECISION, "Django")]),
         ("Shall I add Prisma?", "no thanks", [(DISCARD, "Prisma")]),
         ("Te recomiendo Tailwind.", "dale, esa", [(DECISION, "Tailwind")]),
+        ("I'd use capacitive sensors.", "ok, we'll use them in all the beds", [(DECISION, "capacitive sensors")]),
+        ("Keycloak es libre y lo pueden alojar ustedes.", "Adjudicado.", [(DECISION, "Keycloak")]),
+        ("Kafka replays everything. NATS is smaller.", "the latter", [(DECISION, "NATS")]),
+        ("Podés hacerlo con jQuery o con Livewire, que se integra solo.", "lo segundo", [(DECISION, "Livewire")]),
         ("I'd suggest Stripe.", "I'll think about it", []),
         ("Shall I continue?", "yes", []),
     ],
@@ -219,6 +223,22 @@ def test_pointing_at_the_last_turn(assistant, user, expected):
 def test_numbered_answers_go_with_numbered_questions():
     asked = "1. Tabs or spaces?\n2. Should I add ESLint?"
     assert choices("1. tabs 2. skip it", asked) == [(DECISION, "tabs"), (DISCARD, "ESLint")]
+
+
+@pytest.mark.parametrize(
+    ("user", "expected"),
+    [
+        ("Las clases en directo las descarto: con mis horarios es imposible.", [(DISCARD, "clases en directo")]),
+        ("No Celery please, I don't want a broker to babysit.", [(DISCARD, "Celery")]),
+        ("Uf, no, fuera Vault.", [(DISCARD, "Vault")]),
+        ("Patreon's a no for us.", [(DISCARD, "Patreon")]),
+        ("Quito los aspersores y pongo goteo.", [(DECISION, "goteo"), (DISCARD, "aspersores")]),
+        ("Usaremos RabbitMQ, y Redis para las sesiones.", [(DECISION, "RabbitMQ"), (DECISION, "Redis")]),
+        ("Drop the tablet layout. Everyone's on phones.", [(DISCARD, "tablet layout")]),
+    ],
+)
+def test_the_subject_is_the_thing_and_not_the_talk_around_it(user, expected):
+    assert choices(user, "Noted.") == expected
 
 
 def test_two_tools_for_two_purposes():

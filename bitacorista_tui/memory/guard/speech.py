@@ -26,7 +26,7 @@ class Speech:
     def proposal(self, phrases: Sequence[Phrase]) -> Proposal | None:
         """The passage that best shows the subject being recommended or used."""
         advice, is_aware = None, False
-        for phrase, reading in self._readings(phrases):
+        for phrase, reading in self.readings(phrases):
             stance, quote = stance_on(phrase, reading), one_line(reading.passage.text, LONGEST_QUOTE)
             if stance is Stance.USES:
                 return Proposal(quote, True)
@@ -36,16 +36,16 @@ class Speech:
         return None if is_aware else advice
 
     def names(self, phrases: Sequence[Phrase]) -> bool:
-        return any(any(reading.mentions(phrase)) for phrase, reading in self._readings(_as_people_type(phrases)))
+        return any(any(reading.mentions(phrase)) for phrase, reading in self.readings(as_people_type(phrases)))
 
     def brings_up(self, phrases: Sequence[Phrase]) -> bool:
         """Whether a prompt asks about the subject, or for it. "No React, remember?" does neither."""
-        for phrase, reading in self._readings(_as_people_type(phrases)):
+        for phrase, reading in self.readings(as_people_type(phrases)):
             if (stance := stance_on(phrase, reading)) and (stance > Stance.DISMISSES or asks(reading.words)):
                 return True
         return False
 
-    def _readings(self, phrases: Sequence[Phrase]) -> Iterator[tuple[Phrase, Reading]]:
+    def readings(self, phrases: Sequence[Phrase]) -> Iterator[tuple[Phrase, Reading]]:
         for passage, terms in self._passages:
             yield from ((phrase, Reading(passage)) for phrase in phrases if phrase.terms <= terms)
 
@@ -54,6 +54,6 @@ class Speech:
         return [(one, frozenset(catalogue().terms(one.text))) for one in dict.fromkeys(passages(self.text))]
 
 
-def _as_people_type(phrases: Sequence[Phrase]) -> list[Phrase]:
+def as_people_type(phrases: Sequence[Phrase]) -> list[Phrase]:
     """People leave names in lower case."""
     return [phrase._replace(is_word=True) for phrase in phrases]

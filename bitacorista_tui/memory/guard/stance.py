@@ -8,6 +8,7 @@ from bitacorista_tui.memory.subjects.phrases import Phrase
 from bitacorista_tui.memory.subjects.wordlists import WORDS, plain_words
 from bitacorista_tui.text import lazy_pattern
 
+ASIDE_REACH = 4  # words between a "which" and the mention that it governs
 REACH = 8  # words, either side of a mention, that can say how it is meant
 
 _UNLOADS = lazy_pattern(r"(?i)(?:^|\s)(?:uninstall|remove|rm|purge|grep|rg|stop|disable)\s")
@@ -46,19 +47,48 @@ def _in_code(mention: Mention, reading: Reading, phrase: Phrase) -> Stance:
 
 def _in_prose(mention: Mention, reading: Reading) -> Stance:
     words, intro = reading.words, reading.passage.intro
-    before, after = _clause_around(mention.span, reading)
-    if _turns_away(before) or (intro and CUES["warning"].within(plain_words(intro))):
+    before, after = clause_around(mention.span, reading)
+    if (
+        _turns_away(before)
+        or _is_what_others_do(words, before)
+        or (intro and CUES["warning"].within(plain_words(intro)))
+    ):
         return Stance.DISMISSES
     is_gone = CUES["gone"].within(after) or _is_past(after) or _is_labelled_gone(words[mention.span.stop :])
+    is_gone = is_gone or CUES["unreal"].within(after)
     if (mention.is_loaded or puts_to_use(before)) and not (is_gone and is_incidental(before)):
         return Stance.USES
     if is_gone or acknowledges(words):
         return Stance.DISMISSES
-    is_offered = intro is not None and not before
+    if _is_an_aside(words[: mention.span.start], before, after):
+        return Stance.NAMES
+    is_offered = (intro is not None and not before) or _is_brought_up(mention, before)
     return Stance.ADVISES if mention.is_name or is_offered or _gives_advice(reading) else Stance.NAMES
 
 
-def _clause_around(span: range, reading: Reading) -> tuple[list[str], list[str]]:
+def _is_what_others_do(words: list[str], before: list[str]) -> bool:
+    """As in "most tutorials use Redis, but a table will do"."""
+    return CUES["others"].opens(before) and CUES["objection"].within(words)
+
+
+def _is_brought_up(mention: Mention, before: list[str]) -> bool:
+    """Common words with "a", or with no article after an opening verb: "hand out party bags"."""
+    is_bare = not CUES["definite"].within(before[-2:]) and (len(mention.span) > 1 or 0 < len(before) <= 2)
+    return is_bare or CUES["indefinite"].within(before[-3:])
+
+
+def _is_an_aside(lead: list[str], before: list[str], after: list[str]) -> bool:
+    """It only explains or compares: "which is where Electron spends its time", "antes que Pinecone"."""
+    start = max((at for at, word in enumerate(before) if word in CUES["aside"]), default=None)
+    if start is not None and start >= len(before) - ASIDE_REACH:
+        inside = before[start + 1 :]
+        is_wish = CUES["urging"].within(before[:start])  # "te sugiero que uses"
+        return not (is_wish or CUES["advice"].within([*inside, *after]) or CUES["using"].within(inside))
+    explains = CUES["explaining"].opens(lead) and len(lead) == len(before) and before[-1] not in ("for", "para")
+    return explains and not CUES["advice"].within([*lead, *after])
+
+
+def clause_around(span: range, reading: Reading) -> tuple[list[str], list[str]]:
     words, first, last = reading.words, span.start, span.stop
     while first > max(0, span.start - REACH) and not _breaks(first - 1, reading):
         first -= 1
@@ -82,10 +112,20 @@ def _turns_away(before: list[str]) -> bool:
     """Whether the words that lead up to a mention deny it, or leave it behind with no turn back towards it."""
     if CUES["suggesting"].opens(before):
         return False
-    if CUES["denying"].within(before):
+    if CUES["denying"].within(before) or CUES["bygone"].within(before[-2:]):
         return True
+    if CUES["drawing on"].opens(before):
+        return False
     for at in reversed(range(len(before))):
-        if CUES["leaving"].opens(before[at:]) and not (before[at] == "like" and _gives_example(before[:at])):
+        is_noun = before[at - 1 : at] in (["a"], ["an"], ["una"], ["un"]) and before[at + 1 : at + 2] in (
+            ["of"],
+            ["de"],
+        )
+        if (
+            CUES["leaving"].opens(before[at:])
+            and not is_noun
+            and not (before[at] == "like" and _gives_example(before[:at]))
+        ):
             left = [word for word in before[at + 1 :] if not (word in ("of", "de", "than") or word.endswith("ing"))]
             return not CUES["turning"].within(left[1:])
     return False
@@ -99,6 +139,8 @@ def _gives_example(before: list[str]) -> bool:
 def _is_past(after: list[str]) -> bool:
     """As in "Redis needed a server" and "Redis pedía un servidor"; but "Redis haría" is advice."""
     verb = after[0] if after else ""
+    if verb in CUES["past"]:
+        return True
     if len(verb) < 5 or verb in CUES["no past"] or verb.endswith(("ria", "rian")):
         return False
     return verb.endswith(("ed", "aba", "aban", "ia", "ian"))
@@ -112,8 +154,22 @@ def _is_labelled_gone(rest: list[str]) -> bool:
 def _gives_advice(reading: Reading) -> bool:
     words = reading.words
     openings = [word for at, word in enumerate(words) if at == 0 or words[at - 1] in CUES["lead-in"]]
+    if any(
+        typed.endswith("á") and len(typed) > 4 and typed[-3:] not in ("ará", "erá", "irá") for typed in reading.typed
+    ):
+        return True  # voseo: "entregá"
     is_order = any(CUES["order"].within([word, _ENCLITIC.sub("", word, count=1)]) for word in openings)
-    return is_order or CUES["advice"].within(words) or _opens_with_a_verb(reading)
+    return is_order or CUES["advice"].within(words) or _opens_with_a_verb(reading) or any(map(_is_command, openings))
+
+
+def _is_command(word: str) -> bool:
+    """Any plain English verb, and the Spanish forms that only give orders: "instalad", "ponle", "activemos"."""
+    from bitacorista_tui.detect.lexicon import word_class
+
+    is_listed = word in CUES["no order"] or word in CUES["leaving"]
+    return not is_listed and (
+        word_class(word) in ("@verb", "@verb-it", "@add", "@put", "@create") or word.endswith("emos")
+    )
 
 
 def _opens_with_a_verb(reading: Reading) -> bool:

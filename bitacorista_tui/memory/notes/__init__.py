@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 from bitacorista_tui.memory.notes import evidence
 from bitacorista_tui.memory.notes.handles import slot_handles, subject_handles
+from bitacorista_tui.memory.notes.rivalry import SHORT_MESSAGE
 from bitacorista_tui.memory.notes.sitting import HELD_BACK, Sitting, lift_rulings
 from bitacorista_tui.memory.subjects import subject_key
 from bitacorista_tui.memory.subjects.catalogue import catalogue
 from bitacorista_tui.memory.subjects.claims import claim_of
 from bitacorista_tui.memory.subjects.phrases import guarded_phrases, recalling_phrases, session_term
+from bitacorista_tui.memory.subjects.wordlists import WORDS
 from bitacorista_tui.records import Entry, Event, Exchange
 from bitacorista_tui.store.subjects import REMINDER
 from bitacorista_tui.vocabulary import PASSING_TIPOS, Estado, Link, Origin, Tipo
@@ -33,6 +35,7 @@ class Notes:
     def take(self, exchange: Exchange, events: list[Event]) -> list[int]:
         """Notes what an exchange said, inside the caller's action. Returns the entries made or changed."""
         self.follow_catalogue()
+        events = [self._with_antecedent(event, exchange) for event in events]
         numbers = Sitting(self.memory, exchange, Origin.DETECTOR, {}).note(events) if events else []
         self.store.gather(self._note_mentions, exchange)
         return numbers
@@ -89,6 +92,20 @@ class Notes:
                 self.store.set_meta("catalogue", catalogue().fingerprint)
         self._follows_catalogue = True
 
+    def _with_antecedent(self, event: Event, exchange: Exchange) -> Event:
+        """A discard that only points ("skip it") is about what the last reply drifted to, or the last prompt raised."""
+        if event.tipo != Tipo.DISCARD or (event.subject and not _points(event.subject, exchange.user or "")):
+            return event
+        if not (earlier := next(iter(self.memory.log.before(exchange.n, 1, exchange.session)), None)):
+            return event
+        if len(alerts := self.memory.guard.alerts(first=earlier.n, last=earlier.n)) == 1 and alerts[0].entry.subject:
+            return event._replace(subject=alerts[0].entry.subject, purpose=None, inferred=True)
+        if event.subject or not 0 < len(earlier.user or "") < SHORT_MESSAGE:
+            return event
+        from bitacorista_tui.detect import about
+
+        return about(event, earlier.user or "")
+
     def _note_mentions(self, exchanges: list[Exchange]) -> None:
         """Restarts the decay of the guesses that they mention. Of a batch, only the newest can keep one fresh."""
         subjects, terms, seen = self.store.subjects, catalogue().terms, set[str]()
@@ -121,3 +138,8 @@ class Notes:
         self.store.entries.update(number, **{state: Estado.INFERRED})
         self.index(self.memory.entries.get(number))
         return [edge.target for edge in edges if edge.kind == Link.SUPERSEDES]
+
+
+def _points(subject: str, said: str) -> bool:
+    """Whether the user did not say the subject, or said only "esa red"."""
+    return subject not in said or (subject.partition(" ")[0] in WORDS["demonstrative"] and subject.islower())

@@ -10,6 +10,7 @@ from bitacorista_tui.memory.subjects.wordlists import WORDS, plain_words
 from bitacorista_tui.vocabulary import Tipo
 
 CHOICES = (Tipo.DECISION, Tipo.CORRECTION, Tipo.PREFERENCE, Tipo.PREMISE)
+SHORT_MESSAGE = 240  # characters
 
 
 class Bearing(Enum):
@@ -26,15 +27,22 @@ class Tone(NamedTuple):
     returns: bool = False  # "back", "after all"
     adds: bool = False  # "also"
     doubts: bool = False  # "maybe"
+    follows: bool = False  # "then", "it'll have to be"
 
 
-def tone_of(claim: Claim, quote: str, corrects: bool) -> Tone:
+def tone_of(claim: Claim, quote: str, corrects: bool, message: str = "") -> Tone:
+    """ "Changed my mind." bears on the whole of a short message, and not only on its own sentence."""
     words = plain_words(quote[:LONGEST_CLAIM])
+    around = plain_words(message) if len(quote) < len(message) < SHORT_MESSAGE else words
+    rethinks = WORDS["rethink"].within(around)
     retorts = corrects or WORDS["retort"].opens(words)
-    returns = WORDS["return"].within(words) or {"bring", "back"} <= set(words)
+    returns = rethinks or WORDS["return"].within(words) or {"bring", "back"} <= set(words)
     adjusts = bool(claim.value or claim.roles) and WORDS["adjustment"].within(words)
-    changes = retorts or returns or adjusts or WORDS["change"].within(words)
-    return Tone(changes, retorts, returns, WORDS["addition"].within(words), WORDS["doubt"].within(words))
+    adjusts = adjusts or (bool(claim.value) and WORDS["change it"].within(around))
+    switches = WORDS["change"].within(words)
+    adds = WORDS["addition"].within(words) or words[-1:] == ["too"] or (WORDS["another"].within(words) and not switches)
+    changes = retorts or returns or adjusts or switches
+    return Tone(changes, retorts, returns, adds, WORDS["doubt"].within(words), WORDS["consequence"].within(around))
 
 
 def is_repeat(new: Claim, old: Claim) -> bool:
@@ -76,11 +84,32 @@ def pointed_at(new: Claim, tone: Tone, recent: Sequence[Claim], just_said: bool)
     if new.against or new.negated or tone.adds or not tone.changes:
         return None
     peers = [at for at, old in enumerate(recent) if _are_peers(new, old)]
-    if len(alike := [at for at in peers if _narrows(new.topic, recent[at].topic)]) == 1:
-        return alike[0], Bearing.REPLACES
+    for are_alike in (_narrows, _overlap):
+        if len(alike := [at for at in peers if are_alike(new.topic, recent[at].topic)]) == 1:
+            return alike[0], Bearing.REPLACES
+    same_unit = [at for at in peers if new.measure == recent[at].measure not in ("", NUMBER)]
+    if len(same_unit) == 1 and not (_telling(new.topic) and _telling(recent[same_unit[0]].topic)):
+        return same_unit[0], Bearing.REPLACES
     if not new.topic and just_said and peers[:1] == [0] and (tone.retorts or new.value):
         return 0, Bearing.REPLACES
     return None
+
+
+def share_a_slot(a: Claim, b: Claim) -> bool:
+    """Whether they fill one role, or speak of one thing."""
+    return bool(a.roles & b.roles) or _overlap(a.topic, b.topic) or a.measure == b.measure not in ("", NUMBER)
+
+
+def could_succeed(new: Claim, old: Claim) -> bool:
+    """Whether nothing that is known of two choices keeps one from taking the other's place."""
+    serve_apart = new.purpose and old.purpose and not _overlap(new.purpose, old.purpose)
+    return (_are_peers(new, old) or (new.names != old.names and _are_akin(new, old))) and not serve_apart
+
+
+def _are_akin(a: Claim, b: Claim) -> bool:
+    """Their roles differ but go by one name: Hive and SQLite are both storage."""
+    ours, theirs = ({name for role in claim.roles for name in role.names} for claim in (a, b))
+    return bool(ours & theirs - listed("wide", "kind"))
 
 
 def _serve_alike(a: Claim, b: Claim) -> bool:
@@ -130,12 +159,16 @@ def _other_tool(new: Claim, old: Claim, tone: Tone) -> Bearing | None:
     own = _job(new) | _job(old)
     new_use, old_use = new.topic - own, old.topic - own
     if not shared:
-        return None
+        return (
+            Bearing.REPLACES
+            if _are_akin(new, old) and new.purpose and new.purpose == old.purpose and tone.changes
+            else None
+        )
     if new.purpose and new.purpose == old.purpose and (tone.changes or any(role.exclusive for role in shared)):
         return Bearing.REPLACES
     if not any(role.exclusive for role in shared):
         return Bearing.LIKELY if tone.changes and new_use <= old_use else None
-    if new_use == old_use:
+    if new_use == old_use or (old.purpose and old.purpose <= new.topic and not new.purpose):
         return Bearing.REPLACES
     if not _are_decisions(new, old) or (new.purpose - own and new.purpose.isdisjoint(old.topic)):
         return None
@@ -154,7 +187,7 @@ def _other_choice(new: Claim, old: Claim, tone: Tone) -> Bearing | None:
     if old.purpose - wide and old.purpose == new.topic:
         return Bearing.REPLACES
     if new.topic and new.topic == old.topic:
-        if tone.changes or new.topic & roots(list(listed("naming"))):
+        if tone.changes or tone.follows or new.topic & roots(list(listed("naming"))):
             return Bearing.REPLACES
         return Bearing.UNCLEAR if new.is_named and old.is_named else None
     if any(a.purpose - wide and a.purpose <= _job(b) and not b.topic for a, b in ((new, old), (old, new))):
@@ -200,6 +233,15 @@ def _diverge(a: frozenset[str], b: frozenset[str]) -> bool:
 
 def _nested(a: frozenset[str], b: frozenset[str]) -> bool:
     return a <= b or b <= a
+
+
+def _telling(topic: frozenset[str]) -> set[str]:
+    """Cut short, so that "publicaré" meets "publicación"."""
+    return {word[:5] for word in topic - roots(list(listed("wide")))}
+
+
+def _overlap(a: frozenset[str], b: frozenset[str]) -> bool:
+    return a == b != frozenset() or not _telling(a).isdisjoint(_telling(b))
 
 
 def _narrows(a: frozenset[str], b: frozenset[str]) -> bool:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from bitacorista_tui.memory.entries import fitting_estado
 from bitacorista_tui.memory.notes import evidence
 from bitacorista_tui.memory.notes.handles import sought_handles, subject_handles
+from bitacorista_tui.memory.notes.parting import Witness
 from bitacorista_tui.memory.notes.rivalry import CHOICES, Bearing, Tone, bearing, is_repeat, pointed_at, tone_of
 from bitacorista_tui.memory.subjects import subject_key
 from bitacorista_tui.memory.subjects.claims import Claim, claim_of
@@ -23,7 +24,7 @@ HELD_BACK = 0.9  # it would have replaced the other, but it is a guess and the o
 FROM_THE_TEXT = 0.6
 UNCLEAR = 0.5
 
-RECENT_CHOICES = 8  # how far back "instead" or "no, the other" can point
+RECENT_CHOICES = 10  # how far back "instead" or "no, the other" can point
 JUST_SAID = 2  # exchanges
 MOST_DISPUTES = 2  # that one statement opens, where it is unclear
 
@@ -45,18 +46,23 @@ class Sitting:
         self.is_hearsay = self.is_rewound or origin in (Origin.AGENT, Origin.LLM)
         self.noted: list[Noted] = []
         self.changed: list[int] = []
+        self.witness = Witness(exchange)
 
     def note(self, events: list[Event]) -> list[int]:
         """The entries that hold the events, then the others that they changed."""
         corrections = {event.quote for event in events if event.tipo == Tipo.CORRECTION}
         decided = {event.quote for event in events if event.tipo == Tipo.DECISION}
+        self.witness.decides = bool(decided)
         purposes = {event.instead_of: event.purpose for event in events if event.instead_of}
+        said = self.exchange.user or "" if self.exchange else ""
         for event in events:
             if event.tipo == Tipo.DISCARD and not event.purpose and (purpose := purposes.get(event.subject or "")):
                 event = event._replace(purpose=purpose)
             is_aside = event.tipo in PASSING_TIPOS or (event.tipo == Tipo.CORRECTION and event.quote in decided)
             claim = claim_of(event)
-            tone = None if is_aside or self.is_rewound else tone_of(claim, event.quote, event.quote in corrections)
+            tone = (
+                None if is_aside or self.is_rewound else tone_of(claim, event.quote, event.quote in corrections, said)
+            )
             self._note(event._replace(inferred=True) if self.is_hearsay else event, claim, tone)
         if len(self.noted) > 1 and not self.is_rewound:
             self._link_alternatives()
@@ -67,8 +73,9 @@ class Sitting:
         known = self.store.subjects.under(sought_handles(claim), (HOLDS, RULED_OUT), self.now)
         same = next((old for old in known[::-1] if self._is_repeated(old, claim)), None)
         rivals = self._rivals(event, claim, tone, known) if tone and not (same and same.ending) else []
-        if tone and event.inferred and not self.is_hearsay and _is_borne_out(event, claim, tone, rivals):
-            event = event._replace(inferred=False, why=f"{event.why}; it changes {rivals[0][0].id}")
+        changed = rivals[0][0] if rivals and rivals[0][1] is Bearing.REPLACES and not self.is_hearsay else None
+        if tone and changed and event.inferred and self.witness.bears_out(event, tone, changed):
+            event = event._replace(inferred=False, why=f"{event.why}; it changes {changed.id}")
         number = self._repeat(same, event) if same else self._create(event)
         self.noted.append(Noted(event, claim, number, []))
         if same and same.confirmed and event.inferred:
@@ -98,6 +105,9 @@ class Sitting:
             found[likely[0]] = Bearing.REPLACES
         elif Bearing.REPLACES not in found.values():
             found.update(self._pointed_at(claim, tone, beside))
+        is_open = not (tone.doubts or tone.adds or event.instead_of or Bearing.REPLACES in found.values())
+        if is_open and event.tipo == Tipo.DECISION:
+            found.update(dict.fromkeys(self._left_behind(event.subject, claim, tone, found), Bearing.REPLACES))
         usurpers = dict(self._usurpers(claim, tone, known)) if event.tipo == Tipo.DECISION and not tone.adds else {}
         sure = [old for old, how in (*found.items(), *usurpers.items()) if how is Bearing.REPLACES]
         # Once it is known which choice this one replaces, the other candidates are beside the point.
@@ -105,6 +115,23 @@ class Sitting:
         is_settled = any(not old.ruled_out for old in sure) or (claim.against and claim.key in just_retired)
         unsure = [] if is_settled else [old for old in {**found, **usurpers} if old not in sure]
         return [*((old, Bearing.REPLACES) for old in sure), *((old, Bearing.UNCLEAR) for old in unsure[:MOST_DISPUTES])]
+
+    def _left_behind(
+        self, subject: str | None, claim: Claim, tone: Tone, suspects: dict[Entry, Bearing]
+    ) -> list[Entry]:
+        """The one recent choice that this exchange takes leave of, if there is just one."""
+        if not (self.exchange and claim.has_subject) or any(noted.retired for noted in self.noted):
+            return []
+        own = {noted.number for noted in self.noted}
+        recent = self.store.subjects.recent((Tipo.DECISION,), RECENT_CHOICES, self.now)
+        held = [old for old in recent if old.number not in own and old.timestamp <= self.time]
+        left = [old for old in held if self.witness.leaves(old, claim, tone, is_suspect=old in suspects)]
+        if held and not left and (tone.changes or (subject or "") not in (self.exchange.user or "")):
+            # It takes up what the assistant offered, so the complaint may be in the exchange before.
+            for earlier in self.memory.log.before(self.exchange.n, 1, self.exchange.session):
+                before = Witness(earlier)
+                left = [old for old in held if old.exchange != earlier.n and before.faults(old, claim, tone)]
+        return left if len(left) == 1 else []
 
     def _beaten(self, loser: str, winner: Claim) -> list[Entry]:
         """The decisions for Y, in "X instead of Y"."""
@@ -232,19 +259,6 @@ def lift_rulings(memory: Memory, decision: Entry) -> list[int]:
                 memory.store.edges.add(Edge(decision.number, old.number, Link.SUPERSEDES, 1.0, False))
                 lifted.append(old.number)
     return lifted
-
-
-def _is_borne_out(event: Event, claim: Claim, tone: Tone, rivals: list[tuple[Entry, Bearing]]) -> bool:
-    """Words of change that are doubtful alone are plain once memory shows the very choice that they change."""
-    if tone.doubts or not rivals or rivals[0][1] is not Bearing.REPLACES or event.tipo != Tipo.DECISION:
-        return False
-    old = claim_of(rivals[0][0])
-    if event.instead_of:
-        return subject_key(event.instead_of) == old.key
-    if old.against:
-        return tone.returns
-    same_slot = claim.roles & old.roles or (claim.topic and claim.topic == old.topic)
-    return tone.changes and bool(same_slot)
 
 
 def _compete(winner: Noted, loser: Noted, alone: bool) -> bool:

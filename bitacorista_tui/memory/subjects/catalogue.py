@@ -83,6 +83,8 @@ class Catalogue:
                 spellings, _, signs = line.partition(" #")[0].partition(":")
                 if (term := self._learn(spellings)) and role:
                     self.tools[term] = (*self.tools.get(term, ()), role)
+                    if "_" in term and (job := term.rpartition("_")[2]) in map(_singular, role.names):
+                        self.signs.setdefault(job, []).append(term)  # Google Analytics is analytics
                     if signs:
                         self.signs.setdefault(term, []).extend(signs.split(","))
 

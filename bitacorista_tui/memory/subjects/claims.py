@@ -13,7 +13,7 @@ from bitacorista_tui.vocabulary import PASSING_TIPOS, Tipo
 
 CLAUSE_END = lazy_pattern(
     r"(?i)[,;.](?:\s|$)| [—–-]+ | \(| (?:because|since|but|so|instead of|rather than|in favou?r of"
-    r"|porque|ya que|pero|en vez de|en lugar de|a favor de) "
+    r"|porque|ya que|as[ií] que|pero|en vez de|en lugar de|a favor de) "
 )
 _LEAVING = lazy_pattern(
     r"(?i)\b(?:from .* to|(?:replac|swap)\w* .* (?:with|for)|(?:pas|migr|cambi)\w+ de .* a"

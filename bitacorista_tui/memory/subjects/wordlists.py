@@ -7,6 +7,7 @@ from bitacorista_tui.text import fold, lazy_pattern
 
 # A number, a word (with the tail of C++ or C#), a unit sign, or a mark that ends a clause.
 _TOKEN = lazy_pattern(r"\d+(?:[.,:]\d+)*|[^\W\d_][^\W_]*(?:['’][^\W_]+)?(?:\+\+|#)?|[$€£%,;:()—–|?]")
+LONGEST_ITEM = 4  # words
 MARKS = frozenset(",;:()—–|?")
 
 
@@ -53,6 +54,13 @@ class WordList:
         if words and words[0] in self._phrase_heads and f" {' '.join(words)} ".startswith(tuple(self._phrases)):
             return True
         return bool(words) and words[0] in self.words
+
+    def cut_from(self, words: list[str]) -> list[str] | None:
+        """What comes before the longest item that ends the words. None if no item does."""
+        for start in range(max(len(words) - LONGEST_ITEM, 0), len(words)):
+            if f" {' '.join(words[start:])} " in self._phrases or (start == len(words) - 1 and words[start] in self):
+                return words[:start]
+        return None
 
 
 def parse_lists(text: str) -> dict[str, WordList]:
