@@ -43,6 +43,8 @@ class Chooser:
         message, finding, span = self._message, choice.finding, choice.span
         if finding.confidence >= BEYOND_DOUBT or not span:
             return True
+        if not (finding.hits or self._offer.is_open) and all(word.isdigit() for word in message.of(span)):
+            return False  # a bare figure chooses something only in answer to a question
         if not finding.hit and self._offer.is_brief and len(message.words) <= CHAT_LINE:
             classes = message.classes[span.start : span.stop]
             is_slight = NAME not in classes if finding.tipo == Tipo.DISCARD else NUMBER in classes or DATE in classes

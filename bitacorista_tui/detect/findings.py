@@ -151,6 +151,8 @@ def _closed(
     for hit in hits:
         if hit.rule.strength == NEVER or (hit.rule.strength == FIRM and (hit.blocked or _is_routine(message, hit))):
             closed.add(hit.rule.tipo)
+    if any(hit.rule.tipo == Tipo.TOPIC_CHANGE and len(sentence) <= len(hit.cue) + 1 for hit in standing):
+        closed.update(CHOICES)  # "cambiemos de tema" leaves no words to choose with
     words = message.of(sentence)
     if words[-1] != "?" and "¿" not in words:
         closed.add(Tipo.QUESTION)

@@ -7,6 +7,7 @@ FILLERS, JOINERS, NEGATIONS = LISTS["filler"], LISTS["joiner"], LISTS["negation"
 _CLAUSE_EDGES = BREAKS | JOINERS
 _CLOSERS = _CLAUSE_EDGES | LISTS["adverb"] | LISTS["purpose"] | {"por", "after", "anyway"}
 _DOUBTS = LISTS["condition"] | LISTS["hedge"] | LISTS["reporting"] | LISTS["third-party"] | NEGATIONS
+_ADVERBS_OF_DOUBT = frozenset({"maybe", "perhaps", "possibly", "probably"})
 _FIRST_PERSON = frozenset({"i", "we", "yo", "te"})
 _TURNS = frozenset({"but", "so", "anyway", "pero", "asi", ";"})
 
@@ -56,6 +57,8 @@ def obstacle(message: Message, cue: range, sentence: range) -> str | None:
         return "condition"
     if words[cue.start - 1 : cue.start] == ["que"] and message.classes[cue.start - 2] in CONTENT:
         return "description"  # "el proveedor que elegimos"
+    if cue.stop < sentence.stop and words[cue.stop] in _ADVERBS_OF_DOUBT:
+        return "hedge"  # "let's probably go with"
     if _DOUBTS.isdisjoint(words[sentence.start : cue.start]):
         return None
     for at in range(cue.start - 1, sentence.start - 1, -1):

@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
@@ -62,7 +63,10 @@ def test_ask_with_an_llm(llm, run):
 def test_ctrl_c_stops_the_reply_and_keeps_the_message(llm):
     llm.says("So far", llm.stall)
     command = [sys.executable, "-m", "bitacorista_tui", "ask", "Hello"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as asking:
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job inherits it as ignored
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, preexec_fn=heed
+    ) as asking:
         assert asking.stdout.read(6) == "So far"
         asking.send_signal(signal.SIGINT)
         assert "cancelled" in asking.communicate()[1]

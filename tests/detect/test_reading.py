@@ -160,12 +160,19 @@ def test_types_of_project_mode(user, tipo):
         "vamos con calma",
         "hello",
         "Message 5",
+        "hello number 5",
+        "hello number 151",
         "(…)",
     ],
 )
 @pytest.mark.parametrize("assistant", [None, "Here is the summary."])
 def test_what_states_nothing(user, assistant):
     assert [event for event in detect(user, assistant) if event.tipo in CORE_TIPOS] == []
+
+
+@pytest.mark.parametrize("user", ["Let's probably go with Tailwind", "We'll maybe build it in Rust"])
+def test_a_hedge_inside_the_cue_is_never_sure(user):
+    assert [event for event in detect(user) if not event.inferred] == []
 
 
 RESUMEN = """FIRM DECISIONS:
