@@ -64,7 +64,7 @@ def _questions(example: Example, label: Label, model: Model) -> Iterator[Questio
         return model.log_odds(seen, len(message.sentences[index]))[TIPOS.index(label.tipo)]
 
     index = max(label.sentences, key=score) if len(label.sentences) > 1 else label.sentences[0]
-    sentence, scope = message.sentences[index], features.subject_scope(message, index)
+    sentence, scope = message.sentences[index], features.subject_scope(message, index, example.hits[index])
     columns = features.subject_features(message, scope, sentence, example.hits[index], offer)
     yield Question(
         label.tipo,

@@ -95,37 +95,52 @@ class Chooser:
         is_answer = self._offer.shape != "none" and span.start < OPENING
         if span and is_answer and not is_stated and is_reaction(message, span):
             span = NOWHERE
+        if finding.tipo == Tipo.DECISION and (described := self._pointing.by_description(finding, span)):
+            return [described]
         if not span or LISTS["pointer"].issuperset(message.of(span)):
             return self._pointing.choices(finding, span)
         if names_nothing(message, span):
             return [Choice(finding, None, span, guessed=True)]
-        spans = subjects.parallel(message, span, message.sentences[finding.number])
+        sentence = message.sentences[finding.number]
+        spans = subjects.parallel(message, span, sentence, chosen=finding.tipo == Tipo.DECISION)
         return [Choice(finding, message.name(s), s, guessed=not (is_stated or is_nominal(message, s))) for s in spans]
 
     def _referent(self, finding: Finding) -> range:
         """What follows a bare verdict is its reason, unless it is a name: "No way, there's a well nearby"."""
-        message, hit = self._message, finding.hit
+        message, hit, sentence = self._message, finding.hit, self._message.sentences[finding.number]
         if finding.tipo == Tipo.DECISION:
-            return self._guess(finding, subjects.conclusion(message, message.sentences[finding.number]))
+            return self._guess(finding, self._stated_clause(finding) or subjects.conclusion(message, sentence))
+        if hit and hit.old:  # "Meilisearch replaces it": only an earlier turn can say what
+            return NOWHERE
+        scope = features.subject_scope(message, finding.number, finding.hits)
+        if hit and (wished := subjects.wished_for(message, range(scope.start, hit.cue.start))):
+            return self._guess(finding, within=wished)
         span = self._guess(finding)
         if not (hit and span) or span.stop <= hit.cue.start:
-            return span
+            return subjects.before_verb(message, span) if len(span) > SHORT_NAME else span
         if span.start >= hit.cue.stop and NAME in message.classes[span.start : span.stop] and not hit.old:
             return span
-        earlier = range(features.subject_scope(message, max(finding.number - 1, 0)).start, hit.cue.start)
+        earlier = range(features.subject_scope(message, max(finding.number - 1, 0), []).start, hit.cue.start)
         if {NAME, RARE, WORD}.isdisjoint(message.classes[earlier.start : earlier.stop]):
             return NOWHERE if self._offer.shape != "none" or span.start < hit.cue.stop else span
         return self._guess(finding, within=earlier[-LONGEST_SENTENCE:])
 
+    def _stated_clause(self, finding: Finding) -> range | None:
+        """In "food will be a barbecue, some dads offered", what comes after the comma is a remark."""
+        if not (finding.hit and finding.hit.rule.name == "must be"):
+            return None
+        return self._message.clause(finding.hit.cue.start, self._message.sentences[finding.number])
+
     def _guess(self, finding: Finding, within: range | None = None) -> range:
         message, offer = self._message, self._offer
         sentence = message.sentences[finding.number]
-        scope = features.subject_scope(message, finding.number)
+        scope = features.subject_scope(message, finding.number, finding.hits)
         if within:
             scope = range(min(sentence.start, within.start), sentence.stop)
         columns = features.subject_features(message, scope, sentence, finding.hits, offer)
         none = None if within else features.no_subject_features(message, sentence, finding.hits, offer)
         span = self._model.best_span(finding.tipo, scope, columns, none, within)
+        span = range(span.start, next((at for at in span[1:] if message.words[at] == ";"), span.stop))
         span = message.strip(span, ARTICLES, LISTS["after-subject"]) or span
         return subjects.sharpened(message, span)
 

@@ -10,11 +10,15 @@ from bitacorista_tui.detect.lexicon import CONTENT, LISTS, NAME, NOUNS, NUMBER, 
 from bitacorista_tui.detect.message import BREAKS, PASTED, PAUSES, Message
 from bitacorista_tui.detect.offer import Offer
 from bitacorista_tui.detect.rules import Hit
+from bitacorista_tui.detect.subjects import trim
 from bitacorista_tui.detect.weights import Features
+from bitacorista_tui.vocabulary import Tipo
 
 SHORT = 6  # words; a sentence this short is likely an answer
+BARE = 3  # words and marks, in a sentence that is only a name
 CHAT_LINE = 30  # words and marks
 _FILLERS = LISTS["filler"] | PAUSES
+_BARE_NAME = NOUNS | {"@adjective", "."}
 _SMALL_WORDS = NOUNS | {"@adjective"} | {"@the", "@a", "@of", "@my", "<quoted>"}
 
 
@@ -54,6 +58,12 @@ def sentence_features(message: Message, number: int, all_hits: list[list[Hit]], 
         features["rule advice"] = ["taken up", ("named", NAME in message.classes[1:])]
     if asked:
         features["asked"] = kinds
+    if len(all_hits) > 1 and stop - start <= BARE and _BARE_NAME.issuperset(kinds):
+        has_verdict = any(hit.rule.tipo == Tipo.DISCARD for others in all_hits[-4:] for hit in others)
+        features["bare"] = [
+            (has_verdict, offer.is_echoed(words), NAME in kinds or RARE in kinds),
+            ("first", not number),
+        ]
     if short:
         features["brief" if shape == "none" else "brief reply"] = kinds
     if number and classes[0] != NUMBER:
@@ -118,7 +128,25 @@ def subject_features(message: Message, scope: range, sentence: range, hits: list
         **word_features(message, scope),
         "slot": _slots(scope, hits),
         "where": [((at >= sentence.start) + (at >= sentence.stop), message.words[at] in offer.words) for at in scope],
+        "topic": _topics(message, scope, _pointing_verdict(message, hits)),
     }
+
+
+def _pointing_verdict(message: Message, hits: list[Hit]) -> Hit | None:
+    """One that names nothing, such as "ditch them" and "lo dejo"."""
+    verdicts = (hit for hit in hits if hit.rule.tipo == Tipo.DISCARD and not hit.blocked)
+    return next((hit for hit in verdicts if not (hit.subject and trim(message, hit.subject))), None)
+
+
+def _topics(message: Message, scope: range, verdict: Hit | None) -> list[object]:
+    """Which run of nouns a word is in. A verdict that only points is mostly about the first."""
+    marks: list[object] = []
+    runs = 0
+    for at in scope:
+        is_noun = message.classes[at] in NOUNS
+        runs += is_noun and (at == scope.start or message.classes[at - 1] not in NOUNS)
+        marks.append((min(runs, 3) * is_noun, verdict and at < verdict.cue.start))
+    return marks
 
 
 def _slots(scope: range, hits: list[Hit]) -> list[str]:
@@ -136,7 +164,10 @@ def no_subject_features(message: Message, sentence: range, hits: list[Hit], offe
     """For telling that the user names no subject, and only points."""
     classes = message.classes[sentence.start : sentence.stop]
     names = sum(message.classes[at] in CONTENT for at in message.clause(sentence.start, sentence))
+    verdict = _pointing_verdict(message, hits)
+    earlier = message.classes[max(verdict.cue.start - CHAT_LINE, 0) : verdict.cue.start] if verdict else []
     return {
+        "none earlier": [(bool(verdict), min(sum(name in NOUNS for name in earlier), 3), offer.is_open)],
         "none": [
             (offer.shape, offer.is_echoed(message.of(sentence))),
             min(classes.count(WORD) + classes.count(RARE), 4),
@@ -183,10 +214,14 @@ def neighbourhood(message: Message, number: int) -> range:
     return range(near[0].start, near[-1].stop)
 
 
-def subject_scope(message: Message, number: int) -> range:
-    """Only a short sentence ("Scrap that.") leaves its subject to a neighbour."""
+def subject_scope(message: Message, number: int, hits: list[Hit]) -> range:
+    """Only a short sentence ("Scrap that.") or a verdict that points leaves its subject to a neighbour."""
     sentence = message.sentences[number]
-    return neighbourhood(message, number) if len(sentence) <= SHORT + 2 else sentence
+    scope = neighbourhood(message, number) if len(sentence) <= SHORT + 2 else sentence
+    if not _pointing_verdict(message, hits):
+        return scope
+    starts = (earlier.start for earlier in message.sentences[max(number - 2, 0) : number])
+    return range(min([scope.start, *(start for start in starts if sentence.start - start <= CHAT_LINE)]), scope.stop)
 
 
 def no_reason_features(subject: range) -> Features:

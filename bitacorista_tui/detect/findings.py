@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from bitacorista_tui.detect import subjects
-from bitacorista_tui.detect.features import sentence_features
+from bitacorista_tui.detect.features import CHAT_LINE, sentence_features
 from bitacorista_tui.detect.lexicon import CONTENT, LISTS, NAME
 from bitacorista_tui.detect.message import BREAKS, Message
 from bitacorista_tui.detect.model import TIPOS, Model, probability
@@ -163,7 +163,8 @@ def _closed(
     ):
         closed.add(Tipo.DISCARD)  # a choice rules something out only if some word says so
     if len(words) <= 3 and not hits and _MERE_NAMES.issuperset(message.classes[sentence.start : sentence.stop]):
-        answers = (len(message.sentences) == 1 and offer.is_echoed(words)) or message.words[0] == "no"
+        follows_up = len(message.sentences) > 1 and len(message.words) <= CHAT_LINE  # "Too slow, pass. Turborepo."
+        answers = follows_up or (len(message.sentences) == 1 and offer.is_echoed(words)) or message.words[0] == "no"
         if not (answers or (offer.is_open and offer.picked(message, sentence))):
             closed.update(CORE_TIPOS)  # "Payments." chooses something only if it was on offer
     return closed

@@ -5,7 +5,7 @@ from bitacorista_tui.detect.message import BREAKS, Message
 
 FILLERS, JOINERS, NEGATIONS = LISTS["filler"], LISTS["joiner"], LISTS["negation"]
 _CLAUSE_EDGES = BREAKS | JOINERS
-_CLOSERS = _CLAUSE_EDGES | LISTS["adverb"] | LISTS["purpose"] | {"por", "after", "anyway"}
+_CLOSERS = _CLAUSE_EDGES | LISTS["adverb"] | LISTS["purpose"] | {"por", "after", "anyway", "tho"}
 _DOUBTS = LISTS["condition"] | LISTS["hedge"] | LISTS["reporting"] | LISTS["third-party"] | NEGATIONS
 _ADVERBS_OF_DOUBT = frozenset({"maybe", "perhaps", "possibly", "probably"})
 _FIRST_PERSON = frozenset({"i", "we", "yo", "te"})

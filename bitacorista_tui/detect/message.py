@@ -125,10 +125,6 @@ class Message:
             stop += 1
         return range(start, stop)
 
-    def clauses(self, sentence: range) -> list[range]:
-        cuts = [sentence.start - 1, *(i for i in sentence if self.words[i] in BREAKS), sentence.stop]
-        return [range(a + 1, b) for a, b in pairwise(cuts) if b > a + 1]
-
     def strip(self, span: range, leading: frozenset[str], trailing: frozenset[str] = frozenset()) -> range:
         """The span without punctuation, or those words, at its ends."""
         start, stop = span.start, span.stop

@@ -18,6 +18,7 @@ _LABELS = ("123456789", "abcdefghi")
 _ORDINALS = pairs("position")
 _BEFORE_LABEL = LISTS["before-label"] | LISTS["filler"] | BREAKS
 _AFTER_LABEL = LISTS["after-label"] | LISTS["filler"] | BREAKS
+_BEFORE_A_CLAUSE = BREAKS | {"and", "y", "but", "pero", "while", "whereas", "mientras"}
 _DESCRIBING = CONTENT | {"@better", "@costly", "@create", "@unit"}
 _ASSENTING = frozenset({"@yes", "@si", "@ok", "@good", "@it", "@this", "@verb-it"})
 _OBJECTING = frozenset(
@@ -201,13 +202,42 @@ class Offer:
         return chosen or self._described(message, span)
 
     def _described(self, message: Message, span: range) -> list[range]:
-        stems = {word[:4] for word in message.of(span) if len(word) > 3 and token_class(word) in _DESCRIBING}
+        stems = _telling_stems(message, span)
         sharing = [option for option in self.options if any(word[:4] in stems for word in self.message.of(option))]
         return sharing if len(sharing) == 1 else []
+
+    def name_described(self, message: Message, span: range) -> range | None:
+        """Of the names that each open a clause, the only one whose clause has those words."""
+        turn, stems = self.message, _telling_stems(message, span)
+        if (
+            not stems
+            or len(self._profiles) < 2
+            or any(turn.words[name.start][:4] in stems for name, _ in self._profiles)
+        ):
+            return None
+        names = [name for name, rest in self._profiles if stems <= {word[:4] for word in turn.of(rest)}]
+        return names[0] if len(names) == 1 else None
+
+    @cached_property
+    def _profiles(self) -> list[tuple[range, range]]:
+        """Each name, and what is said of it: "Audacity is free, and Reaper handles many tracks"."""
+        turn, starts = self.message, []
+        for is_name, run in groupby(self.ending, lambda at: turn.classes[at] == NAME):
+            places = list(run)
+            if is_name and (not places[0] or turn.words[places[0] - 1] in _BEFORE_A_CLAUSE):
+                starts.append(range(places[0], places[-1] + 1))
+        stops = [*(name.start for name in starts[1:]), self.ending.stop]
+        return [
+            (name, range(name.stop, stop)) for name, stop in zip(starts, stops, strict=False) if stop > name.stop + 2
+        ]
 
     def is_echoed(self, words: list[str]) -> bool:
         """Whether the user repeats a name from the turn."""
         return not CONTENT.isdisjoint(map(token_class, self.words.intersection(words)))
+
+
+def _telling_stems(message: Message, span: range) -> set[str]:
+    return {word[:4] for word in message.of(span) if len(word) > 3 and token_class(word) in _DESCRIBING}
 
 
 @lru_cache(maxsize=1 << 16)

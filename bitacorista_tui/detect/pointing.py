@@ -35,6 +35,15 @@ class Pointing:
             for at, name in enumerate(message.classes[1:], 1)
         )
 
+    def by_description(self, finding: Finding, span: range) -> Choice | None:
+        """ "The cheapest" and "el del maletero" choose the one of several names that was described so."""
+        message, offer = self._message, self._offer
+        words = span or message.clause(message.sentences[finding.number].start, message.sentences[finding.number])
+        if not (offer.is_brief and PROPER.isdisjoint(message.classes[words.start : words.stop])):
+            return None
+        name = offer.name_described(message, words)
+        return Choice(finding, offer.message.phrase(name), guessed=True) if name else None
+
     def choices(self, finding: Finding, pointer: range) -> list[Choice]:
         message, offer = self._message, self._offer
         sentence = message.sentences[finding.number]

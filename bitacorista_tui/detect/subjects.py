@@ -83,7 +83,17 @@ def _opens_clause(message: Message, at: int) -> bool:
     return not rest or rest[0] in LISTS["ends-subject"] or (len(rest) > 1 and rest[1] not in _ENDS_PURPOSE)
 
 
-def parallel(message: Message, subject: range, sentence: range) -> list[range]:
+def wished_for(message: Message, earlier: range) -> range:
+    """What follows the verb in "the architect floated Kafka": a verdict on it is no verdict on the architect."""
+    for at in earlier[1:-1]:
+        if message.words[at] in LISTS["wishing"] and message.words[at - 1] not in LISTS["negation"]:
+            rest = range(at + 1, message.clause(at, earlier).stop)
+            if not NOUNS.isdisjoint(message.classes[rest.start : rest.stop]):
+                return rest
+    return range(0)
+
+
+def parallel(message: Message, subject: range, sentence: range, *, chosen: bool) -> list[range]:
     """The subject and those that share its verb: both tools in "Postgres for data and Redis for the cache"."""
     words, found = message.words, [subject]
     if subject.stop in sentence and words[subject.stop] in LISTS["purpose"]:
@@ -93,7 +103,7 @@ def parallel(message: Message, subject: range, sentence: range) -> list[range]:
                 name = message.strip(range(joins[-1] + 1, at), _LEADING)
                 if name and CONTENT.issuperset(message.classes[name.start : name.stop]):
                     found.append(name)
-    if len(found) == 1 and message.tokens[subject.start][0].isupper():
+    if chosen and len(found) == 1 and message.tokens[subject.start][0].isupper():
         found += [
             name
             for part in _conjuncts(message, sentence)

@@ -227,6 +227,11 @@ def test_pointing_at_the_last_turn(assistant, user, expected):
     assert all(event.subject in event.summary for event in detect(user, assistant))
 
 
+def test_a_description_picks_the_name_that_it_fits():
+    offered = "Audacity is free and simple. Reaper is quicker with many tracks."
+    assert choices("let's go with the quicker one", offered) == [(DECISION, "Reaper")]
+
+
 def test_numbered_answers_go_with_numbered_questions():
     asked = "1. Tabs or spaces?\n2. Should I add ESLint?"
     assert choices("1. tabs 2. skip it", asked) == [(DECISION, "tabs"), (DISCARD, "ESLint")]
@@ -242,6 +247,11 @@ def test_numbered_answers_go_with_numbered_questions():
         ("Quito los aspersores y pongo goteo.", [(DECISION, "goteo"), (DISCARD, "aspersores")]),
         ("Usaremos RabbitMQ, y Redis para las sesiones.", [(DECISION, "RabbitMQ"), (DECISION, "Redis")]),
         ("Drop the tablet layout. Everyone's on phones.", [(DISCARD, "tablet layout")]),
+        ("The architect floated Kafka, and I've vetoed it.", [(DISCARD, "Kafka")]),
+        ("the coupons just confuse people, ditch them", [(DISCARD, "coupons")]),
+        ("Rewrite in Playwright, we're finished with Cypress.", [(DISCARD, "Cypress"), (DECISION, "Playwright")]),
+        ("me cansé de GORM, paso a sqlc", [(DECISION, "sqlc"), (DISCARD, "GORM")]),
+        ("Lunch will be a picnic, some parents have offered", [(DECISION, "picnic")]),
     ],
 )
 def test_the_subject_is_the_thing_and_not_the_talk_around_it(user, expected):

@@ -47,6 +47,9 @@ DIFF = "diff --git a/{0} b/{0}\n--- a/{0}\n+++ b/{0}\n@@ -1,2 +1,2 @@\n{1}\n"
         ("Jenkins", "Add this to your Jenkinsfile."),
         ("analytics", "Add Google Analytics."),
         ("Redis and Memcached", "Memcached is the simplest fit."),
+        ("zorplib", "```php\n$pdf = new Zorplib();\n```"),
+        ("Solr", "For facets like those I'd stand up Solr."),
+        ("vinilo", "Lo que mejor sale:\n- Camisetas\n- Una edición en vinilo"),
     ],
 )
 def test_drift(talk, subject, reply):
@@ -58,6 +61,10 @@ def test_drift(talk, subject, reply):
     "subject, reply",
     [
         ("React", "Since we dropped React, use a Vue component."),
+        ("Bluetooth", "Right, you took Bluetooth out."),
+        ("Autocapture", "```js\ninit({ autocapture: false })\n```"),
+        ("Nx", "`rm -rf .nx`"),
+        ("local", "Busca un productor local."),
         ("React", "The component will react to the change."),
         ("React", "React to the click by closing the dialog."),
         ("React", "Unlike React, Vue tracks this for you."),

@@ -24,6 +24,7 @@ _LOADS = lazy_pattern(
       \s+ (?:-\S+\s+)* (?:install|i|add|get|require|create|pull|run)\b | \bnpx\s
     """
 )
+_UNLOADS = lazy_pattern(r"(?i)(?:^|\s)(?:uninstall|remove|rm|purge|grep|rg|stop|disable)\s")
 
 
 class Mention(NamedTuple):
@@ -62,6 +63,10 @@ class Reading:
                 if is_name or (phrase.is_word and not self._is_verb(span)):
                     yield Mention(span, is_name, is_loaded)
 
+    def unloads(self, mention: Mention) -> bool:
+        """Whether it stands in a command that removes it, or only looks for it."""
+        return any(self.typed[mention.span.start] in code and _UNLOADS.search(code) for code in self._code)
+
     def _reads_as_name(self, span: range, term: str, phrase: Phrase) -> bool:
         if not phrase.is_name:
             return not self.passage.is_code and self._is_capitalised(span)
@@ -96,7 +101,7 @@ class Reading:
     def _is_called(self, token: str) -> bool:
         """As in `yarn build` and `React.useMemo`."""
         name = re.escape(token)
-        pattern = rf"^(?:\$ )?{name} [a-z-]" if token.islower() else rf"\b{name}(?:\.|::|\\)[A-Za-z]"
+        pattern = rf"^(?:\$ )?{name} [a-z-]" if token.islower() else rf"\b{name}(?:\(|(?:\.|::|\\)[A-Za-z])"
         return any(re.search(pattern, code) for code in self._code)
 
     def _is_loaded(self, token: str) -> bool:

@@ -11,7 +11,6 @@ from bitacorista_tui.text import lazy_pattern
 ASIDE_REACH = 4  # words between a "which" and the mention that it governs
 REACH = 8  # words, either side of a mention, that can say how it is meant
 
-_UNLOADS = lazy_pattern(r"(?i)(?:^|\s)(?:uninstall|remove|rm|purge|grep|rg|stop|disable)\s")
 _ENCLITIC = lazy_pattern(r"(?:se|te|me)?(?:l[aeo]s?)?$")
 
 
@@ -38,11 +37,23 @@ def acknowledges(words: list[str]) -> bool:
 
 
 def _in_code(mention: Mention, reading: Reading, phrase: Phrase) -> Stance:
-    if _UNLOADS.search(reading.passage.text):
+    value = [word for word in reading.words[mention.span.stop : mention.span.stop + 3] if word.isalnum()]
+    if reading.unloads(mention) or CUES["switched off"].opens(value):
         return Stance.DISMISSES
     if mention.is_loaded:
         return Stance.USES
-    return Stance.ADVISES if mention.is_name or phrase.is_setting else Stance.NAMES
+    is_coined = not any(map(_is_common, reading.words[mention.span.start : mention.span.stop]))  # such as "dompdf"
+    return Stance.ADVISES if mention.is_name or phrase.is_setting or is_coined else Stance.NAMES
+
+
+def _class_of(word: str) -> str:
+    from bitacorista_tui.detect.lexicon import word_class
+
+    return word_class(word)
+
+
+def _is_common(word: str) -> bool:
+    return _class_of(word) not in ("@rare", "@code")
 
 
 def _in_prose(mention: Mention, reading: Reading) -> Stance:
@@ -50,6 +61,8 @@ def _in_prose(mention: Mention, reading: Reading) -> Stance:
     before, after = clause_around(mention.span, reading)
     if (
         _turns_away(before)
+        or _is_taken_away(before, after)
+        or reading.unloads(mention)
         or _is_what_others_do(words, before)
         or (intro and CUES["warning"].within(plain_words(intro)))
     ):
@@ -60,10 +73,25 @@ def _in_prose(mention: Mention, reading: Reading) -> Stance:
         return Stance.USES
     if is_gone or acknowledges(words):
         return Stance.DISMISSES
-    if _is_an_aside(words[: mention.span.start], before, after):
+    if _is_an_aside(words[: mention.span.start], before, after) or _describes_another_noun(mention, words):
         return Stance.NAMES
-    is_offered = (intro is not None and not before) or _is_brought_up(mention, before)
+    is_offered = (intro is not None and (len(before) < 2 or CUES["indefinite"].opens(before))) or _is_brought_up(
+        mention, before
+    )
     return Stance.ADVISES if mention.is_name or is_offered or _gives_advice(reading) else Stance.NAMES
+
+
+def _is_taken_away(before: list[str], after: list[str]) -> bool:
+    """As in "you took Bluetooth out"."""
+    return CUES["taking"].within(before[-2:]) and CUES["away"].opens(after)
+
+
+def _describes_another_noun(mention: Mention, words: list[str]) -> bool:
+    """As "local" does in "un productor local"."""
+    at = mention.span.start
+    if mention.is_name or len(mention.span) > 1 or at < 2 or words[at - 2] not in ("un", "una", "el", "la"):
+        return False
+    return _class_of(words[at - 1]) in ("@word", "@rare") and _is_common(words[at])
 
 
 def _is_what_others_do(words: list[str], before: list[str]) -> bool:
@@ -124,7 +152,7 @@ def _turns_away(before: list[str]) -> bool:
         if (
             CUES["leaving"].opens(before[at:])
             and not is_noun
-            and not (before[at] == "like" and _gives_example(before[:at]))
+            and not (before[at] == "like" and (_gives_example(before[:at]) or CUES["pointing"].opens(before[at + 1 :])))
         ):
             left = [word for word in before[at + 1 :] if not (word in ("of", "de", "than") or word.endswith("ing"))]
             return not CUES["turning"].within(left[1:])
@@ -164,11 +192,9 @@ def _gives_advice(reading: Reading) -> bool:
 
 def _is_command(word: str) -> bool:
     """Any plain English verb, and the Spanish forms that only give orders: "instalad", "ponle", "activemos"."""
-    from bitacorista_tui.detect.lexicon import word_class
-
     is_listed = word in CUES["no order"] or word in CUES["leaving"]
     return not is_listed and (
-        word_class(word) in ("@verb", "@verb-it", "@add", "@put", "@create") or word.endswith("emos")
+        _class_of(word) in ("@verb", "@verb-it", "@add", "@put", "@create") or word.endswith("emos")
     )
 
 

@@ -19,7 +19,7 @@ SYNONYMS_HEADING = "words"
 MOST_REMEMBERED = 50_000  # words
 LONGEST_NAME = 4  # words
 _SKIPPED = WORDS["article"].words | MARKS
-_PLURAL_IN_ES = ("che", "she", "xe", "sse", "one", "ore", "ale", "ade", "ele", "ile")
+_PLURAL_IN_ES = ("che", "she", "xe", "sse", "one", "ore", "ale", "ade", "ele", "ile", "mene", "gene")
 
 
 class Role(NamedTuple):
