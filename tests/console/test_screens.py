@@ -192,6 +192,7 @@ def test_the_example_runs_through_the_engine_and_leaves_nothing(home, project, m
     monkeypatch.setenv("LANG", locale)
     with example_memory() as memory:
         assert {"React", "MySQL", "Redis"} <= {entry.subject for entry in memory.entries.ruled_out()}
+        assert "Stripe" not in {entry.subject for entry in memory.entries.ruled_out()}  # a guess only disputes it
         assert [alert.entry.subject for alert in memory.guard.alerts()] == ["React"]
         say(memory, "More.", "Yes.")
     assert not os.path.exists(memory.path)

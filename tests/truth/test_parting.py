@@ -54,6 +54,7 @@ def test_a_choice_that_is_only_named_holds(talk, old, user, reply):
         ("Pages go in Svelte", 0.9, ["Svelte"]),
         ("Pages go in Svelte", 0.4, ["Vue", "Svelte"]),
         ("Pages could go in Svelte", 0.9, ["Vue", "Svelte"]),
+        ("I think pages go in Svelte", 0.9, ["Vue", "Svelte"]),
     ],
 )
 def test_the_reply_bears_out_only_a_likely_guess(talk, words, confidence, held):
