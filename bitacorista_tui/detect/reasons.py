@@ -42,8 +42,9 @@ class Reasons:
 
     def _likely(self, choice: Choice) -> range:
         message, finding = self._message, choice.finding
-        scope = features.neighbourhood(message, finding.number)
+        near = features.neighbourhood(message, finding.number)
         anchor = choice.span or message.sentences[finding.number][:0]
+        scope = range(min(near.start, anchor.start), near.stop)  # a verdict may point further back than one sentence
         if len(scope) - len(anchor) - (len(finding.hit.cue) if finding.hit else 0) < 2:
             return NOWHERE
         columns = features.reason_features(message, scope, anchor)

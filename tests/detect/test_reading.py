@@ -100,6 +100,11 @@ def test_reasons(user, assistant, reason):
     assert [(e.subject, e.reason) for e in detect(user, assistant) if e.tipo == DISCARD] == [("Redis", reason)]
 
 
+def test_a_verdict_may_point_two_sentences_back():
+    said = "Redis fell over twice last week under a very light load on the staging box. Not good at all. Ditch it."
+    assert choices(said) == [(DISCARD, "Redis")]
+
+
 @pytest.mark.parametrize("user", ["use Redis for the cache", "For the cache, let's use Redis"])
 def test_purpose(user):
     assert [(e.subject, e.purpose) for e in detect(user)] == [("Redis", "the cache")]
