@@ -112,13 +112,14 @@ class Chooser:
             return self._guess(finding, self._stated_clause(finding) or subjects.conclusion(message, sentence))
         if hit and hit.old:  # "Meilisearch replaces it": only an earlier turn can say what
             return NOWHERE
-        scope = features.subject_scope(message, finding.number, finding.hits)
-        if hit and (wished := subjects.wished_for(message, range(scope.start, hit.cue.start))):
-            return self._guess(finding, within=wished)
+        if hit:
+            scope = features.subject_scope(message, finding.number, finding.hits)
+            if wished := subjects.wished_for(message, range(scope.start, hit.cue.start)):
+                return self._guess(finding, within=wished)
         span = self._guess(finding)
         if not (hit and span) or span.stop <= hit.cue.start:
             return subjects.before_verb(message, span) if len(span) > SHORT_NAME else span
-        if span.start >= hit.cue.stop and NAME in message.classes[span.start : span.stop] and not hit.old:
+        if span.start >= hit.cue.stop and NAME in message.classes[span.start : span.stop]:
             return span
         earlier = range(features.subject_scope(message, max(finding.number - 1, 0), []).start, hit.cue.start)
         if {NAME, RARE, WORD}.isdisjoint(message.classes[earlier.start : earlier.stop]):

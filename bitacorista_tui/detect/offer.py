@@ -115,11 +115,16 @@ class Offer:
         return [item for item in self._labelled() or self._bulleted() or self._alternatives() if item]
 
     @cached_property
+    def _names(self) -> list[range]:
+        classes = self.message.classes
+        runs = [list(run) for is_name, run in groupby(self.ending, lambda at: classes[at] == NAME) if is_name]
+        return [range(run[0], run[-1] + 1) for run in runs]
+
+    @cached_property
     def _contrasted(self) -> list[range]:
         """With no list, "the former" is one of two names or two sentences: "Kafka replays. NATS is small." """
         turn = self.message
-        runs = [list(run) for is_name, run in groupby(self.ending, lambda at: turn.classes[at] == NAME) if is_name]
-        names = {turn.words[run[0]]: range(run[0], run[-1] + 1) for run in reversed(runs)}
+        names = {turn.words[name.start]: name for name in reversed(self._names)}
         if len(names) == 2:
             return sorted(names.values(), key=lambda name: name.start)
         cuts = [self.ending.start - 1, *(at for at in self.ending if turn.words[at] in (".", ";"))]
@@ -221,11 +226,8 @@ class Offer:
     @cached_property
     def _profiles(self) -> list[tuple[range, range]]:
         """Each name, and what is said of it: "Audacity is free, and Reaper handles many tracks"."""
-        turn, starts = self.message, []
-        for is_name, run in groupby(self.ending, lambda at: turn.classes[at] == NAME):
-            places = list(run)
-            if is_name and (not places[0] or turn.words[places[0] - 1] in _BEFORE_A_CLAUSE):
-                starts.append(range(places[0], places[-1] + 1))
+        words = self.message.words
+        starts = [name for name in self._names if not name.start or words[name.start - 1] in _BEFORE_A_CLAUSE]
         stops = [*(name.start for name in starts[1:]), self.ending.stop]
         return [
             (name, range(name.stop, stop)) for name, stop in zip(starts, stops, strict=False) if stop > name.stop + 2

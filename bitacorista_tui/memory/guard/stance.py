@@ -42,8 +42,10 @@ def _in_code(mention: Mention, reading: Reading, phrase: Phrase) -> Stance:
         return Stance.DISMISSES
     if mention.is_loaded:
         return Stance.USES
+    if mention.is_name or phrase.is_setting:
+        return Stance.ADVISES
     is_coined = not any(map(_is_common, reading.words[mention.span.start : mention.span.stop]))  # such as "dompdf"
-    return Stance.ADVISES if mention.is_name or phrase.is_setting or is_coined else Stance.NAMES
+    return Stance.ADVISES if is_coined else Stance.NAMES
 
 
 def _class_of(word: str) -> str:
@@ -75,9 +77,8 @@ def _in_prose(mention: Mention, reading: Reading) -> Stance:
         return Stance.DISMISSES
     if _is_an_aside(words[: mention.span.start], before, after) or _describes_another_noun(mention, words):
         return Stance.NAMES
-    is_offered = (intro is not None and (len(before) < 2 or CUES["indefinite"].opens(before))) or _is_brought_up(
-        mention, before
-    )
+    is_list_item = intro is not None and (len(before) < 2 or CUES["indefinite"].opens(before))
+    is_offered = is_list_item or _is_brought_up(mention, before)
     return Stance.ADVISES if mention.is_name or is_offered or _gives_advice(reading) else Stance.NAMES
 
 
