@@ -23,9 +23,9 @@ from contextlib import suppress
 from itertools import cycle, islice
 from pathlib import Path
 
-from bitacorista_tui import folders
 from bitacorista_tui.console.background import FEW_TO_INDEX
-from bitacorista_tui.memory import Memory
+from bitacorista_tui.memory.facade import Memory
+from bitacorista_tui.system import folders
 
 COLUMNS, LINES = 140, 40
 STARTS, KEY_PRESSES, IDLE_SECONDS = 5, 160, 10

@@ -11,8 +11,8 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from bitacorista_tui.memory import Memory
-from bitacorista_tui.vocabulary import Estado, Kind, Tipo
+from bitacorista_tui.domain.vocabulary import Estado, Kind, Tipo
+from bitacorista_tui.memory.facade import Memory
 
 CASES = Path(__file__).parent / "data" / "decision-queries.jsonl"
 

@@ -6,10 +6,10 @@ Each is a blend of two real ones. They cost a search the same time, but mean not
 from collections.abc import Sequence
 from random import Random
 
-from bitacorista_tui.memory import Memory
+from bitacorista_tui.domain.vocabulary import KINDS
+from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.search.indexing import Indexer
 from bitacorista_tui.search.embedder import Vector
-from bitacorista_tui.vocabulary import KINDS
 
 REAL_SAMPLES = 400  # exchanges
 

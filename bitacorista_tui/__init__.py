@@ -31,6 +31,7 @@ if TYPE_CHECKING:
         remove_tag,
         update_estado,
     )
+    from bitacorista_tui.domain.errors import Refusal
     from bitacorista_tui.engine import (
         blast_radius,
         buscar_similares,
@@ -45,13 +46,12 @@ if TYPE_CHECKING:
         process_exchange,
         resolve_embedding,
     )
-    from bitacorista_tui.errors import Refusal
-    from bitacorista_tui.memory import Memory
+    from bitacorista_tui.memory.facade import Memory
     from bitacorista_tui.memory.listeners import on_event, remove_event_callback
-    from bitacorista_tui.sdk import Client
+    from bitacorista_tui.sdk.client import Client
     from bitacorista_tui.session import Session
 
-_HOMES = ("errors", "memory.listeners", "memory", "session", "db", "engine", "sdk")
+_HOMES = ("domain.errors", "memory.listeners", "memory.facade", "session", "db", "engine", "sdk")
 __all__ = [
     "Client",
     "Memory",

@@ -8,11 +8,11 @@ import warnings
 from array import array
 from typing import Any
 
-from bitacorista_tui.errors import NotFound, Refusal
-from bitacorista_tui.memory import Memory
+from bitacorista_tui.domain.errors import NotFound, Refusal
+from bitacorista_tui.domain.records import Entry, Exchange, entry_number
+from bitacorista_tui.domain.vocabulary import Estado, Link
+from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.intake import clean
-from bitacorista_tui.records import Entry, Exchange, entry_number
-from bitacorista_tui.vocabulary import Estado, Link
 
 Row = dict[str, Any]
 Vector = list[float]

@@ -5,13 +5,13 @@ from functools import cache
 from typing import Any
 
 from bitacorista_tui.db import Row, Vector, entry_row, reached, session_number
-from bitacorista_tui.detect import detect
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.memory import Memory
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.records import Event
+from bitacorista_tui.domain.text import one_line
+from bitacorista_tui.domain.vocabulary import Estado, Tipo, parse_tipo
+from bitacorista_tui.judge.statements import detect
+from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.upkeep import checked_packs
-from bitacorista_tui.records import Event
-from bitacorista_tui.text import one_line
-from bitacorista_tui.vocabulary import Estado, Tipo, parse_tipo
 
 
 def process_exchange(

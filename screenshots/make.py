@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import resvg_py
 
-from bitacorista_tui import folders, settings
 from bitacorista_tui.console import themes
 from bitacorista_tui.console.app import ConsoleApp
-from bitacorista_tui.console.demo import example_memory
+from bitacorista_tui.console.demo.demo import example_memory
+from bitacorista_tui.system import folders, settings
 
 FOLDER = Path(__file__).parent.resolve()
 NOW = time.mktime((2026, 12, 1, 13, 0, 0, 0, 0, -1))  # local time, so that it reads the same in every zone

@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from bitacorista_tui.system import wording
+
 pytest_plugins = ["tests.model_fixture"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
@@ -30,6 +32,7 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
     monkeypatch.setenv("LANG", "C.UTF-8")
     monkeypatch.delenv("LANGUAGE", raising=False)
+    wording.speak("en")
     monkeypatch.chdir(tmp_path / "project")
     return home
 
@@ -42,7 +45,7 @@ def project(home):
 
 @pytest.fixture
 def memory(tmp_path):
-    from bitacorista_tui.memory import Memory
+    from bitacorista_tui.memory.facade import Memory
 
     with Memory(tmp_path / "memory.db") as memory:
         yield memory

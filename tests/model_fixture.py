@@ -12,7 +12,7 @@ UNAVAILABLE = 3
 INSTALL = f"""
 import pathlib, sys
 from bitacorista_tui.search.embedder import Unavailable
-from bitacorista_tui.search.minilm import MiniLM
+from bitacorista_tui.search.minilm.embedder import MiniLM
 try:
     MiniLM(pathlib.Path(sys.argv[1])).install(progress=lambda done, total: None, stop=lambda: False)
 except Unavailable as reason:

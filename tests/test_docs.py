@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from bitacorista_tui.cli.index import GROUPS
-from bitacorista_tui.settings import Settings
+from bitacorista_tui.system.settings import Settings
 
 ROOT = Path(__file__).parent.parent
 PAGES = {

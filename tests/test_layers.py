@@ -8,11 +8,14 @@ import pytest
 
 PACKAGE = Path(__file__).parent.parent / "bitacorista_tui"
 FRONT_ENDS = {"console", "cli", "hooks", "clients", "mcp", "sdk", "db", "engine", "session", "__init__", "__main__"}
+BASE = {"domain", "system"}
+ENGINES = {"judge", "sources", "search", "llm", "trackfiles"}
 MAY_IMPORT = {
-    **{name: FRONT_ENDS | {"memory", "tracks", "sources", "detect", "search", "llm"} for name in FRONT_ENDS},
-    "memory": {"tracks", "sources", "detect", "search", "llm", "store"},
-    "search": {"store"},
-    **{name: set() for name in ("tracks", "sources", "detect", "llm", "store")},
+    **{name: FRONT_ENDS | ENGINES | BASE | {"memory", "language"} for name in FRONT_ENDS},
+    "memory": ENGINES | BASE | {"store", "language"},
+    **{name: BASE | {"language"} for name in (*ENGINES, "store")},
+    "search": BASE | {"store", "language"},
+    **dict.fromkeys(("language", *BASE), BASE),
 }
 ONLY_IN = {"textual": {"console"}, "rich": {"console", "cli"}, "apsw": {"store"}, "sqlite3": set()}
 SQL = re.compile(r"\b(SELECT .*\bFROM|INSERT (OR \w+ )?INTO|UPDATE \w+ SET|DELETE FROM|PRAGMA )")

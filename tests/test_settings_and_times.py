@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from bitacorista_tui import folders, settings
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.times import DAY, parse_duration, parse_moment
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.system import folders, settings
+from bitacorista_tui.system.times import DAY, parse_duration, parse_moment
 
 
 def write_settings(data):

@@ -1,7 +1,7 @@
 import pytest
 
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.vocabulary import parse_estado, parse_tipo
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.vocabulary import parse_estado, parse_tipo
 
 
 @pytest.mark.parametrize("typed", ["DECISIÓN", "decision", "Decisión", "DECISIO\u0301N"])

@@ -5,10 +5,9 @@ import json
 import sys
 from pathlib import Path
 
-from bitacorista_tui.detect.lexicon import DATA
-from bitacorista_tui.detect.model import SENTENCE_FILE, SPAN_FILE, Model
-from bitacorista_tui.detect.weights import pack
-from bitacorista_tui.errors import Refusal
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.judge.model import DATA, SENTENCE_FILE, SPAN_FILE, Model
+from bitacorista_tui.judge.weights import pack
 from training.examples import Example, is_varied, prepare, read_cases, training_files, weight_of
 from training.measure import answer, score
 from training.sentences import train_sentences

@@ -5,12 +5,12 @@ from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
-from bitacorista_tui.detect.lexicon import LISTS
-from bitacorista_tui.detect.message import Message
-from bitacorista_tui.detect.offer import Offer
-from bitacorista_tui.detect.rules import Hit, core_rules
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.vocabulary import Tipo, parse_tipo
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.vocabulary import Tipo, parse_tipo
+from bitacorista_tui.judge.offer import Offer
+from bitacorista_tui.judge.rules import Hit, core_rules
+from bitacorista_tui.language.lexicon import LISTS
+from bitacorista_tui.language.message import Message
 from training.learning import SEED
 
 BORROWING = 0.7

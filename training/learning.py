@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from bitacorista_tui.detect.weights import feature_names
+from bitacorista_tui.judge.weights import feature_names
 
 SEED = 7
 BATCHES = 40

@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 
-from bitacorista_tui.detect import detect
-from bitacorista_tui.detect.model import Model
-from bitacorista_tui.records import Event
-from bitacorista_tui.text import fold
-from bitacorista_tui.vocabulary import CORE_TIPOS
+from bitacorista_tui.domain.records import Event
+from bitacorista_tui.domain.text import fold
+from bitacorista_tui.domain.vocabulary import CORE_TIPOS
+from bitacorista_tui.judge.model import Model
+from bitacorista_tui.judge.statements import detect
 from training.examples import Case
 
 SMALL_WORDS = {

@@ -6,8 +6,8 @@ import numpy as np
 from scipy.sparse import diags
 from scipy.special import expit
 
-from bitacorista_tui.detect.features import sentence_features
-from bitacorista_tui.detect.model import PRIOR, TIPOS, damping
+from bitacorista_tui.judge.features import sentence_features
+from bitacorista_tui.judge.model import PRIOR, TIPOS, damping
 from training.examples import Example
 from training.learning import Array, Batch, Vocabulary, deal, descend, strongest
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bitacorista_tui.detect import features
-from bitacorista_tui.detect.findings import CHOICES
-from bitacorista_tui.detect.model import PROPOSAL, REASON, ROLES, TIPOS, Model
-from bitacorista_tui.detect.weights import Features
-from bitacorista_tui.vocabulary import Tipo
+from bitacorista_tui.domain.vocabulary import Tipo
+from bitacorista_tui.judge import features
+from bitacorista_tui.judge.findings import CHOICES
+from bitacorista_tui.judge.model import PROPOSAL, REASON, ROLES, TIPOS, Model
+from bitacorista_tui.judge.weights import Features
 from training.examples import Example, Label
 from training.learning import Array, Batch, Vocabulary, deal, descend, strongest
 

@@ -10,9 +10,9 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, NoReturn
 
 from bitacorista_tui.cli import track_commands as run
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.text import printable
-from bitacorista_tui.tracks.track import PRIORITIES, STATUSES
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.text import printable
+from bitacorista_tui.trackfiles.track import PRIORITIES, STATUSES
 
 Option = tuple[str, dict[str, Any]]
 

@@ -11,11 +11,11 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TextIO
 
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.text import printable
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.text import printable
 
 if TYPE_CHECKING:
-    from bitacorista_tui.memory import Memory
+    from bitacorista_tui.memory.facade import Memory
 
 Argument = tuple[tuple[str, ...], dict[str, Any]]
 Handler = Callable[["Invocation"], int | None]
@@ -62,7 +62,7 @@ class Invocation:
 
     @cached_property
     def memory(self) -> Memory:
-        from bitacorista_tui.memory import Memory
+        from bitacorista_tui.memory.facade import Memory
 
         memory = Memory.find(self.args.db, self.args.namespace)
         memory.tracks.refresh()

@@ -1,7 +1,7 @@
 """How entries and alerts read on the command line."""
 
-from bitacorista_tui.records import Alert, Entry
-from bitacorista_tui.text import one_line
+from bitacorista_tui.domain.records import Alert, Entry
+from bitacorista_tui.domain.text import one_line
 
 
 def entry_line(entry: Entry) -> str:

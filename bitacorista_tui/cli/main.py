@@ -9,8 +9,8 @@ from importlib import import_module
 from bitacorista_tui import __version__
 from bitacorista_tui.cli.index import COMMANDS, GROUPS, Command
 from bitacorista_tui.cli.invocation import ARGUMENTS, Handler, Invocation
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.text import printable
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.text import printable
 
 PROGRAM = "bitacorista"
 INTERRUPTED = 130

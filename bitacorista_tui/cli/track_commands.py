@@ -8,16 +8,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.text import one_line
-from bitacorista_tui.tracks.decisions import Decision
-from bitacorista_tui.tracks.lines import single
-from bitacorista_tui.tracks.project import Project
-from bitacorista_tui.tracks.track import OVERVIEW, REQUIRED_KEYS, SECTIONS, STATUSES, Track, choose
-from bitacorista_tui.vocabulary import Tipo
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.text import one_line
+from bitacorista_tui.domain.vocabulary import Tipo
+from bitacorista_tui.trackfiles.decisions import Decision
+from bitacorista_tui.trackfiles.lines import single
+from bitacorista_tui.trackfiles.project import Project
+from bitacorista_tui.trackfiles.track import OVERVIEW, REQUIRED_KEYS, SECTIONS, STATUSES, Track, choose
 
 if TYPE_CHECKING:
-    from bitacorista_tui.memory import Memory
+    from bitacorista_tui.memory.facade import Memory
 
 
 class Reply(NamedTuple):
@@ -29,7 +29,7 @@ class Reply(NamedTuple):
 
 def init(arguments: Namespace) -> Reply:
     """Create bitacora/ with a first track, and the skill for agents"""
-    from bitacorista_tui.tracks import scaffold
+    from bitacorista_tui.trackfiles import scaffold
 
     root = _root(arguments)
     backup, notices = scaffold.init(root, force=arguments.force)
@@ -44,7 +44,7 @@ def init(arguments: Namespace) -> Reply:
 
 def skill(arguments: Namespace) -> Reply:
     """Install or update only the skill for agents"""
-    from bitacorista_tui.tracks import scaffold
+    from bitacorista_tui.trackfiles import scaffold
 
     root = _project(arguments).root
     return Reply("", {"skill": str(root / scaffold.SKILL_PATH)}, scaffold.install_skill(root))
@@ -203,7 +203,7 @@ def _project(arguments: Namespace) -> Project:
 
 
 def _memory(arguments: Namespace, project: Project) -> Memory:
-    from bitacorista_tui.memory import Memory
+    from bitacorista_tui.memory.facade import Memory
 
     memory = Memory.find(arguments.db, arguments.namespace, cwd=str(project.root) if arguments.root else None)
     memory.tracks.start = str(project.root)

@@ -8,8 +8,8 @@ from typing import Any
 
 import tomlkit
 
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.files import backup_name, write_atomically
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.system.files import backup_name, write_atomically
 
 
 class Config:

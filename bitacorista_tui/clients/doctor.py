@@ -9,13 +9,14 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from bitacorista_tui import clipboard, hooks, settings
 from bitacorista_tui.clients import provider
 from bitacorista_tui.clients.catalogue import Client, clients
 from bitacorista_tui.clients.wiring import wiring
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.memory import Memory
-from bitacorista_tui.memory.spool import Spool
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.hooks import main as hooks
+from bitacorista_tui.memory.facade import Memory
+from bitacorista_tui.memory.ingest.spool import Spool
+from bitacorista_tui.system import clipboard, settings
 
 OK, WARNING, FAILED = "ok", "warning", "failed"  # with a warning, everything still works, only less well
 _RECENT_FAILURE = 24 * 60 * 60

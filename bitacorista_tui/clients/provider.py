@@ -3,9 +3,9 @@
 from importlib.util import find_spec
 from urllib.parse import urlsplit
 
-from bitacorista_tui import settings
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.redact import redact
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.language.redaction import redact
+from bitacorista_tui.system import settings
 
 LIBRARIES = {"openai": "openai", "bedrock": "boto3"}
 NONE = "none"

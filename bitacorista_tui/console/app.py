@@ -19,19 +19,19 @@ from textual.binding import Binding
 from textual.screen import Screen
 from textual.widgets import Input, TextArea
 
-from bitacorista_tui import clipboard, settings
-from bitacorista_tui.console import language, themes
+from bitacorista_tui.console import themes
 from bitacorista_tui.console.actions import Keymap, handler_of, is_character, name_of
 from bitacorista_tui.console.background import Background
-from bitacorista_tui.console.language import t
 from bitacorista_tui.console.screens.home import Home
 from bitacorista_tui.console.screens.page import Page
 from bitacorista_tui.console.widgets.bars import Bar
 from bitacorista_tui.console.widgets.part import Hint, Part
 from bitacorista_tui.console.widgets.rows import Rows
-from bitacorista_tui.memory import Memory
+from bitacorista_tui.domain.records import Session
+from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.locate import Place
-from bitacorista_tui.records import Session
+from bitacorista_tui.system import clipboard, settings, wording
+from bitacorista_tui.system.wording import t
 
 T = TypeVar("T")
 TICK = 0.4  # seconds between looks at the memory
@@ -70,7 +70,7 @@ class ConsoleApp(Part, App[str]):
         self._lookups = ThreadPoolExecutor(1, "lookup")
         self._reported = ""
         self._idle_ticks = self._commits = 0
-        language.speak(self.settings.language)
+        wording.speak(self.settings.language)
         for theme in (themes.DARK, themes.LIGHT):
             self.register_theme(theme)
         self.use_theme(self.settings.theme if self.settings.theme in self.theme_names else themes.DARK.name)

@@ -10,15 +10,15 @@ from collections import deque
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from bitacorista_tui.console.language import counted, t
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.memory import Memory
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.memory.facade import Memory
+from bitacorista_tui.system.wording import counted, t
 
 if TYPE_CHECKING:
     from bitacorista_tui.console.app import ConsoleApp
     from bitacorista_tui.console.jobs import Job
-    from bitacorista_tui.memory.capture import Found
-    from bitacorista_tui.memory.search import Status
+    from bitacorista_tui.memory.ingest.capture import Found
+    from bitacorista_tui.memory.search.search import Status
 
 TRACKS_EVERY, TIDY_EVERY = 5, 600  # seconds
 INDEX_AFTER = 0.7  # seconds without a change, so that one run serves a burst of them

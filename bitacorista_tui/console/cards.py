@@ -3,10 +3,11 @@
 from rich.console import RenderableType
 
 from bitacorista_tui.console.drawing import STATES, Hanging, Piece, line, moment, named, paragraph, stack
-from bitacorista_tui.console.language import counted, reworded, t
-from bitacorista_tui.memory import Memory
-from bitacorista_tui.records import Entry, local_date
-from bitacorista_tui.vocabulary import Ending, Origin
+from bitacorista_tui.console.language import reworded
+from bitacorista_tui.domain.records import Entry, local_date
+from bitacorista_tui.domain.vocabulary import Ending, Origin
+from bitacorista_tui.memory.facade import Memory
+from bitacorista_tui.system.wording import counted, t
 
 LABEL_WIDTH = 10
 MOST_LISTED = 12

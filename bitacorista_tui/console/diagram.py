@@ -4,10 +4,10 @@ from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 
 from bitacorista_tui.console.drawing import line, named
-from bitacorista_tui.console.language import t
+from bitacorista_tui.domain.records import Edge, Entry
+from bitacorista_tui.domain.vocabulary import Link
 from bitacorista_tui.memory.graph import Neighbour
-from bitacorista_tui.records import Edge, Entry
-from bitacorista_tui.vocabulary import Link
+from bitacorista_tui.system.wording import t
 
 RELATIONS = {
     Link.SUPERSEDES: "replaces",

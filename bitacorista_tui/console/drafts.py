@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from bitacorista_tui import folders
-from bitacorista_tui.files import write_atomically
+from bitacorista_tui.system import folders
+from bitacorista_tui.system.files import write_atomically
 
 
 class Draft:
@@ -14,7 +14,7 @@ class Draft:
         return self.path.read_text(encoding="utf-8", errors="replace") if self.path.exists() else ""
 
     def write(self, text: str) -> None:
-        from bitacorista_tui.redact import redact
+        from bitacorista_tui.language.redaction import redact
 
         if text.strip():
             folders.make_private(str(self.path.parent))

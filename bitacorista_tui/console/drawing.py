@@ -8,9 +8,9 @@ from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderR
 from rich.segment import Segment
 from rich.text import Text
 
-from bitacorista_tui.records import Entry
-from bitacorista_tui.text import one_line, printable
-from bitacorista_tui.vocabulary import PASSING_TIPOS, Estado
+from bitacorista_tui.domain.records import Entry
+from bitacorista_tui.domain.text import one_line, printable
+from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Estado
 
 Piece = str | tuple[str, str] | Text  # plain, or with the name of a style in themes.py
 

@@ -5,13 +5,13 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from bitacorista_tui.hooks import note_failure
-from bitacorista_tui.hooks.told import Told, forget_old_conversations
-from bitacorista_tui.memory import Memory
-from bitacorista_tui.memory.spool import Heard, Spool
-from bitacorista_tui.records import Alert, Entry
-from bitacorista_tui.sources import OUR_MARK
-from bitacorista_tui.text import one_line, printable
+from bitacorista_tui.domain.records import Alert, Entry
+from bitacorista_tui.domain.text import one_line, printable
+from bitacorista_tui.domain.vocabulary import OUR_MARK
+from bitacorista_tui.hooks.main import note_failure
+from bitacorista_tui.hooks.sent_reminders import Told, forget_old_conversations
+from bitacorista_tui.memory.facade import Memory
+from bitacorista_tui.memory.ingest.spool import Heard, Spool
 
 Output = dict[str, Any] | None
 

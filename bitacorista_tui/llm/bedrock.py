@@ -10,7 +10,7 @@ from urllib3.exceptions import HTTPError, ReadTimeoutError
 
 from bitacorista_tui.llm import protocol
 from bitacorista_tui.llm.protocol import LlmFailure, Message, Truncated, detail
-from bitacorista_tui.settings import Settings
+from bitacorista_tui.system.settings import Settings
 
 
 def stream(settings: Settings, system: str, messages: list[Message]) -> Iterator[str]:

@@ -9,10 +9,10 @@ from urllib.parse import urlsplit
 import openai
 from openai.types.chat import ChatCompletionChunk
 
-from bitacorista_tui.hosts import is_loopback
 from bitacorista_tui.llm import protocol
 from bitacorista_tui.llm.protocol import LlmFailure, Message, Truncated, detail
-from bitacorista_tui.settings import Settings
+from bitacorista_tui.system.hosts import is_loopback
+from bitacorista_tui.system.settings import Settings
 
 KEY_VARIABLE = "OPENAI_API_KEY"
 NO_KEY = "no-key"  # local servers need none, but the SDK insists on one

@@ -2,9 +2,9 @@
 
 from typing import Literal, NamedTuple
 
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.redact import redact
-from bitacorista_tui.text import one_line
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.text import one_line
+from bitacorista_tui.language.redaction import redact
 
 CONNECT_SECONDS = 10
 LONGEST_DETAIL = 200

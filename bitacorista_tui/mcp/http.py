@@ -12,8 +12,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.hosts import is_loopback
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.system.hosts import is_loopback
 
 TOKEN_VARIABLE = "BITACORISTA_MCP_TOKEN"
 SHUTDOWN_SECONDS = 2  # event streams never end by themselves

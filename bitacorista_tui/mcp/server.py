@@ -13,10 +13,11 @@ from mcp.server.mcpserver.exceptions import ResourceError, ToolError
 from mcp.types import ToolAnnotations
 
 from bitacorista_tui import __version__
-from bitacorista_tui.errors import Refusal
+from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.mcp.tools import READING, WRITING, Tools
-from bitacorista_tui.memory import Memory, locate
-from bitacorista_tui.memory.episodes import BACKGROUND_PAUSE
+from bitacorista_tui.memory import locate
+from bitacorista_tui.memory.episodes.episodes import BACKGROUND_PAUSE
+from bitacorista_tui.memory.facade import Memory
 
 RESUMEN_URI = "bitacorista://resumen"
 CHORES_EVERY = 5  # seconds

@@ -5,16 +5,17 @@ from typing import Annotated
 
 from pydantic import Field
 
-from bitacorista_tui.memory import Memory, locate
-from bitacorista_tui.memory.chat import RECENT_TURNS
+from bitacorista_tui.domain.records import Entry, local_date
+from bitacorista_tui.domain.vocabulary import Ending, Kind, Origin
+from bitacorista_tui.memory import locate
+from bitacorista_tui.memory.chat.chat import RECENT_TURNS
 from bitacorista_tui.memory.chat.context import BRIEF, cited, described
 from bitacorista_tui.memory.entries import Ruling
-from bitacorista_tui.memory.episodes import Episode
-from bitacorista_tui.memory.facts import DEFAULT_KIND
-from bitacorista_tui.memory.sheet import inert
-from bitacorista_tui.records import Entry, local_date
-from bitacorista_tui.times import parse_moment
-from bitacorista_tui.vocabulary import Ending, Kind, Origin
+from bitacorista_tui.memory.episodes.episodes import Episode
+from bitacorista_tui.memory.facade import Memory
+from bitacorista_tui.memory.facts.facts import DEFAULT_KIND
+from bitacorista_tui.memory.resumen.sheet import inert
+from bitacorista_tui.system.times import parse_moment
 
 Limit = Annotated[int, Field(ge=1, le=50)]
 Namespace = str | None

@@ -8,16 +8,16 @@ from codecs import BOM_UTF8
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from bitacorista_tui.errors import Refusal
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.records import Event
+from bitacorista_tui.domain.vocabulary import EXPORT_MARKER, parse_estado, parse_tipo
 from bitacorista_tui.memory.intake import clean
-from bitacorista_tui.records import Event
 from bitacorista_tui.store import dump
 from bitacorista_tui.store.dump import Dump, Row
 from bitacorista_tui.store.schema import FORMAT_VERSION
-from bitacorista_tui.vocabulary import EXPORT_MARKER, parse_estado, parse_tipo
 
 if TYPE_CHECKING:
-    from bitacorista_tui.memory import Memory
+    from bitacorista_tui.memory.facade import Memory
 
 SQLITE_HEADER = b"SQLite format 3\0"
 _IDENTIFIERS = {"key", "uid", "code", "conversation", "subject_key"}
@@ -79,7 +79,7 @@ class Archive:
         return {table: len(added) for table, added in restoration.added.items()}
 
     def _prepared(self, table: str, row: Row) -> Row:
-        from bitacorista_tui.memory.subjects import subject_key
+        from bitacorista_tui.language.aliases.keys import subject_key
 
         if table == "changes":
             return row | {

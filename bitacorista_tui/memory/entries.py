@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from bitacorista_tui.errors import NotFound, Refusal
+from bitacorista_tui.domain.errors import NotFound, Refusal
+from bitacorista_tui.domain.records import DEFAULT_IMPORTANCE, Citation, Entry, Event, Exchange, entry_id, entry_number
+from bitacorista_tui.domain.text import fold, one_line
+from bitacorista_tui.domain.vocabulary import HIDDEN_ENDINGS, Estado, Origin, Tipo, parse_estado, parse_tipo
 from bitacorista_tui.memory.intake import clean
-from bitacorista_tui.records import DEFAULT_IMPORTANCE, Citation, Entry, Event, Exchange, entry_id, entry_number
 from bitacorista_tui.store.entries import Filter
-from bitacorista_tui.text import fold, one_line
-from bitacorista_tui.vocabulary import HIDDEN_ENDINGS, Estado, Origin, Tipo, parse_estado, parse_tipo
 
 if TYPE_CHECKING:
-    from bitacorista_tui.memory import Memory
+    from bitacorista_tui.memory.facade import Memory
     from bitacorista_tui.memory.history import Step
 
 Id = str | int
@@ -128,10 +128,10 @@ class Entries:
 
     def add(
         self,
-        tipo: str,
+        tipo: Tipo,
         resumen: str,
         contexto: str | None = None,
-        estado: str = Estado.FIRM,
+        estado: Estado = Estado.FIRM,
         *,
         subject: str | None = None,
         reason: str | None = None,
@@ -140,7 +140,7 @@ class Entries:
         tags: Iterable[str] = (),
         exchange: int | None = None,
         session: int | None = None,
-        origin: str = Origin.PERSON,
+        origin: Origin = Origin.PERSON,
         conecta_raw: str | None = None,
     ) -> Entry:
         """One entry, as given: it is compared with no other. `exchange` is where it was said, if anywhere."""
@@ -161,7 +161,7 @@ class Entries:
 
     def create(self, event: Event, exchange: Exchange | None, /, **fields: Any) -> int:
         """For the other parts, inside an action: a new entry from clean text. `fields` override its columns."""
-        from bitacorista_tui.memory.subjects import subject_key
+        from bitacorista_tui.language.aliases.keys import subject_key
 
         timestamp = exchange.timestamp if exchange else self.memory.clock()
         if exchange:
@@ -203,11 +203,11 @@ class Entries:
         resumen: str | None = None,
         subject: str | None = None,
         reason: str | None = None,
-        tipo: str | None = None,
+        tipo: Tipo | None = None,
         importance: int | None = None,
     ) -> Entry:
         """Changes what is given. An empty subject or reason clears it. The quoted words never change."""
-        from bitacorista_tui.memory.subjects import subject_key
+        from bitacorista_tui.language.aliases.keys import subject_key
 
         self.get(id)  # an unknown id must not create the file
         with self.memory.action("edit"):
@@ -246,7 +246,7 @@ class Entries:
     def tag_counts(self) -> list[tuple[str, int]]:
         return self.entries.tag_counts()
 
-    def _subject_after(self, entry: Entry, tipo: str, resumen: str) -> str | None:
+    def _subject_after(self, entry: Entry, tipo: Tipo, resumen: str) -> str | None:
         """A new wording that names something else is about that."""
         if (tipo, resumen) == (entry.tipo, entry.resumen) or (entry.subject and fold(entry.subject) in fold(resumen)):
             return entry.subject
@@ -264,7 +264,7 @@ class Entries:
         )
 
 
-def fitting_estado(tipo: str, estado: str) -> str:
+def fitting_estado(tipo: Tipo, estado: Estado) -> str:
     """A discard that is certain is DESCARTADO, never FIRME."""
     return Estado.DISCARDED if tipo == Tipo.DISCARD and estado == Estado.FIRM else estado
 

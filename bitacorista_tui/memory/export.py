@@ -7,14 +7,14 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.files import write_atomically
-from bitacorista_tui.records import Edge, Entry, entry_id, iso
-from bitacorista_tui.text import one_line, printable
-from bitacorista_tui.vocabulary import BEGIN, END, Estado
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.records import Edge, Entry, entry_id, iso
+from bitacorista_tui.domain.text import one_line, printable
+from bitacorista_tui.domain.vocabulary import BEGIN, END, Estado
+from bitacorista_tui.system.files import write_atomically
 
 if TYPE_CHECKING:
-    from bitacorista_tui.memory import Memory
+    from bitacorista_tui.memory.facade import Memory
 
 LONGEST_LABEL = 60
 _MERMAID_STYLES = {

@@ -6,14 +6,14 @@ from collections.abc import Iterable
 from math import isfinite
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from bitacorista_tui.errors import NotFound, Refusal
+from bitacorista_tui.domain.errors import NotFound, Refusal
+from bitacorista_tui.domain.records import Edge, Entry, entry_number
+from bitacorista_tui.domain.vocabulary import HIDDEN_ENDINGS, Link
 from bitacorista_tui.memory.entries import Id
 from bitacorista_tui.memory.intake import clean
-from bitacorista_tui.records import Edge, Entry, entry_number
-from bitacorista_tui.vocabulary import HIDDEN_ENDINGS, Link
 
 if TYPE_CHECKING:
-    from bitacorista_tui.memory import Memory
+    from bitacorista_tui.memory.facade import Memory
 
 BLAST_DEPTH = 3
 WIDEST_WALK = 500  # entries; past this a blast radius only says "a lot"
@@ -64,7 +64,7 @@ class Graph:
         """Those that touch an entry, or all."""
         return self.edges.all() if id is None else self.edges.touching(entry_number(id))
 
-    def link(self, source: Id, target: Id, kind: str = Link.RELATED, weight: float = 1.0) -> Edge:
+    def link(self, source: Id, target: Id, kind: Link = Link.RELATED, weight: float = 1.0) -> Edge:
         """States "source KIND target". SUPERSEDES also retires the target."""
         start, end = self.memory.entries.get(source), self.memory.entries.get(target)
         if start.number == end.number:
@@ -80,7 +80,7 @@ class Graph:
             self.edges.add(edge)
         return edge
 
-    def unlink(self, source: Id, target: Id, kind: str) -> Edge:
+    def unlink(self, source: Id, target: Id, kind: Link) -> Edge:
         start, end = self.memory.entries.get(source), self.memory.entries.get(target)
         with self.memory.action("unlink"):
             if not self.edges.remove(start.number, end.number, kind):

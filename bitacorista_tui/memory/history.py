@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from bitacorista_tui.records import Action, Change, entry_id, iso
+from bitacorista_tui.domain.records import Action, Change, entry_id, iso
 
 _SHOWN = ("estado", "tipo", "ending", "resumen", "subject", "reason", "importance")
 

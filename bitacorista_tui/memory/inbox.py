@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from bitacorista_tui.records import Edge, Entry
-from bitacorista_tui.vocabulary import PASSING_TIPOS, Estado
+from bitacorista_tui.domain.records import Edge, Entry
+from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Estado
 
 if TYPE_CHECKING:
-    from bitacorista_tui.memory import Memory
+    from bitacorista_tui.memory.facade import Memory
 
 STALE_AFTER = 5  # exchanges without a mention
 HALF_LIFE = 20  # exchanges, for the confidence of an unconfirmed entry

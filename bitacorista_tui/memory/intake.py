@@ -1,8 +1,8 @@
 """What happens to every text before it is stored, whichever way it came in."""
 
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.redact import redact
-from bitacorista_tui.text import well_formed
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.text import well_formed
+from bitacorista_tui.language.redaction import redact
 
 LONGEST_MESSAGE = 20_000_000  # characters
 

@@ -4,9 +4,9 @@ import json
 import os
 from typing import NamedTuple
 
-from bitacorista_tui import folders
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.files import write_atomically
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.system import folders
+from bitacorista_tui.system.files import write_atomically
 
 LOCAL_FILE = "sesion.db"
 LONGEST_NAME = 64

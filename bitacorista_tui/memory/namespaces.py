@@ -4,9 +4,10 @@ import glob
 import os
 import shutil
 
-from bitacorista_tui.errors import NotFound
-from bitacorista_tui.memory import Memory, locate
-from bitacorista_tui.memory.spool import Spool
+from bitacorista_tui.domain.errors import NotFound
+from bitacorista_tui.memory import locate
+from bitacorista_tui.memory.facade import Memory
+from bitacorista_tui.memory.ingest.spool import Spool
 
 
 def create(name: str) -> bool:

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from bitacorista_tui.errors import Refusal
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.records import Action, Edge, Entry, Event, entry_id
+from bitacorista_tui.domain.vocabulary import HIDDEN_ENDINGS, Ending, Estado, Link, Origin, Tipo, parse_estado
 from bitacorista_tui.memory.entries import Id, fitting_estado
 from bitacorista_tui.memory.intake import clean
-from bitacorista_tui.records import Action, Edge, Entry, Event, entry_id
-from bitacorista_tui.vocabulary import HIDDEN_ENDINGS, Ending, Estado, Link, Origin, Tipo, parse_estado
 
 if TYPE_CHECKING:
-    from bitacorista_tui.memory import Memory
+    from bitacorista_tui.memory.facade import Memory
 
 _LINEAGE = (Link.SUPERSEDES, Link.MERGES)
 
@@ -78,7 +78,7 @@ class Review:
                 self.entries.update(entry.number, expires=None)
             return self.memory.entries.get(id)
 
-    def set_estado(self, id: Id, estado: str) -> Entry:
+    def set_estado(self, id: Id, estado: Estado) -> Entry:
         match parse_estado(estado):
             case Estado.FIRM:
                 return self.confirm(id)
@@ -91,7 +91,7 @@ class Review:
             self._reinstate(entry, Estado.INFERRED)
             return self.memory.entries.get(id)
 
-    def end(self, id: Id, ending: str, origin: str = Origin.PERSON) -> Entry:
+    def end(self, id: Id, ending: Ending, origin: Origin = Origin.PERSON) -> Entry:
         """Retires it with nothing in its place."""
         self.memory.entries.get(id)
         with self.memory.action(ending, origin):
@@ -114,7 +114,7 @@ class Review:
             self.edges.add(Edge(a, b, Link.RELATED, 1.0, False))
 
     def merge(
-        self, ids: Iterable[Id], resumen: str | None = None, contexto: str | None = None, origin: str = Origin.PERSON
+        self, ids: Iterable[Id], resumen: str | None = None, contexto: str | None = None, origin: Origin = Origin.PERSON
     ) -> Entry:
         """One entry in place of several, with all their citations, reasons, tags and edges."""
         ids = list(ids)
@@ -153,7 +153,7 @@ class Review:
 
     # Steps that the other parts also take, inside their own actions.
 
-    def retire(self, entry: Entry, ending: str) -> None:
+    def retire(self, entry: Entry, ending: Ending) -> None:
         self.entries.update(entry.number, estado=Estado.OBSOLETE, ending=ending, was=entry.was or entry.estado)
 
     def supersede(self, successor: int, old: Entry) -> None:
@@ -184,7 +184,7 @@ class Review:
     def _heirs(self, entry: Entry) -> list[Edge]:
         return [e for e in self.edges.touching(entry.number) if e.target == entry.number and e.kind in _LINEAGE]
 
-    def _reinstate(self, entry: Entry, estado: str) -> None:
+    def _reinstate(self, entry: Entry, estado: Estado) -> None:
         """If something had replaced it and still stands, the two are now in conflict."""
         for edge in self._heirs(entry):
             self.edges.remove(*edge[:3])
@@ -229,7 +229,7 @@ class Review:
             raise Refusal("One of these is ruled out and the other is not, so they do not say the same thing.")
         return sources
 
-    def _create_merged(self, sources: list[Entry], resumen: str | None, contexto: str | None, origin: str) -> int:
+    def _create_merged(self, sources: list[Entry], resumen: str | None, contexto: str | None, origin: Origin) -> int:
         # A guess must not become firm by being merged, so a confirmed source lends its words.
         lead = max(reversed(sources), key=lambda source: source.confirmed)
         subjects = {source.subject_key: source.subject for source in sources if source.subject}

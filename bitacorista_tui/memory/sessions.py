@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from bitacorista_tui.errors import NotFound
+from bitacorista_tui.domain.errors import NotFound
+from bitacorista_tui.domain.records import SESSION_GAP, Session, Turn
+from bitacorista_tui.domain.text import fold, one_line
 from bitacorista_tui.memory.intake import clean
-from bitacorista_tui.records import SESSION_GAP, Session, Turn
-from bitacorista_tui.text import fold, one_line
 
 if TYPE_CHECKING:
-    from bitacorista_tui.memory import Memory
+    from bitacorista_tui.memory.facade import Memory
 
 LONGEST_NAME = 80
 SAME_TOPIC_COSINE = 0.5

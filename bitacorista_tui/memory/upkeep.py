@@ -6,16 +6,16 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.files import backup_name
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.records import Citation, Entry, Event, Exchange
+from bitacorista_tui.domain.vocabulary import Ending, Link, Origin
+from bitacorista_tui.language.aliases.keys import subject_key
 from bitacorista_tui.memory.entries import Id
-from bitacorista_tui.memory.subjects import subject_key
-from bitacorista_tui.records import Citation, Entry, Event, Exchange
 from bitacorista_tui.store import schema, tracks, upkeep
-from bitacorista_tui.vocabulary import Ending, Link, Origin
+from bitacorista_tui.system.files import backup_name
 
 if TYPE_CHECKING:
-    from bitacorista_tui.memory import Memory
+    from bitacorista_tui.memory.facade import Memory
 
 
 class Missed(NamedTuple):
@@ -177,7 +177,7 @@ class Upkeep:
 def checked_packs(packs: Sequence[str]) -> list[str]:
     """Refuses an unknown or broken pack. A path is made absolute, so that it works from any folder."""
     if packs:
-        from bitacorista_tui.detect import detect
+        from bitacorista_tui.judge.statements import detect
 
         detect("", packs=packs)
     return [os.path.abspath(pack) if os.path.isfile(pack) else pack for pack in packs]

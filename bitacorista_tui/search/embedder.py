@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from bitacorista_tui.errors import Refusal
+from bitacorista_tui.domain.errors import Refusal
 
 if TYPE_CHECKING:
     import numpy as np
@@ -71,7 +71,7 @@ def named(choice: str, models: str, aws_region: str) -> Embedder:
         from bitacorista_tui.search.titan import Titan
 
         return Titan(aws_region)
-    from bitacorista_tui.search.minilm import MiniLM
+    from bitacorista_tui.search.minilm.embedder import MiniLM
 
     return MiniLM(models)
 

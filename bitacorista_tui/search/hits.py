@@ -5,9 +5,9 @@ from __future__ import annotations
 from math import exp
 from typing import Any, NamedTuple
 
-from bitacorista_tui.records import Entry, entry_id, iso
+from bitacorista_tui.domain.records import Entry, entry_id, iso
+from bitacorista_tui.domain.vocabulary import Ending, Kind
 from bitacorista_tui.search.snippets import Marks
-from bitacorista_tui.vocabulary import Ending, Kind
 
 __all__ = ["Hit", "Kind"]
 
@@ -15,7 +15,7 @@ _SUCCEEDED = {Ending.MERGED: "merged into", Ending.REVIVED: "brought back by"}
 
 
 class Hit(NamedTuple):
-    kind: str
+    kind: Kind
     number: int
     text: str
     snippet: str  # one line

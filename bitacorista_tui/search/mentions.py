@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from bitacorista_tui.records import Entry
-from bitacorista_tui.store import words
-from bitacorista_tui.vocabulary import PASSING_TIPOS, Kind
+from bitacorista_tui.domain.records import Entry
+from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Kind
+from bitacorista_tui.language import terms as words
 
 if TYPE_CHECKING:
-    from bitacorista_tui.store import Store
+    from bitacorista_tui.store.facade import Store
 
 LONGEST_PROMPT = 2000
 MOST_WORDS = 30

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from bitacorista_tui.store.words import speaker_label
+from bitacorista_tui.language.terms import speaker_label
 
 PASSAGE_BYTES = 520  # about 128 tokens, the length that MiniLM was trained on
 # For one text; an item has up to three, and 256 ids. The middle of a longer text is found by keyword alone.

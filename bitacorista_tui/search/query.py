@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from bitacorista_tui.domain.text import printable
+from bitacorista_tui.language import terms as words
 from bitacorista_tui.search.periods import Period, find_periods
-from bitacorista_tui.store import words
-from bitacorista_tui.text import printable
 
 LONGEST_QUERY = 2000  # characters; the rest of a pasted page is left unread
 MOST_TERMS = 48

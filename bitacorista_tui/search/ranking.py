@@ -8,13 +8,13 @@ from __future__ import annotations
 from math import log, sqrt
 from typing import NamedTuple
 
-from bitacorista_tui.records import DEFAULT_IMPORTANCE
+from bitacorista_tui.domain.records import DEFAULT_IMPORTANCE
+from bitacorista_tui.domain.vocabulary import Kind
 from bitacorista_tui.search.embedder import Similarities
 from bitacorista_tui.store.candidates import Profile
 from bitacorista_tui.store.keywords import REPLY, USER, Sides
 from bitacorista_tui.store.vectors import Nearness
-from bitacorista_tui.times import DAY
-from bitacorista_tui.vocabulary import Kind
+from bitacorista_tui.system.times import DAY
 
 # For being as near as a related text is. An entry is one tidy sentence, which is what the model reads best.
 MEANING = {Kind.ENTRY: 1.8, Kind.EXCHANGE: 1.1, Kind.EPISODE: 1.1}
@@ -52,7 +52,7 @@ class Match(NamedTuple):
 class Evidence(NamedTuple):
     """All that is known of the candidates of one kind."""
 
-    kind: str
+    kind: Kind
     profiles: dict[int, Profile]
     matches: list[Match]
     nearness: dict[int, Nearness]
@@ -63,7 +63,7 @@ class Evidence(NamedTuple):
 class Ranked(NamedTuple):
     score: float
     number: int
-    kind: str
+    kind: Kind
     weak: bool
     nearness: Nearness | None
     profile: Profile
@@ -113,7 +113,7 @@ class Ranker:
         scale = self._scale
         return (similarity - scale.unrelated) / (scale.related - scale.unrelated) if scale else 0.0
 
-    def _worth(self, kind: str, profile: Profile) -> float:
+    def _worth(self, kind: Kind, profile: Profile) -> float:
         worth = HEAD_START[kind] + IMPORTANCE * (profile.importance - DEFAULT_IMPORTANCE)
         worth += RECENT * 0.5 ** (max(0.0, self._now - profile.timestamp) / HALF_LIFE)
         worth += NOT_IN_FORCE * (not profile.in_force)

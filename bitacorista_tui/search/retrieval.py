@@ -7,18 +7,18 @@ from heapq import nlargest
 from math import sqrt
 from typing import TYPE_CHECKING, NamedTuple
 
+from bitacorista_tui.domain.vocabulary import Kind
+from bitacorista_tui.language import terms as words
 from bitacorista_tui.search import ranking
 from bitacorista_tui.search.embedder import Meaning
 from bitacorista_tui.search.query import Query, Term
 from bitacorista_tui.search.ranking import Evidence, Match, Ranked, Ranker
-from bitacorista_tui.store import words
 from bitacorista_tui.store.candidates import Filters
 from bitacorista_tui.store.keywords import REPLY, USER, Sides
 from bitacorista_tui.store.vectors import Nearness
-from bitacorista_tui.vocabulary import Kind
 
 if TYPE_CHECKING:
-    from bitacorista_tui.store import Store
+    from bitacorista_tui.store.facade import Store
 
 CANDIDATES = {Kind.ENTRY: 20, Kind.EXCHANGE: 40, Kind.EPISODE: 5}  # by word, and again by meaning
 WITH_NEIGHBOURS = 10  # so many of the best of each also bring in the exchanges around them
@@ -82,7 +82,7 @@ class Retrieval:
         counts = {term: sum(len(newest(kind, term.phrases, CONTENDERS)) for kind in kinds) for term in terms}
         return sorted(terms, key=lambda term: (not term.required, not counts[term], counts[term]))[:RAREST_TERMS]
 
-    def _holders(self, kind: str, term: Term) -> Sides:
+    def _holders(self, kind: Kind, term: Term) -> Sides:
         keywords, side = self.store.keywords, self.scope.side
         if not term.words:
             if self.query.only_time:
@@ -93,7 +93,7 @@ class Retrieval:
             sides = keywords.matching(kind, term.phrases, term.prefixes)
         return (sides[USER] if side != REPLY else set()), (sides[REPLY] if side != USER else set())
 
-    def _allowed(self, kind: str, required: list[Match]) -> set[int] | None:
+    def _allowed(self, kind: Kind, required: list[Match]) -> set[int] | None:
         """None stands for everything."""
         limits = [set.union(*match.sides) for match in required]
         if (passing := self.store.candidates.passing(kind, self.scope.filters, self.now)) is not None:
@@ -103,7 +103,7 @@ class Retrieval:
         return set.intersection(*limits) if limits else None
 
     def _evidence(
-        self, kind: str, matches: list[Match], allowed: set[int] | None, meaning: Meaning | None, count: int
+        self, kind: Kind, matches: list[Match], allowed: set[int] | None, meaning: Meaning | None, count: int
     ) -> Evidence:
         in_period = self.store.candidates.during(kind, self.query.periods) if self.query.periods else set()
         boosts = [(ranking.NAMED_PERIOD, in_period), *self._exchange_boosts(kind)]
@@ -122,13 +122,13 @@ class Retrieval:
             nearness |= self.store.vectors.measure(kind, meaning.vector, pool - nearness.keys(), self.scope.side)
         return Evidence(kind, self.store.candidates.profiles(kind, pool, self.now), matches, nearness, usual, boosts)
 
-    def _exchange_boosts(self, kind: str) -> Iterable[tuple[float, set[int]]]:
+    def _exchange_boosts(self, kind: Kind) -> Iterable[tuple[float, set[int]]]:
         if kind == Kind.EXCHANGE and self.speakers:
             yield ranking.NAMED_SPEAKER, set.union(*self.speakers.values())
         if kind == Kind.EXCHANGE and self.query.asks_when:
             yield ranking.TELLS_WHEN, set.union(*self.store.keywords.matching(kind, words.time_stems()))
 
-    def _nearest(self, kind: str, meaning: Meaning | None, count: int, among: set[int] | None) -> dict[int, Nearness]:
+    def _nearest(self, kind: Kind, meaning: Meaning | None, count: int, among: set[int] | None) -> dict[int, Nearness]:
         return self.store.vectors.nearest(kind, meaning.vector, count, among, self.scope.side) if meaning else {}
 
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from bitacorista_tui.domain.text import fold, one_line, printable
+from bitacorista_tui.language import terms as words
 from bitacorista_tui.search.query import Query
-from bitacorista_tui.store import words
-from bitacorista_tui.text import fold, one_line, printable
 
 Marks = tuple[tuple[int, int], ...]
 WIDTH = 160

@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from bitacorista_tui.redact import redact
+from bitacorista_tui.domain.text import one_line
+from bitacorista_tui.language.redaction import redact
 from bitacorista_tui.search.embedder import Progress, Similarities, Stop, Unavailable, Vector
-from bitacorista_tui.text import one_line
 
 LONGEST_INPUT = 8000  # characters, so also within the model's 8,192 tokens for ordinary text
 

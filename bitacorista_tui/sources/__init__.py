@@ -3,6 +3,3 @@
 `files` opens files, folders and zips; `reading` tells the format by content and runs its reader, one module a
 format; `turns` pairs the messages and gives each turn a key; `discovery` finds what a project's clients wrote.
 """
-
-# Starts all that our hooks tell an assistant. Some clients write it back as if the person had typed it.
-OUR_MARK = "[Bitacorista]"

@@ -13,7 +13,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from bitacorista_tui.errors import Refusal
+from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.sources import aider, json_stream, specstory
 from bitacorista_tui.sources.claude_code import ClaudeCode
 from bitacorista_tui.sources.codex import Codex

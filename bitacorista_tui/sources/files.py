@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, NamedTuple, cast
 
-from bitacorista_tui.errors import Refusal
+from bitacorista_tui.domain.errors import Refusal
 
 MAX_EXPANSION = 500  # chats compress about 10 to 1
 MAX_PIPED = 256 << 20

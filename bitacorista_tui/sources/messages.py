@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Container, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from bitacorista_tui.text import fold
+from bitacorista_tui.domain.text import fold
 
 USER, ASSISTANT = "user", "assistant"
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from bitacorista_tui.domain.vocabulary import BEGIN, END
 from bitacorista_tui.sources.generic import time_of
 from bitacorista_tui.sources.messages import USER, Fence, Lines, Message, Record, RecordReader, joined
-from bitacorista_tui.vocabulary import BEGIN, END
 
 CLIENT = "notes"
 SUFFIXES = (".txt", ".md", ".markdown")

@@ -11,9 +11,10 @@ from itertools import islice
 from pathlib import PurePath
 from typing import Any, NamedTuple, Protocol
 
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.records import Turn
-from bitacorista_tui.sources import OUR_MARK, aider, json_stream, notes, pasted, specstory
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.records import Turn
+from bitacorista_tui.domain.vocabulary import EXPORT_MARKER, OUR_MARK
+from bitacorista_tui.sources import aider, json_stream, notes, pasted, specstory
 from bitacorista_tui.sources.chatgpt import ChatGPT
 from bitacorista_tui.sources.claude_ai import ClaudeAi
 from bitacorista_tui.sources.claude_code import ClaudeCode
@@ -24,7 +25,6 @@ from bitacorista_tui.sources.generic import OpenAiMessages, Pairs
 from bitacorista_tui.sources.json_stream import MAX_RECORD, TOO_LARGE, Unreadable
 from bitacorista_tui.sources.messages import ASSISTANT, USER, Lines, Message, RecordReader, Rewind
 from bitacorista_tui.sources.turns import Pairing, RewoundPastStart
-from bitacorista_tui.vocabulary import EXPORT_MARKER
 
 # The most particular first.
 RECORD_READERS: tuple[type[RecordReader], ...] = (

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 
-from bitacorista_tui.records import Turn
+from bitacorista_tui.domain.records import Turn
 from bitacorista_tui.sources import notes
 from bitacorista_tui.sources.messages import USER, Message, Rewind, digest
 from bitacorista_tui.sources.times import parse_time

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from bitacorista_tui.domain.vocabulary import Ending
 from bitacorista_tui.store.exchanges import LAST
-from bitacorista_tui.vocabulary import Ending
 
 if TYPE_CHECKING:
-    from bitacorista_tui.store import Store
+    from bitacorista_tui.store.facade import Store
 
 _SHOWN = f"FROM alerts a CROSS JOIN entries e ON e.id = a.entry AND e.ending IS NOT '{Ending.DISMISSED}'"
 

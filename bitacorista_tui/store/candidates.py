@@ -6,21 +6,21 @@ import json
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from bitacorista_tui.records import DEFAULT_IMPORTANCE, Entry
+from bitacorista_tui.domain.records import DEFAULT_IMPORTANCE, Entry
+from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Estado, Kind, Tipo
 from bitacorista_tui.store.database import Bindings
 from bitacorista_tui.store.entries import VISIBLE
 from bitacorista_tui.store.keywords import TABLES
-from bitacorista_tui.vocabulary import PASSING_TIPOS, Kind
 
 if TYPE_CHECKING:
-    from bitacorista_tui.store import Store
+    from bitacorista_tui.store.facade import Store
 
 
 class Filters(NamedTuple):
     """An exchange or episode has the type, state or tag of any of its entries."""
 
-    tipo: str | None = None
-    estado: str | None = None
+    tipo: Tipo | None = None
+    estado: Estado | None = None
     tag: str | None = None
     session: int | None = None
     since: float | None = None
@@ -76,11 +76,11 @@ class Candidates:
     def __init__(self, store: Store) -> None:
         self.store = store
 
-    def last_number(self, kind: str) -> int:
+    def last_number(self, kind: Kind) -> int:
         """Near enough to how many there are, and much quicker to find."""
         return int(self.store.value(f"SELECT ifnull(max(rowid), 0) FROM {TABLES[kind]}"))
 
-    def passing(self, kind: str, filters: Filters, now: float) -> set[int] | None:
+    def passing(self, kind: Kind, filters: Filters, now: float) -> set[int] | None:
         """None stands for all of them."""
         conditions = {
             _OF_ENTRIES[kind].format(_ENTRIES): filters.about_entries,
@@ -91,24 +91,24 @@ class Candidates:
         where = " AND ".join(condition for condition, applies in conditions.items() if applies)
         return self._numbers(kind, where, {**filters._asdict(), "now": now}) if where else None
 
-    def during(self, kind: str, periods: Sequence[tuple[float, float]]) -> set[int]:
+    def during(self, kind: Kind, periods: Sequence[tuple[float, float]]) -> set[int]:
         where = " OR ".join(["timestamp BETWEEN ? AND ?"] * len(periods))
         return self._numbers(kind, where, [moment for period in periods for moment in period])
 
-    def containing(self, kind: str, text: str, side: int | None, among: Collection[int] | None = None) -> set[int]:
+    def containing(self, kind: Kind, text: str, side: int | None, among: Collection[int] | None = None) -> set[int]:
         """Those with the very text, in either case if it is ASCII. It reads them all, with no index."""
         columns = _TEXTS[kind] if side is None else _TEXTS[kind][side : side + 1]
         spelled = "instr(lower({}), lower(:text))" if text.lower() != text.upper() else "instr({}, :text)"
         where = f"{'TRUE' if among is None else _LISTED} AND ({' OR '.join(map(spelled.format, columns))})"
         return self._numbers(kind, where, {"text": text, "numbers": json.dumps(list(among or ()))})
 
-    def profiles(self, kind: str, numbers: Collection[int], now: float) -> dict[int, Profile]:
+    def profiles(self, kind: Kind, numbers: Collection[int], now: float) -> dict[int, Profile]:
         """Hidden entries are left out."""
         sql = f"SELECT rowid, {_PROFILES[kind]} {_LISTED}"
         rows = self.store.rows(sql, {"numbers": json.dumps(list(numbers)), "now": now})
         return {row[0]: Profile(*row) for row in rows}
 
-    def texts(self, kind: str, number: int) -> tuple[str | None, ...]:
+    def texts(self, kind: Kind, number: int) -> tuple[str | None, ...]:
         sql = f"SELECT {', '.join(_TEXTS[kind])} FROM {TABLES[kind]} WHERE rowid = ?"
         return tuple(self.store.row(sql, (number,)) or ())
 
@@ -127,6 +127,6 @@ class Candidates:
         )
         return next(iter(self.store.entries.select(clause, n=exchange)), None)
 
-    def _numbers(self, kind: str, where: str, bindings: Bindings) -> set[int]:
+    def _numbers(self, kind: Kind, where: str, bindings: Bindings) -> set[int]:
         sql = f"SELECT json_group_array(rowid) FROM {TABLES[kind]} WHERE {where}"
         return set(json.loads(self.store.value(sql, bindings)))

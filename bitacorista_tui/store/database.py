@@ -12,10 +12,10 @@ from weakref import WeakSet
 
 import apsw
 
-from bitacorista_tui import folders
-from bitacorista_tui.errors import Refusal
+from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.store import schema
 from bitacorista_tui.store.faults import explain
+from bitacorista_tui.system import folders
 
 if TYPE_CHECKING:
     from bitacorista_tui.store.dump import Dump

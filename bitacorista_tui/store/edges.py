@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from bitacorista_tui.records import Edge
+from bitacorista_tui.domain.records import Edge
+from bitacorista_tui.domain.vocabulary import Link
 
 if TYPE_CHECKING:
-    from bitacorista_tui.store import Store
+    from bitacorista_tui.store.facade import Store
 
 _SELECT = "SELECT g.source, g.target, g.kind, g.weight, g.proposed FROM edges g "
 _BOTH_STAND = """
@@ -27,7 +28,7 @@ class Edges:
         elif not edge.proposed:
             self.store.journal.update("edges", edge.source, row, {"proposed": 0})
 
-    def remove(self, source: int, target: int, kind: str) -> bool:
+    def remove(self, source: int, target: int, kind: Link) -> bool:
         if row := self._row(source, target, kind):
             self.store.journal.remove("edges", source, row)
         return bool(row)
@@ -64,7 +65,7 @@ class Edges:
         )
         return self.store.rows(f"SELECT entry, sum(n) FROM ({ends}) GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT +?", (limit,))
 
-    def _row(self, source: int, target: int, kind: str) -> int | None:
+    def _row(self, source: int, target: int, kind: Link) -> int | None:
         sql = "SELECT id FROM edges WHERE source = ? AND target = ? AND kind = ?"
         row: int | None = self.store.value(sql, (source, target, kind))
         return row

@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from bitacorista_tui.records import Citation, Entry
-from bitacorista_tui.vocabulary import HIDDEN_ENDINGS, PASSING_TIPOS
+from bitacorista_tui.domain.records import Citation, Entry
+from bitacorista_tui.domain.vocabulary import HIDDEN_ENDINGS, PASSING_TIPOS, Ending, Estado, Kind, Tipo
 
 if TYPE_CHECKING:
-    from bitacorista_tui.store import Store
+    from bitacorista_tui.store.facade import Store
 
 _SELECT = f"""
     SELECT e.id, {", ".join("e." + name for name in Entry._fields[1:-2])},
@@ -32,8 +32,8 @@ _RULED_OUT = f"""e.ruled_out AND {UNEXPIRED} AND NOT EXISTS (
 class Filter(NamedTuple):
     """Which entries to list. Hidden ones are those dismissed, forgotten or expired."""
 
-    tipo: str | None = None
-    estado: str | None = None
+    tipo: Tipo | None = None
+    estado: Estado | None = None
     tag: str | None = None
     session: int | None = None
     since: float | None = None
@@ -57,9 +57,9 @@ _CONDITIONS = {
 
 
 class Tally(NamedTuple):
-    tipo: str
-    estado: str
-    ending: str  # empty while it has none
+    tipo: Tipo
+    estado: Estado
+    ending: Ending  # empty while it has none
     entries: int
 
 
@@ -83,7 +83,7 @@ class Entries:
 
     def erase(self, number: int) -> None:
         """Removes it with no trace in the journal."""
-        self.store.keywords.drop("entry", number)
+        self.store.keywords.drop(Kind.ENTRY, number)
         self.store.run("INSERT OR IGNORE INTO tombstones SELECT uid, '' FROM entries WHERE id = ?", (number,))
         self.store.run("DELETE FROM entries WHERE id = ?", (number,))
         self.store.journal.forget(number)
@@ -114,7 +114,7 @@ class Entries:
     def about(self, subject_key: str) -> list[Entry]:
         return self.select("WHERE e.subject_key = :key ORDER BY e.id", key=subject_key)
 
-    def standing(self, estado: str, tipo: str, now: float, limit: int) -> list[Entry]:
+    def standing(self, estado: Estado, tipo: Tipo, now: float, limit: int) -> list[Entry]:
         """Those that have not ended, most important first, then newest."""
         clause = f"WHERE e.estado = :estado AND e.tipo = :tipo AND e.ending IS NULL AND {UNEXPIRED}"
         order = " ORDER BY e.importance DESC, e.timestamp DESC, e.id DESC LIMIT +:limit"

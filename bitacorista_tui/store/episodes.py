@@ -6,11 +6,12 @@ import json
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from bitacorista_tui.records import Entry, Exchange, iso, local_date
+from bitacorista_tui.domain.records import Entry, Exchange, iso, local_date
+from bitacorista_tui.domain.vocabulary import Kind, Voice
 from bitacorista_tui.store import tracks
 
 if TYPE_CHECKING:
-    from bitacorista_tui.store import Store
+    from bitacorista_tui.store.facade import Store
 
 LONGEST_EXCERPT = 4000  # characters from each end of a message
 
@@ -60,7 +61,7 @@ class Episodes:
 
     def put(self, episode: Episode, entries: Iterable[Entry]) -> None:
         """`entries` are those whose change or deletion must take the episode with it."""
-        self.store.keywords.drop("episode", episode.number)
+        self.store.keywords.drop(Kind.EPISODE, episode.number)
         self.store.run("DELETE FROM episodes WHERE id = ?", (episode.number,))
         values = ("\n".join(value) if isinstance(value, tuple) else value for value in episode)
         self.store.insert("episodes", dict(zip(_COLUMNS, values, strict=True)))
@@ -68,7 +69,7 @@ class Episodes:
             "INSERT INTO episode_entries SELECT value, ? FROM json_each(?)",
             (episode.number, json.dumps([entry.number for entry in entries])),
         )
-        self.store.keywords.put("episode", episode.number)
+        self.store.keywords.put(Kind.EPISODE, episode.number)
         self.mark_done(episode.number)
 
     def mark_done(self, session: int) -> None:
@@ -106,7 +107,7 @@ class Episodes:
             ORDER BY n""",
             (json.dumps(numbers), LONGEST_EXCERPT),
         )
-        return [Exchange._make((*row, False)) for row in rows]
+        return [Exchange._make((*row, False, True, Voice.OWN)) for row in rows]
 
     def entries(self, session: int) -> list[Entry]:
         """Every entry that was made or restated in the session, hidden ones too."""

@@ -6,12 +6,13 @@ import json
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from bitacorista_tui.records import Exchange
+from bitacorista_tui.domain.records import Exchange
+from bitacorista_tui.domain.vocabulary import Kind
 
 if TYPE_CHECKING:
-    from bitacorista_tui.store import Store
+    from bitacorista_tui.store.facade import Store
 
-_SELECT = "SELECT n, session, timestamp, user, assistant, source, rewound FROM exchanges "
+_SELECT = "SELECT n, session, timestamp, user, assistant, source, rewound, dated, voice FROM exchanges "
 _SAID = "key NOT GLOB 'track:*'"  # the lines of tracks are stored for search, and are no part of the conversation
 LAST = 2**62
 
@@ -23,26 +24,26 @@ class Exchanges:
     def add(self, key: str, exchange: Exchange) -> Exchange:
         """Stores it under its own `n`, or under the next one if that is 0."""
         self.store.run(
-            "INSERT INTO exchanges (key, n, session, timestamp, user, assistant, source, rewound)"
-            " VALUES (?, nullif(?, 0), ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO exchanges (key, n, session, timestamp, user, assistant, source, rewound, dated, voice)"
+            " VALUES (?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?)",
             (key, *exchange),
         )
         n = self.store.connection.last_insert_rowid()
-        self.store.keywords.put("exchange", n)
+        self.store.keywords.put(Kind.EXCHANGE, n)
         return Exchange(n, *exchange[1:])
 
     def update(self, exchange: Exchange) -> None:
-        self.store.keywords.drop("exchange", exchange.n)
+        self.store.keywords.drop(Kind.EXCHANGE, exchange.n)
         self.store.run(
-            "UPDATE exchanges SET (session, timestamp, user, assistant, source, rewound) = (?2, ?3, ?4, ?5, ?6, ?7)"
-            " WHERE n = ?1",
+            "UPDATE exchanges SET (session, timestamp, user, assistant, source, rewound, dated, voice)"
+            " = (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9) WHERE n = ?1",
             exchange,
         )
-        self.store.keywords.put("exchange", exchange.n)
+        self.store.keywords.put(Kind.EXCHANGE, exchange.n)
 
     def remove(self, n: int) -> None:
         self.bury(n)
-        self.store.keywords.drop("exchange", n)
+        self.store.keywords.drop(Kind.EXCHANGE, n)
         self.store.run("DELETE FROM exchanges WHERE n = ?", (n,))
 
     def bury(self, n: int, tipo: str = "") -> None:
@@ -100,7 +101,8 @@ class Exchanges:
         return dict(self.store.rows(sql, (since,)))
 
     def _select(self, clause: str, *bindings: Any) -> list[Exchange]:
-        return [Exchange._make((*row[:-1], bool(row[-1]))) for row in self.store.rows(_SELECT + clause, bindings)]
+        rows = self.store.rows(_SELECT + clause, bindings)
+        return [Exchange._make((*row, bool(rewound), bool(dated), voice)) for *row, rewound, dated, voice in rows]
 
 
 def _within(session: int | None) -> str:

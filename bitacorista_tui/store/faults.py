@@ -2,7 +2,7 @@
 
 import apsw
 
-from bitacorista_tui.errors import Busy, Refusal
+from bitacorista_tui.domain.errors import Busy, Refusal
 
 _RESTORE = "Restore a backup, or move it aside to start afresh."
 _CAUSES: dict[type[apsw.Error], str] = {

@@ -8,11 +8,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.records import Action, Change
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.records import Action, Change
+from bitacorista_tui.domain.vocabulary import Kind, Origin
 
 if TYPE_CHECKING:
-    from bitacorista_tui.store import Store
+    from bitacorista_tui.store.facade import Store
 
 TABLES = ("entries", "citations", "edges", "tags")
 # Enough to describe a new row. The rest is in the row itself.
@@ -33,7 +34,7 @@ class Journal:
         self._current = _Current()
 
     @contextmanager
-    def action(self, verb: str, origin: str, timestamp: float, *, undoable: bool) -> Iterator[None]:
+    def action(self, verb: str, origin: Origin, timestamp: float, *, undoable: bool) -> Iterator[None]:
         """A transaction whose changes are one step. A nested action is part of the outer one."""
         current = self._current
         with self.store.write():
@@ -49,7 +50,7 @@ class Journal:
     def insert(self, table: str, entry: int | None, fields: dict[str, Any]) -> int:
         row = self.store.insert(table, fields)
         if table == "entries":
-            self.store.keywords.put("entry", row)
+            self.store.keywords.put(Kind.ENTRY, row)
         self._note(entry or row, table, row, None, {name: fields[name] for name in _TELLING if name in fields})
         return row
 
@@ -95,7 +96,7 @@ class Journal:
         exists = self.store.value(f"SELECT 1 FROM {table} WHERE id = ?", (row,))
         if change.before is None:
             if exists and table == "entries":
-                self.store.keywords.drop("entry", row)
+                self.store.keywords.drop(Kind.ENTRY, row)
                 self.forget(row)  # once it is gone, `delete` could not reach the words in its history
             self.store.run(f"DELETE FROM {table} WHERE id = ?", (row,))
         elif change.after is None:
@@ -119,10 +120,10 @@ class Journal:
     def _set(self, table: str, row: int, fields: dict[str, Any]) -> None:
         reworded = table == "entries" and not _SEARCHED.isdisjoint(fields)
         if reworded:
-            self.store.keywords.drop("entry", row)
+            self.store.keywords.drop(Kind.ENTRY, row)
         self.store.run(f"UPDATE {table} SET {' = ?, '.join(fields)} = ? WHERE id = ?", (*fields.values(), row))
         if reworded:
-            self.store.keywords.put("entry", row)
+            self.store.keywords.put(Kind.ENTRY, row)
 
     def _note(self, entry: int, table: str, row: int, before: object, after: object) -> None:
         current = self._current

@@ -6,11 +6,11 @@ import json
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from bitacorista_tui.store import words
-from bitacorista_tui.vocabulary import KINDS, Kind
+from bitacorista_tui.domain.vocabulary import KINDS, Kind
+from bitacorista_tui.language import terms as words
 
 if TYPE_CHECKING:
-    from bitacorista_tui.store import Store
+    from bitacorista_tui.store.facade import Store
 
 Sides = tuple[set[int], set[int]]  # the items that hold a term in their own text, and those that do in a reply
 USER, REPLY = 0, 1
@@ -27,17 +27,17 @@ class Keywords:
     def __init__(self, store: Store) -> None:
         self.store = store
 
-    def put(self, kind: str, number: int) -> None:
+    def put(self, kind: Kind, number: int) -> None:
         """Indexes it as the transaction ends: FTS5 is far faster when no other statement comes between its rows."""
         self.store.gather(self._index, (kind, number))
 
-    def drop(self, kind: str, number: int) -> None:
+    def drop(self, kind: Kind, number: int) -> None:
         """Erases its terms and its vectors."""
         for row in _rows(kind, number):
             self.store.run(f"DELETE FROM {kind}_terms WHERE rowid = ?", (row,))
         self.store.vectors.drop(kind, number)
 
-    def matching(self, kind: str, phrases: Sequence[str], prefixes: Sequence[str] = ()) -> Sides:
+    def matching(self, kind: Kind, phrases: Sequence[str], prefixes: Sequence[str] = ()) -> Sides:
         """The items that hold any of the phrases, each a run of terms, or a term with one of the prefixes."""
         columns = "json_group_array(rowid), '[]'"
         if kind == Kind.EXCHANGE:
@@ -48,7 +48,7 @@ class Keywords:
         own, replies = self.store.row(sql, (_any_of(phrases, prefixes),))
         return set(json.loads(own)), set(json.loads(replies))
 
-    def newest(self, kind: str, phrases: Sequence[str], limit: int) -> list[int]:
+    def newest(self, kind: Kind, phrases: Sequence[str], limit: int) -> list[int]:
         """The last rows that hold any of the phrases. It takes no longer for a common word."""
         sql = f"SELECT rowid FROM {kind}_terms WHERE {kind}_terms MATCH ? ORDER BY rowid DESC LIMIT {limit:d}"
         return self.store.column(sql, (_any_of(phrases),))
@@ -80,7 +80,7 @@ class Keywords:
             connection.executemany(f"INSERT OR REPLACE INTO {kind}_terms (rowid, terms) VALUES (?, ?)", terms)
 
 
-def _rows(kind: str, number: int) -> tuple[int, ...]:
+def _rows(kind: Kind, number: int) -> tuple[int, ...]:
     return (2 * number + USER, 2 * number + REPLY) if kind == Kind.EXCHANGE else (number,)
 
 

@@ -14,13 +14,13 @@ from typing import TYPE_CHECKING, Any
 
 import apsw
 
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.files import backup_name
-from bitacorista_tui.records import entry_number
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.records import entry_number
+from bitacorista_tui.domain.vocabulary import Ending, Estado, Link, Origin
 from bitacorista_tui.store import upkeep
 from bitacorista_tui.store.faults import explain
 from bitacorista_tui.store.schema import OLD_TOOL_TABLES
-from bitacorista_tui.vocabulary import Ending, Estado, Link, Origin
+from bitacorista_tui.system.files import backup_name
 
 if TYPE_CHECKING:
     from bitacorista_tui.store.database import Database

@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING
 
 import apsw
 
-from bitacorista_tui.errors import Refusal
+from bitacorista_tui.domain.errors import Refusal
 
 if TYPE_CHECKING:
     from bitacorista_tui.store.database import Database
 
 APPLICATION_ID = 0x42495441  # "BITA"
 MIGRATIONS = os.path.join(os.path.dirname(__file__), "migrations")
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 CHECKPOINT_PAGES = 8000  # at the default of 1,000, an ingest waits for the disk after nearly every batch
 OLD_TOOL_TABLES = {"entries", "edges", "exchanges", "session_meta"}
 

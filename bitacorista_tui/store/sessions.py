@@ -5,10 +5,10 @@ from __future__ import annotations
 import time
 from typing import TYPE_CHECKING, Any
 
-from bitacorista_tui.records import Session
+from bitacorista_tui.domain.records import Session
 
 if TYPE_CHECKING:
-    from bitacorista_tui.store import Store
+    from bitacorista_tui.store.facade import Store
 
 _SELECT = "SELECT id, code, name, conversation, client, started, last_active, closed FROM sessions "
 

@@ -8,11 +8,11 @@ from _thread import _local
 from collections.abc import Collection, Iterable, Set
 from typing import TYPE_CHECKING
 
-from bitacorista_tui.records import Entry
+from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.store.entries import UNEXPIRED
 
 if TYPE_CHECKING:
-    from bitacorista_tui.store import Store
+    from bitacorista_tui.store.facade import Store
 
 Filed = dict[str, dict[str, tuple[str, ...]]]  # under each term, phrases with their own terms
 

@@ -4,8 +4,10 @@ import json
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
+from bitacorista_tui.domain.vocabulary import Kind
+
 if TYPE_CHECKING:
-    from bitacorista_tui.store import Store
+    from bitacorista_tui.store.facade import Store
 
 CLIENT = "track"  # of the sessions that hold tracks' lines
 
@@ -92,5 +94,5 @@ class Tracks:
 
     def drop_line(self, n: int) -> None:
         """With no tombstone: a line comes back when its branch does."""
-        self.store.keywords.drop("exchange", n)
+        self.store.keywords.drop(Kind.EXCHANGE, n)
         self.store.run("DELETE FROM exchanges WHERE n = ?", (n,))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import apsw
 
-from bitacorista_tui.errors import Refusal
+from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.store.faults import explain
 
 if TYPE_CHECKING:

@@ -9,11 +9,11 @@ import json
 from collections.abc import Sequence, Set
 from typing import TYPE_CHECKING, NamedTuple
 
+from bitacorista_tui.domain.vocabulary import Kind, Link
 from bitacorista_tui.store.keywords import TABLES
-from bitacorista_tui.vocabulary import Kind, Link
 
 if TYPE_CHECKING:
-    from bitacorista_tui.store import Store
+    from bitacorista_tui.store.facade import Store
 
 SLOTS = 256  # ids kept for the passages of one item
 _SPAN = 1 << 48
@@ -68,23 +68,23 @@ class Vectors:
             self.store.run(f"DROP TABLE IF EXISTS {kind}_signs")
             self.store.run(f"INSERT OR IGNORE INTO unembedded SELECT ?, rowid FROM {table}", (kind,))
 
-    def count_waiting(self, kind: str, at_most: int = -1) -> int:
+    def count_waiting(self, kind: Kind, at_most: int = -1) -> int:
         sql = "SELECT count(*) FROM (SELECT 1 FROM unembedded WHERE kind = ? LIMIT ?)"
         return int(self.store.value(sql, (kind, at_most)))
 
     def count_items(self) -> int:
         return sum(self.store.value(f"SELECT count(*) FROM {table}") for table in TABLES.values())
 
-    def waiting(self, kind: str) -> list[int]:
+    def waiting(self, kind: Kind) -> list[int]:
         """The most recent first, by the messages' own times."""
         sql = f"""SELECT number FROM unembedded CROSS JOIN {TABLES[kind]} t ON t.rowid = number
             WHERE kind = ? ORDER BY t.timestamp DESC, number DESC"""
         return self.store.column(sql, (kind,))
 
-    def is_waiting(self, kind: str, number: int) -> bool:
+    def is_waiting(self, kind: Kind, number: int) -> bool:
         return bool(self.store.value("SELECT 1 FROM unembedded WHERE kind = ? AND number = ?", (kind, number)))
 
-    def put(self, kind: str, number: int, model: str, passages: Sequence[Passage]) -> None:
+    def put(self, kind: Kind, number: int, model: str, passages: Sequence[Passage]) -> None:
         self.drop(kind, number)
         for id, passage in enumerate(passages, _id(kind, number)):
             self.store.run("INSERT INTO vectors VALUES (?, ?, ?, ?, ?)", (id, model, *passage))
@@ -93,7 +93,7 @@ class Vectors:
                 sql = f"INSERT INTO {kind}_signs (rowid, signs) VALUES (?, {_SIGNS.format('?')})"
                 self.store.run(sql, (id, passage.vector))
 
-    def drop(self, kind: str, number: int) -> None:
+    def drop(self, kind: Kind, number: int) -> None:
         self.store.run("DELETE FROM unembedded WHERE kind = ? AND number = ?", (kind, number))
         sql = f"DELETE FROM vectors WHERE id BETWEEN ?1 AND ?1 + {SLOTS - 1} RETURNING id"
         if (ids := self.store.column(sql, (_id(kind, number),))) and kind in _SHORTLISTED:
@@ -112,13 +112,13 @@ class Vectors:
                 (max(entry, other), min(entry, other), Link.SIMILAR, round(similarity, 4)),
             )
 
-    def get(self, kind: str, number: int) -> bytes | None:
+    def get(self, kind: Kind, number: int) -> bytes | None:
         """The vector of its first passage."""
         vector: bytes | None = self.store.value("SELECT vector FROM vectors WHERE id = ?", (_id(kind, number),))
         return vector
 
     def nearest(
-        self, kind: str, vector: bytes, k: int, among: Set[int] | None = None, side: int | None = None
+        self, kind: Kind, vector: bytes, k: int, among: Set[int] | None = None, side: int | None = None
     ) -> dict[int, Nearness]:
         """The `k` nearest items, nearest first."""
         if self.model() is None:
@@ -130,7 +130,7 @@ class Vectors:
         return self.measure(kind, vector, among, side, k)
 
     def measure(
-        self, kind: str, vector: bytes, among: Set[int] | None, side: int | None = None, k: int = -1
+        self, kind: Kind, vector: bytes, among: Set[int] | None, side: int | None = None, k: int = -1
     ) -> dict[int, Nearness]:
         """Those of the items that have vectors, nearest first."""
         self.store.load_vector_extension()
@@ -139,7 +139,7 @@ class Vectors:
         rows = self.store.rows(sql, {**_bindings(kind, vector, among), "side": side, "k": k})
         return {number: Nearness(similarity, of, start) for number, similarity, of, start in rows}
 
-    def _shortlist(self, kind: str, vector: bytes, k: int, among: Set[int] | None, items: int) -> set[int]:
+    def _shortlist(self, kind: Kind, vector: bytes, k: int, among: Set[int] | None, items: int) -> set[int]:
         """Naming the rows allowed is slow, so if they are a fair share of all, it takes more and sifts them after."""
         wanted = max(2 * k, SHORTLIST)
         if among is None:
@@ -150,7 +150,7 @@ class Vectors:
                 return found
         return self._by_signs(kind, vector, wanted, f"AND rowid IN (SELECT v.id FROM {_passages(among)})", among)
 
-    def _nearest_by_signs(self, kind: str, vector: bytes, k: int, items: int) -> set[int]:
+    def _nearest_by_signs(self, kind: Kind, vector: bytes, k: int, items: int) -> set[int]:
         """sqlite-vec slows down with k times the rows in reach, so first reach only as far as the best of a sample."""
         sample = min(items // k, MOST_SAMPLED)
         if sample < FEWEST_SAMPLED:
@@ -160,13 +160,13 @@ class Vectors:
         found = self._by_signs(kind, vector, k, f"AND distance <= {self.store.value(sql, _bindings(kind, vector))}")
         return found if len(found) >= k / 2 else self._by_signs(kind, vector, k)
 
-    def _by_signs(self, kind: str, vector: bytes, k: int, clause: str = "", among: Set[int] | None = None) -> set[int]:
+    def _by_signs(self, kind: Kind, vector: bytes, k: int, clause: str = "", among: Set[int] | None = None) -> set[int]:
         sql = f"SELECT rowid FROM {kind}_signs WHERE signs MATCH {_SIGNS.format(':vector')} AND k = :k {clause}"
         ids = self.store.column(sql, {**_bindings(kind, vector, among), "k": min(k, SQLITE_VEC_MOST)})
         return {(id - _FIRST_ID[kind]) // SLOTS for id in ids}
 
 
-def _id(kind: str, number: int) -> int:
+def _id(kind: Kind, number: int) -> int:
     return _FIRST_ID[kind] + SLOTS * number
 
 
@@ -178,5 +178,5 @@ def _passages(among: Set[int] | None) -> str:
     return f"json_each(:among) item CROSS JOIN vectors v WHERE v.id BETWEEN {first} AND {first} + {SLOTS - 1}"
 
 
-def _bindings(kind: str, vector: bytes, among: Set[int] | None = None) -> dict[str, object]:
+def _bindings(kind: Kind, vector: bytes, among: Set[int] | None = None) -> dict[str, object]:
     return {"first": _FIRST_ID[kind], "vector": vector, "among": json.dumps(sorted(among or ()))}

@@ -7,8 +7,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from bitacorista_tui import settings
-from bitacorista_tui.memory import Memory
+from bitacorista_tui.memory.facade import Memory
+from bitacorista_tui.system import settings
 
 
 class Clock:

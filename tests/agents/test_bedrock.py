@@ -3,8 +3,9 @@ from botocore.exceptions import EventStreamError
 from botocore.stub import ANY, Stubber
 from urllib3.exceptions import ProtocolError, ReadTimeoutError
 
-from bitacorista_tui import settings
-from bitacorista_tui.llm import LlmFailure, bedrock
+from bitacorista_tui.llm import bedrock
+from bitacorista_tui.llm.providers import LlmFailure
+from bitacorista_tui.system import settings
 
 
 @pytest.fixture

@@ -2,11 +2,11 @@ import threading
 
 import pytest
 
-from bitacorista_tui import settings
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.llm import Cancelled, LlmFailure
-from bitacorista_tui.records import Turn
-from bitacorista_tui.times import DAY
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.records import Turn
+from bitacorista_tui.llm.providers import Cancelled, LlmFailure
+from bitacorista_tui.system import settings
+from bitacorista_tui.system.times import DAY
 
 
 def test_old_turns_go_cold_and_stay_searchable(memory, clock):

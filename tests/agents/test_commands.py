@@ -7,7 +7,7 @@ from functools import partial
 
 import pytest
 
-from bitacorista_tui.memory import Memory
+from bitacorista_tui.memory.facade import Memory
 
 
 def test_store_consolidate_and_prune(run):

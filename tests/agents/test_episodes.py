@@ -5,11 +5,11 @@ import threading
 
 import pytest
 
-from bitacorista_tui import settings
-from bitacorista_tui.errors import NotFound
-from bitacorista_tui.records import SESSION_GAP, Turn
-from bitacorista_tui.times import DAY
-from bitacorista_tui.vocabulary import Ending, Origin
+from bitacorista_tui.domain.errors import NotFound
+from bitacorista_tui.domain.records import SESSION_GAP, Turn
+from bitacorista_tui.domain.vocabulary import Ending, Origin
+from bitacorista_tui.system import settings
+from bitacorista_tui.system.times import DAY
 
 
 def shop_session(memory):

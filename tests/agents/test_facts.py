@@ -3,12 +3,12 @@ from hypothesis import given
 from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
-from bitacorista_tui import settings
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.memory import Memory
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.vocabulary import Origin
+from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.facts.overlap import gist
-from bitacorista_tui.times import DAY
-from bitacorista_tui.vocabulary import Origin
+from bitacorista_tui.system import settings
+from bitacorista_tui.system.times import DAY
 
 
 def standing(memory):

@@ -10,9 +10,9 @@ from mcp import Client, StdioServerParameters
 from mcp.client.sse import sse_client
 from mcp.client.streamable_http import streamable_http_client
 
-from bitacorista_tui.errors import Refusal
+from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.mcp.http import TOKEN_VARIABLE, listen
-from bitacorista_tui.memory import Memory
+from bitacorista_tui.memory.facade import Memory
 
 COMMAND = [sys.executable, "-m", "bitacorista_tui", "mcp"]
 HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}

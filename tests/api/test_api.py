@@ -19,7 +19,9 @@ def db():
 def test_the_engine_runs_without_the_console_or_the_model():
     program = f"""
 import sys
-from bitacorista_tui import get_resumen, init_db, process_exchange
+from bitacorista_tui import get_resumen
+from bitacorista_tui import init_db
+from bitacorista_tui import process_exchange
 db = init_db("memory.db")
 process_exchange(db, {VUE!r})
 assert "React" in get_resumen(db)

@@ -6,7 +6,7 @@ from threading import Event, Timer
 
 import pytest
 
-from bitacorista_tui.memory import Memory
+from bitacorista_tui.memory.facade import Memory
 from tests.capture.transcripts import SAMPLES, claude_chat, codex, codex_turn, gemini, jsonl, stored, write
 
 

@@ -7,10 +7,10 @@ from pathlib import Path
 import apsw
 import pytest
 
-from bitacorista_tui import settings
+from bitacorista_tui.domain.records import Turn
 from bitacorista_tui.hooks.events import answer
-from bitacorista_tui.memory import Memory
-from bitacorista_tui.records import Turn
+from bitacorista_tui.memory.facade import Memory
+from bitacorista_tui.system import settings
 from tests.capture.transcripts import claude, claude_chat, gemini, jsonl, stored, write
 
 DRIFT = "I recommend React for this form."
@@ -165,4 +165,11 @@ def test_the_prompt_hook_imports_nothing_heavy(decided):
     )
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "too complex" in done.stdout
-    assert not imported & {"argparse", "dataclasses", "logging", "numpy", "rich", "bitacorista_tui.memory.capture"}
+    assert not imported & {
+        "argparse",
+        "dataclasses",
+        "logging",
+        "numpy",
+        "rich",
+        "bitacorista_tui.memory.ingest.capture",
+    }

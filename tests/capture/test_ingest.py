@@ -5,11 +5,12 @@ import zipfile
 
 import pytest
 
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.memory import Memory
-from bitacorista_tui.memory.capture import Found, foresight
-from bitacorista_tui.memory.capture import ingest as ingesting
-from bitacorista_tui.vocabulary import Estado
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.vocabulary import Estado
+from bitacorista_tui.memory.facade import Memory
+from bitacorista_tui.memory.ingest import files as ingesting
+from bitacorista_tui.memory.ingest import foresight
+from bitacorista_tui.memory.ingest.capture import Found
 from tests.capture.transcripts import SAMPLES, claude, claude_chat, codex, codex_turn, gemini, jsonl, stored, write
 
 if sys.version_info >= (3, 14):
@@ -196,7 +197,7 @@ def test_the_command_reads_what_it_can_and_names_the_rest(run, project):
 
 
 def test_a_message_over_the_limit_costs_only_itself(memory, monkeypatch):
-    monkeypatch.setattr("bitacorista_tui.memory.capture.ingest.LONGEST_MESSAGE", 10)
+    monkeypatch.setattr("bitacorista_tui.memory.ingest.files.LONGEST_MESSAGE", 10)
     report = memory.capture.ingest_text(
         jsonl({"user": "far too long a prompt"}, {"user": "short", "assistant": "far too long"})
     )

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bitacorista_tui.errors import Refusal
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.vocabulary import BEGIN, END
 from bitacorista_tui.sources import json_stream
 from bitacorista_tui.sources.times import parse_time
-from bitacorista_tui.vocabulary import BEGIN, END
 from tests.capture.transcripts import SAMPLES, claude, codex, codex_turn, gemini, jsonl, read, reading
 
 TEXT_SAMPLES = sorted(path for path in SAMPLES.iterdir() if "expected" not in path.name and path.suffix != ".zip")

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bitacorista_tui.redact import MARK, redact
+from bitacorista_tui.language.redaction import MARK, redact
 
 RANDOM = "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
 KEY_BLOCK = "-----{} RSA PRIVATE KEY-----"

@@ -5,9 +5,9 @@ import subprocess
 import pytest
 import tomlkit
 
-from bitacorista_tui import settings
 from bitacorista_tui.clients.catalogue import clients
-from bitacorista_tui.memory import Memory
+from bitacorista_tui.memory.facade import Memory
+from bitacorista_tui.system import settings
 from tests.capture.transcripts import write
 
 THEIR_HOOK = {"matcher": "startup", "hooks": [{"type": "command", "command": "echo ñ"}]}

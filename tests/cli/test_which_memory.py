@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.memory import Memory
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.memory.facade import Memory
 
 
 def git(*arguments):

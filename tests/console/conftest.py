@@ -7,12 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from bitacorista_tui import clipboard
-from bitacorista_tui.console import language
 from bitacorista_tui.console.app import ConsoleApp
-from bitacorista_tui.memory import Memory
-from bitacorista_tui.records import Edge
-from bitacorista_tui.times import DAY
+from bitacorista_tui.domain.records import Edge
+from bitacorista_tui.memory.facade import Memory
+from bitacorista_tui.system import clipboard, wording
+from bitacorista_tui.system.times import DAY
 from tests.console.person import Person
 
 NOON = time.mktime((2026, 12, 1, 12, 0, 0, 0, 0, -1))  # local time, so that it reads the same in every zone
@@ -75,7 +74,7 @@ def copied(monkeypatch):
     monkeypatch.delenv("SSH_CONNECTION", raising=False)
     monkeypatch.setattr(clipboard, "copy", lambda text: texts.append(text) or True)
     yield texts
-    language.speak("en")
+    wording.speak("en")
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from bitacorista_tui.console.dialogs.help import MEANINGS
 from bitacorista_tui.console.language import ENGINE_OPENINGS
 from bitacorista_tui.console.panes.search import SCOPES
 from bitacorista_tui.console.screens.review import QUESTIONS
-from bitacorista_tui.tracks.track import PRIORITIES, STATUSES
+from bitacorista_tui.trackfiles.track import PRIORITIES, STATUSES
 
 
 def written_out():

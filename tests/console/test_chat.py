@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from bitacorista_tui import folders
+from bitacorista_tui.system import folders
 from tests.agents.conftest import llm  # noqa: F401
 
 TRANSCRIPT = (

@@ -2,11 +2,11 @@ import threading
 
 import pytest
 
-from bitacorista_tui import clipboard
 from bitacorista_tui.console.drawing import excerpt
 from bitacorista_tui.console.panes.search import parse_query
-from bitacorista_tui.memory import Memory
-from bitacorista_tui.records import Turn
+from bitacorista_tui.domain.records import Turn
+from bitacorista_tui.memory.facade import Memory
+from bitacorista_tui.system import clipboard
 from tests.console.conftest import POSTGRES, REACT, REDIS, say
 
 AWKWARD = "[/tmp] [bold]x List<T> {0} &#13; :smile:"

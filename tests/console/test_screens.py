@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from bitacorista_tui import settings
-from bitacorista_tui.console.demo import example_memory
-from bitacorista_tui.memory import Memory
+from bitacorista_tui.console.demo.demo import example_memory
+from bitacorista_tui.memory.facade import Memory
+from bitacorista_tui.system import settings
 from tests.console.conftest import say
 
 

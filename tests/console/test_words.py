@@ -1,17 +1,16 @@
-import json
 import re
 from pathlib import Path
 
 from bitacorista_tui import console
 from bitacorista_tui.console.actions import ACTIONS
-from bitacorista_tui.console.language import SPANISH
+from bitacorista_tui.system import wording
 from tests.console.phrases import phrases
 
 MANUAL = Path(__file__).parents[2] / "docs" / "console.md"
 
 
 def test_every_phrase_has_a_spanish_one_with_the_same_blanks():
-    spanish = json.loads(SPANISH.read_text(encoding="utf-8"))
+    spanish = wording.spanish()
     assert [phrase for phrase in phrases() if phrase not in spanish] == []
     assert [phrase for phrase in spanish if phrase.count("{}") != spanish[phrase].count("{}")] == []
 

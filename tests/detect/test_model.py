@@ -4,10 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from bitacorista_tui.detect import detect
-from bitacorista_tui.detect.lexicon import DATA
-from bitacorista_tui.detect.model import Model
-from bitacorista_tui.errors import Refusal
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.judge.model import DATA, Model
+from bitacorista_tui.judge.statements import detect
 from training.__main__ import load, train
 from training.examples import FOLDER, read_cases, training_files
 from training.measure import answer, score

@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from bitacorista_tui import folders
-from bitacorista_tui.detect import detect
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.vocabulary import Tipo
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.vocabulary import Tipo
+from bitacorista_tui.judge.statements import detect
+from bitacorista_tui.system import folders
 
 PACK = """# Words of our newsroom
 Decisión firm: green light

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bitacorista_tui.detect import detect
-from bitacorista_tui.detect.masking import mask
-from bitacorista_tui.detect.weights import UNIT, Weights, pack
+from bitacorista_tui.judge.statements import detect
+from bitacorista_tui.judge.weights import UNIT, Weights, pack
+from bitacorista_tui.language.masking import mask
 
 PIECES = [
     *("we decided to use", "drop", "instead of", "no", "yes", "the second", "that", "because", "or", "for", "Vue"),
@@ -45,5 +45,5 @@ def test_packed_weights_add_up_lane_by_lane(rows):
 def test_detection_loads_no_heavy_library():
     code = "import sys; from bitacorista_tui.detect import detect; detect('use Vue'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert "bitacorista_tui.detect.model" in loaded
+    assert "bitacorista_tui.judge.model" in loaded
     assert not {"numpy", "scipy", "dataclasses", "bitacorista_tui.store"}.intersection(loaded)

@@ -2,8 +2,8 @@
 
 import pytest
 
-from bitacorista_tui.detect import detect
-from bitacorista_tui.vocabulary import CORE_TIPOS, Tipo
+from bitacorista_tui.domain.vocabulary import CORE_TIPOS, Tipo
+from bitacorista_tui.judge.statements import detect
 
 DECISION, DISCARD = Tipo.DECISION, Tipo.DISCARD
 

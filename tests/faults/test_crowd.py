@@ -8,7 +8,7 @@ import sys
 from mcp import Client, StdioServerParameters
 
 from bitacorista_tui.console.app import ConsoleApp
-from bitacorista_tui.memory import Memory
+from bitacorista_tui.memory.facade import Memory
 
 WRITERS, MESSAGES, TURNS = 16, 20, 8
 WRITER = f"""

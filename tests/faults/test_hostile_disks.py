@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from bitacorista_tui import folders, settings
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.memory import Memory
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.memory.facade import Memory
+from bitacorista_tui.system import folders, settings
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limits and capabilities")
 

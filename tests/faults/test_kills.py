@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from bitacorista_tui.memory import Memory
+from bitacorista_tui.memory.facade import Memory
 
 KILLS = 50  # for each of four jobs
 OLD_FILE = Path(__file__).parent.parent / "samples" / "bitacorista" / "session-2.5.0.db"

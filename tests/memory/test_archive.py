@@ -6,9 +6,9 @@ from pathlib import Path
 import apsw
 import pytest
 
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.memory import Memory
-from bitacorista_tui.records import Turn
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.records import Turn
+from bitacorista_tui.memory.facade import Memory
 
 SAMPLES = Path(__file__).parent.parent / "samples" / "bitacorista"
 COUNTS = json.loads((SAMPLES / "counts.json").read_text("utf-8"))

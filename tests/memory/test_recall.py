@@ -4,10 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.memory import Memory, export
-from bitacorista_tui.text import count_tokens
-from bitacorista_tui.vocabulary import BEGIN, END
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.text import count_tokens
+from bitacorista_tui.domain.vocabulary import BEGIN, END
+from bitacorista_tui.memory import export
+from bitacorista_tui.memory.facade import Memory
 
 
 @pytest.fixture

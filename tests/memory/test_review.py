@@ -1,7 +1,7 @@
 import pytest
 
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.vocabulary import Link
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.vocabulary import Link
 
 
 def ruled_out(memory):

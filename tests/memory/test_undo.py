@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.memory import Memory
-from bitacorista_tui.records import Turn
-from bitacorista_tui.vocabulary import LINKS, TIPOS
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.records import Turn
+from bitacorista_tui.domain.vocabulary import LINKS, TIPOS
+from bitacorista_tui.memory.facade import Memory
 
 MESSAGES = [
     "We decided to use Vue. Drop React — too complex.",

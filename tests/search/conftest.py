@@ -1,6 +1,6 @@
 import pytest
 
-from bitacorista_tui.records import Turn
+from bitacorista_tui.domain.records import Turn
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from bitacorista_tui.search.minilm import MiniLM
+from bitacorista_tui.search.minilm.embedder import MiniLM
 
 
 @pytest.fixture
@@ -59,7 +59,7 @@ def test_writing_and_keyword_search_never_load_the_model(db, model, run):
     run(*db, "index")
     script = """
 import sys
-from bitacorista_tui.memory import Memory
+from bitacorista_tui.memory.facade import Memory
 memory = Memory(sys.argv[1])
 memory.log.process("We decided to use Redis.")
 memory.upkeep.delete_exchange(1)

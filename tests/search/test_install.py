@@ -11,7 +11,8 @@ import pytest
 from huggingface_hub import constants
 
 from bitacorista_tui.search.embedder import Unavailable
-from bitacorista_tui.search.minilm import MiniLM, compiler, install
+from bitacorista_tui.search.minilm import compiler, install
+from bitacorista_tui.search.minilm.embedder import MiniLM
 
 WEIGHTS = bytes(range(256)) * 12_000
 

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.times import DAY
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.system.times import DAY
 
 
 def marked(hit):

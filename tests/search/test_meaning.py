@@ -8,15 +8,15 @@ import numpy as np
 import pytest
 
 from benchmarks import decision_queries
-from bitacorista_tui.errors import Refusal
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.vocabulary import Link
 from bitacorista_tui.memory.search import indexing
 from bitacorista_tui.search.embedder import pack
-from bitacorista_tui.search.minilm import MiniLM
+from bitacorista_tui.search.minilm.embedder import MiniLM
 from bitacorista_tui.search.minilm.encoder import REFERENCE
 from bitacorista_tui.search.minilm.vocabulary import Vocabulary
 from bitacorista_tui.store import vectors
-from bitacorista_tui.times import DAY
-from bitacorista_tui.vocabulary import Link
+from bitacorista_tui.system.times import DAY
 
 pytestmark = pytest.mark.usefixtures("model")
 

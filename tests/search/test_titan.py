@@ -7,9 +7,9 @@ import pytest
 from botocore.response import StreamingBody
 from botocore.stub import ANY, Stubber
 
-from bitacorista_tui import folders, settings
 from bitacorista_tui.search import embedder
 from bitacorista_tui.search.titan import Titan
+from bitacorista_tui.system import folders, settings
 
 VECTOR = [1.0] + [0.0] * 511
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import apsw
 import pytest
 
-from bitacorista_tui.errors import Busy, Refusal
-from bitacorista_tui.memory import Memory
+from bitacorista_tui.domain.errors import Busy, Refusal
+from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.store import schema
 
 WRITER = """

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from bitacorista_tui.cli.bitacora import main
-from bitacorista_tui.tracks.project import Project
+from bitacorista_tui.trackfiles.project import Project
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from bitacorista_tui.tracks import files, lines
+from bitacorista_tui.trackfiles import files, lines
 
 
 def test_init_makes_a_valid_tree_a_skill_and_its_lock(bitacora, project):

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from bitacorista_tui.tracks import gates
+from bitacorista_tui.trackfiles import gates
 
 
 @pytest.fixture

@@ -5,11 +5,11 @@ import sys
 
 import pytest
 
-from bitacorista_tui.memory import Memory
+from bitacorista_tui.domain.vocabulary import Estado, Origin, Tipo
+from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.tracks.meaning import events_of
-from bitacorista_tui.tracks import trust
-from bitacorista_tui.tracks.decisions import Decision
-from bitacorista_tui.vocabulary import Estado, Origin, Tipo
+from bitacorista_tui.trackfiles import trust
+from bitacorista_tui.trackfiles.decisions import Decision
 
 
 @pytest.fixture

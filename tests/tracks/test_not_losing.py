@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from bitacorista_tui.errors import Busy
-from bitacorista_tui.tracks import files
+from bitacorista_tui.domain.errors import Busy
+from bitacorista_tui.trackfiles import files
 
 # Kills the process, as `kill -9` would, just before its nth rename: the only moments when the tree changes.
 KILLED_AT = """

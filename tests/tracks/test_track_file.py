@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.tracks import compaction, decisions, lines
-from bitacorista_tui.tracks.registry import Registry
-from bitacorista_tui.tracks.track import Track
-from bitacorista_tui.vocabulary import TIPOS
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.vocabulary import TIPOS
+from bitacorista_tui.trackfiles import compaction, decisions, lines
+from bitacorista_tui.trackfiles.registry import Registry
+from bitacorista_tui.trackfiles.track import Track
 
 SAMPLE = Path(__file__).with_name("sample") / "bitacora" / "tracks"
 CLEAN = (SAMPLE / "TRACK-002" / "track.md").read_text(encoding="utf-8")

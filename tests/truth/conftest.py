@@ -1,7 +1,7 @@
 import pytest
 
-from bitacorista_tui.records import Event, Turn
-from bitacorista_tui.vocabulary import Tipo
+from bitacorista_tui.domain.records import Event, Turn
+from bitacorista_tui.domain.vocabulary import Tipo
 
 
 class Talk:

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
-from bitacorista_tui.memory import Memory
-from bitacorista_tui.records import Turn
+from bitacorista_tui.domain.records import Turn
+from bitacorista_tui.memory.facade import Memory
 
 DAY = 86_400
 DIFF = "diff --git a/{0} b/{0}\n--- a/{0}\n+++ b/{0}\n@@ -1,2 +1,2 @@\n{1}\n"

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
-from bitacorista_tui.memory import Memory
-from bitacorista_tui.memory.subjects import subject_key
-from bitacorista_tui.records import Event, Turn
-from bitacorista_tui.vocabulary import Link, Origin, Tipo
+from bitacorista_tui.domain.records import Event, Turn
+from bitacorista_tui.domain.vocabulary import Link, Origin, Tipo
+from bitacorista_tui.language.aliases.keys import subject_key
+from bitacorista_tui.memory.facade import Memory
 from tests.truth.conftest import Talk, decision
 
 DAY = 86_400

@@ -7,11 +7,11 @@ from threading import Event
 
 from bitacorista_tui.cli.invocation import Invocation, argument, command, flag
 from bitacorista_tui.cli.lines import alert_line, entry_line
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.memory.capture import Found, Report
-from bitacorista_tui.memory.log import Outcome
-from bitacorista_tui.records import iso, local_date
-from bitacorista_tui.text import one_line
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.records import iso, local_date
+from bitacorista_tui.domain.text import one_line
+from bitacorista_tui.memory.ingest.capture import Found, Report
+from bitacorista_tui.memory.ingest.log import Outcome
 
 MOST_NOTICES = 10
 

@@ -5,15 +5,15 @@ from contextlib import closing, suppress
 from importlib import import_module
 from typing import Any
 
-from bitacorista_tui import llm
 from bitacorista_tui.cli.invocation import Invocation, argument, command, count, flag
 from bitacorista_tui.cli.lines import alert_line, entry_line
 from bitacorista_tui.cli.main import INTERRUPTED
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.memory.chat import RELATED
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.text import printable
+from bitacorista_tui.llm import providers as llm
+from bitacorista_tui.memory.chat.chat import RELATED
 from bitacorista_tui.memory.chat.context import cited, turn_lines
 from bitacorista_tui.memory.chat.reply import CANCELLED, Reply
-from bitacorista_tui.text import printable
 
 QUIT = ("/quit", "/exit", "/salir")
 CHECKPOINT = "/checkpoint"

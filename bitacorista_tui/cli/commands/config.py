@@ -3,11 +3,11 @@
 import argparse
 import json
 
-from bitacorista_tui import settings
 from bitacorista_tui.cli.index import COMMANDS
 from bitacorista_tui.cli.invocation import Invocation, argument, command
 from bitacorista_tui.cli.main import PROGRAM, add_arguments, handler_of
-from bitacorista_tui.errors import Refusal
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.system import settings
 
 
 @command(argument("name", nargs="?", metavar="NAME"), argument("value", nargs="?", metavar="VALUE"))

@@ -5,8 +5,8 @@ import os
 import sys
 
 from bitacorista_tui.cli.invocation import Invocation, command
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.memory import Memory
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.memory.facade import Memory
 
 LOCK_WAIT = 3  # seconds; the keyboard waits too, so a locked memory is reported early
 
@@ -27,7 +27,7 @@ def console(cli: Invocation) -> int:
 @command()
 def demo(cli: Invocation) -> int:
     """Open the console on an invented conversation, in a temporary folder. Nothing of yours is read or changed."""
-    from bitacorista_tui.console.demo import example_memory
+    from bitacorista_tui.console.demo.demo import example_memory
 
     _require_terminal(cli)
     with example_memory() as memory:

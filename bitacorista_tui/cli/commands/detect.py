@@ -4,12 +4,12 @@ import json
 import sys
 from collections.abc import Iterator, Sequence
 
-from bitacorista_tui import detect as detector
 from bitacorista_tui.cli.invocation import Invocation, argument, command, flag
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.records import Event
-from bitacorista_tui.text import one_line
-from bitacorista_tui.vocabulary import Estado, Tipo
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.records import Event
+from bitacorista_tui.domain.text import one_line
+from bitacorista_tui.domain.vocabulary import Estado, Tipo
+from bitacorista_tui.judge import statements as detector
 
 
 @command(

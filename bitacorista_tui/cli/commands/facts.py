@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from bitacorista_tui.cli.invocation import Invocation, argument, command, count, flag
 from bitacorista_tui.cli.lines import entry_line
-from bitacorista_tui.errors import Refusal
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.text import one_line
 from bitacorista_tui.memory import locate, namespaces
-from bitacorista_tui.memory.facts import DEFAULT_KIND, Overlap
-from bitacorista_tui.text import one_line
-from bitacorista_tui.times import parse_moment
+from bitacorista_tui.memory.facts.facts import DEFAULT_KIND, Overlap
+from bitacorista_tui.system.times import parse_moment
 
 YES = flag("--yes", "-y", help="do not ask")
 PREVIEW = flag("--dry-run", "--preview", help="show what would change, and change nothing")

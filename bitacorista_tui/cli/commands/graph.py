@@ -2,10 +2,10 @@
 
 from bitacorista_tui.cli.invocation import Invocation, argument, command, count, flag
 from bitacorista_tui.cli.lines import entry_line
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.records import entry_id
-from bitacorista_tui.text import one_line
-from bitacorista_tui.vocabulary import Link, parse_link
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.records import entry_id
+from bitacorista_tui.domain.text import one_line
+from bitacorista_tui.domain.vocabulary import Link, parse_link
 
 ID = argument("id", metavar="ID")
 

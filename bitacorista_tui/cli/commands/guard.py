@@ -4,7 +4,7 @@ import os
 
 from bitacorista_tui.cli.invocation import Invocation, argument, command, count, read_within_limit
 from bitacorista_tui.cli.lines import alert_line
-from bitacorista_tui.records import Alert
+from bitacorista_tui.domain.records import Alert
 
 
 @command(argument("-n", "--limit", type=count, metavar="N", help="only the newest N"))

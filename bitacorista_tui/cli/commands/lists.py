@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from bitacorista_tui.cli.invocation import Invocation, argument, command, count, flag
 from bitacorista_tui.cli.lines import entry_line
-from bitacorista_tui.errors import Refusal
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.records import Entry, Exchange, iso
+from bitacorista_tui.domain.text import one_line
+from bitacorista_tui.domain.vocabulary import Estado
 from bitacorista_tui.memory.inbox import STALE_AFTER
-from bitacorista_tui.records import Entry, Exchange, iso
-from bitacorista_tui.text import one_line
-from bitacorista_tui.times import parse_moment
-from bitacorista_tui.vocabulary import Estado
+from bitacorista_tui.system.times import parse_moment
 
 LIMIT = argument("--limit", "-n", type=count, metavar="N", help="at most this many")
 SESSION = argument("--session", metavar="NAME", help="only this session, by its id or name")

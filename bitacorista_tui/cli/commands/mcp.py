@@ -5,8 +5,8 @@ import threading
 import time
 
 from bitacorista_tui.cli.invocation import Invocation, argument, command, flag
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.memory import Memory
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.memory.facade import Memory
 
 LOOPBACK = "127.0.0.1"
 DEFAULT_PORT = 8000

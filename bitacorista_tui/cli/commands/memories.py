@@ -2,12 +2,13 @@
 
 import os
 
-from bitacorista_tui import settings
 from bitacorista_tui.cli.invocation import Invocation, argument, command, flag
-from bitacorista_tui.errors import NotFound, Refusal
-from bitacorista_tui.memory import Memory, locate
+from bitacorista_tui.domain.errors import NotFound, Refusal
+from bitacorista_tui.domain.records import local_date
+from bitacorista_tui.memory import locate
+from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.upkeep import checked_packs
-from bitacorista_tui.records import local_date
+from bitacorista_tui.system import settings
 
 
 @command(

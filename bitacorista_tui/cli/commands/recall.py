@@ -4,7 +4,7 @@ import os
 import sys
 
 from bitacorista_tui.cli.invocation import Invocation, argument, command, flag
-from bitacorista_tui.errors import Refusal
+from bitacorista_tui.domain.errors import Refusal
 
 QUERY = argument("--query", "-q", metavar="TEXT", help="put what bears on this first")
 MAX = argument("--max", type=int, metavar="N", help="at most this many entries (20 if there is no --budget)")
@@ -38,8 +38,8 @@ def resumen(cli: Invocation) -> None:
 )
 def export(cli: Invocation) -> None:
     """Write the entries as Markdown or Mermaid, or everything as a JSON that `ingest` reads back."""
-    from bitacorista_tui.files import write_atomically
     from bitacorista_tui.memory import export
+    from bitacorista_tui.system.files import write_atomically
 
     args, memory = cli.args, cli.memory
     if (target := args.into or args.output) and os.path.realpath(target) == os.path.realpath(memory.path):
@@ -66,7 +66,7 @@ def export(cli: Invocation) -> None:
 
 
 def _copy(cli: Invocation, text: str) -> None:
-    from bitacorista_tui import clipboard
+    from bitacorista_tui.system import clipboard
 
     if clipboard.copy(text):
         cli.notice("Copied to the clipboard.")

@@ -2,10 +2,10 @@
 
 from bitacorista_tui.cli.invocation import Invocation, argument, command, flag
 from bitacorista_tui.cli.lines import alert_line, entry_line
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.records import DEFAULT_IMPORTANCE
-from bitacorista_tui.text import one_line
-from bitacorista_tui.vocabulary import Estado
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.records import DEFAULT_IMPORTANCE
+from bitacorista_tui.domain.text import one_line
+from bitacorista_tui.domain.vocabulary import Estado
 
 
 @command(

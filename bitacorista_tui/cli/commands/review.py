@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from bitacorista_tui.cli.invocation import Invocation, argument, command, flag
 from bitacorista_tui.cli.lines import entry_line
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.records import Entry, entry_id
-from bitacorista_tui.text import one_line
-from bitacorista_tui.vocabulary import Ending, Estado
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.records import Entry, entry_id
+from bitacorista_tui.domain.text import one_line
+from bitacorista_tui.domain.vocabulary import Ending, Estado
 
 ID = argument("id", metavar="ID")
 IDS = argument("ids", nargs="+", metavar="ID")

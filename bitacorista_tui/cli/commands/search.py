@@ -9,12 +9,12 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from bitacorista_tui.cli.invocation import Invocation, argument, command, count, flag
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.records import local_date
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.records import local_date
+from bitacorista_tui.domain.text import one_line, printable
+from bitacorista_tui.domain.vocabulary import Kind
 from bitacorista_tui.search.embedder import Offline
-from bitacorista_tui.text import one_line, printable
-from bitacorista_tui.times import parse_moment
-from bitacorista_tui.vocabulary import Kind
+from bitacorista_tui.system.times import parse_moment
 
 if TYPE_CHECKING:
     from bitacorista_tui.search.hits import Hit

@@ -2,12 +2,12 @@
 
 import sys
 
-from bitacorista_tui import hooks
 from bitacorista_tui.cli.invocation import Invocation, argument, command, flag
 from bitacorista_tui.clients import provider, wiring
 from bitacorista_tui.clients.catalogue import Client, clients
 from bitacorista_tui.clients.doctor import FAILED, OK, WARNING, examine
-from bitacorista_tui.errors import Refusal
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.hooks import main as hooks
 
 GLYPHS = {OK: "✓", WARNING: "!", FAILED: "✗"}
 

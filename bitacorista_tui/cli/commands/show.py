@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from bitacorista_tui.cli.invocation import Invocation, argument, command
 from bitacorista_tui.cli.lines import entry_line
+from bitacorista_tui.domain.records import iso
+from bitacorista_tui.domain.text import one_line
 from bitacorista_tui.memory.history import Step
-from bitacorista_tui.records import iso
-from bitacorista_tui.text import one_line
 
 
 @command(argument("id", metavar="ID", help="an entry (E007), or an exchange's number (12)"))

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from bitacorista_tui.console.dialogs.picker import Choice, Picker
 from bitacorista_tui.console.drawing import line
-from bitacorista_tui.console.language import t
 from bitacorista_tui.console.widgets.pane import Selection
 from bitacorista_tui.console.widgets.part import Hint
+from bitacorista_tui.system.wording import t
 
 if TYPE_CHECKING:
     from bitacorista_tui.console.app import ConsoleApp

@@ -4,10 +4,10 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widget import Widget
 
-from bitacorista_tui.console.language import t
 from bitacorista_tui.console.widgets.bars import Footer
 from bitacorista_tui.console.widgets.part import Part
-from bitacorista_tui.text import one_line, printable
+from bitacorista_tui.domain.text import one_line, printable
+from bitacorista_tui.system.wording import t
 
 
 class Dialog(Part, ModalScreen[None]):

@@ -9,12 +9,12 @@ from bitacorista_tui.console.diagram import RELATIONS
 from bitacorista_tui.console.dialogs.form import Field, Form
 from bitacorista_tui.console.dialogs.picker import Choice, Picker
 from bitacorista_tui.console.drawing import beside, line, named, stack
-from bitacorista_tui.console.language import t
-from bitacorista_tui.memory import Memory
+from bitacorista_tui.domain.records import Entry, Exchange, entry_number
+from bitacorista_tui.domain.text import one_line, printable
+from bitacorista_tui.domain.vocabulary import TIPOS, Kind, Link, Tipo
 from bitacorista_tui.memory.entries import IMPORTANCES
-from bitacorista_tui.records import Entry, Exchange, entry_number
-from bitacorista_tui.text import one_line, printable
-from bitacorista_tui.vocabulary import TIPOS, Kind, Link, Tipo
+from bitacorista_tui.memory.facade import Memory
+from bitacorista_tui.system.wording import t
 
 Done = Callable[[Entry], object]
 MOST_OFFERED = 200
@@ -113,7 +113,7 @@ def relation_picker(memory: Memory, source: Entry, target: Entry, then: Callable
 
 
 def _add_form(memory: Memory, exchange: Exchange | None, words: str, then: Done) -> Form:
-    def add(resumen: str, tipo: str, subject: str, reason: str) -> None:
+    def add(resumen: str, tipo: Tipo, subject: str, reason: str) -> None:
         n = exchange.n if exchange else None
         then(memory.entries.add(tipo, resumen, words or None, subject=subject, reason=reason, exchange=n))
 

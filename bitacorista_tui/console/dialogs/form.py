@@ -10,10 +10,10 @@ from textual.suggester import Suggester
 
 from bitacorista_tui.console.dialogs.dialog import Dialog
 from bitacorista_tui.console.drawing import line, paragraph
-from bitacorista_tui.console.language import t
 from bitacorista_tui.console.widgets.boxes import TextBox
 from bitacorista_tui.console.widgets.rows import Label, Sheet
-from bitacorista_tui.errors import Refusal
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.system.wording import t
 
 
 class Field(NamedTuple):

@@ -6,10 +6,10 @@ from bitacorista_tui.console.actions import GROUPS, Keymap, handler_of
 from bitacorista_tui.console.dialogs.dialog import Dialog
 from bitacorista_tui.console.dialogs.picker import Choice, Picker
 from bitacorista_tui.console.drawing import BLANK, STATES, Hanging, beside, line, paragraph, stack
-from bitacorista_tui.console.language import t
 from bitacorista_tui.console.widgets.part import Part
 from bitacorista_tui.console.widgets.rows import Sheet
-from bitacorista_tui.vocabulary import Estado
+from bitacorista_tui.domain.vocabulary import Estado
+from bitacorista_tui.system.wording import t
 
 KEY_COLUMN = 11
 TWO_COLUMNS_FROM = 100

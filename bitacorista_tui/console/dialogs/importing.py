@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from textual.suggester import Suggester
 
 from bitacorista_tui.console.dialogs.form import Field, Form
-from bitacorista_tui.console.language import t
-from bitacorista_tui.errors import Refusal
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.system.wording import t
 
 if TYPE_CHECKING:
     from bitacorista_tui.console.app import ConsoleApp

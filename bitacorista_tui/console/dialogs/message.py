@@ -8,9 +8,9 @@ from rich.console import RenderableType
 
 from bitacorista_tui.console.dialogs.dialog import Dialog
 from bitacorista_tui.console.drawing import BLANK, aside, highlighted, paragraph, stack
-from bitacorista_tui.console.language import t
 from bitacorista_tui.console.widgets.rows import Sheet
-from bitacorista_tui.errors import Refusal
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.system.wording import t
 
 
 class Question(Dialog):

@@ -8,10 +8,10 @@ from rich.text import Text
 
 from bitacorista_tui.console.dialogs.dialog import Dialog
 from bitacorista_tui.console.drawing import Spread, aside, line
-from bitacorista_tui.console.language import t
 from bitacorista_tui.console.widgets.boxes import Steering, TextBox
 from bitacorista_tui.console.widgets.rows import Rows
-from bitacorista_tui.text import fold
+from bitacorista_tui.domain.text import fold
+from bitacorista_tui.system.wording import t
 
 
 class Choice(NamedTuple):

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING
 
 from bitacorista_tui.console.dialogs.picker import Choice, Picker
 from bitacorista_tui.console.drawing import line, moment
-from bitacorista_tui.console.language import t
-from bitacorista_tui.memory import Memory, locate
+from bitacorista_tui.domain.records import Session
+from bitacorista_tui.domain.text import one_line
+from bitacorista_tui.memory import locate
+from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.locate import Place
-from bitacorista_tui.records import Session
-from bitacorista_tui.text import one_line
+from bitacorista_tui.system.wording import t
 
 if TYPE_CHECKING:
     from bitacorista_tui.console.app import ConsoleApp

@@ -5,14 +5,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from bitacorista_tui.console.drafts import Draft
-from bitacorista_tui.console.language import counted, t
 from bitacorista_tui.console.panes.composer import Composer
 from bitacorista_tui.console.panes.log import Log
 from bitacorista_tui.console.widgets.pane import Pane, Selection
 from bitacorista_tui.console.widgets.part import Hint
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.records import Alert, Entry
-from bitacorista_tui.vocabulary import PASSING_TIPOS
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.records import Alert, Entry
+from bitacorista_tui.domain.vocabulary import PASSING_TIPOS
+from bitacorista_tui.system.wording import counted, t
 
 if TYPE_CHECKING:
     from bitacorista_tui.memory.chat.reply import Reply
@@ -142,7 +142,7 @@ class ChatPane(Pane):
         self.post_message(self.Selected(self))
 
     def _stream(self, reply: Reply) -> None:
-        from bitacorista_tui.redact import redact
+        from bitacorista_tui.language.redaction import redact
 
         log, n, pieces = self.list, reply.exchange.n, list[str]()
 
@@ -160,7 +160,7 @@ class ChatPane(Pane):
             return None
 
         def ended(error: Exception | None) -> None:
-            from bitacorista_tui.llm import Cancelled
+            from bitacorista_tui.llm.providers import Cancelled
 
             timer.stop()
             self._reply = None

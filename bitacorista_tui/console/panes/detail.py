@@ -2,10 +2,10 @@
 
 from bitacorista_tui.console.cards import card, history
 from bitacorista_tui.console.drawing import aside, stack
-from bitacorista_tui.console.language import t
 from bitacorista_tui.console.widgets.pane import Pane, Selection
 from bitacorista_tui.console.widgets.rows import Sheet
-from bitacorista_tui.records import Entry
+from bitacorista_tui.domain.records import Entry
+from bitacorista_tui.system.wording import t
 
 
 class DetailPane(Pane):

@@ -3,9 +3,9 @@
 from rich.console import RenderableType
 
 from bitacorista_tui.console.drawing import aside, line, stack
-from bitacorista_tui.console.language import t
 from bitacorista_tui.console.panes.entries import EntryListPane, EntryRows
-from bitacorista_tui.records import Entry
+from bitacorista_tui.domain.records import Entry
+from bitacorista_tui.system.wording import t
 
 
 class DiscardRows(EntryRows):

@@ -7,12 +7,12 @@ from typing import Any
 from rich.console import RenderableType
 
 from bitacorista_tui.console.drawing import STATES, aside, glyph, line
-from bitacorista_tui.console.language import t
 from bitacorista_tui.console.widgets.pane import Pane, Selection
 from bitacorista_tui.console.widgets.rows import Rows
 from bitacorista_tui.console.widgets.sources import FIRST, walk_pages
-from bitacorista_tui.records import Entry
-from bitacorista_tui.vocabulary import ESTADOS, PASSING_TIPOS, Estado
+from bitacorista_tui.domain.records import Entry
+from bitacorista_tui.domain.vocabulary import ESTADOS, PASSING_TIPOS, Estado
+from bitacorista_tui.system.wording import t
 
 PAGE = 12
 FEW = 4

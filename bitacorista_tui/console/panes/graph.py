@@ -8,13 +8,13 @@ from rich.text import Text
 
 from bitacorista_tui.console.diagram import Diagram, relation
 from bitacorista_tui.console.drawing import BLANK, Hanging, aside, line, named, stack
-from bitacorista_tui.console.language import counted, t
 from bitacorista_tui.console.widgets.pane import Pane, Selection
 from bitacorista_tui.console.widgets.part import Hint
 from bitacorista_tui.console.widgets.rows import Label, Rows
+from bitacorista_tui.domain.records import Entry
+from bitacorista_tui.domain.vocabulary import Link
 from bitacorista_tui.memory.graph import BLAST_DEPTH, WIDEST_WALK, Neighbour
-from bitacorista_tui.records import Entry
-from bitacorista_tui.vocabulary import Link
+from bitacorista_tui.system.wording import counted, t
 
 MOST_EXPANDED = 8  # neighbours whose own are listed, and how many of those
 MOST_NAMED = 6

@@ -23,12 +23,12 @@ from bitacorista_tui.console.drawing import (
     paragraph,
     stack,
 )
-from bitacorista_tui.console.language import t
 from bitacorista_tui.console.widgets.rows import CACHED_ROWS, Rows
 from bitacorista_tui.console.widgets.sources import LAST, walk_pages
-from bitacorista_tui.records import Alert, Entry, Exchange, Session
-from bitacorista_tui.text import one_line
-from bitacorista_tui.vocabulary import Origin
+from bitacorista_tui.domain.records import Alert, Entry, Exchange, Session
+from bitacorista_tui.domain.text import one_line
+from bitacorista_tui.domain.vocabulary import Origin
+from bitacorista_tui.system.wording import t
 
 PAGE = 4
 MESSAGE_SHARE, REPLY_SHARE = 0.3, 0.35  # of the pane's height

@@ -8,15 +8,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from rich.console import RenderableType
 
 from bitacorista_tui.console.drawing import aside, glyph, line, stack
-from bitacorista_tui.console.language import counted, reworded, t
+from bitacorista_tui.console.language import reworded
 from bitacorista_tui.console.widgets.boxes import Steering, TextBox
 from bitacorista_tui.console.widgets.pane import Pane, Selection
 from bitacorista_tui.console.widgets.rows import Rows
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.memory import Memory
-from bitacorista_tui.text import fold, printable
-from bitacorista_tui.times import parse_moment
-from bitacorista_tui.vocabulary import KINDS, Kind
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.text import fold, printable
+from bitacorista_tui.domain.vocabulary import KINDS, Kind
+from bitacorista_tui.memory.facade import Memory
+from bitacorista_tui.system.times import parse_moment
+from bitacorista_tui.system.wording import counted, t
 
 if TYPE_CHECKING:
     from bitacorista_tui.search.hits import Hit
@@ -44,7 +45,7 @@ def parse_query(typed: str, now: float) -> tuple[str, dict[str, Any]]:
 
 class Asked(NamedTuple):
     typed: str = ""
-    kind: str | None = None
+    kind: Kind | None = None
 
 
 class Found(NamedTuple):
@@ -88,7 +89,7 @@ class SearchPane(Steering, Pane):
     def __init__(self, placeholder: str) -> None:
         self.typed = TextBox(placeholder=placeholder)
         super().__init__(Hits(), self.typed, title=t("Search"), id="search")
-        self.kind: str | None = None
+        self.kind: Kind | None = None
         self._caveat = ""
         self._answered = Asked()  # what the hits are for
         self._jump_when_found = False

@@ -16,9 +16,9 @@ from bitacorista_tui.console.drawing import (
     paragraph,
     stack,
 )
-from bitacorista_tui.console.language import counted, t
 from bitacorista_tui.console.widgets.pane import Pane
 from bitacorista_tui.console.widgets.rows import Label, Rows
+from bitacorista_tui.system.wording import counted, t
 
 MOST_LISTED = 4
 SETUP = "bitacorista setup"

@@ -9,7 +9,6 @@ from textual import events
 
 from bitacorista_tui.console.actions import Keymap
 from bitacorista_tui.console.drafts import Draft
-from bitacorista_tui.console.language import t
 from bitacorista_tui.console.panes.chat import ChatPane
 from bitacorista_tui.console.panes.detail import DetailPane
 from bitacorista_tui.console.panes.discards import DiscardsPane
@@ -20,8 +19,9 @@ from bitacorista_tui.console.panes.welcome import WelcomePane
 from bitacorista_tui.console.screens.verdicts import Verdicts
 from bitacorista_tui.console.widgets.pane import Pane, Selection
 from bitacorista_tui.console.widgets.sources import FIRST
-from bitacorista_tui.memory import Memory
-from bitacorista_tui.records import Alert, Entry, Session
+from bitacorista_tui.domain.records import Alert, Entry, Session
+from bitacorista_tui.memory.facade import Memory
+from bitacorista_tui.system.wording import t
 
 MAIN_KEYS = "confirm", "reject", "merge", "undo", "copy", "search"
 

@@ -10,12 +10,13 @@ from textual.containers import Vertical
 from textual.screen import Screen
 from textual.widget import Widget
 
-from bitacorista_tui.console import language, themes
-from bitacorista_tui.console.language import counted, t
+from bitacorista_tui.console import themes
 from bitacorista_tui.console.widgets.bars import Activity, Footer, Header, Notice
 from bitacorista_tui.console.widgets.pane import Pane
 from bitacorista_tui.console.widgets.part import Hint, Part
-from bitacorista_tui.records import Alert
+from bitacorista_tui.domain.records import Alert
+from bitacorista_tui.system import wording
+from bitacorista_tui.system.wording import counted, t
 
 LANGUAGES = {"en": "English", "es": "Español"}
 
@@ -220,6 +221,6 @@ class Page(Part, Screen[None]):
         self.app.remember(theme=name)
 
     def _set_language(self, code: str) -> None:
-        language.speak(code)
+        wording.speak(code)
         self.app.switch_to(self.memory)
         self.app.remember(language=code)

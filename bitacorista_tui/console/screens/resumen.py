@@ -8,16 +8,16 @@ from rich.console import RenderableType
 from textual.containers import Horizontal
 
 from bitacorista_tui.console.drawing import aside, bullet, line, paragraph, stack
-from bitacorista_tui.console.language import counted, t
 from bitacorista_tui.console.screens.page import Page
 from bitacorista_tui.console.widgets.boxes import TextBox
 from bitacorista_tui.console.widgets.pane import Pane
 from bitacorista_tui.console.widgets.part import Hint
 from bitacorista_tui.console.widgets.rows import Label, Sheet
-from bitacorista_tui.errors import Refusal
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.system.wording import counted, t
 
 if TYPE_CHECKING:
-    from bitacorista_tui.memory import recall
+    from bitacorista_tui.memory.resumen import recall
 
 
 class Resumen(Page):

@@ -6,15 +6,15 @@ from rich.console import RenderableType
 
 from bitacorista_tui.console.cards import titled_card
 from bitacorista_tui.console.drawing import BLANK, Hanging, aside, beside, excerpt, highlighted, line, stack
-from bitacorista_tui.console.language import t
 from bitacorista_tui.console.screens.verdicts import Verdicts
 from bitacorista_tui.console.widgets.pane import Pane
 from bitacorista_tui.console.widgets.part import Hint
 from bitacorista_tui.console.widgets.rows import Rows, Sheet
+from bitacorista_tui.domain.records import Entry
+from bitacorista_tui.domain.text import one_line
+from bitacorista_tui.domain.vocabulary import Tipo
 from bitacorista_tui.memory.inbox import Item
-from bitacorista_tui.records import Entry
-from bitacorista_tui.text import one_line
-from bitacorista_tui.vocabulary import Tipo
+from bitacorista_tui.system.wording import t
 
 AHEAD = 60  # items read past the cursor
 CONTEXT = 6, 450  # lines, characters

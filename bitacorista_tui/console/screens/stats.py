@@ -7,14 +7,14 @@ from typing import NamedTuple
 from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 
 from bitacorista_tui.console.drawing import STATES, Spread, aside, bar, line, named, stack
-from bitacorista_tui.console.language import counted, t
 from bitacorista_tui.console.screens.page import Page
 from bitacorista_tui.console.widgets.pane import Pane
 from bitacorista_tui.console.widgets.rows import Sheet
-from bitacorista_tui.memory import Memory
+from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.memory.entries import Stats as Counts
-from bitacorista_tui.records import Entry
-from bitacorista_tui.times import DAY
+from bitacorista_tui.memory.facade import Memory
+from bitacorista_tui.system.times import DAY
+from bitacorista_tui.system.wording import counted, t
 
 DAYS = 30
 BLOCKS = " ▁▂▃▄▅▆▇█"

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from rich.console import RenderableType
 
 from bitacorista_tui.console.drawing import BLANK, aside, bullet, line, moment, paragraph, stack
-from bitacorista_tui.console.language import counted, reworded, t
+from bitacorista_tui.console.language import reworded
 from bitacorista_tui.console.screens.page import Page
 from bitacorista_tui.console.widgets.pane import Pane, Selection
 from bitacorista_tui.console.widgets.rows import Rows, Sheet
 from bitacorista_tui.console.widgets.sources import walk_pages
-from bitacorista_tui.memory.episodes import Episode
+from bitacorista_tui.memory.episodes.episodes import Episode
+from bitacorista_tui.system.wording import counted, t
 
 PAGE = 12
 

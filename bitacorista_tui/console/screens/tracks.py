@@ -9,17 +9,17 @@ from rich.console import RenderableType
 from bitacorista_tui.console.dialogs.form import Field, Form
 from bitacorista_tui.console.dialogs.message import Question
 from bitacorista_tui.console.drawing import BLANK, Hanging, Spread, aside, bar, highlighted, line, paragraph, stack
-from bitacorista_tui.console.language import t
 from bitacorista_tui.console.screens.page import Page
 from bitacorista_tui.console.widgets.pane import Pane
 from bitacorista_tui.console.widgets.part import Hint
 from bitacorista_tui.console.widgets.rows import Rows, Sheet
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.tracks import places
-from bitacorista_tui.tracks.compaction import Savings
-from bitacorista_tui.tracks.lines import Item, Task
-from bitacorista_tui.tracks.project import Project
-from bitacorista_tui.tracks.track import OVERVIEW, PRIORITIES, STATUSES, Track
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.system.wording import t
+from bitacorista_tui.trackfiles import places
+from bitacorista_tui.trackfiles.compaction import Savings
+from bitacorista_tui.trackfiles.lines import Item, Task
+from bitacorista_tui.trackfiles.project import Project
+from bitacorista_tui.trackfiles.track import OVERVIEW, PRIORITIES, STATUSES, Track
 
 LOOK_EVERY = 2  # seconds, for edits made elsewhere
 MOST_LINES = 100  # of a log, or of the decisions

@@ -5,12 +5,12 @@ from functools import partial
 
 from bitacorista_tui.console.cards import titled_card
 from bitacorista_tui.console.drawing import BLANK, aside, named, paragraph, stack
-from bitacorista_tui.console.language import counted, t
 from bitacorista_tui.console.screens.page import Page
 from bitacorista_tui.console.widgets.part import Hint
-from bitacorista_tui.records import Entry
-from bitacorista_tui.text import one_line
-from bitacorista_tui.vocabulary import TIPOS, Estado, Origin, Tipo
+from bitacorista_tui.domain.records import Entry
+from bitacorista_tui.domain.text import one_line
+from bitacorista_tui.domain.vocabulary import TIPOS, Estado, Origin, Tipo
+from bitacorista_tui.system.wording import counted, t
 
 MOST_SHOWN = 5
 
@@ -53,7 +53,7 @@ class Verdicts(Page):
         self.app.open(Form(t("Rule out {}", _names(chosen)), [field], t("rule out"), reject, above=stack(*listed)))
 
     def do_retype(self) -> None:
-        def retype(tipo: str) -> None:
+        def retype(tipo: Tipo) -> None:
             edit = partial(self.memory.entries.edit, tipo=tipo)
             self._apply("edit", chosen, edit, t("Changed {} to {}.", _names(chosen), tipo))
 

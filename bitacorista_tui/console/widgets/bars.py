@@ -12,9 +12,9 @@ from textual.widget import Widget
 
 from bitacorista_tui.console.actions import ACTIONS
 from bitacorista_tui.console.drawing import BLANK, Spread, bar, client_name, file_size, line, paragraph
-from bitacorista_tui.console.language import counted, t
 from bitacorista_tui.console.widgets.part import Part
 from bitacorista_tui.console.widgets.rows import Label
+from bitacorista_tui.system.wording import counted, t
 
 GAP = "  "
 SECONDS_TO_READ = 3, 0.05  # at least, and for each character

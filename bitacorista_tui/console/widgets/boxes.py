@@ -6,7 +6,7 @@ from textual.widgets import Input
 
 from bitacorista_tui.console.widgets.part import Part
 from bitacorista_tui.console.widgets.rows import Rows
-from bitacorista_tui.text import one_line, printable
+from bitacorista_tui.domain.text import one_line, printable
 
 
 class TextBox(Input):

@@ -8,8 +8,8 @@ from textual.widget import Widget
 
 from bitacorista_tui.console.widgets.part import Part
 from bitacorista_tui.console.widgets.rows import Rows
-from bitacorista_tui.records import Entry
-from bitacorista_tui.text import one_line, printable
+from bitacorista_tui.domain.records import Entry
+from bitacorista_tui.domain.text import one_line, printable
 
 
 class Selection(NamedTuple):

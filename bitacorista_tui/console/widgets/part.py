@@ -9,7 +9,7 @@ from textual.message_pump import MessagePump
 
 if TYPE_CHECKING:
     from bitacorista_tui.console.app import ConsoleApp
-    from bitacorista_tui.memory import Memory
+    from bitacorista_tui.memory.facade import Memory
 
 
 class Hint(Exception):

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from bitacorista_tui.llm import Message
-from bitacorista_tui.memory.episodes import Episode
-from bitacorista_tui.memory.sheet import inert
-from bitacorista_tui.records import Entry, Exchange, local_date
+from bitacorista_tui.domain.records import Entry, Exchange, local_date
+from bitacorista_tui.domain.vocabulary import BEGIN, END, Origin
+from bitacorista_tui.llm.providers import Message
+from bitacorista_tui.memory.episodes.episodes import Episode
+from bitacorista_tui.memory.resumen.sheet import inert
 from bitacorista_tui.search.hits import Hit, Kind
-from bitacorista_tui.vocabulary import BEGIN, END, Origin
 
 BRIEF = 4  # items from each list of an episode
 LONGEST_LINE = 400

@@ -8,12 +8,12 @@ from collections.abc import Generator, Iterator
 from contextlib import closing, suppress
 from typing import TYPE_CHECKING
 
-from bitacorista_tui import llm
-from bitacorista_tui.memory.log import Processed
-from bitacorista_tui.records import Alert
+from bitacorista_tui.domain.records import Alert
+from bitacorista_tui.llm import providers as llm
+from bitacorista_tui.memory.ingest.log import Processed
 
 if TYPE_CHECKING:
-    from bitacorista_tui.memory import Memory
+    from bitacorista_tui.memory.facade import Memory
 
 CUT_SHORT = " […]"
 CANCELLED = "The reply was cancelled."

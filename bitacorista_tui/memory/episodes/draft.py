@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import TypeVar
 
-from bitacorista_tui.detect.masking import PASTE, mask
+from bitacorista_tui.domain.records import SESSION_GAP, Entry, Exchange, Session
+from bitacorista_tui.domain.text import fold, one_line
+from bitacorista_tui.domain.vocabulary import CORE_TIPOS, Ending, Tipo
+from bitacorista_tui.language.masking import PASTE, mask
 from bitacorista_tui.memory import cues
-from bitacorista_tui.records import SESSION_GAP, Entry, Exchange, Session
 from bitacorista_tui.store.episodes import Episode
-from bitacorista_tui.text import fold, one_line
-from bitacorista_tui.vocabulary import CORE_TIPOS, Ending, Tipo
 
 Item = TypeVar("Item")
 

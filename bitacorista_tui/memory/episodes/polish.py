@@ -3,13 +3,13 @@
 import json
 from typing import Any, NamedTuple
 
-from bitacorista_tui import llm
+from bitacorista_tui.domain.records import Exchange
+from bitacorista_tui.domain.text import one_line
+from bitacorista_tui.llm import providers as llm
 from bitacorista_tui.memory.episodes.draft import LONGEST_TITLE, MOST_ITEMS, items
 from bitacorista_tui.memory.intake import clean
-from bitacorista_tui.records import Exchange
-from bitacorista_tui.settings import Settings
 from bitacorista_tui.store.episodes import Episode
-from bitacorista_tui.text import one_line
+from bitacorista_tui.system.settings import Settings
 
 LONGEST_MESSAGE = 300
 MOST_FACTS = 5

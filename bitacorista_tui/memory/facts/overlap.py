@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
+from bitacorista_tui.domain.records import Entry
+from bitacorista_tui.domain.text import fold
+from bitacorista_tui.domain.vocabulary import Origin
 from bitacorista_tui.memory import cues
-from bitacorista_tui.records import Entry
-from bitacorista_tui.text import fold
-from bitacorista_tui.vocabulary import Origin
 
 FEWEST_WORDS = 3
 MOST_CANDIDATES = 100  # compared with each fact, so that the time taken grows in line with their number

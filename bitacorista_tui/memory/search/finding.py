@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from bitacorista_tui.errors import Refusal
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.text import fold, one_line
+from bitacorista_tui.domain.vocabulary import KINDS, Estado, Kind, Tipo, parse_estado, parse_tipo
 from bitacorista_tui.memory.search.wording import with_synonyms
 from bitacorista_tui.search.embedder import Meaning
 from bitacorista_tui.search.hits import Hit
@@ -15,11 +17,9 @@ from bitacorista_tui.search.retrieval import Retrieval, Scope
 from bitacorista_tui.search.snippets import Highlighter, Snippet
 from bitacorista_tui.store.candidates import Filters
 from bitacorista_tui.store.keywords import REPLY, USER
-from bitacorista_tui.text import fold, one_line
-from bitacorista_tui.vocabulary import KINDS, Kind, parse_estado, parse_tipo
 
 if TYPE_CHECKING:
-    from bitacorista_tui.memory import Memory
+    from bitacorista_tui.memory.facade import Memory
     from bitacorista_tui.memory.search.indexing import Indexer
 
 MOST_HITS = 1000
@@ -29,7 +29,12 @@ _SIDES = {"user": USER, "usuario": USER, "me": USER, "yo": USER, "assistant": RE
 
 
 def filters_of(
-    tipo: str | None, estado: str | None, tag: str | None, session: int | None, since: float | None, until: float | None
+    tipo: Tipo | None,
+    estado: Estado | None,
+    tag: str | None,
+    session: int | None,
+    since: float | None,
+    until: float | None,
 ) -> Filters:
     if since is not None and until is not None and since >= until:
         raise Refusal("The search would end before it begins. Make `since` earlier than `until`.")

@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
-from bitacorista_tui import folders
-from bitacorista_tui.errors import Refusal
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.records import Entry
+from bitacorista_tui.domain.vocabulary import KINDS, Kind
 from bitacorista_tui.memory.search.wording import roles_in
-from bitacorista_tui.records import Entry
 from bitacorista_tui.search import embedder as embedders
 from bitacorista_tui.search.embedder import (
     Embedder,
@@ -26,10 +26,10 @@ from bitacorista_tui.search.embedder import (
 )
 from bitacorista_tui.search.passages import passages
 from bitacorista_tui.store.vectors import Passage
-from bitacorista_tui.vocabulary import KINDS, Kind
+from bitacorista_tui.system import folders
 
 if TYPE_CHECKING:
-    from bitacorista_tui.memory import Memory
+    from bitacorista_tui.memory.facade import Memory
 
 MOST_THREADS = 8
 PASSAGES_A_THREAD = 24  # in one batch: about a quarter of a second of work
@@ -41,7 +41,7 @@ SUMMARY = 0  # the side of an entry's vectors that stands for the entry itself
 
 
 class Item(NamedTuple):
-    kind: str
+    kind: Kind
     number: int
     texts: tuple[str | None, ...]
     passages: list[tuple[int, int, str]]  # side, start, text
@@ -138,7 +138,7 @@ class Indexer:
             if batch:
                 yield batch
 
-    def _item(self, kind: str, number: int) -> Item:
+    def _item(self, kind: Kind, number: int) -> Item:
         texts = self.store.candidates.texts(kind, number)
         wanted = _entry_texts(*texts) if kind == Kind.ENTRY and texts else texts
         cut = [(side, *passage) for side, text in enumerate(wanted) if text for passage in passages(text)]

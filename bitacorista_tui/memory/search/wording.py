@@ -1,9 +1,9 @@
 """What the catalogue knows and the model does not: that Postgres is PostgreSQL, and that Vue is a framework."""
 
-from bitacorista_tui.memory.subjects import names_in
-from bitacorista_tui.memory.subjects.catalogue import catalogue, stems_of
+from bitacorista_tui.language import terms as words
+from bitacorista_tui.language.aliases.catalogue import catalogue, stems_of
+from bitacorista_tui.language.aliases.keys import names_in
 from bitacorista_tui.search.query import Query
-from bitacorista_tui.store import words
 
 
 def with_synonyms(query: Query) -> Query:

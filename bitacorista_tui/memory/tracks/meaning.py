@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from bitacorista_tui.errors import Refusal
-from bitacorista_tui.records import Entry, Event
-from bitacorista_tui.tracks import decisions
-from bitacorista_tui.tracks.decisions import Decision
-from bitacorista_tui.vocabulary import CORE_TIPOS, Tipo
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.records import Entry, Event
+from bitacorista_tui.domain.vocabulary import CORE_TIPOS, Tipo
+from bitacorista_tui.trackfiles import decisions
+from bitacorista_tui.trackfiles.decisions import Decision
 
 Detect = Callable[[str], list[Event]]
 

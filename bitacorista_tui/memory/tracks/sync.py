@@ -11,18 +11,18 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from bitacorista_tui.errors import Refusal
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.records import Citation, Entry, Exchange
+from bitacorista_tui.domain.vocabulary import Ending, Link, Origin
 from bitacorista_tui.memory.intake import clean
 from bitacorista_tui.memory.tracks.meaning import events_of
-from bitacorista_tui.records import Citation, Entry, Exchange
 from bitacorista_tui.store.tracks import TrackSummary
-from bitacorista_tui.tracks import decisions, lines
-from bitacorista_tui.tracks.project import Project
-from bitacorista_tui.tracks.track import PRIORITIES, Track
-from bitacorista_tui.vocabulary import Ending, Link, Origin
+from bitacorista_tui.trackfiles import decisions, lines
+from bitacorista_tui.trackfiles.project import Project
+from bitacorista_tui.trackfiles.track import PRIORITIES, Track
 
 if TYPE_CHECKING:
-    from bitacorista_tui.memory import Memory
+    from bitacorista_tui.memory.facade import Memory
 
 
 class Line(NamedTuple):

@@ -15,8 +15,8 @@ from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
+from bitacorista_tui.domain.text import one_line
 from bitacorista_tui.search.embedder import Offline, Progress, Stop, Unavailable
-from bitacorista_tui.text import one_line
 
 REPOSITORY = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"

@@ -1,0 +1,1 @@
+"""Records, their vocabulary, and errors. Every layer shares them."""

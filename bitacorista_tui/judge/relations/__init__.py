@@ -1,0 +1,1 @@
+"""How a new statement bears on an older one."""

@@ -1,0 +1,1 @@
+"""Whether a reply proposes or uses something."""

@@ -1,0 +1,1 @@
+"""Reading text: the parser, the stemmer, word lists, aliases and redaction."""

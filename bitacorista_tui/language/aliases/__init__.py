@@ -1,0 +1,1 @@
+"""When two wordings name the same thing."""

@@ -1,0 +1,138 @@
+"""What events mean. `Memory` is the one facade that every front end calls."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar
+
+from bitacorista_tui.domain.vocabulary import Origin
+from bitacorista_tui.memory import locate
+from bitacorista_tui.store.database import DEFAULT_WAIT, IN_MEMORY
+from bitacorista_tui.store.facade import Store
+from bitacorista_tui.system import settings
+from bitacorista_tui.system.parts import part
+
+if TYPE_CHECKING:
+    from bitacorista_tui.memory.archive import Archive
+    from bitacorista_tui.memory.chat.chat import Chat
+    from bitacorista_tui.memory.entries import Entries
+    from bitacorista_tui.memory.episodes.episodes import Episodes
+    from bitacorista_tui.memory.facts.facts import Facts
+    from bitacorista_tui.memory.graph import Graph
+    from bitacorista_tui.memory.guard import Guard
+    from bitacorista_tui.memory.inbox import Inbox
+    from bitacorista_tui.memory.ingest.capture import Capture
+    from bitacorista_tui.memory.ingest.log import Log
+    from bitacorista_tui.memory.reconcile.notes import Notes
+    from bitacorista_tui.memory.resumen.recall import Recall
+    from bitacorista_tui.memory.review import Review
+    from bitacorista_tui.memory.search.search import Search
+    from bitacorista_tui.memory.sessions import Sessions
+    from bitacorista_tui.memory.tracks.tracks import Tracks
+    from bitacorista_tui.memory.upkeep import Upkeep
+
+
+class Memory:
+    """One SQLite file, and all that can be done with it. Safe to share between threads."""
+
+    # Taking things in
+    capture: Capture = part(".ingest.capture", "Capture")  # transcripts to turns
+    log: Log = part(".ingest.log", "Log")  # turns to exchanges
+    notes: Notes = part(".reconcile.notes", "Notes")  # events to entries
+    guard: Guard = part(".guard", "Guard")  # replies to alerts
+    sessions: Sessions = part(".sessions", "Sessions")
+    episodes: Episodes = part(".episodes.episodes", "Episodes")
+    tracks: Tracks = part(".tracks.tracks", "Tracks")
+    # Keeping them true
+    entries: Entries = part(".entries", "Entries")
+    inbox: Inbox = part(".inbox", "Inbox")
+    review: Review = part(".review", "Review")
+    graph: Graph = part(".graph", "Graph")
+    facts: Facts = part(".facts.facts", "Facts")
+    # Handing them back
+    recall: Recall = part(".resumen.recall", "Recall")
+    search: Search = part(".search.search", "Search")
+    chat: Chat = part(".chat.chat", "Chat")
+    # The file itself
+    archive: Archive = part(".archive", "Archive")
+    upkeep: Upkeep = part(".upkeep", "Upkeep")
+
+    loaded_packs: ClassVar[tuple[str, ...]] = ()  # pattern packs for every memory in this process
+
+    def __init__(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        folder: str | None = None,
+        wait: float = DEFAULT_WAIT,
+        clock: Callable[[], float] = time.time,
+    ) -> None:
+        """Opens nothing yet. `folder` is the project that it belongs to; `wait` is for a lock, in seconds."""
+        self.path = IN_MEMORY if path == IN_MEMORY else os.path.abspath(os.path.expanduser(path))
+        self.folder = folder
+        self.clock = clock
+        self.store = Store(self.path, wait=wait, restore=lambda dump: self.archive.convert(dump))
+
+    @classmethod
+    def find(
+        cls,
+        db: str | None = None,
+        namespace: str | None = None,
+        *,
+        cwd: str | None = None,
+        unattended: bool = False,
+        wait: float = DEFAULT_WAIT,
+    ) -> Memory:
+        """The memory that a command run in `cwd` uses. Hooks and the MCP server are `unattended`."""
+        path, folder = locate.find(db, namespace, cwd or os.getcwd(), unattended)
+        return cls(path, folder=folder, wait=wait)
+
+    @property
+    def name(self) -> str:
+        return os.path.basename(self.folder) if self.folder else os.path.splitext(os.path.basename(self.path))[0]
+
+    @cached_property
+    def settings(self) -> settings.Settings:
+        return settings.load()
+
+    @property
+    def is_project(self) -> bool:
+        """Project mode also detects hypotheses and sources."""
+        return self.store.meta("modo") == "proyecto"
+
+    @property
+    def packs(self) -> list[str]:
+        return [*(self.store.meta("packs") or "").splitlines(), *self.loaded_packs]
+
+    def action(
+        self, verb: str, origin: Origin = Origin.PERSON, *, undoable: bool = True
+    ) -> AbstractContextManager[None]:
+        """One transaction, and one step in the journal. What is captured in the background is not `undoable`."""
+        return self.store.journal.action(verb, origin, self.clock(), undoable=undoable)
+
+    def twin(self, wait: float | None = None) -> Memory:
+        """The same file through connections of its own, to be closed apart."""
+        return Memory(self.path, folder=self.folder, wait=wait or self.store.wait, clock=self.clock)
+
+    def refreshed(self) -> Memory:
+        """For front ends that live long: itself with its tracks up to date, or a twin if its file has been removed."""
+        memory = self.twin() if self.store.was_removed else self
+        memory.tracks.refresh()
+        return memory
+
+    def version(self) -> object:
+        """Differs from this thread's last answer whenever anyone has written since. Cheap enough to poll."""
+        return self.store.version()
+
+    def close(self) -> None:
+        self.store.close()
+
+    def __enter__(self) -> Memory:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()

@@ -1,0 +1,1 @@
+"""Taking conversations in, from files, hooks and programs."""

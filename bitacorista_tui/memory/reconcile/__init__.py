@@ -1,0 +1,1 @@
+"""Statements to entries: repeats, changes of mind and conflicts."""

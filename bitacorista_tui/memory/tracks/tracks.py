@@ -1,0 +1,130 @@
+"""Joins a project's tracks to its memory. Nothing is read from a folder until the person has trusted it."""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from bitacorista_tui.domain.errors import NotFound, Refusal
+from bitacorista_tui.domain.vocabulary import Origin
+from bitacorista_tui.store.tracks import TrackSummary
+from bitacorista_tui.system import folders
+from bitacorista_tui.trackfiles import places, trust
+
+if TYPE_CHECKING:
+    from bitacorista_tui.domain.records import Entry
+    from bitacorista_tui.memory.facade import Memory
+    from bitacorista_tui.trackfiles.project import Project
+    from bitacorista_tui.trackfiles.track import Track
+
+
+class Tracks:
+    """Hooks call `refresh` and `active`, so those import no parser unless a file has changed."""
+
+    def __init__(self, memory: Memory) -> None:
+        self.memory = memory
+        self.stored = memory.store.tracks
+
+    @cached_property
+    def start(self) -> str:
+        """Where to look for tracks. The current folder may be a package of the repository, with tracks of its own."""
+        here, folder = os.getcwd(), self.memory.folder
+        return here if folder is None or folders.checkout(here) == folder else folder
+
+    @property
+    def root(self) -> str | None:
+        root = places.find_root(self.start)
+        return root and os.path.realpath(root)
+
+    @property
+    def project(self) -> Project | None:
+        from pathlib import Path
+
+        from bitacorista_tui.trackfiles.project import Project
+
+        return Project(Path(root)) if (root := self.root) else None
+
+    @property
+    def trusted(self) -> bool:
+        return (root := self.root) is not None and trust.is_granted(root)
+
+    @property
+    def notice(self) -> str | None:
+        """For the person, when there are tracks that the memory is leaving out."""
+        if self.root is None or self.trusted:
+            return None
+        return (
+            "The memory leaves this folder's tracks out until they are trusted. Read them, then run `bitacora trust`."
+        )
+
+    def trust(self, granted: bool = True) -> None:
+        root = self._required_root()
+        (trust.grant if granted else trust.revoke)(root)
+        self._sync(root)
+
+    def begin(self, title: str, **details: Any) -> Track:
+        """A new track. For a project's first, the folder is set up and, being the person's own work, trusted."""
+        from pathlib import Path
+
+        from bitacorista_tui.trackfiles import project, scaffold
+
+        if existing := self.project:
+            return existing.new_track(title=title, **details)
+        scaffold.init(Path(self.start), first=(first := project.fresh_track(scaffold.FIRST_ID, title, **details)))
+        self.trust()
+        return first
+
+    def refresh(self) -> None:
+        """Picks up edits and pulls. If the memory is busy or read-only, the next call does."""
+        with suppress(Refusal, OSError):
+            if self.memory.store.connection.in_transaction:  # a failure here must not spoil the caller's write
+                return
+            # A memory named with --db or --namespace follows only the folders that were joined to it on purpose.
+            own = self.root if self.memory.folder else None
+            for root in dict.fromkeys(filter(None, (own, *self.stored.roots()))):
+                self._sync(root)
+
+    def rebuild(self) -> dict[str, int]:
+        """Reads every file again, and brings back what was deleted. Returns counts of tracks, lines and entries."""
+        self._sync(root := self._required_root(), everything=True)
+        return self.stored.counts(root)
+
+    def active(self) -> list[TrackSummary]:
+        """As of the last refresh, most urgent first."""
+        roots = self.stored.roots()
+        if roots and self.root in roots:
+            roots = [root for root in roots if root == self.root]
+        return [track for root in roots if trust.is_granted(root) for track in self.stored.active(root)]
+
+    def file(self, entry_id: str | int, track_id: str | None = None) -> Track:
+        """Writes an entry under a track's Decisions; by default, the only active track's. That confirms a guess."""
+        from bitacorista_tui.memory.tracks.meaning import decision_of
+        from bitacorista_tui.trackfiles.decisions import spell
+
+        root, project, entry = self._required_root(), self.project, self.memory.entries.get(entry_id)
+        assert project
+        successor = self.memory.entries.get(entry.successor) if entry.successor else None
+        decision = decision_of(entry, successor)
+        track = project.decide(track_id or project.only_active().id, decision)
+        if not (entry.confirmed or entry.ending):
+            self.memory.review.confirm(entry.number)
+        self._sync(root, filed={spell(decision): entry})
+        return track
+
+    def _required_root(self) -> str:
+        if (root := self.root) is None:
+            raise NotFound(f"There are no tracks in {self.start}. `bitacora init` starts them.")
+        return root
+
+    def _sync(self, root: str, *, everything: bool = False, filed: dict[str, Entry] | None = None) -> None:
+        def on_disk() -> dict[str, str]:
+            return places.fingerprints(root) if places.has_tracks(root) and trust.is_granted(root) else {}
+
+        if (found := on_disk()) != self.stored.fingerprints(root) or (found and everything):
+            from bitacorista_tui.memory.tracks.sync import Sync
+
+            with self.memory.action("read tracks", Origin.TRACK, undoable=False):
+                # Looked at again, since the files may have changed while we waited for the lock.
+                Sync(self.memory, root, filed or {}).run(on_disk(), everything)

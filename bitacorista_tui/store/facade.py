@@ -1,0 +1,39 @@
+"""The only SQL. A `Store` is one SQLite file; each of its parts looks after a few tables."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from bitacorista_tui.store.database import Database
+from bitacorista_tui.system.parts import part
+
+if TYPE_CHECKING:
+    from bitacorista_tui.store.alerts import Alerts
+    from bitacorista_tui.store.candidates import Candidates
+    from bitacorista_tui.store.edges import Edges
+    from bitacorista_tui.store.entries import Entries
+    from bitacorista_tui.store.episodes import Episodes
+    from bitacorista_tui.store.exchanges import Exchanges
+    from bitacorista_tui.store.journal import Journal
+    from bitacorista_tui.store.keywords import Keywords
+    from bitacorista_tui.store.sessions import Sessions
+    from bitacorista_tui.store.sources import Sources
+    from bitacorista_tui.store.subjects import Subjects
+    from bitacorista_tui.store.tracks import Tracks
+    from bitacorista_tui.store.vectors import Vectors
+
+
+class Store(Database):
+    sessions: Sessions = part(".sessions", "Sessions")
+    exchanges: Exchanges = part(".exchanges", "Exchanges")
+    entries: Entries = part(".entries", "Entries")
+    edges: Edges = part(".edges", "Edges")
+    journal: Journal = part(".journal", "Journal")
+    subjects: Subjects = part(".subjects", "Subjects")
+    alerts: Alerts = part(".alerts", "Alerts")
+    keywords: Keywords = part(".keywords", "Keywords")
+    vectors: Vectors = part(".vectors", "Vectors")
+    candidates: Candidates = part(".candidates", "Candidates")
+    sources: Sources = part(".sources", "Sources")
+    episodes: Episodes = part(".episodes", "Episodes")
+    tracks: Tracks = part(".tracks", "Tracks")

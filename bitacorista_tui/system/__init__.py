@@ -1,0 +1,1 @@
+"""Folders, files, settings, times and the wording of messages."""

@@ -1,0 +1,98 @@
+"""Reading, atomic writing and locking of the files in a project."""
+
+from __future__ import annotations
+
+import os
+import stat
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from bitacorista_tui.domain.errors import Busy, Refusal
+from bitacorista_tui.system.files import write_atomically
+
+MAX_MEGABYTES = 32
+LOCK_WAIT_SECONDS = 30
+
+
+def read(path: Path) -> str:
+    """The text with its line endings as they are, and no byte-order mark."""
+    about = path.stat()
+    if not stat.S_ISREG(about.st_mode):
+        raise Refusal(f"{path} is not a plain file. Put a Markdown file there.")
+    _check_size(path, about.st_size)
+    try:
+        return path.read_bytes().decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise Refusal(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+
+
+def read_or_empty(path: Path) -> str:
+    return read(path) if path.exists() else ""
+
+
+def write(path: Path, text: str) -> None:
+    """Leaves the old text or the new, whenever the process dies. The caller holds the lock."""
+    _check_size(path, len(text.encode()))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    # Drafts that a killed writer left would otherwise end up in a commit.
+    for name in os.listdir(path.parent):
+        if name.startswith(f".{path.name}.") and name.endswith(".tmp"):
+            path.with_name(name).unlink()
+    write_atomically(path, text)
+
+
+@contextmanager
+def new_folder(path: Path, draft: Path) -> Iterator[Path]:
+    """Fill the draft folder, and it appears at `path` whole or not at all. The caller holds the lock."""
+    if draft.exists():
+        import shutil
+
+        shutil.rmtree(draft)
+    draft.mkdir()
+    yield draft
+    draft.rename(path)
+
+
+@contextmanager
+def lock(root: Path) -> Iterator[None]:
+    """One writer at a time in a project. It puts no file there, and the system frees it if the holder dies."""
+    busy = Busy(f"Another process has been writing the tracks in {root} for {LOCK_WAIT_SECONDS} s. Try again.")
+    if sys.platform == "win32":
+        import hashlib
+        import tempfile
+
+        import filelock
+
+        name = hashlib.sha256(os.fsencode(os.path.normcase(root.resolve()))).hexdigest()
+        try:
+            held = filelock.FileLock(Path(tempfile.gettempdir(), f"bitacora-{name}.lock")).acquire(LOCK_WAIT_SECONDS)
+        except filelock.Timeout:
+            raise busy from None
+        with held:
+            yield
+    else:
+        # Importing filelock takes twice as long as the rest of `bitacora log`, and it cannot lock a folder.
+        import fcntl
+
+        folder = os.open(root, os.O_RDONLY)
+        deadline = time.monotonic() + LOCK_WAIT_SECONDS
+        try:
+            while True:
+                try:
+                    fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                    break
+                except BlockingIOError:
+                    if time.monotonic() > deadline:
+                        raise busy from None
+                    time.sleep(0.005)
+            yield
+        finally:
+            os.close(folder)
+
+
+def _check_size(path: Path, size: int) -> None:
+    if size > MAX_MEGABYTES << 20:
+        raise Refusal(f"{path} would be over the limit of {MAX_MEGABYTES} MB. Move part of it to another file.")

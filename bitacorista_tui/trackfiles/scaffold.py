@@ -1,0 +1,93 @@
+"""Setting a project up: the tree, and the skill that teaches an agent to use it."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from bitacorista_tui import __version__
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.trackfiles import files, lines
+from bitacorista_tui.trackfiles.places import FOLDER, TRACK_FILE
+from bitacorista_tui.trackfiles.project import TEMPLATES, Project, fresh_track
+from bitacorista_tui.trackfiles.registry import Registry
+from bitacorista_tui.trackfiles.track import Track
+
+FIRST_ID = "TRACK-001"
+SKILL_PATH = ".agents/skills/bitacora/SKILL.md"
+LOCK_PATH = "skills-lock.json"
+
+
+def init(root: Path, *, force: bool = False, first: Track | None = None) -> tuple[Path | None, list[str]]:
+    """Returns where an earlier tree was moved to, if there was one, and notices for the person."""
+    root.mkdir(parents=True, exist_ok=True)
+    project, backup = Project(root), None
+    with files.lock(root):
+        if os.path.lexists(project.folder):
+            if not force:
+                raise Refusal(f"{project.folder} already exists. `init --force` starts anew and keeps it as a backup.")
+            backup = root / f"{FOLDER}.backup-{lines.file_stamp()}"
+        notices = _install_skill(project)
+        with files.new_folder(project.folder, root / f".{FOLDER}.tmp") as draft:
+            _fill(draft, first or fresh_track(FIRST_ID))
+            if backup:
+                project.folder.rename(backup)
+    return backup, notices
+
+
+def install_skill(root: Path) -> list[str]:
+    """Returns notices for the person."""
+    root.mkdir(parents=True, exist_ok=True)
+    with files.lock(root):
+        return _install_skill(Project(root))
+
+
+def _fill(folder: Path, first: Track) -> None:
+    templates = TEMPLATES / "tree"
+    for template in templates.rglob("*.md"):
+        files.write(folder / template.relative_to(templates), template.read_text(encoding="utf-8"))
+    (folder / "history").mkdir()
+    files.write(folder / "tracks" / first.id / TRACK_FILE, first.text)
+    registry = Registry(files.read(folder / "tracks" / "tracks.md"))
+    registry.update(first)
+    files.write(folder / "tracks" / "tracks.md", registry.text())
+
+
+def _install_skill(project: Project) -> list[str]:
+    path, lock_path = project.inside(project.root / SKILL_PATH), project.inside(project.root / LOCK_PATH)
+    text = (TEMPLATES / "SKILL.md").read_text(encoding="utf-8").format(version=__version__)
+    notices = []
+    try:
+        lock = _read_lock(lock_path)
+    except (ValueError, RecursionError) as fault:
+        lock = None
+        notices.append(
+            f"{lock_path} does not parse ({fault}), so it was left untouched. Mend it and run `bitacora skill`."
+        )
+    entry = lock["skills"].setdefault("bitacora", {}) if lock else {}
+    if path.exists() and _hash(path.read_bytes()) not in (entry.get("computedHash"), _hash(text.encode())):
+        backup = path.rename(path.with_name(f"{path.name}.backup-{lines.file_stamp()}"))
+        notices.append(f"The skill had been edited. That copy is kept at {backup}")
+    files.write(path, text)
+    if lock:
+        entry.update(source=SKILL_PATH, sourceType="local", computedHash=_hash(text.encode()))
+        old = files.read_or_empty(lock_path)
+        new = json.dumps(lock, indent=2, ensure_ascii=False) + "\n"
+        files.write(lock_path, new.replace("\n", "\r\n") if "\r\n" in old else new)
+    return notices
+
+
+def _read_lock(path: Path) -> dict[str, Any]:
+    match lock := json.loads(files.read_or_empty(path).strip() or "{}"):
+        case dict() if isinstance(skills := lock.get("skills", {}), dict) and isinstance(
+            skills.get("bitacora", {}), dict
+        ):
+            return {"version": 1, **lock, "skills": skills}
+    raise ValueError("it is not a JSON object of skills")
+
+
+def _hash(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()

@@ -1,0 +1,93 @@
+"""Where a project's files are, and reading them. No path that comes from a file or a person leads outside."""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path
+
+from bitacorista_tui.domain.errors import NotFound, Refusal
+from bitacorista_tui.trackfiles import files
+from bitacorista_tui.trackfiles.places import FOLDER, TRACK_FILE, is_track_id, standard_history
+from bitacorista_tui.trackfiles.track import Track
+
+
+def track_id(typed: str) -> str:
+    """TRACK-007, track-7 and 7 all name track 7."""
+    if not (number := re.fullmatch(r"(?i)(?:track-?)?([0-9]{1,3})", typed.strip())):
+        raise Refusal(f"Invalid track ID {typed!r}. Track IDs look like TRACK-001.")
+    return f"TRACK-{int(number[1]):03}"
+
+
+class Tree:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.folder = root / FOLDER
+        self.tracks_folder = self.folder / "tracks"
+        self._bounds = tuple(os.path.join(os.path.realpath(path), "") for path in (root, self.folder))
+
+    @property
+    def exists(self) -> bool:
+        return self.tracks_folder.is_dir()
+
+    @property
+    def missing_message(self) -> str:
+        return f"No {FOLDER}/tracks folder found in {self.root}. Run `bitacora init`, or name the project with --root."
+
+    @property
+    def registry_path(self) -> Path:
+        return self.inside(self.tracks_folder / "tracks.md")
+
+    def require(self) -> None:
+        if not self.exists:
+            raise NotFound(self.missing_message)
+
+    def folder_names(self) -> list[str]:
+        self.require()
+        with os.scandir(self.tracks_folder) as found:
+            return sorted(entry.name for entry in found if entry.is_dir())
+
+    def ids(self) -> list[str]:
+        return list(filter(is_track_id, self.folder_names()))
+
+    def track_path(self, id: str) -> Path:
+        return self.tracks_folder / f"{id}/{TRACK_FILE}"
+
+    def get(self, typed_id: str) -> Track:
+        id = track_id(typed_id)
+        path = self.track_path(id)
+        try:
+            return Track(id, files.read(self.inside(path) if self._is_linked(path) else path))
+        except FileNotFoundError:
+            self.require()
+            if path.parent.is_dir():
+                raise NotFound(f"Missing {TRACK_FILE}: {id}") from None
+            raise NotFound(f"Track not found: {id}. `bitacora list` shows the tracks.") from None
+        except (Refusal, OSError) as fault:
+            raise Refusal(f"Invalid track file {id}: {fault}") from None
+
+    def history_path(self, track: Track) -> Path:
+        written = (track.fields.get("history_path") or standard_history(track.id)).replace("\\", "/")
+        if re.search(r"^/|[:\0]|(^|/)\.\.(/|$)", written) or not written.lower().endswith(".md"):
+            raise Refusal(
+                f"Invalid history_path for {track.id}: {written!r}. Name a .md file in the project, without `..`."
+            )
+        return self.inside(self.root / written)
+
+    def history(self, typed_id: str) -> str:
+        """The track's archive: its text before each compaction."""
+        track = self.get(typed_id)
+        path = self.history_path(track)
+        if not path.exists():
+            raise NotFound(f"History not found for {track.id}: {path}. A track has one once it is compacted.")
+        return files.read(path)
+
+    def _is_linked(self, track_path: Path) -> bool:
+        """Resolving each track's whole path would take a quarter of the time of `validate`."""
+        return any(map(os.path.islink, (str(track_path), os.path.dirname(track_path), str(self.tracks_folder))))
+
+    def inside(self, path: Path) -> Path:
+        """A repository can hold symbolic links to anywhere."""
+        if not os.path.realpath(path).startswith(self._bounds):
+            raise Refusal(f"{path} is a link that leads outside the project. Put the file itself there.")
+        return path

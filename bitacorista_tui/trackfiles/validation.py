@@ -1,0 +1,60 @@
+"""The rules that a tree must keep. Each message begins as bitacora-cli's does, for scripts that read them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.trackfiles import lines
+from bitacorista_tui.trackfiles.track import Track
+
+if TYPE_CHECKING:
+    from bitacorista_tui.trackfiles.tree import Tree
+
+
+class Report(NamedTuple):
+    tracks: list[Track]  # those that could be read, in order
+    errors: list[str]
+
+
+def validate(tree: Tree) -> Report:
+    if not tree.exists:
+        return Report([], [tree.missing_message])
+    ids = tree.ids()
+    tracks = []
+    errors = [f"Invalid track directory name: {name}" for name in set(tree.folder_names()) - set(ids)]
+    for id in ids:
+        try:
+            tracks.append(tree.get(id))
+        except Refusal as refusal:
+            errors.append(str(refusal))
+    for number, id in enumerate(ids, 1):
+        if id != f"TRACK-{number:03}":
+            errors.append(f"Track numbering gap: expected TRACK-{number:03} but found {id}")
+            break
+    claims = Counter(track.fields["track_id"].upper() for track in tracks)
+    errors += [f"Duplicate track_id: {id}" for id, count in claims.items() if count > 1]
+    errors += [error for track in tracks for error in _faults(tree, track)]
+    return Report(tracks, sorted(errors, key=str.lower))
+
+
+def _faults(tree: Tree, track: Track) -> Iterator[str]:
+    if track.fields["track_id"].upper() != track.id:
+        yield f"track_id {track.fields['track_id']!r} does not match its directory, {track.id}"
+    updated, logged = lines.parse_time(track.updated_at), track.last_logged
+    if updated and logged and updated < logged:
+        yield f"updated_at is older than latest log entry for {track.id}"
+    if track.completion is not None and not 0 <= track.completion <= 100:
+        yield f"Invalid completion value for {track.id}: {track.completion}"
+    if track.status == "completed" and track.completion not in (None, 100):
+        yield f"Completed track must have completion 100: {track.id}"
+    if track.fields.get("history_path"):
+        try:
+            if not tree.history_path(track).is_file() and track.compacted:
+                yield f"Compacted track history file not found for {track.id}"
+        except Refusal as refusal:
+            yield str(refusal)
+    elif track.compacted:
+        yield f"Compacted track missing history_path: {track.id}"
