@@ -3,7 +3,6 @@ from pathlib import Path
 
 import pytest
 
-from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.system import folders, settings
 from bitacorista_tui.system.times import DAY, parse_duration, parse_moment
 
@@ -22,12 +21,15 @@ def test_a_file_saved_on_windows_reads_the_same_and_keeps_its_comments():
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [(b"language = es", "line 1"), (b'lenguage = "es"', "lenguage"), (b'fact_budget = "x"', "whole number")],
+    [(b"language = es", "Line 1"), (b'lenguage = "es"', "lenguage"), (b'fact_budget = "x"', "whole number")],
 )
-def test_a_broken_file_is_refused_by_name(text, cause):
-    write_settings(text)
-    with pytest.raises(Refusal, match=rf"settings\.toml.*{cause}"):
-        settings.load()
+def test_a_bad_line_is_named_costs_only_itself_and_can_be_mended(text, cause, run):
+    write_settings(text + b"\nreconsider = true\n")
+    assert settings.load() == settings.Settings(reconsider=True)
+    assert cause in run("entries").stderr
+    run("config", "--mend")
+    assert (settings.problems(), settings.load().reconsider) == ([], True)
+    assert f"# {text.decode()}" in Path(settings.path()).read_text()
 
 
 @pytest.mark.parametrize(

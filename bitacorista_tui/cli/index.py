@@ -81,4 +81,5 @@ GROUPS = {
         Command("completion", "config:completion", "print a shell completion script"),
     ],
 }
+EVERYDAY = "console setup ingest summary search add discards check undo doctor"  # the catalogue gives the Spanish names
 COMMANDS = {name: command for group in GROUPS.values() for command in group for name in command.names.split()}

@@ -9,28 +9,23 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING, TextIO
 
+from bitacorista_tui.cli.program import Argument, argument, flag
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.text import printable
+from bitacorista_tui.system.decoding import decode
+from bitacorista_tui.system.wording import t
 
 if TYPE_CHECKING:
     from bitacorista_tui.memory.facade import Memory
 
-Argument = tuple[tuple[str, ...], dict[str, Any]]
+__all__ = ["ARGUMENTS", "Argument", "Handler", "Invocation", "argument", "command", "count", "flag"]
+
 Handler = Callable[["Invocation"], int | None]
-LONGEST_INPUT = 200_000_000  # characters on stdin
+LONGEST_INPUT = 200_000_000  # bytes on stdin
 
 ARGUMENTS: dict[Handler, tuple[Argument, ...]] = {}
-
-
-def argument(*flags: str, **options: Any) -> Argument:
-    """Takes what `ArgumentParser.add_argument` takes."""
-    return flags, options
-
-
-def flag(*flags: str, help: str) -> Argument:
-    return argument(*flags, action="store_true", help=help)
 
 
 def count(typed: str) -> int:
@@ -51,9 +46,9 @@ def command(*arguments: Argument) -> Callable[[Handler], Handler]:
 
 
 def read_within_limit(stream: TextIO) -> str:
-    if len(text := stream.read(LONGEST_INPUT + 1)) > LONGEST_INPUT:
-        raise Refusal(f"The input is over the limit of {LONGEST_INPUT:,} characters. Split it.")
-    return text
+    if len(data := stream.buffer.read(LONGEST_INPUT + 1)) > LONGEST_INPUT:
+        raise Refusal(t("The input is over the limit of {} bytes. Split it.", f"{LONGEST_INPUT:,}"))
+    return decode(data)
 
 
 class Invocation:
@@ -108,8 +103,8 @@ class Invocation:
 
     def confirm(self, question: str) -> None:
         """Refuses unless the person agrees, or has passed --yes."""
-        if not self.args.yes and self.ask(f"{question} [y/N]").lower() not in ("y", "yes", "s", "si", "sí"):
-            raise Refusal("Nothing was changed. Answer y, or pass --yes, to go ahead.")
+        if not self.args.yes and self.ask(t("{} [y/N]", question)).lower() not in ("y", "yes", "s", "si", "sí"):
+            raise Refusal(t("Nothing was changed. Answer y, or pass --yes, to go ahead."))
 
     @contextmanager
     def progress(self, label: str) -> Iterator[Callable[[int, int], None]]:
@@ -127,8 +122,8 @@ class Invocation:
 
     def notice_missing_file(self) -> None:
         """A mistyped --db would otherwise pass for an empty memory."""
-        if self.args.db and "memory" in vars(self) and not self.memory.store.exists:
-            self.notice(f"There is no memory at {self.memory.path} yet.")
+        if self.args.db and "memory" in vars(self) and not self.memory.exists:
+            self.notice(t("There is no memory at {} yet.", self.memory.path))
 
     def close(self) -> None:
         if "memory" in vars(self):

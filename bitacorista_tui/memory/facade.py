@@ -95,6 +95,11 @@ class Memory:
     def name(self) -> str:
         return os.path.basename(self.folder) if self.folder else os.path.splitext(os.path.basename(self.path))[0]
 
+    @property
+    def exists(self) -> bool:
+        """False until the first write. Till then it reads as empty."""
+        return self.store.exists
+
     @cached_property
     def settings(self) -> settings.Settings:
         return settings.load()

@@ -2,11 +2,18 @@
 
 import os
 import sys
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.system import folders
+from bitacorista_tui.system.decoding import read_text
 from bitacorista_tui.system.files import write_atomically
+from bitacorista_tui.system.wording import t
+
+if TYPE_CHECKING:
+    from tomlkit import TOMLDocument
 
 LANGUAGES = ("en", "es")
 
@@ -38,36 +45,36 @@ def path() -> str:
 
 
 def load() -> Settings:
-    if not (text := _text()):
-        return Settings()
-    if sys.version_info >= (3, 11):
-        import tomllib
-    else:
-        import tomli as tomllib
-    try:
-        values = tomllib.loads(text)
-        for name, value in values.items():
-            _check(name, value)
-    except ValueError as error:
-        raise Refusal(f"{path()} cannot be used: {str(error).rstrip('.')}. Mend that line, or remove it.") from error
-    return Settings(**values)
+    """What cannot be used is passed over, so that a typo never stops a hook. `problems` tells of it."""
+    return Settings(**{name: value for name, value in _values(_text()).items() if not _fault(name, value)})
+
+
+def problems() -> list[str]:
+    text = _text()
+    faults = [t("Line {} is not valid TOML.", index + 1) for index in _broken_lines(text)]
+    faults += filter(None, (_fault(name, value) for name, value in _values(text).items()))
+    return [t("{}: {} It is ignored; `bitacorista config --mend` sets it aside.", path(), fault) for fault in faults]
 
 
 def save(**changes: Any) -> None:
     """Changes some settings, keeping the file's comments and layout."""
-    import tomlkit
-    from filelock import FileLock
-
     for name, value in changes.items():
-        _check(name, value)
-    folders.make_private(folders.home())
-    with FileLock(path() + ".lock"):
-        try:
-            document = tomlkit.parse(_text())
-        except ValueError as error:
-            raise Refusal(f"{path()} is not valid TOML: {error}. Mend that line, or remove it.") from error
+        if fault := _fault(name, value):
+            raise Refusal(fault)
+    with _editing() as document:
         document.update(changes)
-        write_atomically(path(), tomlkit.dumps(document), private=True)
+
+
+def mend() -> None:
+    """Turns whatever cannot be used into a comment."""
+    import tomlkit
+
+    with _editing() as document:
+        for name, value in document.unwrap().items():
+            if _fault(name, value):
+                del document[name]
+                for line in tomlkit.dumps({name: value}).splitlines():
+                    document.add(tomlkit.comment(line))
 
 
 def language(settings: Settings, default: str = "en") -> str:
@@ -78,21 +85,63 @@ def language(settings: Settings, default: str = "en") -> str:
     return "es" if locale.lower().startswith("es") else "en"
 
 
+@contextmanager
+def _editing() -> Iterator["TOMLDocument"]:
+    import tomlkit
+    from filelock import FileLock
+
+    folders.make_private(folders.home())
+    with FileLock(path() + ".lock"):
+        text = _text()
+        document = tomlkit.parse(_commented(text, _broken_lines(text)))
+        yield document
+        write_atomically(path(), tomlkit.dumps(document), private=True)
+
+
 def _text() -> str:
-    if not os.path.exists(path()):
-        return ""
-    with open(path(), encoding="utf-8-sig", errors="replace") as file:
-        return file.read()
+    return read_text(path()).replace("\r\n", "\n") if os.path.exists(path()) else ""
 
 
-def _check(name: str, value: Any) -> None:
+def _parsed(text: str) -> dict[str, Any] | None:
+    if not text:
+        return {}
+    if sys.version_info >= (3, 11):
+        import tomllib
+    else:
+        import tomli as tomllib
+    try:
+        return tomllib.loads(text)
+    except ValueError:
+        return None
+
+
+def _values(text: str) -> dict[str, Any]:
+    return _parsed(text) or _parsed(_commented(text, _broken_lines(text))) or {}
+
+
+def _broken_lines(text: str) -> list[int]:
+    """The indexes of the lines without which the rest is valid TOML."""
+    broken: list[int] = []
+    lines = text.split("\n") if _parsed(text) is None else []
+    for index in range(len(lines)):
+        if _parsed(_commented("\n".join(lines[: index + 1]), broken)) is None:
+            broken.append(index)
+    return broken
+
+
+def _commented(text: str, indexes: list[int]) -> str:
+    return "\n".join(f"# {line}" if index in indexes else line for index, line in enumerate(text.split("\n")))
+
+
+def _fault(name: str, value: Any) -> str | None:
     if name not in Settings._fields:
-        raise Refusal(f"There is no setting called {name!r}; the settings are {', '.join(Settings._fields)}.")
+        return t("There is no setting called {}.", repr(name))
     expected = type(Settings._field_defaults[name])
     if type(value) is not expected or (expected is dict and not all(isinstance(v, str) for v in value.values())):
-        kinds = {str: "text", int: "a whole number", bool: "true or false", dict: "a table of texts"}
-        raise Refusal(f"{name} must be {kinds[expected]}.")
+        kinds = {str: t("text"), int: t("a whole number"), bool: t("true or false"), dict: t("a table of texts")}
+        return t("{} must be {}.", name, kinds[expected])
     if expected is int and value < 1:
-        raise Refusal(f"{name} must be at least 1.")
+        return t("{} must be at least 1.", name)
     if name in CHOICES and value not in CHOICES[name]:
-        raise Refusal(f"{name} must be one of: {', '.join(filter(None, CHOICES[name]))}.")
+        return t("{} must be one of: {}.", name, ", ".join(filter(None, CHOICES[name])))
+    return None
