@@ -20,6 +20,7 @@ GROUPS = {
     "Take conversations in": [
         Command("ingest import", "capture:ingest", "read transcripts, exports, folders and notes"),
         Command("watch", "capture:watch", "follow this project's transcripts as they are written"),
+        Command("distil destilar", "distil:distil", "have your own assistant write the logbook"),
         Command("process", "record:process", "record one exchange"),
         Command("add", "record:add", "add one entry"),
         Command("store", "facts:store", "store a lasting fact"),
@@ -81,5 +82,7 @@ GROUPS = {
         Command("completion", "config:completion", "print a shell completion script"),
     ],
 }
-EVERYDAY = "console setup ingest summary search add discards check undo doctor"  # the catalogue gives the Spanish names
+EVERYDAY = (
+    "console setup ingest distil summary search add discards check undo doctor"  # the catalogue gives the Spanish names
+)
 COMMANDS = {name: command for group in GROUPS.values() for command in group for name in command.names.split()}

@@ -67,6 +67,7 @@ class Ending(Name):
     DISMISSED = "dismissed"  # the detector was wrong
     FORGOTTEN = "forgotten"  # an agent asked to forget it
     EXPIRED = "expired"
+    UNDONE = "undone"  # `undo` took back the step that made it
 
 
 class Kind(Name):
@@ -106,12 +107,17 @@ CORE_TIPOS = (Tipo.DECISION, Tipo.DISCARD, Tipo.PREFERENCE, Tipo.CORRECTION)
 # Kept for search, but never up for review or in the resumen.
 PASSING_TIPOS = (Tipo.QUESTION, Tipo.TOPIC_CHANGE)
 # Entries that ended so are left out of lists, search and recall until they are restored.
-HIDDEN_ENDINGS = (Ending.DISMISSED, Ending.FORGOTTEN, Ending.EXPIRED)
+HIDDEN_ENDINGS = (Ending.DISMISSED, Ending.FORGOTTEN, Ending.EXPIRED, Ending.UNDONE)
 # What people, and other memory tools, call a kind of fact.
 _OTHER_KINDS = {
     **dict.fromkeys(("fact", "hecho", "constraint", "profile"), Tipo.PREMISE),
     **dict.fromkeys(("note", "nota", "task", "tarea"), Tipo.IDEA),
     **dict.fromkeys(("rule", "regla", "style", "pattern", "tech preference"), Tipo.PREFERENCE),
+}
+_OTHER_STATES = {
+    "confirmed": Estado.FIRM,
+    **dict.fromkeys(("pending", "unconfirmed", "guess"), Estado.INFERRED),
+    **dict.fromkeys(("rejected", "ruled out"), Estado.DISCARDED),
 }
 
 
@@ -120,7 +126,7 @@ def parse_tipo(typed: str) -> Tipo:
 
 
 def parse_estado(typed: str) -> Estado:
-    return _parse(typed, "state", Estado, CONFIRMED=Estado.FIRM, PENDING=Estado.INFERRED, REJECTED=Estado.DISCARDED)
+    return _parse(typed, "state", Estado, **_OTHER_STATES)
 
 
 def parse_link(typed: str) -> Link:

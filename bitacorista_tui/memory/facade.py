@@ -19,6 +19,7 @@ from bitacorista_tui.system.parts import part
 if TYPE_CHECKING:
     from bitacorista_tui.memory.archive import Archive
     from bitacorista_tui.memory.chat.chat import Chat
+    from bitacorista_tui.memory.distil.distil import Distil
     from bitacorista_tui.memory.entries import Entries
     from bitacorista_tui.memory.episodes.episodes import Episodes
     from bitacorista_tui.memory.facts.facts import Facts
@@ -47,6 +48,7 @@ class Memory:
     sessions: Sessions = part(".sessions", "Sessions")
     episodes: Episodes = part(".episodes.episodes", "Episodes")
     tracks: Tracks = part(".tracks.tracks", "Tracks")
+    distil: Distil = part(".distil.distil", "Distil")  # exchanges to facts, by the person's own assistant
     # Keeping them true
     entries: Entries = part(".entries", "Entries")
     inbox: Inbox = part(".inbox", "Inbox")
@@ -75,6 +77,7 @@ class Memory:
         self.path = IN_MEMORY if path == IN_MEMORY else os.path.abspath(os.path.expanduser(path))
         self.folder = folder
         self.clock = clock
+        self.wait = wait
         self.store = Store(self.path, wait=wait, restore=lambda dump: self.archive.convert(dump))
 
     @classmethod
@@ -113,15 +116,23 @@ class Memory:
     def packs(self) -> list[str]:
         return [*(self.store.meta("packs") or "").splitlines(), *self.loaded_packs]
 
+    @property
+    def commits(self) -> int:
+        """How many writes have been made through this object."""
+        return self.store.commits
+
     def action(
-        self, verb: str, origin: Origin = Origin.PERSON, *, undoable: bool = True
+        self, verb: str, origin: Origin = Origin.PERSON, *, undoable: bool = True, joins: int | None = None
     ) -> AbstractContextManager[None]:
-        """One transaction, and one step in the journal. What is captured in the background is not `undoable`."""
-        return self.store.journal.action(verb, origin, self.clock(), undoable=undoable)
+        """One transaction, and one step in the journal. What is captured in the background is not `undoable`.
+
+        It `joins` an earlier step, so that one undo takes both back, if that is still the next to be undone.
+        """
+        return self.store.journal.action(verb, origin, self.clock(), undoable=undoable, joins=joins)
 
     def twin(self, wait: float | None = None) -> Memory:
         """The same file through connections of its own, to be closed apart."""
-        return Memory(self.path, folder=self.folder, wait=wait or self.store.wait, clock=self.clock)
+        return Memory(self.path, folder=self.folder, wait=wait or self.wait, clock=self.clock)
 
     def refreshed(self) -> Memory:
         """For front ends that live long: itself with its tracks up to date, or a twin if its file has been removed."""

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
+import threading
 import time
-from _thread import RLock, _local
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -26,10 +26,10 @@ DEFAULT_WAIT = 30.0
 RETRY_PAUSE = 0.002
 
 # Closing any descriptor of a file drops this process's locks on it, so creating must not overlap with opening.
-_creating = RLock()
+_creating = threading.RLock()
 
 
-class ThreadState(_local):
+class ThreadState(threading.local):
     connection: apsw.Connection | None = None
     is_placeholder = False
     has_vector_extension = False

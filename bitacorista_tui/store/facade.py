@@ -10,6 +10,7 @@ from bitacorista_tui.system.parts import part
 if TYPE_CHECKING:
     from bitacorista_tui.store.alerts import Alerts
     from bitacorista_tui.store.candidates import Candidates
+    from bitacorista_tui.store.distilled import Distilled
     from bitacorista_tui.store.edges import Edges
     from bitacorista_tui.store.entries import Entries
     from bitacorista_tui.store.episodes import Episodes
@@ -36,4 +37,5 @@ class Store(Database):
     candidates: Candidates = part(".candidates", "Candidates")
     sources: Sources = part(".sources", "Sources")
     episodes: Episodes = part(".episodes", "Episodes")
+    distilled: Distilled = part(".distilled", "Distilled")
     tracks: Tracks = part(".tracks", "Tracks")

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import json
-from _thread import _local
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.records import Action, Change
-from bitacorista_tui.domain.vocabulary import Kind, Origin
+from bitacorista_tui.domain.vocabulary import Ending, Estado, Kind, Origin
 
 if TYPE_CHECKING:
     from bitacorista_tui.store.facade import Store
 
+DELETE = "delete"
 TABLES = ("entries", "citations", "edges", "tags")
 # Enough to describe a new row. The rest is in the row itself.
 _TELLING = ("tipo", "estado", "exchange", "source", "target", "kind", "tag")
@@ -23,7 +24,7 @@ _SELECT = """SELECT a.id, a.verb, a.origin, a.timestamp, a.undone, c.entry, c."t
     FROM changes c JOIN actions a ON a.id = c.action """
 
 
-class _Current(_local):
+class _Current(threading.local):
     fields: dict[str, Any] | None = None
     id: int | None = None  # an action is only written once it changes something
 
@@ -34,7 +35,9 @@ class Journal:
         self._current = _Current()
 
     @contextmanager
-    def action(self, verb: str, origin: Origin, timestamp: float, *, undoable: bool) -> Iterator[None]:
+    def action(
+        self, verb: str, origin: Origin, timestamp: float, *, undoable: bool, joins: int | None = None
+    ) -> Iterator[None]:
         """A transaction whose changes are one step. A nested action is part of the outer one."""
         current = self._current
         with self.store.write():
@@ -42,10 +45,17 @@ class Journal:
                 yield
                 return
             current.fields = {"verb": verb, "origin": origin, "timestamp": timestamp, "undoable": undoable}
+            if joins and joins == self._next_to_undo():
+                current.id = joins
             try:
                 yield
             finally:
                 current.fields = current.id = None
+
+    @property
+    def current_id(self) -> int | None:
+        """The step under way, once it has changed something."""
+        return self._current.id
 
     def insert(self, table: str, entry: int | None, fields: dict[str, Any]) -> int:
         row = self.store.insert(table, fields)
@@ -68,13 +78,24 @@ class Journal:
         return self._changes("WHERE c.entry = ? ORDER BY c.id", entry)
 
     def last_step(self) -> list[Change]:
-        """The changes of the newest action that can be undone."""
-        newest = """SELECT id FROM actions INDEXED BY actions_to_undo WHERE undoable AND NOT undone
-            AND EXISTS (SELECT 1 FROM changes WHERE action = actions.id) ORDER BY id DESC LIMIT 1"""
-        return self._changes(f"WHERE c.action = ({newest}) ORDER BY c.id")
+        """The changes of the step that `undo` would take back. There are none after a delete."""
+        return self._changes("WHERE c.action = ? ORDER BY c.id", self._next_to_undo())
+
+    @property
+    def ends_in_delete(self) -> bool:
+        return bool(self.store.value("SELECT verb = ? FROM actions WHERE id = ?", (DELETE, self._next_to_undo())))
+
+    def note_delete(self, timestamp: float) -> None:
+        """`undo` stops here. Otherwise it would take back an older step, which the person does not mean."""
+        self.store.insert(
+            "actions", {"verb": DELETE, "origin": Origin.PERSON, "timestamp": timestamp, "undoable": True}
+        )
 
     def undo(self, changes: list[Change]) -> None:
-        """Reverses one action. What a later, captured exchange did since then stands."""
+        """Reverses one action. The entries that it made are hidden, not erased.
+
+        What a later, captured exchange did since then stands.
+        """
         action = changes[0].action.id
         made = (change.entry for change in changes if change.table == "entries" and change.before is None)
         built_upon = {entry for entry in made if self._changed_after(entry, action)}
@@ -86,6 +107,14 @@ class Journal:
     def forget(self, entry: int) -> None:
         self.store.run("DELETE FROM changes WHERE entry = ?", (entry,))
 
+    def _next_to_undo(self) -> int | None:
+        newest: int | None = self.store.value(
+            """SELECT id FROM actions INDEXED BY actions_to_undo WHERE undoable AND NOT undone
+            AND (verb = ? OR EXISTS (SELECT 1 FROM changes WHERE action = actions.id)) ORDER BY id DESC LIMIT 1""",
+            (DELETE,),
+        )
+        return newest
+
     def _reverse(self, change: Change) -> None:
         table, row = change.table, change.row
         # These names go into SQL, and the file may have come from anywhere.
@@ -94,10 +123,10 @@ class Journal:
         ):
             raise Refusal(f"The journal of {self.store.path} is damaged, so this step cannot be undone.")
         exists = self.store.value(f"SELECT 1 FROM {table} WHERE id = ?", (row,))
-        if change.before is None:
-            if exists and table == "entries":
-                self.store.keywords.drop(Kind.ENTRY, row)
-                self.forget(row)  # once it is gone, `delete` could not reach the words in its history
+        if change.before is None and table == "entries":
+            hide = "UPDATE entries SET was = ifnull(was, estado), estado = ?, ending = ? WHERE id = ?"
+            self.store.run(hide, (Estado.OBSOLETE, Ending.UNDONE, row))
+        elif change.before is None:
             self.store.run(f"DELETE FROM {table} WHERE id = ?", (row,))
         elif change.after is None:
             self._put_back(table, change.before)

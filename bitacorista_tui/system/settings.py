@@ -33,6 +33,8 @@ class Settings(NamedTuple):
     llm_model: str = ""
     llm_url: str = ""
     llm_timeout: int = 120  # seconds of silence
+    llm_window: int = 0  # tokens that the model can hold; 0 is automatic
+    distil_budget: int = 50_000  # tokens a day, in the background
     llm_enrich: bool = False
     aws_region: str = ""
 
@@ -140,8 +142,8 @@ def _fault(name: str, value: Any) -> str | None:
     if type(value) is not expected or (expected is dict and not all(isinstance(v, str) for v in value.values())):
         kinds = {str: t("text"), int: t("a whole number"), bool: t("true or false"), dict: t("a table of texts")}
         return t("{} must be {}.", name, kinds[expected])
-    if expected is int and value < 1:
-        return t("{} must be at least 1.", name)
+    if expected is int and value < (least := min(1, Settings._field_defaults[name])):
+        return t("{} must be at least {}.", name, least)
     if name in CHOICES and value not in CHOICES[name]:
         return t("{} must be one of: {}.", name, ", ".join(filter(None, CHOICES[name])))
     return None
