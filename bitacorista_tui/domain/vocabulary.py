@@ -67,6 +67,7 @@ class Ending(Name):
     DISMISSED = "dismissed"  # the detector was wrong
     FORGOTTEN = "forgotten"  # an agent asked to forget it
     EXPIRED = "expired"
+    WITHDRAWN = "withdrawn"  # a better reading of its exchange took its place
     UNDONE = "undone"  # `undo` took back the step that made it
 
 
@@ -107,7 +108,7 @@ CORE_TIPOS = (Tipo.DECISION, Tipo.DISCARD, Tipo.PREFERENCE, Tipo.CORRECTION)
 # Kept for search, but never up for review or in the resumen.
 PASSING_TIPOS = (Tipo.QUESTION, Tipo.TOPIC_CHANGE)
 # Entries that ended so are left out of lists, search and recall until they are restored.
-HIDDEN_ENDINGS = (Ending.DISMISSED, Ending.FORGOTTEN, Ending.EXPIRED, Ending.UNDONE)
+HIDDEN_ENDINGS = (Ending.DISMISSED, Ending.FORGOTTEN, Ending.EXPIRED, Ending.UNDONE, Ending.WITHDRAWN)
 # What people, and other memory tools, call a kind of fact.
 _OTHER_KINDS = {
     **dict.fromkeys(("fact", "hecho", "constraint", "profile"), Tipo.PREMISE),

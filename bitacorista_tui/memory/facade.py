@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from bitacorista_tui.memory.ingest.capture import Capture
     from bitacorista_tui.memory.ingest.log import Log
     from bitacorista_tui.memory.reconcile.notes import Notes
+    from bitacorista_tui.memory.reconcile.rescan import Rescan
     from bitacorista_tui.memory.resumen.recall import Recall
     from bitacorista_tui.memory.review import Review
     from bitacorista_tui.memory.search.search import Search
@@ -53,6 +54,7 @@ class Memory:
     entries: Entries = part(".entries", "Entries")
     inbox: Inbox = part(".inbox", "Inbox")
     review: Review = part(".review", "Review")
+    rescan: Rescan = part(".reconcile.rescan", "Rescan")
     graph: Graph = part(".graph", "Graph")
     facts: Facts = part(".facts.facts", "Facts")
     # Handing them back
