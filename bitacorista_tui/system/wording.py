@@ -37,11 +37,11 @@ NAMES: dict[str, str] = {
 AGES = {"{} years ago": 31_536_000, "{} months ago": 2_592_000, "{} weeks ago": 604_800, "{} days ago": 86_400}
 AGES |= {"{} hours ago": 3600, "{} minutes ago": 60}
 
-_language = "en"
+_language = ""
 
 
 def speak(language: str) -> None:
-    """Sets the language of this process. A front end calls it once, at its start."""
+    """Sets the language of this process, at its start. Empty, for a locale that names none, reads as English."""
     global _language
     _language = language
 
@@ -61,6 +61,11 @@ def display(stored: str, *, language: str | None = None) -> str:
     if stored in STORED_IN_SPANISH:
         return stored.lower() if (language or _language) == "es" else STORED_IN_SPANISH[stored]
     return t(NAMES.get(stored, str(stored)), language=language)
+
+
+def label(stored: str) -> str:
+    """A type or state in a line of output. Scripts, which run with no language, get it as it is stored."""
+    return display(stored).upper() if _language else stored
 
 
 def age(timestamp: float, now: float, *, language: str | None = None) -> str:

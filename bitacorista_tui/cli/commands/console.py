@@ -7,6 +7,7 @@ import sys
 from bitacorista_tui.cli.invocation import Invocation, command
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.memory.facade import Memory
+from bitacorista_tui.system.wording import t
 
 LOCK_WAIT = 3  # seconds; the keyboard waits too, so a locked memory is reported early
 
@@ -26,7 +27,7 @@ def console(cli: Invocation) -> int:
 
 @command()
 def demo(cli: Invocation) -> int:
-    """Open the console on an invented conversation, in a temporary folder. Nothing of yours is read or changed."""
+    """Open the console on an invented project, in a temporary folder. Nothing of yours is read or changed."""
     from bitacorista_tui.console.demo.demo import example_memory
 
     _require_terminal(cli)
@@ -37,7 +38,7 @@ def demo(cli: Invocation) -> int:
 def _require_terminal(cli: Invocation) -> None:
     if not (cli.is_interactive and sys.stdout.isatty()):
         raise Refusal(
-            "The console needs a terminal. In a script or a pipe, use a command: `bitacorista --help` lists them."
+            t("The console needs a terminal. In a script or a pipe, use a command: `bitacorista --help` lists them.")
         )
 
 

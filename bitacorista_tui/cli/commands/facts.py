@@ -9,6 +9,7 @@ from bitacorista_tui.domain.text import one_line
 from bitacorista_tui.memory import locate, namespaces
 from bitacorista_tui.memory.facts.facts import DEFAULT_KIND, Overlap
 from bitacorista_tui.system.times import parse_moment
+from bitacorista_tui.system.wording import t
 
 YES = flag("--yes", "-y", help="do not ask")
 PREVIEW = flag("--dry-run", "--preview", help="show what would change, and change nothing")
@@ -25,7 +26,7 @@ def store(cli: Invocation) -> None:
     entry = facts.store(cli.text(" ".join(args.text)), args.kind, args.importance, args.ttl)
     cli.emit(entry.as_json(), [entry_line(entry)])
     if facts.count() > (budget := cli.memory.settings.fact_budget) and cli.memory.inbox.merge_candidates(1):
-        cli.notice(f"There are more than {budget} facts, and some overlap. `bitacorista consolidate` shows them.")
+        cli.notice(t("There are more than {} facts, and some overlap. `bitacorista consolidate` shows them.", budget))
 
 
 @command(PREVIEW)
@@ -33,7 +34,7 @@ def prune(cli: Invocation) -> None:
     """Archive the facts whose time to live is over. `restore ID` or `undo` brings them back."""
     facts = cli.memory.facts
     entries = facts.expired() if cli.args.dry_run else facts.prune()
-    cli.emit([entry.as_json() for entry in entries], map(entry_line, entries), "Nothing has expired.")
+    cli.emit([entry.as_json() for entry in entries], map(entry_line, entries), t("Nothing has expired."))
 
 
 @command(PREVIEW, YES)
@@ -43,13 +44,13 @@ def consolidate(cli: Invocation) -> None:
     if notice := cli.memory.facts.notice:
         cli.notice(notice)
     if cli.args.dry_run or not overlaps:
-        cli.emit([overlap.as_json() for overlap in overlaps], _preview(overlaps), "No facts overlap.")
+        cli.emit([overlap.as_json() for overlap in overlaps], _preview(overlaps), t("No facts overlap."))
         return
     cli.notice("\n".join(_preview(overlaps)))
-    cli.confirm(f"Merge these {sum(len(overlap.entries) for overlap in overlaps)} facts into {len(overlaps)}?")
+    cli.confirm(t("Merge these {} facts into {}?", sum(len(overlap.entries) for overlap in overlaps), len(overlaps)))
     merged = cli.memory.facts.consolidate(overlaps)
     cli.emit([entry.as_json() for entry in merged], map(entry_line, merged))
-    cli.notice("`bitacorista undo` takes this back.")
+    cli.notice(t("`bitacorista undo` takes this back."))
 
 
 @command(
@@ -69,7 +70,11 @@ def episodes(cli: Invocation) -> None:
         since = parse_moment(args.since, cli.memory.clock()) if args.since else None
         episodes.crystallise(most=args.limit)
         found = episodes.latest(args.limit, since)
-    empty = "Nothing has been said yet." if args.checkpoint else "No episodes. --checkpoint closes the current session."
+    empty = (
+        t("Nothing has been said yet.")
+        if args.checkpoint
+        else t("No episodes. --checkpoint closes the current session.")
+    )
     cli.emit([episode.as_json() for episode in found], (line for e in found for line in e.lines()), empty)
     if episodes.notice:
         cli.notice(episodes.notice)
@@ -84,21 +89,23 @@ def namespace(cli: Invocation) -> None:
     """Namespaces are named memories that share nothing. --namespace NAME uses one, on any command."""
     action, name = cli.args.action, cli.args.name
     if action == "list":
-        cli.emit(locate.namespaces(), locate.namespaces(), "No namespaces.")
+        cli.emit(locate.namespaces(), locate.namespaces(), t("No namespaces."))
     elif name is None:
-        raise Refusal(f"Name the namespace: `bitacorista namespace {action} NAME`.")
+        raise Refusal(t("Name the namespace: `bitacorista namespace {} NAME`.", action))
     elif action == "create":
         created = namespaces.create(name)
-        cli.emit({"name": name, "created": created}, [f"Created {name}." if created else f"{name} already exists."])
+        cli.emit(
+            {"name": name, "created": created}, [t("Created {}.", name) if created else t("{} already exists.", name)]
+        )
     else:
         namespaces.existing_path(name)
-        cli.confirm(f"Remove the namespace {name}, and all that it holds, for good?")
+        cli.confirm(t("Remove the namespace {}, and all that it holds, for good?", name))
         backups = namespaces.remove(name)
-        lines = [f"Removed {name}.", *(f"A backup of it remains: {path}" for path in backups)]
+        lines = [t("Removed {}.", name), *(t("A backup of it remains: {}", path) for path in backups)]
         cli.emit({"name": name, "removed": True, "backups": backups}, lines)
 
 
 def _preview(overlaps: list[Overlap]) -> Iterator[str]:
     for overlap in overlaps:
         yield from map(entry_line, overlap.entries)
-        yield f"  → {one_line(overlap.text)}{' (worded by the LLM)' if overlap.by_llm else ''}"
+        yield f"  → {one_line(overlap.text)}" + (f" ({t('worded by an LLM')})" if overlap.by_llm else "")

@@ -10,6 +10,7 @@ from bitacorista_tui.domain.text import one_line
 from bitacorista_tui.domain.vocabulary import Estado
 from bitacorista_tui.memory.inbox import STALE_AFTER
 from bitacorista_tui.system.times import parse_moment
+from bitacorista_tui.system.wording import label, t
 
 LIMIT = argument("--limit", "-n", type=count, metavar="N", help="at most this many")
 SESSION = argument("--session", metavar="NAME", help="only this session, by its id or name")
@@ -28,12 +29,12 @@ def entries(cli: Invocation) -> None:
     args, memory = cli.args, cli.memory
     since = parse_moment(args.since, memory.clock()) if args.since else None
     conditions = {"tipo": args.tipo, "estado": args.estado, "tag": args.tag, "since": since, "hidden": args.all}
-    _list(cli, memory.entries.matching(args.limit, session=_session(cli), **conditions), "No entries.")
+    _list(cli, memory.entries.matching(args.limit, session=_session(cli), **conditions), t("No entries."))
 
 
 @command(LIMIT)
 def firmes(cli: Invocation) -> None:
-    _list(cli, cli.memory.entries.matching(cli.args.limit, estado=Estado.FIRM), "Nothing is firm yet.")
+    _list(cli, cli.memory.entries.matching(cli.args.limit, estado=Estado.FIRM), t("Nothing is confirmed yet."))
 
 
 @command(LIMIT)
@@ -42,11 +43,11 @@ def descartes(cli: Invocation) -> None:
     lines = (
         one_line(f"{ruling.entry.id}: {ruling.entry.label}")
         + (f" — {one_line(ruling.grounds)}" if ruling.grounds else "")
-        + (f" (instead: {one_line(ruling.instead.label)})" if ruling.instead else "")
-        + ("" if ruling.confirmed else " [unconfirmed]")
+        + (f" ({t('instead: {}', one_line(ruling.instead.label))})" if ruling.instead else "")
+        + ("" if ruling.confirmed else f" [{t('unconfirmed')}]")
         for ruling in rulings
     )
-    cli.emit((ruling.as_json() for ruling in rulings), lines, "Nothing is ruled out.")
+    cli.emit((ruling.as_json() for ruling in rulings), lines, t("Nothing is ruled out."))
 
 
 @command(argument("--threshold", type=int, metavar="N", help="only those unmentioned for N exchanges"), LIMIT)
@@ -56,8 +57,8 @@ def pendientes(cli: Invocation) -> None:
     found = inbox.pending(limit) if threshold is None else list(filter(is_stale, inbox.pending()))[:limit]
     cli.emit(
         ({**entry.as_json(), "stale": is_stale(entry), "exchanges_since": silence(entry)} for entry in found),
-        (entry_line(entry) + (f" (stale: {silence(entry)} exchanges)" if is_stale(entry) else "") for entry in found),
-        "Nothing to review.",
+        (entry_line(e) + (f" ({t('stale: {} exchanges', silence(e))})" if is_stale(e) else "") for e in found),
+        t("Nothing to review."),
     )
 
 
@@ -68,7 +69,7 @@ def pendientes(cli: Invocation) -> None:
 def conflictos(cli: Invocation) -> None:
     review, pair = cli.memory.review, cli.args.pair
     if len(pair) not in (0, 2):
-        raise Refusal("Give the two ids of a conflict, with the one that holds first.")
+        raise Refusal(t("Give the two ids of a conflict, with the one that holds first."))
     if pair:
         review.keep_both(*pair) if cli.args.both else review.prefer(*pair)
         _list(cli, [cli.memory.entries.get(id) for id in pair])
@@ -76,7 +77,9 @@ def conflictos(cli: Invocation) -> None:
     pairs = cli.memory.inbox.conflicts()
     rows = [{"source": pair.first.as_json(), "target": pair.second.as_json()} for pair in pairs]
     cli.emit(
-        rows, (f"{entry_line(pair.first)}\n  against {entry_line(pair.second)}" for pair in pairs), "No conflicts."
+        rows,
+        (f"{entry_line(pair.first)}\n  {t('against')} {entry_line(pair.second)}" for pair in pairs),
+        t("No conflicts."),
     )
 
 
@@ -84,13 +87,13 @@ def conflictos(cli: Invocation) -> None:
 def exchanges(cli: Invocation) -> None:
     log, session = cli.memory.log, _session(cli)
     found = iter(log.before(None, cli.args.limit, session)) if cli.args.limit else log.every(session)
-    cli.emit((exchange.as_json() for exchange in found), map(_exchange_text, found), "No exchanges.")
+    cli.emit((exchange.as_json() for exchange in found), map(_exchange_text, found), t("No exchanges."))
 
 
 @command()
 def tags(cli: Invocation) -> None:
     counts = cli.memory.entries.tag_counts()
-    cli.emit([{"tag": tag, "count": n} for tag, n in counts], (f"{tag} ({n})" for tag, n in counts), "No tags.")
+    cli.emit([{"tag": tag, "count": n} for tag, n in counts], (f"{tag} ({n})" for tag, n in counts), t("No tags."))
 
 
 @command()
@@ -98,14 +101,17 @@ def stats(cli: Invocation) -> None:
     report = {**cli.memory.entries.report(), **cli.memory.chat.tiers()}
 
     def lines() -> Iterator[str]:
-        yield f"Memory: {cli.memory.path}"
-        yield "{entries} entries, {exchanges} exchanges, {sessions} sessions".format_map(report)
-        yield "{facts} facts in force, {episodes} episodes, {cold_exchanges} cold exchanges".format_map(report)
-        for title, counts in (("By type", report["by_tipo"]), ("By state", report["by_estado"])):
+        yield t("Memory: {}", cli.memory.path)
+        yield t("{} entries, {} exchanges, {} sessions", report["entries"], report["exchanges"], report["sessions"])
+        yield t(
+            "{} facts in force, {} episodes, {} cold exchanges",
+            *map(report.get, ("facts", "episodes", "cold_exchanges")),
+        )
+        for title, counts in ((t("By type"), report["by_tipo"]), (t("By state"), report["by_estado"])):
             if counts:
-                yield f"{title}: " + ", ".join(f"{name} {n}" for name, n in counts.items())
+                yield f"{title}: " + ", ".join(f"{label(name)} {n}" for name, n in counts.items())
         for row in report["top_connected"]:
-            yield one_line("{id} has {connections} edges: {resumen}".format_map(row), 120)
+            yield one_line(t("{} has {} edges: {}", row["id"], row["connections"], row["resumen"]), 120)
 
     cli.emit(report, lines())
 
@@ -119,7 +125,10 @@ def _session(cli: Invocation) -> int | None:
 
 
 def _exchange_text(exchange: Exchange) -> str:
-    sides = (("you", exchange.user), ("ai ", exchange.assistant))
+    sides = ((t("you"), exchange.user), (t("ai"), exchange.assistant))
     return "\n".join(
-        [f"#{exchange.n} {iso(exchange.timestamp)}", *(f"  {who} {one_line(text, 200)}" for who, text in sides if text)]
+        [
+            f"#{exchange.n} {iso(exchange.timestamp)}",
+            *(f"  {who:3} {one_line(text, 200)}" for who, text in sides if text),
+        ]
     )

@@ -7,6 +7,7 @@ from bitacorista_tui.cli.lines import entry_line
 from bitacorista_tui.domain.records import iso
 from bitacorista_tui.domain.text import one_line
 from bitacorista_tui.memory.history import Step
+from bitacorista_tui.system.wording import display, label, t
 
 
 @command(argument("id", metavar="ID", help="an entry (E007), or an exchange's number (12)"))
@@ -19,7 +20,7 @@ def show(cli: Invocation) -> None:
 
 def _show_exchange(cli: Invocation, n: int) -> None:
     exchange, entries = cli.memory.log.get(n), cli.memory.entries.cited_by(n, n).get(n, [])
-    sides = (("You", exchange.user), ("Assistant", exchange.assistant))
+    sides = ((t("You"), exchange.user), (t("Assistant"), exchange.assistant))
     cli.emit(
         {**exchange.as_json(), "entries": [entry.as_json() for entry in entries]},
         [
@@ -48,14 +49,28 @@ def _show_entry(cli: Invocation) -> None:
 
     def lines() -> Iterator[str]:
         yield entry_line(entry)
-        facts = "subject reason contexto why origin timestamp confidence importance expires ending blast_radius"
-        yield from (
-            f"  {name.replace('_', ' '):13}{one_line(str(report[name]))}" for name in facts.split() if report[name]
-        )
+        facts = {
+            t("Subject"): entry.subject,
+            t("Because"): entry.reason,
+            t("Asked"): entry.question,
+            t("Words"): entry.contexto,
+            t("Rule"): entry.why,
+            t("By"): display(entry.origin),
+            t("Date"): report["timestamp"],
+            t("Confidence"): report["confidence"],
+            t("Importance"): entry.importance,
+            t("Pinned"): entry.pinned and t("yes"),
+            t("Expires"): report["expires"],
+            t("Now"): entry.ending and display(entry.ending),
+            t("Blast radius"): report["blast_radius"],
+        }
+        yield from (f"  {name:13}{one_line(str(value))}" for name, value in facts.items() if value)
         sections = {
-            "Said": [f"#{citation.exchange} “{citation.quote}”" for citation in citations],
-            "Edges": [f"{'→' if n.outgoing else '←'} {n.edge.kind} {entry_line(n.entry)}" for n in neighbours],
-            "History": [_step_line(step) for step in history],
+            t("Said"): [f"#{citation.exchange} “{citation.quote}”" for citation in citations],
+            t("Edges"): [
+                f"{'→' if n.outgoing else '←'} {label(n.edge.kind)} {entry_line(n.entry)}" for n in neighbours
+            ],
+            t("History"): [_step_line(step) for step in history],
         }
         for title, items in sections.items():
             if items:
@@ -66,5 +81,6 @@ def _show_entry(cli: Invocation) -> None:
 
 def _step_line(step: Step) -> str:
     action = step.action
-    undone = " (undone)" if action.undone else ""
-    return f"{iso(action.timestamp)} {action.verb}, by {action.origin}{undone}: {'; '.join(step.details)}"
+    undone = f" ({t('undone')})" if action.undone else ""
+    who = f"{t(action.verb)}, {display(action.origin)}{undone}"
+    return f"{iso(action.timestamp)} {who}: {'; '.join(step.details)}"
