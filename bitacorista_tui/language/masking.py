@@ -6,7 +6,7 @@ from collections.abc import Iterator
 PASTE = "\x00"  # fills a pasted block; the reader sees one token for it
 QUOTE = "_"  # fills a quotation or inline code, which may still be a subject
 
-_FENCES = r"(?s)(`{3,}|~{3,}).*?(?:\1|\Z)"
+FENCE = re.compile(r"(?s)(```+|~~~+)(?P<language>[^\n`]{0,80}\n)?(?P<code>.*?)(?:\1|\Z)")
 _RESUMEN = r"(?s)<!-- bitacorista:begin -->.*?(?:<!-- bitacorista:end -->|\Z)"
 # Clients name their own tags with a hyphen or an underscore: <system-reminder>, <environment_context>.
 _CLIENT_TAGS = (
@@ -38,14 +38,19 @@ _RESUMEN_MARK = r"\(E\d+, \d{4}-\d\d-\d\d\)$"
 def mask(text: str) -> str:
     """The text at the same length, with pasted blocks filled with PASTE and quotations with QUOTE."""
     if "<" in text:
-        text = re.sub(_CLIENT_TAGS, _blank, re.sub(_RESUMEN, _blank, text))
+        text = re.sub(_CLIENT_TAGS, _blank, without_our_own(text))
     if "```" in text or "~~~" in text:
-        text = re.sub(_FENCES, _blank, text)
+        text = FENCE.sub(_blank, text)
     if "\n" in text or _looks_pasted(text.strip()):
         text = "\n".join(_own_lines(text.split("\n")))
     if '"' in text or "`" in text or " '" in text or "“" in text or "«" in text or text.startswith("'"):
         text = re.sub(_QUOTES, lambda quote: QUOTE * len(quote[0]), text)
     return text
+
+
+def without_our_own(text: str) -> str:
+    """The text at the same length, with any resumen that we wrote into it filled with PASTE."""
+    return re.sub(_RESUMEN, _blank, text) if "<!--" in text else text
 
 
 def _blank(block: re.Match[str]) -> str:

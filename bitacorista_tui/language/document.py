@@ -1,0 +1,126 @@
+"""The one parser: a message or a reply as Markdown blocks and sentences, with their offsets in the text."""
+
+import re
+from collections.abc import Iterator
+from enum import Enum
+from functools import cached_property
+from typing import NamedTuple
+
+from bitacorista_tui.language.masking import FENCE, PASTE, mask, without_our_own
+
+LONGEST_SENTENCE = 500  # characters; a longer run is cut, which keeps all later work linear
+
+_LINE = re.compile(
+    r"""(?P<indent>[ \t]*)
+        (?: (?P<heading>\#{1,6}[ ]+) | (?P<quote>>) | (?P<table>(?=\|)) | (?P<bullet>[-*•+][ ]+) )?
+        (?: \**(?P<label>\d{1,2}|[A-Za-z](?=\))|[A-Ha-h](?=[.:][ *]))(?:[.):]|[ ]-)\**(?:[ ]+|(?<=\*)) )?
+        (?P<body>[^\n]*)\n?""",
+    re.VERBOSE,
+)
+_END = re.compile(r"""[.!?]+[)"”'*]*(?=\s)|\x00+|\s(?=(?P<number>\d)[.)]\s)""")
+_ABBREVIATED = re.compile(r"(?i)(?<![\w.])(?:e\.?g|i\.?e|vs|approx|dra?|mrs?|ms|sra?|(?:p\.)?ej|aprox|et al|fig)$")
+
+
+class Form(Enum):
+    PROSE = "prose"
+    ITEM = "item"  # of a list
+    HEADING = "heading"
+    TABLE = "table"  # one row
+    QUOTE = "quote"
+    CODE = "code"  # all that is inside a fence
+    PASTED = "pasted"  # not the writer's own words
+
+
+class Block(NamedTuple):
+    """A line without its Markdown marker, or a whole fenced block."""
+
+    form: Form
+    start: int
+    stop: int
+    label: str = ""  # "2" or "b" on a numbered item or heading; the language of code
+    indent: int = 0
+
+
+class Sentence(NamedTuple):
+    start: int
+    stop: int
+    block: Block
+    label: str = ""  # the number or letter that it follows: "2" in "1. tabs 2. skip it"
+
+
+class Document:
+    """With `typed`, the text is a person's message, in which code, logs and other people's words are all PASTED."""
+
+    def __init__(self, text: str, *, typed: bool = False) -> None:
+        self.text = text
+        self.masked = mask(text) if typed else without_our_own(text)
+
+    def of(self, span: Block | Sentence) -> str:
+        return self.text[span.start : span.stop]
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        """In order, without blank lines."""
+        blocks, start = [], 0
+        for fence in FENCE.finditer(self.masked) if "```" in self.masked or "~~~" in self.masked else ():
+            blocks += self._lines(start, fence.start())
+            blocks.append(Block(Form.CODE, *fence.span("code"), (fence["language"] or "").strip().lower()))
+            start = fence.end()
+        return [*blocks, *self._lines(start, len(self.masked))]
+
+    @cached_property
+    def sentences(self) -> list[Sentence]:
+        """The writer's own prose: nothing from code, quoted lines or pasted text."""
+        return [sentence for block in self.blocks for sentence in self.sentences_in(block)]
+
+    def sentences_in(self, block: Block) -> Iterator[Sentence]:
+        if block.form in (Form.CODE, Form.QUOTE, Form.PASTED):
+            return
+        start, label, numbered = block.start, block.label, block.label
+        for end in _END.finditer(self.masked, block.start, block.stop):
+            if end.start() < start:
+                continue
+            if end["number"]:
+                if numbered.isdecimal() and int(end["number"]) == int(numbered) + 1:
+                    yield from self._pieces(start, end.start(), block, label)
+                    start, label, numbered = end.end() + 2, end["number"], end["number"]
+            elif end[0][0] == PASTE:
+                yield from self._pieces(start, end.start(), block, label)
+                start, label = end.end(), ""
+            elif not end[0].startswith("..") and not self._is_abbreviation(end):
+                yield from self._pieces(start, end.end(), block, label)
+                start, label = end.end(), ""
+        yield from self._pieces(start, block.stop, block, label)
+
+    def _is_abbreviation(self, end: re.Match[str]) -> bool:
+        return end[0] == "." and bool(_ABBREVIATED.search(self.masked, max(end.start() - 6, 0), end.start()))
+
+    def _pieces(self, start: int, stop: int, block: Block, label: str) -> Iterator[Sentence]:
+        while start < stop:
+            cut = stop
+            if stop - start > LONGEST_SENTENCE:
+                limit = start + LONGEST_SENTENCE
+                cut = self.masked.rfind(" ", limit - LONGEST_SENTENCE // 4, limit) + 1 or limit
+            piece = self.masked[start:cut]
+            if bare := piece.strip():
+                first = start + piece.index(bare[0])
+                yield Sentence(first, first + len(bare), block, label)
+            start, label = cut, ""
+
+    def _lines(self, start: int, stop: int) -> Iterator[Block]:
+        for line in _LINE.finditer(self.masked, start, stop):
+            if body := line["body"].rstrip():
+                first, label = line.start("body"), (line["label"] or "").lower()
+                yield Block(_form(line, body), first, first + len(body), label, len(line["indent"]))
+
+
+def _form(line: re.Match[str], body: str) -> Form:
+    if body[0] == PASTE and not body.strip(PASTE):
+        return Form.PASTED
+    if line["heading"]:
+        return Form.HEADING
+    if line["quote"]:
+        return Form.QUOTE
+    if line["table"] is not None:
+        return Form.TABLE
+    return Form.ITEM if line["bullet"] or line["label"] else Form.PROSE
