@@ -88,6 +88,8 @@ class Origin(Name):
     LLM = "llm"  # distilled
     TRACK = "track"
     IMPORT = "import"
+    EVERYWHERE = "everywhere"  # a personal rule, made in another project
+    INSTRUCTIONS = "instructions"  # read from AGENTS.md or the like, with the person's consent
 
 
 class Voice(Name):

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from bitacorista_tui.memory.resumen.recall import Recall
     from bitacorista_tui.memory.review import Review
     from bitacorista_tui.memory.search.search import Search
+    from bitacorista_tui.memory.secrets import Secrets
     from bitacorista_tui.memory.sessions import Sessions
     from bitacorista_tui.memory.tracks.tracks import Tracks
     from bitacorista_tui.memory.upkeep import Upkeep
@@ -63,6 +64,7 @@ class Memory:
     chat: Chat = part(".chat.chat", "Chat")
     # The file itself
     archive: Archive = part(".archive", "Archive")
+    secrets: Secrets = part(".secrets", "Secrets")
     upkeep: Upkeep = part(".upkeep", "Upkeep")
 
     loaded_packs: ClassVar[tuple[str, ...]] = ()  # pattern packs for every memory in this process

@@ -136,7 +136,8 @@ class Upkeep:
     def _erase(self, erase: Callable[[], Erased]) -> Erased:
         with self.memory.action("delete", undoable=False):
             erased = erase()
-        upkeep.flush_log(self.store)
+            self.store.journal.note_delete(self.memory.clock())
+            self.store.after_commit(lambda: upkeep.flush_log(self.store))
         return erased
 
     def _erase_entry(self, entry: Entry) -> list[str]:
@@ -160,6 +161,8 @@ class Upkeep:
                     self._requote(entry, others)
                 else:
                     erased += self._erase_entry(entry)
+        for entry in self.store.entries.select("WHERE e.exchange = :n", n=n):  # undone, so no longer cited
+            erased += self._erase_entry(entry)
         self.store.exchanges.remove(n)
         return erased
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -15,7 +16,7 @@ from bitacorista_tui.domain.vocabulary import Ending, Estado, Kind, Origin
 if TYPE_CHECKING:
     from bitacorista_tui.store.facade import Store
 
-DELETE = "delete"
+DELETE, UNDO = "delete", "undo"
 TABLES = ("entries", "citations", "edges", "tags")
 # Enough to describe a new row. The rest is in the row itself.
 _TELLING = ("tipo", "estado", "exchange", "source", "target", "kind", "tag")
@@ -61,7 +62,7 @@ class Journal:
         row = self.store.insert(table, fields)
         if table == "entries":
             self.store.keywords.put(Kind.ENTRY, row)
-        self._note(entry or row, table, row, None, {name: fields[name] for name in _TELLING if name in fields})
+        self._note(entry or row, table, row, None, _telling(fields))
         return row
 
     def update(self, table: str, entry: int, row: int, fields: dict[str, Any]) -> None:
@@ -75,7 +76,7 @@ class Journal:
         self._note(entry, table, row, before, None)
 
     def history(self, entry: int) -> list[Change]:
-        return self._changes("WHERE c.entry = ? ORDER BY c.id", entry)
+        return self._changes("WHERE c.entry = ? AND a.verb != ? ORDER BY c.id", entry, UNDO)
 
     def last_step(self) -> list[Change]:
         """The changes of the step that `undo` would take back. There are none after a delete."""
@@ -91,7 +92,7 @@ class Journal:
             "actions", {"verb": DELETE, "origin": Origin.PERSON, "timestamp": timestamp, "undoable": True}
         )
 
-    def undo(self, changes: list[Change]) -> None:
+    def undo(self, changes: list[Change], timestamp: float | None = None) -> None:
         """Reverses one action. The entries that it made are hidden, not erased.
 
         What a later, captured exchange did since then stands.
@@ -99,10 +100,12 @@ class Journal:
         action = changes[0].action.id
         made = (change.entry for change in changes if change.table == "entries" and change.before is None)
         built_upon = {entry for entry in made if self._changed_after(entry, action)}
-        for change in reversed(changes):
-            if change.entry not in built_upon:
-                self._reverse(change)
-        self.store.run("UPDATE actions SET undone = 1 WHERE id = ?", (action,))
+        # The reversal is on record too, for merging. It is marked as undone, so that it counts as nobody's verdict.
+        with self.action(UNDO, Origin.PERSON, timestamp or time.time(), undoable=False):
+            for change in reversed(changes):
+                if change.entry not in built_upon:
+                    self._reverse(change)
+            self.store.run("UPDATE actions SET undone = 1 WHERE id IN (?, ?)", (action, self.current_id))
 
     def forget(self, entry: int) -> None:
         self.store.run("DELETE FROM changes WHERE entry = ?", (entry,))
@@ -122,22 +125,27 @@ class Journal:
             name.isidentifier() for name in (*(change.before or ()), *(change.after or ()))
         ):
             raise Refusal(f"The journal of {self.store.path} is damaged, so this step cannot be undone.")
-        exists = self.store.value(f"SELECT 1 FROM {table} WHERE id = ?", (row,))
-        if change.before is None and table == "entries":
-            hide = "UPDATE entries SET was = ifnull(was, estado), estado = ?, ending = ? WHERE id = ?"
-            self.store.run(hide, (Estado.OBSOLETE, Ending.UNDONE, row))
-        elif change.before is None:
-            self.store.run(f"DELETE FROM {table} WHERE id = ?", (row,))
-        elif change.after is None:
-            self._put_back(table, change.before)
-        elif exists and self._values(table, row, change.after) == change.after:
-            self._set(table, row, change.before)
+        if change.after is None:
+            self._put_back(change)
+        elif not self.store.value(f"SELECT 1 FROM {table} WHERE id = ?", (row,)):
+            return
+        elif change.before is not None:
+            if self._values(table, row, change.after) == change.after:
+                self.update(table, change.entry, row, change.before)
+        elif table == "entries":
+            was = self.store.value("SELECT ifnull(was, estado) FROM entries WHERE id = ?", (row,))
+            self.update(table, row, row, {"was": was, "estado": Estado.OBSOLETE, "ending": Ending.UNDONE})
+        else:
+            self.remove(table, change.entry, row)
 
-    def _put_back(self, table: str, fields: dict[str, Any]) -> None:
+    def _put_back(self, change: Change) -> None:
+        fields = change.before or {}
         ends = [fields[name] for name in ("entry", "source", "target") if name in fields]
         if all(self.store.entries.get(end) for end in ends):
             marks = ",".join("?" * len(fields))
-            self.store.run(f"INSERT OR IGNORE INTO {table} ({','.join(fields)}) VALUES ({marks})", (*fields.values(),))
+            sql = f"INSERT OR IGNORE INTO {change.table} ({','.join(fields)}) VALUES ({marks}) RETURNING id"
+            if self.store.value(sql, (*fields.values(),)):
+                self._note(change.entry, change.table, change.row, None, _telling(fields))
 
     def _changed_after(self, entry: int, action: int) -> bool:
         return bool(self._changes("WHERE c.entry = ? AND a.id > ? AND NOT a.undone LIMIT 1", entry, action))
@@ -168,3 +176,7 @@ class Journal:
             Change(Action(id, verb, origin, at, bool(undone)), entry, table, row, *(s and json.loads(s) for s in sides))
             for id, verb, origin, at, undone, entry, table, row, *sides in self.store.rows(_SELECT + clause, bindings)
         ]
+
+
+def _telling(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: fields[name] for name in _TELLING if name in fields}

@@ -37,6 +37,40 @@ KEY_BLOCK = "-----{} RSA PRIVATE KEY-----"
         ("https://{}@example.com/shop.git", RANDOM),
         ("?key={}", RANDOM),
         ("mysql --password {}", "hunter22"),
+        *(("see {}.", prefix + RANDOM) for prefix in ("sbp_", "re_", "ntn_", "lin_api_", "dckr_pat_", "hvs.")),
+        ("Cookie: {}\nHost: shop", f"theme=dark; sid={RANDOM}; seen=1"),
+        ("Set-Cookie: {}\n", f"session={RANDOM}; Path=/"),
+        ("curl -b '{}' shop", f"sid={RANDOM}"),
+        *((f"{header} {{}}", RANDOM) for header in ("authorization: token", "AUTHORIZATION: NTLM", "Authorization:")),
+        ('{{"Authorization": "basic {}"}}', "YW5hOnNlc2FtZQ=="),
+        ("AWS Secret Access Key [None]: {}", f"wJal/{RANDOM}"),
+        ("https://b.example.com/a?X-Amz-Expires=60&X-Amz-Signature={}", "9fceb02d0ae598e95dc970b7"),
+        ("https://b.example.com/a?sp=r&sig={}&se=1", RANDOM + "%3D"),
+        ("    client-key-data: {}\n", RANDOM + "=="),
+        ('{{"auths": {{"hub": {{"auth": "{}"}}}}}}', "YW5hOnNlc2FtZTEyMw=="),
+        *(("DB_PASSWORD={}\nPORT=80", value) for value in ("%9xk!Qp", "(k9x!Qp", "~k9xQp", "{k9x!Qp}", "a\"b'c9")),
+        ("export DB_PASSWORD={} # staging", "correct horse battery"),
+        ("JWT_SECRET={}\r\nPORT=80", "open sesame now"),
+        ("REDIS_PW={}", "sesame"),
+        ("PGPASSWORD={} psql shop", "sesame"),
+        ('os.environ["DB_PASSWORD"] = "{}"', "sesame"),
+        ('password: str = "{}"', "sesame"),
+        ("define('DB_PASSWORD', '{}');", "sesame"),
+        ("<password>{}</password>", "open sesame"),
+        ("- name: DB_PASSWORD\n  value: {}", "sesame"),
+        ("CREATE USER app IDENTIFIED BY '{}';", "open sesame"),
+        ("ALTER ROLE app WITH PASSWORD '{}';", "sesame"),
+        ("sshpass -p {} ssh shop", "sesame"),
+        ("redis-cli -h cache -a '{}' ping", "sesame"),
+        ("app:{}@tcp(db)/shop", "ses@me"),
+        ("The password for the staging DB is {}, try it", "Gato2024"),
+        ("my password is {}.", "swordfish"),
+        ("la contraseña del servidor es {} por ahora", "Gato2024!"),
+        ("here is the api - {}", RANDOM),
+        ("API key:\n{}\nthanks", RANDOM),
+        ("the token for the İzmir shop is {}", RANDOM),
+        ("Use Vue. {} Drop React.", "<private>my <PRIVATE>salary</private>\nis low</private>"),
+        ("Use Vue.\n{}", "<private>never closed"),
     ],
 )
 def test_only_the_secret_is_replaced(template, secret):
@@ -54,6 +88,16 @@ def test_only_the_secret_is_replaced(template, secret):
         "The password is wrong. Password: must be long. La clave es usar Postgres.",
         "the task-management-dashboard-component and sk-learn-is-not-a-package-name",
         "http://localhost:8080/users/@ana and git@example.com:shop/api.git",
+        "color token: primary-500",
+        "PRIMARY_KEY=customer_id",
+        "The password is SHA-256 hashed",
+        "The password is encrypted.",
+        "Password: required",
+        "La clave: PostgreSQL16",
+        "connect(password=pw)",
+        "DB_PASSWORD=${DB_PASSWORD}\nSECRET_FILE=/run/secrets/db\nTOKEN={{ token }}\nPASSWORD=%PASSWORD%",
+        "Authorization: Bearer $TOKEN, re_initialize_the_connection_pool, Cookie: name=value",
+        "Wrap it in `<private>` and `</private>`. The log says: user <private> signed in",
     ],
 )
 def test_ordinary_text_is_left_alone(text):
@@ -64,3 +108,12 @@ def test_ordinary_text_is_left_alone(text):
 @given(st.text(), st.text())
 def test_a_key_is_found_in_any_surroundings(before, after):
     assert RANDOM not in redact(f"{before} ghp_{RANDOM} {after}")
+
+
+@settings(derandomize=True, deadline=None)
+@given(
+    st.lists(st.sampled_from(["password", "TOKEN", "=", ": ", " is ", '"', "\n", " ", "<private>", ">", "</", RANDOM]))
+)
+def test_a_second_pass_finds_no_secret_that_the_first_left(pieces):
+    once = redact("".join(pieces))
+    assert redact(once).count(RANDOM) == once.count(RANDOM)

@@ -35,7 +35,8 @@ actions = st.one_of(
 
 
 def state(memory):
-    entries = [entry._replace(last_mention=0, mentioned_at=0) for entry in memory.entries.matching(hidden=True)]
+    kept = [entry for entry in memory.entries.matching(hidden=True) if entry.ending != "undone"]
+    entries = [entry._replace(last_mention=0, mentioned_at=0) for entry in kept]
     return (
         entries,
         memory.graph.edges_of(),
@@ -78,3 +79,27 @@ def test_undo_keeps_an_entry_that_a_captured_exchange_has_since_restated(memory)
     assert [entry.subject for entry in memory.entries.matching()] == ["Vue"]
     with pytest.raises(Refusal, match="nothing to undo"):
         memory.review.undo()
+
+
+def test_undo_stops_at_a_delete_and_changes_nothing(memory):
+    doomed, kept = memory.entries.add("decision", "Use Vue"), memory.entries.add("decision", "Deploy on Fridays")
+    memory.upkeep.delete_entry(doomed.id)
+    for _ in range(2):
+        with pytest.raises(Refusal, match=r"delete.*cannot be undone"):
+            memory.review.undo()
+    assert memory.entries.matching() == [kept]
+
+
+@pytest.mark.parametrize("tipo", ["decision", "discard"])
+def test_what_undo_removes_can_be_had_back(memory, tipo):
+    added = memory.entries.add(tipo, "Vue")
+    assert memory.review.undo().removed == [added.id]
+    assert memory.entries.matching() == []
+    assert memory.review.revive(added.id) == added
+
+
+def test_deleting_an_exchange_reaches_an_entry_that_was_undone(memory):
+    memory.log.process("We decided to use Zanzibar.")
+    memory.review.undo()
+    memory.upkeep.delete_exchange(1)
+    assert memory.entries.matching(hidden=True) == []
