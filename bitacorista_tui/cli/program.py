@@ -54,7 +54,7 @@ class Program(NamedTuple):
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")
         try:
-            speak(settings.language(settings.load()))
+            speak(settings.language(settings.load(), default=""))
             code = self._dispatch(argv, perform)
             sys.stdout.flush()
             return code

@@ -10,6 +10,7 @@ from bitacorista_tui.system.parts import part
 if TYPE_CHECKING:
     from bitacorista_tui.store.alerts import Alerts
     from bitacorista_tui.store.candidates import Candidates
+    from bitacorista_tui.store.choices import Choices
     from bitacorista_tui.store.distilled import Distilled
     from bitacorista_tui.store.edges import Edges
     from bitacorista_tui.store.entries import Entries
@@ -35,6 +36,7 @@ class Store(Database):
     keywords: Keywords = part(".keywords", "Keywords")
     vectors: Vectors = part(".vectors", "Vectors")
     candidates: Candidates = part(".candidates", "Candidates")
+    choices: Choices = part(".choices", "Choices")
     sources: Sources = part(".sources", "Sources")
     episodes: Episodes = part(".episodes", "Episodes")
     distilled: Distilled = part(".distilled", "Distilled")

@@ -20,7 +20,7 @@ DELETE, UNDO = "delete", "undo"
 TABLES = ("entries", "citations", "edges", "tags")
 # Enough to describe a new row. The rest is in the row itself.
 _TELLING = ("tipo", "estado", "exchange", "source", "target", "kind", "tag")
-_SEARCHED = frozenset(("resumen", "contexto", "subject", "reason"))
+_SEARCHED = frozenset(("resumen", "contexto", "subject", "reason", "question", "aliases", "tasks"))
 _SELECT = """SELECT a.id, a.verb, a.origin, a.timestamp, a.undone, c.entry, c."table", c.row, c.before, c.after
     FROM changes c JOIN actions a ON a.id = c.action """
 

@@ -25,6 +25,7 @@ class Settings(NamedTuple):
     download_model: bool = True  # whether the console fetches the embedding model by itself
     embedder: str = "minilm"
     resumen_budget: int = 1500  # tokens
+    confirmed_only: bool = False  # whether assistants are sent nothing but what is confirmed
     fact_budget: int = 500  # live entries, past which overlaps are consolidated
     reconsider: bool = False  # whether a hook sends the assistant back after drift
     event_command: str = ""  # run for each detected entry, in every memory
