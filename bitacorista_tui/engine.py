@@ -83,7 +83,7 @@ def reset_patterns() -> None:
 
 
 def batch_scan(conn: Memory) -> list[Row]:
-    return [row for missed in conn.upkeep.scan() for row in missed.as_json()]
+    return [row for missed in conn.rescan.preview().missed for row in missed.as_json()]
 
 
 def proyectar_descartes(conn: Memory) -> list[Row]:

@@ -6,7 +6,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from bitacorista_tui.domain.errors import NotFound, Refusal
 from bitacorista_tui.domain.records import DEFAULT_IMPORTANCE, Citation, Entry, Event, Exchange, entry_id, entry_number
 from bitacorista_tui.domain.text import fold, one_line
-from bitacorista_tui.domain.vocabulary import HIDDEN_ENDINGS, Estado, Origin, Tipo, parse_estado, parse_tipo
+from bitacorista_tui.domain.vocabulary import (
+    CORE_TIPOS,
+    HIDDEN_ENDINGS,
+    PASSING_TIPOS,
+    Estado,
+    Origin,
+    Tipo,
+    parse_estado,
+    parse_tipo,
+)
 from bitacorista_tui.memory.intake import clean
 from bitacorista_tui.store.entries import Filter
 
@@ -128,10 +137,10 @@ class Entries:
 
     def add(
         self,
-        tipo: Tipo,
+        tipo: str | None,
         resumen: str,
         contexto: str | None = None,
-        estado: Estado = Estado.FIRM,
+        estado: str = Estado.FIRM,
         *,
         subject: str | None = None,
         reason: str | None = None,
@@ -143,8 +152,12 @@ class Entries:
         origin: Origin = Origin.PERSON,
         conecta_raw: str | None = None,
     ) -> Entry:
-        """One entry, as given: it is compared with no other. `exchange` is where it was said, if anywhere."""
-        tipo, summary, names = parse_tipo(tipo), _summary(resumen), [_tag(tag) for tag in tags]
+        """One entry, as given: it is compared with no other. `exchange` is where it was said, if anywhere.
+
+        With no type or no subject, they are judged from the text.
+        """
+        summary, names = _summary(resumen), [_tag(tag) for tag in tags]
+        tipo = parse_tipo(tipo) if tipo else self._judged_tipo(summary)
         estado, importance = fitting_estado(tipo, parse_estado(estado)), checked_importance(importance)
         event = Event(tipo, clean(contexto) or "", summary, clean(subject), clean(reason), why=f"added by the {origin}")
         if not event.subject:
@@ -158,6 +171,34 @@ class Entries:
             for name in names:
                 self.entries.tag(number, name)
             return self.get(number)
+
+    def tell(self, text: str, **details: Any) -> list[Entry]:
+        """Notes a person's own sentence as confirmed: the entry that holds it, then any others that it changed.
+
+        Unlike `add`, it joins an entry that it repeats, and retires one that it overturns. "Use Vue, not React"
+        makes two entries. `details` are the reason, importance and tags of `add`.
+        """
+        summary, tags = _summary(text), [_tag(tag) for tag in details.get("tags", ())]
+        found = [event for event in self.memory.log.detect(summary) if event.tipo in CORE_TIPOS]
+        if len(found) < 2 or not all(event.subject for event in found):
+            whole = Event(self._judged_tipo(summary), summary, summary)
+            found = [self.with_detected_subject(whole)]
+        sure = {"inferred": False, "confidence": 1.0, "why": f"added by the {Origin.PERSON}"}
+        importance = checked_importance(details.get("importance", DEFAULT_IMPORTANCE))
+        events = [
+            event._replace(reason=clean(details.get("reason")) or event.reason, importance=importance, **sure)
+            for event in found
+        ]
+        with self.memory.action("add"):
+            numbers = self.memory.notes.state_all(events, Origin.PERSON)
+            for number in numbers[: len(events)]:
+                self.tag(number, tags)
+            return self.many(numbers)
+
+    def _judged_tipo(self, text: str) -> Tipo:
+        """What a person takes the trouble to add is at least a decision."""
+        found = [event for event in self.memory.log.detect(text) if event.tipo not in PASSING_TIPOS]
+        return max(found, key=lambda event: event.confidence).tipo if found else Tipo.DECISION
 
     def create(self, event: Event, exchange: Exchange | None, /, **fields: Any) -> int:
         """For the other parts, inside an action: a new entry from clean text. `fields` override its columns."""
@@ -185,6 +226,8 @@ class Entries:
                 "timestamp": timestamp,
                 "mentioned_at": timestamp,
                 "confidence": event.confidence,
+                "importance": event.importance,
+                "question": event.question,
                 "origin": Origin.DETECTOR,
                 "why": event.why,
                 **place,
@@ -203,7 +246,7 @@ class Entries:
         resumen: str | None = None,
         subject: str | None = None,
         reason: str | None = None,
-        tipo: Tipo | None = None,
+        tipo: str | None = None,
         importance: int | None = None,
     ) -> Entry:
         """Changes what is given. An empty subject or reason clears it. The quoted words never change."""
@@ -264,7 +307,7 @@ class Entries:
         )
 
 
-def fitting_estado(tipo: Tipo, estado: Estado) -> str:
+def fitting_estado(tipo: Tipo, estado: Estado) -> Estado:
     """A discard that is certain is DESCARTADO, never FIRME."""
     return Estado.DISCARDED if tipo == Tipo.DISCARD and estado == Estado.FIRM else estado
 

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from bitacorista_tui.domain.records import Alert, Entry, Exchange
 from bitacorista_tui.domain.text import one_line
 from bitacorista_tui.domain.vocabulary import Ending, Link, Origin, Tipo
+from bitacorista_tui.judge.relations import paths
 from bitacorista_tui.judge.relations.claims import claim_of
+from bitacorista_tui.judge.relations.handles import FILE, PACKAGE, WHOLE_PACKAGE, handles_of_package
 from bitacorista_tui.judge.relations.phrases import Phrase, guarded_phrases, handle_of, session_term, stand_together
+from bitacorista_tui.judge.replies import packages
+from bitacorista_tui.judge.replies.passages import is_prose_file
 from bitacorista_tui.language.aliases.catalogue import catalogue
 from bitacorista_tui.store.exchanges import LAST
 from bitacorista_tui.store.subjects import ENDED, HOLDS, RULED_OUT
@@ -20,6 +24,7 @@ if TYPE_CHECKING:
     from bitacorista_tui.memory.facade import Memory
 
 MOST_ALERTS = 3  # on a guess or a common word, in one quiet spell; on a guessed common word, until it is confirmed
+MOST_RULES = 200  # read under one word of a path
 JUST_NOW = 1  # second
 QUIET_SPELL = 50  # exchanges
 LONGEST_GROUNDS = 200
@@ -27,6 +32,13 @@ CORRECTION = {
     "en": ("We ruled out {}", ": {}", "Instead: {}.", "Please revise your answer without it."),
     "es": ("Descartamos {}", ": {}", "En su lugar: {}.", "Por favor, corrige tu respuesta sin eso."),
 }
+
+
+class Watched(NamedTuple):
+    """Lower-case runs of [a-z0-9], by which a hook can stay silent without opening the memory."""
+
+    names: set[str]  # a command or an edit raises no alert unless its text has one
+    files: set[str]  # a path has no rules unless it has one. With "" among them, any path may
 
 
 class Guard:
@@ -45,6 +57,46 @@ class Guard:
         """Judges any text, or the lines that a diff adds. Stores nothing."""
         self.memory.notes.follow_catalogue()
         return list(self._drift(text, None))
+
+    def before_command(self, command: str) -> list[Alert]:
+        """What a shell command would install, of all that is ruled out. Removing or searching never counts."""
+        return self._loading(dict.fromkeys(packages.installed(command), command))
+
+    def before_edit(self, path: str, added: str, replaced: str = "") -> list[Alert]:
+        """What an edit would newly import or depend on, of all that is ruled out. Prose imports nothing."""
+        if is_prose_file(path):
+            return []
+        had = {package for line in replaced.splitlines() for package in packages.loaded(line)}
+        found = {package: line for line in added.splitlines() for package in packages.loaded(line)}
+        return self._loading({package: line for package, line in found.items() if package not in had})
+
+    def rules_for(self, path: str) -> list[Entry]:
+        """The confirmed or distilled entries that govern a file, by their paths or their words. Weightiest first."""
+        self.memory.notes.follow_catalogue()
+        handles = [FILE + word for word in paths.keywords_of(path)]
+        found = self.store.subjects.under(handles, (HOLDS, RULED_OUT), self.memory.clock(), MOST_RULES)
+        rules = [entry for entry in found if not entry.ending and paths.governs(entry, path)]
+        return sorted(rules, key=lambda entry: (entry.confirmed, entry.importance, entry.number), reverse=True)
+
+    def watched(self) -> Watched:
+        self.memory.notes.follow_catalogue()
+        under = self.store.subjects.starting_with
+        names = {max(name.split("-"), key=len) for mark in (PACKAGE, WHOLE_PACKAGE) for name in under(mark, RULED_OUT)}
+        files = {word.strip(paths.ANY_FILE) for state in (HOLDS, RULED_OUT) for word in under(FILE, state)}
+        return Watched(names, files)
+
+    def _loading(self, lines: dict[str, str]) -> list[Alert]:
+        """`lines` has the text that loads each package."""
+        self.memory.notes.follow_catalogue()
+        alerts: dict[str, Alert] = {}
+        now = self.memory.clock()
+        for package, line in lines.items():
+            for entry in self.store.subjects.under(handles_of_package(package), (RULED_OUT,), now):
+                if self._is_in_force(entry, list(guarded_phrases(entry)), now, heed_guesses=False):
+                    alert = self._alert(None, entry, one_line(line, LONGEST_GROUNDS))
+                    if alert.confirmed or entry.subject_key not in alerts:
+                        alerts[entry.subject_key] = alert
+        return list(alerts.values())
 
     def named_in(self, text: str) -> list[Entry]:
         """What a prompt or a proposal names, of all that is ruled out, whether or not it is in favour."""

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, NamedTuple
 
 from bitacorista_tui.domain.errors import Refusal
-from bitacorista_tui.domain.records import Action, Edge, Entry, Event, entry_id
+from bitacorista_tui.domain.records import Action, Edge, Entry, Event
 from bitacorista_tui.domain.vocabulary import HIDDEN_ENDINGS, Ending, Estado, Link, Origin, Tipo, parse_estado
 from bitacorista_tui.memory.entries import Id, fitting_estado
 from bitacorista_tui.memory.intake import clean
+from bitacorista_tui.system.wording import t
 
 if TYPE_CHECKING:
     from bitacorista_tui.memory.facade import Memory
@@ -28,6 +30,13 @@ class Undone(NamedTuple):
     removed: list[str]  # the ids of those that the action had made
 
 
+class Request(NamedTuple):
+    """An agent asks for a confirmed entry to be forgotten or deprecated."""
+
+    entry: Entry
+    ending: Ending
+
+
 class Review:
     def __init__(self, memory: Memory) -> None:
         self.memory = memory
@@ -40,8 +49,48 @@ class Review:
         with self.memory.action("confirm"):
             entry = self.memory.entries.get(id)
             self._reinstate(entry, fitting_estado(entry.tipo, Estado.FIRM))
+            self.entries.update(entry.number, requested=None)
             self.memory.notes.settle(self.memory.entries.get(id))
             return self.memory.entries.get(id)
+
+    def confirm_many(self, ids: Iterable[Id]) -> list[Entry]:
+        """As one step. What is already ruled out or replaced stays so."""
+        return self._each("confirm", ids, self._confirm_standing)
+
+    def dismiss_many(self, ids: Iterable[Id]) -> list[Entry]:
+        """As one step."""
+        return self._each("dismiss", ids, self.dismiss)
+
+    def pin(self, id: Id, on: bool = True) -> Entry:
+        """A pinned entry always goes in the resumen. Pinning a guess confirms it."""
+        number = self.memory.entries.get(id).number
+        with self.memory.action("pin" if on else "unpin"):
+            entry = self.memory.entries.get(id)
+            if on and entry.ending and not entry.ruled_out:
+                raise Refusal(t("{} no longer holds, so it cannot be pinned. `revive` brings it back.", entry.id))
+            if on and not (entry.confirmed or entry.ending):
+                self.confirm(id)
+            self.entries.update(number, pinned=int(on))
+            return self.memory.entries.get(id)
+
+    def unpin(self, id: Id) -> Entry:
+        return self.pin(id, on=False)
+
+    def is_touched(self, id: Id) -> bool:
+        """Whether a person made it or changed it, in a step that was not undone."""
+        return self.entries.is_touched(self.memory.entries.get(id).number)
+
+    def requests(self) -> list[Request]:
+        """Those that wait for the person's answer, oldest first."""
+        asked = self.entries.requested()
+        return [Request(entry, asked[entry.number]) for entry in self.memory.entries.many(asked)]
+
+    def answer(self, id: Id, *, grant: bool) -> Entry:
+        """Grants or refuses what an agent has asked for that entry."""
+        entry = self.memory.entries.get(id)
+        if not (ending := self.entries.requested().get(entry.number)):
+            raise Refusal(t("No agent has asked to retire {}.", entry.id))
+        return self.end(id, ending) if grant else self._clear_request(entry)
 
     def reject(self, id: Id, reason: str | None = None) -> Entry:
         """Rules it out."""
@@ -92,10 +141,14 @@ class Review:
             return self.memory.entries.get(id)
 
     def end(self, id: Id, ending: Ending, origin: Origin = Origin.PERSON) -> Entry:
-        """Retires it with nothing in its place."""
-        self.memory.entries.get(id)
+        """Retires it with nothing in its place. Of a confirmed entry, an agent can only ask that."""
+        number = self.memory.entries.get(id).number
         with self.memory.action(ending, origin):
-            self.retire(self.memory.entries.get(id), ending)
+            entry = self.memory.entries.get(id)
+            if origin == Origin.AGENT and entry.confirmed:
+                self.entries.update(number, requested=ending)
+            else:
+                self.retire(entry, ending)
             return self.memory.entries.get(id)
 
     def prefer(self, winner: Id, loser: Id) -> Entry:
@@ -137,24 +190,30 @@ class Review:
         return Undoable(changes[0].action, self.memory.entries.many(touched)) if changes else None
 
     def undo(self) -> Undone:
+        """Takes the last step back. The entries that it made are hidden, and `revive` has them back."""
         journal = self.memory.store.journal
-        if not journal.last_step():
-            raise Refusal("There is nothing to undo.")
-        with self.memory.store.write():
+        with self.memory.store.write() if self.memory.exists else nullcontext():
+            if journal.ends_in_delete:
+                raise Refusal(t("The last change was a delete, which cannot be undone. Nothing was changed."))
             if not (changes := journal.last_step()):
-                raise Refusal("There is nothing to undo.")
+                raise Refusal(t("There is nothing to undo."))
             journal.undo(changes)
-            numbers = dict.fromkeys(change.entry for change in changes)
-            entries = self.memory.entries.many(numbers)
+            entries = self.memory.entries.many(dict.fromkeys(change.entry for change in changes))
             for entry in entries:
                 self.memory.notes.index(entry)
-                del numbers[entry.number]
-            return Undone(changes[0].action, entries, [entry_id(number) for number in numbers])
+            removed = [entry.id for entry in entries if entry.ending == Ending.UNDONE]
+            return Undone(changes[0].action, [entry for entry in entries if entry.ending != Ending.UNDONE], removed)
 
     # Steps that the other parts also take, inside their own actions.
 
     def retire(self, entry: Entry, ending: Ending) -> None:
         self.entries.update(entry.number, estado=Estado.OBSOLETE, ending=ending, was=entry.was or entry.estado)
+        self.entries.update(entry.number, requested=None)
+
+    def set_aside(self, number: int) -> None:
+        """Hides an entry that a better reading replaces. It is not the person's dismissal."""
+        self.withdraw(self.memory.entries.get(number))
+        self.retire(self.memory.entries.get(number), Ending.WITHDRAWN)
 
     def supersede(self, successor: int, old: Entry) -> None:
         """Replacing something that was ruled out brings its subject back."""
@@ -180,6 +239,23 @@ class Review:
         for edge in self.edges.touching(entry.number):
             if (edge.source, edge.kind) == (entry.number, Link.SUPERSEDES) and edge.target != entry.successor:
                 self.edges.add(edge._replace(source=entry.successor))
+
+    def _each(self, verb: str, ids: Iterable[Id], verdict: Callable[[Id], object]) -> list[Entry]:
+        if not (numbers := sorted({self.memory.entries.get(id).number for id in ids})):
+            return []
+        with self.memory.action(verb):
+            for number in numbers:
+                verdict(number)
+            return self.memory.entries.many(numbers)
+
+    def _confirm_standing(self, id: Id) -> None:
+        if not (entry := self.memory.entries.get(id)).ending and not entry.confirmed:
+            self.confirm(id)
+
+    def _clear_request(self, entry: Entry) -> Entry:
+        with self.memory.action("refuse"):
+            self.entries.update(entry.number, requested=None)
+        return entry
 
     def _heirs(self, entry: Entry) -> list[Edge]:
         return [e for e in self.edges.touching(entry.number) if e.target == entry.number and e.kind in _LINEAGE]

@@ -10,7 +10,8 @@ from bitacorista_tui.store.exchanges import LAST
 if TYPE_CHECKING:
     from bitacorista_tui.store.facade import Store
 
-_SHOWN = f"FROM alerts a CROSS JOIN entries e ON e.id = a.entry AND e.ending IS NOT '{Ending.DISMISSED}'"
+_MISTAKEN = (Ending.DISMISSED, Ending.UNDONE, Ending.WITHDRAWN)
+_SHOWN = f"FROM alerts a CROSS JOIN entries e ON e.id = a.entry AND ifnull(e.ending, '') NOT IN {_MISTAKEN}"
 
 
 class Alerts:
@@ -32,5 +33,4 @@ class Alerts:
         return int(self.store.value("SELECT count(*) FROM alerts WHERE entry = ? AND exchange >= ?", (entry, since)))
 
     def count(self) -> int:
-        hidden = f"FROM entries e CROSS JOIN alerts a ON a.entry = e.id WHERE e.ending = '{Ending.DISMISSED}'"
-        return int(self.store.value(f"SELECT (SELECT count(*) FROM alerts) - (SELECT count(*) {hidden})"))
+        return int(self.store.value(f"SELECT count(*) {_SHOWN}"))

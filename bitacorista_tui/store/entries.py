@@ -29,6 +29,10 @@ _RULED_OUT = f"""e.ruled_out AND {UNEXPIRED} AND NOT EXISTS (
 )"""
 
 
+_TOUCHED = """(e.origin = 'person' OR EXISTS (SELECT 1 FROM changes c CROSS JOIN actions a ON a.id = c.action
+    WHERE c.entry = e.id AND a.origin = 'person' AND NOT a.undone))"""
+
+
 class Filter(NamedTuple):
     """Which entries to list. Hidden ones are those dismissed, forgotten or expired."""
 
@@ -148,6 +152,28 @@ class Entries:
         if ids := sharing_subject_with:
             clause += f" AND e.subject_key IN (SELECT subject_key FROM entries WHERE id BETWEEN {ids[0]} AND {ids[-1]})"
         return self.select(clause + " ORDER BY +e.id", now=now)
+
+    def is_touched(self, number: int) -> bool:
+        """Whether a person made it or changed it, in a step that was not undone."""
+        return bool(self.store.value(f"SELECT {_TOUCHED} FROM entries e WHERE e.id = ?", (number,)))
+
+    def standing_verdicts(self) -> list[int]:
+        """The touched entries that have not ended."""
+        return self.store.column(f"SELECT e.id FROM entries e WHERE e.ending IS NULL AND {_TOUCHED}")
+
+    def untouched(self) -> list[Entry]:
+        """Those that the detector made from an exchange and no person has touched, oldest first."""
+        cited = "EXISTS (SELECT 1 FROM citations WHERE entry = e.id)"
+        return self.select(f"WHERE e.origin = 'detector' AND {cited} AND NOT {_TOUCHED} ORDER BY e.id")
+
+    def is_distilled(self, exchange: int) -> bool:
+        sql = "SELECT 1 FROM citations c JOIN entries e ON e.id = c.entry WHERE c.exchange = ? AND e.origin = 'llm'"
+        return bool(self.store.value(sql, (exchange,)))
+
+    def requested(self) -> dict[int, Ending]:
+        """The endings that agents have asked for, by entry."""
+        sql = "SELECT id, requested FROM entries WHERE requested IS NOT NULL AND ending IS NULL ORDER BY id"
+        return {number: Ending(ending) for number, ending in self.store.rows(sql)}
 
     def last_number(self) -> int:
         return int(self.store.value("SELECT ifnull(max(id), 0) FROM entries"))

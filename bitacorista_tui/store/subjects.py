@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import sys
-from _thread import _local
+import threading
 from collections.abc import Collection, Iterable, Set
 from typing import TYPE_CHECKING
 
@@ -23,12 +23,12 @@ RECENT = 60  # entries
 CROWDED = 4  # phrases under one term, before another term is preferred
 MOST_REMEMBERED = 200_000  # terms
 
-_UNDER = f"""FROM json_each(:handles) h CROSS JOIN json_each(:states) s CROSS JOIN entries e ON e.id IN (
-    SELECT entry FROM handles WHERE handle = h.value AND state = s.value ORDER BY entry DESC LIMIT {PER_HANDLE}
+_UNDER = """FROM json_each(:handles) h CROSS JOIN json_each(:states) s CROSS JOIN entries e ON e.id IN (
+    SELECT entry FROM handles WHERE handle = h.value AND state = s.value ORDER BY entry DESC LIMIT +:most
 )"""
 
 
-class _Shelf(_local):
+class _Shelf(threading.local):
     """What this thread has read of one kind of phrase. It holds until another connection writes."""
 
     def __init__(self, store: Store, mark: str) -> None:
@@ -85,10 +85,16 @@ class Subjects:
         for phrase in phrases:
             (self.reminders if phrase.startswith(REMINDER) else self.phrases).add(phrase)
 
-    def under(self, handles: Iterable[str], states: Iterable[str], now: float) -> list[Entry]:
+    def under(self, handles: Iterable[str], states: Iterable[str], now: float, most: int = PER_HANDLE) -> list[Entry]:
         """Oldest first."""
         clause = f"WHERE e.id IN (SELECT e.id {_UNDER}) AND {UNEXPIRED} ORDER BY e.id"
-        return self.store.entries.select(clause, handles=json.dumps([*handles]), states=json.dumps([*states]), now=now)
+        wanted = {"handles": json.dumps([*handles]), "states": json.dumps([*states])}
+        return self.store.entries.select(clause, **wanted, now=now, most=most)
+
+    def starting_with(self, prefix: str, state: str) -> list[str]:
+        """The rest of each handle that starts so."""
+        sql = "SELECT DISTINCT handle FROM handles WHERE handle > ?1 AND handle < ?1 || char(127) AND state = ?2"
+        return [handle.removeprefix(prefix) for handle in self.store.column(sql, (prefix, state))]
 
     def mention_guesses(self, phrases: Iterable[str], exchange: int, timestamp: float, since: int) -> None:
         """Restarts the decay of the unconfirmed entries under these phrases, if last mentioned at or after `since`."""
@@ -100,6 +106,7 @@ class Subjects:
                 "states": json.dumps([HOLDS, RULED_OUT]),
                 "n": exchange,
                 "since": since,
+                "most": PER_HANDLE,
             },
         )
         self.store.entries.mention(guesses, exchange, timestamp)

@@ -157,19 +157,6 @@ def test_the_resumen_keeps_its_budget(memory):
     assert 0 < memory.recall.resumen().tokens <= 200
 
 
-@pytest.mark.parametrize(
-    ("reply", "by_llm"), [(["Promtail sends logs to Loki"], True), (["Logs never go to Loki"], False), (429, False)]
-)
-def test_the_llm_words_a_merge_if_it_is_faithful(llm, memory, reply, by_llm):
-    settings.save(llm_enrich=True)
-    llm.says(*reply) if isinstance(reply, list) else llm.replies.append(reply)
-    memory.facts.store("Logs go to Loki")
-    memory.facts.store("Logs go to Loki via Promtail")
-    (merged,) = memory.facts.consolidate(memory.facts.overlaps())
-    assert merged.resumen == (reply[0] if by_llm else "Logs go to Loki via Promtail")
-    assert (merged.origin == Origin.LLM) == by_llm
-
-
 WORDS = st.sampled_from(["logs", "Loki", "the", "not", "nightly", "30", "Backups", "café", "over"])
 
 

@@ -6,6 +6,7 @@ from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.records import DEFAULT_IMPORTANCE
 from bitacorista_tui.domain.text import one_line
 from bitacorista_tui.domain.vocabulary import Estado
+from bitacorista_tui.system.wording import display, t
 
 
 @command(
@@ -23,35 +24,48 @@ def process(cli: Invocation) -> None:
 
 
 @command(
-    argument("--tipo", "--type", required=True, help="decision, discard, preference, idea, premise..."),
-    argument("--resumen", "--summary", required=True, metavar="TEXT", help="what to remember; - reads stdin"),
+    argument("text", nargs="?", help="what to remember, in your own words; - reads stdin"),
+    argument(
+        "--tipo", "--type", help="decision, discard, preference, idea, premise...; else judged from the text"
+    ),
+    argument("--resumen", "--summary", metavar="TEXT", help="the same as TEXT"),
     argument("--contexto", "--context", metavar="TEXT", help="the words or circumstances behind it"),
-    argument("--estado", "--state", default=Estado.FIRM, help="FIRME unless given"),
+    argument("--estado", "--state", help="confirmed unless given"),
     argument("--subject", metavar="TEXT", help="the shortest words that name the thing"),
     argument("--reason", metavar="TEXT", help="why"),
     argument("--importance", type=int, default=DEFAULT_IMPORTANCE, metavar="1-5"),
     argument("--tag", action="append", default=[], help="may be repeated"),
 )
 def add(cli: Invocation) -> None:
-    args = cli.args
-    details = {"subject": args.subject, "reason": args.reason, "importance": args.importance, "tags": args.tag}
-    entry = cli.memory.entries.add(args.tipo, cli.text(args.resumen), args.contexto, args.estado, **details)
+    """Remember something, as confirmed. With no flags, it also retires what it overturns."""
+    args, entries = cli.args, cli.memory.entries
+    if (args.text is None) == (args.resumen is None):
+        raise Refusal(t('Give one text to remember, such as: bitacorista add "No Redis: it costs too much"'))
+    text = cli.text(args.resumen if args.text is None else args.text)
+    details = {"reason": args.reason, "importance": args.importance, "tags": args.tag}
+    if args.tipo or args.contexto or args.estado or args.subject:
+        state = args.estado or Estado.FIRM
+        changed = [entries.add(args.tipo, text, args.contexto, state, subject=args.subject, **details)]
+    else:
+        changed = entries.tell(text, **details)
     cli.memory.facts.keep_to_budget(undoable=True)
-    cli.emit(entry.as_json(), [entry_line(entry)])
+    cli.emit(changed[0].as_json(), map(entry_line, changed))
 
 
-@command(flag("--apply", help="record them, as one step that `undo` takes back"))
+@command(flag("--apply", help="make those changes, as one step that `undo` takes back"))
 def scan(cli: Invocation) -> None:
-    """Run the detector again over stored exchanges. Dismissed and deleted entries do not come back."""
-    with cli.progress("Scanning") as advance:
-        found = list(cli.memory.upkeep.scan(advance))
+    """Judge the stored exchanges again. Your own verdicts and distilled facts stay, and nothing is deleted."""
     if cli.args.apply:
-        entries = cli.memory.upkeep.record_missed(found)
-        cli.emit([entry.as_json() for entry in entries], map(entry_line, entries), "Nothing was missed.")
+        with cli.progress(t("Scanning")) as advance:
+            noted, withdrawn = cli.memory.rescan.apply(advance)
+        cli.emit([entry.as_json() for entry in noted], map(entry_line, noted), t("Nothing was missed."))
+        if withdrawn:
+            cli.notice(t("Entries withdrawn: {}. `bitacorista undo` takes the whole scan back.", len(withdrawn)))
         return
-    rows = [row for missed in found for row in missed.as_json()]
-    cli.emit(
-        rows, (one_line("Ex#{exchange_n} [{tipo}] {resumen}".format_map(row)) for row in rows), "Nothing was missed."
-    )
-    if rows:
-        cli.notice("`bitacorista scan --apply` records these.")
+    with cli.progress(t("Scanning")) as advance:
+        missed, outdated = cli.memory.rescan.preview(advance)
+    rows = [row for judged in missed for row in judged.as_json()]
+    lines = (one_line(f"Ex#{row['exchange_n']} [{display(row['tipo'])}] {row['resumen']}") for row in rows)
+    cli.emit(rows, lines, t("Nothing was missed."))
+    if rows or outdated:
+        cli.notice(t("To note: {}. To withdraw: {}. `bitacorista scan --apply` does it.", len(rows), len(outdated)))

@@ -1,10 +1,17 @@
 """The handles under which an entry is filed, so that a later statement finds the few that it may bear on. Pure."""
 
+from bitacorista_tui.domain.records import Entry
+from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Origin
+from bitacorista_tui.judge.relations import paths
 from bitacorista_tui.judge.relations.claims import Claim
-from bitacorista_tui.judge.relations.phrases import handle_of
+from bitacorista_tui.judge.relations.phrases import guarded_phrases, handle_of
 from bitacorista_tui.judge.relations.rivalry import CHOICES
+from bitacorista_tui.judge.replies.packages import LONGEST_NAME, spelling, spellings_within
+from bitacorista_tui.language.aliases.catalogue import catalogue
+from bitacorista_tui.language.aliases.keys import parts_of, subject_key
 
 MOST_WORDS = 3
+PACKAGE, WHOLE_PACKAGE, FILE = "package:", "package=", "file:"
 
 
 def subject_handles(claim: Claim) -> set[str]:
@@ -32,3 +39,31 @@ def sought_handles(claim: Claim) -> set[str]:
     """Its own, and those of wider or narrower subjects with the same name: "Redis" and "Redis cluster"."""
     names = sorted(claim.names)[:MOST_WORDS] if claim.has_subject else []
     return subject_handles(claim) | slot_handles(claim) | {*names, *(f"name:{name}" for name in names)}
+
+
+def package_handles(entry: Entry) -> set[str]:
+    """The packages that would be its subject. A known tool may be part of one; anything else must be all of it."""
+    known, handles = catalogue(), set()
+    for name in (*parts_of(entry.subject or ""), *(entry.aliases or "").splitlines()):
+        if guarded_phrases(entry) and subject_key(name) not in known.tools:
+            handles |= {WHOLE_PACKAGE + spelling(name), WHOLE_PACKAGE + spelling(name).replace("-", "")}
+    for phrase in guarded_phrases(entry):
+        names = (*known.spellings.get(phrase.handle, ()), *known.signs.get(phrase.handle, ()))
+        handles |= {PACKAGE + spelling(name) for name in names}
+    return {handle for handle in handles if handle[-1].isalnum() and handle.count("-") < LONGEST_NAME}
+
+
+def handles_of_package(package: str) -> set[str]:
+    """Those under which it may be ruled out. "react-dom" is React, and "react-native" is not."""
+    known = catalogue()
+    tools = {term for term in known.terms(package) if term in known.tools}
+    within = [one for one in spellings_within(package) if (key := subject_key(one)) in tools or key not in known.tools]
+    scope, _, name = package.removeprefix("@types/").lstrip("@").partition("/")
+    wholes = (package, scope, name.rpartition("/")[2], package.partition(".")[0])
+    return {PACKAGE + one for one in within} | {WHOLE_PACKAGE + spelling(whole) for whole in wholes if whole}
+
+
+def file_handles(entry: Entry) -> set[str]:
+    """Only what is confirmed or distilled governs a file: a guess that names one is most often a task."""
+    governs = (entry.confirmed or entry.origin == Origin.LLM) and entry.tipo not in PASSING_TIPOS
+    return {FILE + paths.keyword(pattern) for pattern in paths.governed_by(entry)} if governs else set()

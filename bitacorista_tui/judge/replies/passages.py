@@ -47,6 +47,10 @@ def passages(text: str) -> Iterator[Passage]:
                 intro = line[-LONGEST_PASSAGE:]
 
 
+def is_prose_file(path: str) -> bool:
+    return bool(_PROSE_FILE.search(path))
+
+
 def _pieces(passage: Passage) -> Iterator[Passage]:
     """Minified code is one endless line, and judging a mention takes time in proportion to its passage."""
     if len(passage.text) <= LONGEST_PASSAGE:
@@ -64,7 +68,7 @@ def _lines(text: str) -> Iterator[tuple[str, bool, bool]]:
     is_source = True
     for line in lines:
         if line.startswith("+++ "):
-            is_source = not _PROSE_FILE.search(line)
+            is_source = not is_prose_file(line)
         elif line.startswith(("+", " ")):
             yield line[1:].strip(), is_source, line[0] == "+"
 

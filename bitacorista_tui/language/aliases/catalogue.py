@@ -32,6 +32,7 @@ class Catalogue:
         self.fingerprint = str(zlib.crc32("".join((*texts, WORDS_TEXT)).encode()))
         self.tools: dict[str, tuple[Role, ...]] = {}
         self.signs: dict[str, list[str]] = {}  # words that show a tool in use without naming it
+        self.spellings: dict[str, list[str]] = {}  # of each tool, as the catalogue writes them
         self.everyday: set[str] = set()  # plain words that name a tool but are also ordinary words
         self.lower_case: set[str] = set()  # those of them that are written so even as names
         self._roles: dict[str, Role] = {}
@@ -83,6 +84,7 @@ class Catalogue:
                 spellings, _, signs = line.partition(" #")[0].partition(":")
                 if (term := self._learn(spellings)) and role:
                     self.tools[term] = (*self.tools.get(term, ()), role)
+                    self.spellings.setdefault(term, []).extend(spellings.split(","))
                     if "_" in term and (job := term.rpartition("_")[2]) in map(_singular, role.names):
                         self.signs.setdefault(job, []).append(term)  # Google Analytics is analytics
                     if signs:

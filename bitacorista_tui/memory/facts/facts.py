@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.records import DEFAULT_IMPORTANCE, Edge, Entry, Event
-from bitacorista_tui.domain.text import one_line
 from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Ending, Estado, Link, Origin, Tipo, parse_tipo
 from bitacorista_tui.language.aliases.keys import subject_key
 from bitacorista_tui.memory.entries import Id, checked_importance
@@ -34,7 +33,6 @@ EMBED_SECONDS = 20
 TIDY_BATCH = 100  # entries a transaction
 TIDY_SECONDS = 0.25
 SURVEY_GROWTH = 1.01  # comparing all facts takes time, so the budget does it only when they have grown this much
-_WORDING = "Merge these notes into one short sentence, in their own language. Keep every detail. Answer with it alone."
 
 
 class Facts:
@@ -80,7 +78,7 @@ class Facts:
                     self.memory.entries.create(event, None, origin=Origin.LLM, session=session)
 
     def retire(self, id: Id, ending: Ending, origin: Origin) -> Entry:
-        """Forgets or deprecates it, in a way that `revive` takes back."""
+        """Forgets or deprecates it, in a way that `revive` takes back. Of a confirmed entry, an agent only asks."""
         entry = self.memory.entries.get(id)
         if entry.ending:
             raise Refusal(f"{entry.id} is already retired ({entry.ending}).")
@@ -98,11 +96,10 @@ class Facts:
 
     def overlaps(self) -> list[Overlap]:
         """What `consolidate` would merge. Changes no fact."""
-        self.notice = None
         deadline = time.monotonic() + EMBED_SECONDS
         with suppress(Refusal):  # without vectors, overlaps are still found by their words
             self.memory.search.index_entries(stop=lambda: time.monotonic() > deadline)
-        return [self._worded(found) for found in self._overlaps()]
+        return self._overlaps()
 
     def consolidate(self, overlaps: list[Overlap]) -> list[Entry]:
         """Merges each, all as one step. The sources stay, retired, behind the fact that takes their place."""
@@ -173,24 +170,11 @@ class Facts:
                 if all(edge.other(newer) != older for edge in edges.touching(newer)):
                     edges.add(Edge(newer, older, Link.SIMILAR, OFFERED, True))
 
-    def _worded(self, found: Overlap) -> Overlap:
-        from bitacorista_tui.llm import providers as llm
-
-        if found.exact or self.notice or not self.memory.chat.enriches:
-            return found
-        notes = "\n".join(f"- {entry.resumen}" for entry in found.entries)
-        try:
-            text = one_line(clean(llm.complete(self.memory.settings, _WORDING, notes)) or "")
-        except llm.LlmFailure as failure:
-            self.notice = f"These are worded without the LLM. {failure}"
-            return found
-        return found._replace(text=text, by_llm=True) if found.is_said_by(text) else found
-
     def _merge(self, found: Overlap) -> Entry:
         numbers = [entry.number for entry in found.entries]
         if [entry.resumen for entry in self.memory.entries.many(numbers)] != [entry.resumen for entry in found.entries]:
             raise Refusal("The facts have changed since the preview, so nothing was merged. Run it again.")
-        return self.memory.review.merge(numbers, found.text, origin=Origin.LLM if found.by_llm else Origin.PERSON)
+        return self.memory.review.merge(numbers, found.text)
 
 
 def _event(text: str, tipo: Tipo, origin: Origin) -> Event:

@@ -22,12 +22,6 @@ class Overlap(NamedTuple):
     exact: bool
     by_llm: bool = False
 
-    def is_said_by(self, text: str) -> bool:
-        """Whether another wording keeps the numbers, the negations and most of the words."""
-        ours, theirs = set(gist(self.text).content), set(gist(text).content)
-        same_hinges = gist(text).hinges == gist(self.entries[0].resumen).hinges
-        return same_hinges and 2 * len(ours & theirs) >= len(ours | theirs)
-
     def as_json(self) -> dict[str, Any]:
         sources = [{"id": entry.id, "resumen": entry.resumen} for entry in self.entries]
         return {"sources": sources, "resumen": self.text, "exact": self.exact, "by_llm": self.by_llm}

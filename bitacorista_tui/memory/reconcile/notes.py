@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from heapq import nlargest
 from typing import TYPE_CHECKING, Any
 
 from bitacorista_tui.domain.records import Entry, Event, Exchange
-from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Estado, Link, Origin, Tipo
+from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Estado, Link, Origin, Tipo, Voice
 from bitacorista_tui.judge.relations import evidence
 from bitacorista_tui.judge.relations.claims import claim_of
-from bitacorista_tui.judge.relations.handles import slot_handles, subject_handles
+from bitacorista_tui.judge.relations.handles import file_handles, package_handles, slot_handles, subject_handles
 from bitacorista_tui.judge.relations.phrases import guarded_phrases, recalling_phrases, session_term
 from bitacorista_tui.judge.relations.rivalry import SHORT_MESSAGE
 from bitacorista_tui.language.aliases.catalogue import catalogue
 from bitacorista_tui.language.aliases.keys import subject_key
 from bitacorista_tui.language.aliases.wordlists import WORDS
+from bitacorista_tui.memory.reconcile import distilled
 from bitacorista_tui.memory.reconcile.reconciler import HELD_BACK, Sitting, lift_rulings
 from bitacorista_tui.store.subjects import REMINDER
 
@@ -32,9 +34,10 @@ class Notes:
         self.store = memory.store
         self._follows_catalogue = False
 
-    def take(self, exchange: Exchange, events: list[Event]) -> list[int]:
+    def take(self, exchange: Exchange, events: list[Event], spared: frozenset[int] = frozenset()) -> list[int]:
         """Notes what an exchange said, inside the caller's action. Returns the entries made or changed."""
         self.follow_catalogue()
+        events = self.as_heard(exchange, events)
         events = [self._with_antecedent(event, exchange) for event in events]
         numbers = Sitting(self.memory, exchange, Origin.DETECTOR, {}).note(events) if events else []
         self.store.gather(self._note_mentions, exchange)
@@ -42,21 +45,60 @@ class Notes:
 
     def state(self, event: Event, origin: Origin, **columns: Any) -> list[int]:
         """Notes a statement made outside any exchange. The entry that holds it comes first, then those it changed."""
+        return self.state_all([event], origin, **columns)
+
+    def state_all(self, events: list[Event], origin: Origin, **columns: Any) -> list[int]:
         with self.memory.action("add", origin):
             self.follow_catalogue()
-            return Sitting(self.memory, None, origin, columns).note([event])
+            return Sitting(self.memory, None, origin, columns).note(events)
+
+    def as_heard(self, exchange: Exchange, events: list[Event]) -> list[Event]:
+        """Only the person's own words, in a turn that still stands, can be sure. A stranger's yield nothing."""
+        if exchange.voice == Voice.FOREIGN:
+            return []
+        is_hearsay = exchange.rewound or exchange.voice == Voice.RELAYED
+        return [event._replace(inferred=True) for event in events] if is_hearsay else events
+
+    def distilled(
+        self,
+        event: Event,
+        exchange: Exchange,
+        *,
+        repeats: int | None = None,
+        replaces: Sequence[int] = (),
+        aliases: str | None = None,
+        tasks: str | None = None,
+        paths: str | None = None,
+    ) -> int | None:
+        """Notes an LLM's fact as a guess, inside the caller's action. None if the person has turned it down."""
+        self.follow_catalogue()
+        hints = {"aliases": aliases, "tasks": tasks, "paths": paths}
+        return distilled.note(self.memory, event, exchange, repeats, replaces, hints)
+
+    def withdraw_guesses(self, exchanges: Iterable[int]) -> list[int]:
+        """Hides the detector's untouched guesses that rest on those exchanges alone, inside the caller's action."""
+        return distilled.withdraw_guesses(self.memory, exchanges)
+
+    def retime(self, exchange: Exchange) -> None:
+        """After an exchange's stored time was mended, inside the caller's action: its entries follow."""
+        for citation in self.store.entries.citations_between(exchange.n, exchange.n):
+            said = [self.memory.log.get(other.exchange) for other in self.store.entries.citations(citation.entry)]
+            latest = max(one.timestamp for one in said)
+            self.store.entries.update(citation.entry, timestamp=latest, mentioned_at=latest)
 
     def index(self, entry: Entry) -> None:
         """Files an entry under its handles. Called whenever its words may have changed."""
         claim = claim_of(entry)
         phrases: set[str] = set()
+        about = evidence.evidence_handles(entry.resumen) if entry.tipo == Tipo.HYPOTHESIS else set()
         if entry.ruled_out or entry.tipo in (Tipo.DECISION, Tipo.DISCARD):
             sources = self.store.subjects.with_absorbed(entry)
             phrases = {phrase.handle_on(entry) for source in sources for phrase in guarded_phrases(source)}
+            about |= {handle for source in sources for handle in package_handles(source)}
         if not entry.confirmed and entry.tipo not in PASSING_TIPOS:
             reminders = {phrase.handle_on(entry) for phrase in recalling_phrases(entry)} - phrases
             phrases |= {REMINDER + handle for handle in reminders}
-        about = evidence.evidence_handles(entry.resumen) if entry.tipo == Tipo.HYPOTHESIS else set()
+        about |= file_handles(entry)
         self.store.subjects.put(entry, subject_handles(claim) | slot_handles(claim) | phrases | about, phrases)
 
     def settle(self, entry: Entry) -> None:

@@ -1,0 +1,142 @@
+"""Entries are derived, so a better judge can redo whatever no person has touched."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from bitacorista_tui.domain.records import Citation, Entry, Event, Exchange
+from bitacorista_tui.domain.vocabulary import HIDDEN_ENDINGS, Ending, Origin, Voice
+from bitacorista_tui.language.aliases.keys import subject_key
+from bitacorista_tui.store import tracks
+
+if TYPE_CHECKING:
+    from bitacorista_tui.memory.facade import Memory
+
+DUE = "rescan due"  # set by the upgrade from format 1
+
+Progress = Callable[[int, int], object]
+
+
+class Judged(NamedTuple):
+    exchange: Exchange
+    events: list[Event]
+
+    def as_json(self) -> list[dict[str, Any]]:
+        n = self.exchange.n
+        return [{"exchange_n": n, "tipo": e.tipo, "resumen": e.summary, "context": e.quote} for e in self.events]
+
+
+class Rescanned(NamedTuple):
+    noted: list[Entry]  # made or changed
+    withdrawn: list[Entry]
+
+
+class Preview(NamedTuple):
+    missed: list[Judged]  # events that have no entry
+    outdated: list[Entry]  # entries that the judge no longer finds
+
+
+class Rescan:
+    def __init__(self, memory: Memory) -> None:
+        self.memory = memory
+        self.store = memory.store
+
+    @property
+    def is_due(self) -> bool:
+        """Whether an earlier release judged this memory. One indexed read."""
+        return bool(self.store.meta(DUE))
+
+    def preview(self, progress: Progress | None = None) -> Preview:
+        """What `apply` would note and withdraw. Changes nothing."""
+        judged = list(self._judge_all(progress))
+        outdated = [entry for entry, event in self._derived(judged) if not event]
+        ignored = frozenset(entry.number for entry in outdated)
+        missed = [Judged(exchange, self.unnoted(exchange, events, ignored)) for exchange, events in judged]
+        return Preview([one for one in missed if one.events], outdated)
+
+    def apply(self, progress: Progress | None = None) -> Rescanned:
+        """One step, which `undo` takes back. Verdicts and distilled facts stay, and nothing is deleted."""
+        if not self.memory.exists:
+            return Rescanned([], [])
+        judged = list(self._judge_all(progress))  # before taking the lock
+        entries, notes = self.memory.entries, self.memory.notes
+        with self.memory.action("scan", Origin.DETECTOR):
+            spared = frozenset(self.store.entries.standing_verdicts())
+            withdrawn = []
+            for entry, event in self._derived(judged):
+                if event:
+                    self._rescore(entry, event)
+                else:
+                    self.memory.review.set_aside(entry.number)
+                    withdrawn.append(entry.number)
+            noted = [
+                number
+                for exchange, events in judged
+                if (missed := self.unnoted(exchange, events))
+                for number in notes.take(exchange, missed, spared)
+            ]
+            self.store.set_meta(DUE, "")
+            return Rescanned(entries.many(noted), entries.many(withdrawn))
+
+    def unnoted(self, exchange: Exchange, events: list[Event], ignored: frozenset[int] = frozenset()) -> list[Event]:
+        """The events that have no entry, and never had one that the person dismissed or deleted."""
+        cited = [
+            (citation, entry)
+            for citation in self.store.entries.citations_between(exchange.n, exchange.n)
+            if (entry := self.memory.entries.get(citation.entry)).ending != Ending.WITHDRAWN
+            if entry.number not in ignored and entry.origin != Origin.LLM
+        ]
+        buried = self.store.exchanges.buried_tipos(exchange.n)
+        is_distilled = self.store.entries.is_distilled(exchange.n)
+        return [
+            event
+            for event in events
+            if event.tipo not in buried and not (event.inferred and is_distilled)
+            if not any(self._covers(citation, entry, event) for citation, entry in cited)
+        ]
+
+    def _covers(self, citation: Citation, entry: Entry, event: Event) -> bool:
+        """The person's verdict on some words holds however the judge now reads them."""
+        overlaps = citation.quote in event.quote or event.quote in citation.quote
+        if citation.tipo != event.tipo:
+            return overlaps and entry.ending == Ending.DISMISSED
+        if entry.subject_key == subject_key(event.subject or event.summary):
+            return True
+        return overlaps and (not (entry.subject and event.subject) or self.store.entries.is_touched(entry.number))
+
+    def _judge_all(self, progress: Progress | None) -> Iterator[Judged]:
+        sessions = {session.id: session for session in self.memory.sessions.newest()}
+        replies: dict[str | None, str | None] = {}
+        last = self.store.exchanges.last_number()
+        for exchange in self.memory.log.every():
+            session = sessions.get(exchange.session)
+            if session and session.client != tracks.CLIENT and exchange.voice != Voice.FOREIGN:
+                before, replies[session.conversation] = replies.get(session.conversation), exchange.assistant
+                if exchange.user and (events := self.memory.log.detect(exchange.user, before)):
+                    yield Judged(exchange, self.memory.notes.as_heard(exchange, events))
+            if progress:
+                progress(exchange.n, last)
+
+    def _derived(self, judged: list[Judged]) -> Iterator[tuple[Entry, Event | None]]:
+        """Each untouched entry of the detector's, newest first, with the event that still states it so."""
+        events = {exchange.n: events for exchange, events in judged}
+        for entry in reversed(self.store.entries.untouched()):
+            if entry.ending not in HIDDEN_ENDINGS:
+                cited = self.store.entries.citations(entry.number)
+                found = (event for citation in cited for event in events.get(citation.exchange, ()))
+                yield entry, next((event for event in found if _states(event, entry)), None)
+
+    def _rescore(self, entry: Entry, event: Event) -> None:
+        importance = max(entry.importance, event.importance) if entry.aliases or entry.tasks else event.importance
+        scores = {"confidence": event.confidence, "importance": importance, "why": event.why}
+        self.store.entries.update(entry.number, question=event.question, **scores)
+
+
+def _states(event: Event, entry: Entry) -> bool:
+    same_subject = subject_key(event.subject or event.summary) == entry.subject_key
+    return same_subject and (event.tipo, event.summary, event.inferred) == (
+        entry.tipo,
+        entry.resumen,
+        not entry.confirmed,
+    )
