@@ -6,7 +6,7 @@ LONGEST_TEXT = 240
 
 # Tag characters, supplementary variation selectors and zero-width marks: a model reads them, a person sees nothing.
 _INVISIBLE = lazy_pattern("[\u200b\u2060-\u2064\ufeff\U000e0000-\U000e0fff]")
-_OPENING = r"<(?:\s*/\s*[A-Za-z]|[!?|]|[A-Za-z]+[-_:]|(?<![\w<]<)[A-Za-z])"  # but not the bracket of List<String>
+_OPENING = r"<(?:\s*/\s*[A-Za-z]|[!?|]|[A-Za-z]+[-_:]|(?<!\w<)[A-Za-z])"  # but not the bracket of List<String>
 _TAG = lazy_pattern(rf"{_OPENING}(?:[^<>\n]{{0,200}}>)?|-->")
 
 

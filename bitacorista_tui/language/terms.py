@@ -53,6 +53,11 @@ def split(text: str) -> list[str]:
     return word_pattern(plain).findall(plain)
 
 
+def content_words(text: str) -> list[str]:
+    """Its words, each once, without those that every sentence has."""
+    return [word for word in dict.fromkeys(split(text)) if word not in FILLER]
+
+
 def is_unspaced(word: str) -> bool:
     return len(word) == 1 and word >= _UNSPACED[0]
 

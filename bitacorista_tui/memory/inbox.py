@@ -8,6 +8,7 @@ from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Estado
 
 if TYPE_CHECKING:
     from bitacorista_tui.memory.facade import Memory
+    from bitacorista_tui.memory.resumen.recall import Resumen
 
 STALE_AFTER = 5  # exchanges without a mention
 HALF_LIFE = 20  # exchanges, for the confidence of an unconfirmed entry
@@ -36,12 +37,25 @@ class Inbox:
         self.store = memory.store
 
     def items(self, limit: int = 100) -> list[Item]:
-        """Most valuable first. A conflict leads, because one of its sides is misleading the assistant."""
+        """What needs the person now, then the other guesses, most valuable first, then likely duplicates."""
+        urgent = self.needs_you()
         conflicts = [Item("conflict", pair.first, pair.second) for pair in self.conflicts(limit)]
-        disputed = {entry.number for item in conflicts for entry in item[1:] if isinstance(entry, Entry)}
+        first = [*(item for item in urgent if item.kind != "pending"), *conflicts]
+        disputed = {entry.number for item in first for entry in (item.entry, item.other) if entry}
         pending = [Item("pending", entry) for entry in self.pending(limit) if entry.number not in disputed]
         merges = [Item("merge", pair.first, pair.second) for pair in self.merge_candidates(limit)]
-        return [*conflicts, *pending, *merges][:limit]
+        return list(dict.fromkeys([*urgent, *conflicts, *pending, *merges]))[:limit]
+
+    def needs_you(self, resumen: "Resumen | None" = None) -> list[Item]:
+        """What may be misleading the assistant: the resumen's conflicts and guesses. Pass it if it is at hand."""
+        resumen = resumen or self.memory.recall.resumen()
+        shown = {entry.number for entry in resumen.entries}
+        pairs = [pair for pair in self.conflicts() if shown.issuperset((pair.first.number, pair.second.number))]
+        disputed = {entry.number for pair in pairs for entry in (pair.first, pair.second)}
+        return [
+            *(Item("conflict", pair.first, pair.second) for pair in pairs),
+            *(Item("pending", entry) for entry in resumen.guesses if entry.number not in disputed),
+        ]
 
     def pending(self, limit: int | None = None, offset: int = 0) -> list[Entry]:
         """Unconfirmed entries, most valuable first."""
@@ -51,9 +65,8 @@ class Inbox:
         rows = [row for row in self.store.entries.tally() if row.estado == Estado.INFERRED and not row.ending]
         return sum(row.entries for row in rows if row.tipo not in PASSING_TIPOS)
 
-    def fresh(self) -> list[Entry]:
-        """The pending entries that are not stale."""
-        return self.store.entries.pending_since(self._horizon(STALE_AFTER), self.memory.clock())
+    def stale_count(self) -> int:
+        return max(0, self.pending_count() - self.store.choices.count_mentioned_since(self._horizon(STALE_AFTER)))
 
     def staleness(self, threshold: int = STALE_AFTER) -> Callable[[Entry], bool]:
         """Tells whether `threshold` later exchanges have gone by without mentioning an unconfirmed entry."""

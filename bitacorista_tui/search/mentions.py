@@ -30,6 +30,29 @@ def entries_about(store: Store, prompt: str, k: int, now: float) -> list[Entry]:
     return [entry for entry in standing if _is_touched(entry, stems, len(said))][:k]
 
 
+def entries_on(store: Store, paths: list[str], now: float) -> list[Entry]:
+    from fnmatch import fnmatchcase
+
+    paths = ["/" + path.replace("\\", "/").lower() for path in paths]
+    names = {path.rpartition("/")[2] for path in paths}
+
+    def governs(entry: Entry) -> bool:
+        globs = [
+            glob.replace("**/", "").removeprefix("./").strip("/") for glob in (entry.paths or "").lower().split("\n")
+        ]
+        return any(fnmatchcase(path, f"*/{glob}{inside}") for glob in globs for inside in ("", "/*") for path in paths)
+
+    def names_one(entry: Entry) -> bool:
+        chunks = f"{entry.statement} {entry.contexto or ''}".lower().split()
+        named = ("/" + chunk.strip("`'\"“”()[]@,;:!?*").rstrip(".`").removeprefix("./") for chunk in chunks)
+        return any(path.endswith(name) for name in named for path in paths)
+
+    phrases = [" ".join(stems) for name in names for stems in zip(*map(words.stems, words.split(name)), strict=True)]
+    holders = store.entries.many(store.keywords.newest(Kind.ENTRY, phrases, NEWEST_HOLDERS) if phrases else ())
+    found = [*filter(governs, store.choices.governing(now)), *filter(names_one, holders.values())]
+    return sorted((entry for entry in found if _stands(entry, now)), key=lambda entry: not entry.confirmed)
+
+
 def _stands(entry: Entry, now: float) -> bool:
     is_live = entry.ending is None or entry.ruled_out
     return is_live and entry.tipo not in PASSING_TIPOS and (entry.expires is None or entry.expires > now)

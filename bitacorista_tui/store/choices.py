@@ -44,6 +44,11 @@ class Choices:
         banned = f"SELECT count(DISTINCT subject_key) FROM entries e WHERE ruled_out AND {_CONFIRMED} AND {UNEXPIRED}"
         return int(self.store.value(f"SELECT ifnull(({holding}), 0) + ({banned})", {"now": now}))
 
+    def count_mentioned_since(self, moment: tuple[float, int]) -> int:
+        """The guesses that were last mentioned at or after a time and exchange number."""
+        sql = f"SELECT count(*) FROM entries WHERE {_PENDING} AND (mentioned_at, last_mention) >= (?, ?)"
+        return int(self.store.value(sql, moment))
+
     def guesses(self, now: float, limit: int, *, detected: bool) -> list[Entry]:
         """The best unconfirmed entries: those that the detector made, or else all the others."""
         origin = f"(origin = '{Origin.DETECTOR}') = {detected:d}"

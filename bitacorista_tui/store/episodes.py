@@ -44,6 +44,7 @@ class Episode(NamedTuple):
 
 
 _COLUMNS = ("id", *Episode._fields[1:])
+_TRUSTED = f"NOT rewound AND voice != '{Voice.FOREIGN}'"
 _ENDED = f"(closed OR last_active <= ?) AND client IS NOT '{tracks.CLIENT}'"  # a track's log is no conversation
 
 
@@ -86,21 +87,45 @@ class Episodes:
         return self._select(clause, since, limit or -1, offset)
 
     def count(self, quiet_since: float) -> int:
-        spoken_in = "EXISTS (SELECT 1 FROM exchanges WHERE session = sessions.id)"
+        spoken_in = f"EXISTS (SELECT 1 FROM exchanges WHERE session = sessions.id AND {_TRUSTED})"
         return int(self.store.value(f"SELECT count(*) FROM sessions WHERE {_ENDED} AND {spoken_in}", (quiet_since,)))
 
     def count_written(self) -> int:
         return int(self.store.value("SELECT count(*) FROM episodes"))
 
     def exchange_numbers(self, session: int) -> list[int]:
-        return self.store.column("SELECT n FROM exchanges WHERE session = ? ORDER BY n", (session,))
+        return self.store.column(f"SELECT n FROM exchanges WHERE session = ? AND {_TRUSTED} ORDER BY n", (session,))
+
+    def last_conversations(self, limit: int, besides: str | None) -> list[int]:
+        """The latest session of each, newest first. A session that no client captured is a conversation by itself."""
+        return self.store.column(
+            f"""SELECT id FROM sessions s INDEXED BY sessions_by_activity
+            WHERE client IS NOT '{tracks.CLIENT}' AND (conversation IS NULL OR conversation IS NOT :besides)
+                AND NOT EXISTS (SELECT 1 FROM sessions o INDEXED BY sessions_by_conversation
+                    WHERE o.conversation = s.conversation AND (o.last_active, o.id) > (s.last_active, s.id))
+                AND EXISTS (SELECT 1 FROM exchanges WHERE session = s.id AND {_TRUSTED})
+            ORDER BY last_active DESC LIMIT +:limit""",
+            {"limit": limit, "besides": besides},
+        )
+
+    def conversation_numbers(self, session: int) -> list[int]:
+        """The trusted exchanges of a session, and of the earlier sessions of its conversation."""
+        earlier = "SELECT o.id FROM sessions s JOIN sessions o USING (conversation) WHERE s.id = ?1"
+        sessions = f"SELECT ?1 UNION {earlier} AND o.last_active <= s.last_active"
+        sql = f"SELECT n FROM exchanges WHERE session IN ({sessions}) AND {_TRUSTED} ORDER BY n"
+        return self.store.column(sql, (session,))
+
+    def files(self, numbers: list[int]) -> list[str]:
+        """Those that the exchanges changed, last changed first."""
+        changed = "SELECT path FROM changed_files WHERE exchange IN (SELECT value FROM json_each(?))"
+        return self.store.column(f"{changed} GROUP BY path ORDER BY max(exchange) DESC, path", (json.dumps(numbers),))
 
     def quotable(self, numbers: list[int]) -> list[Exchange]:
         """Those exchanges, less the middle of long messages. One whose entry was deleted or forgotten is left out."""
         excerpt = "iif(length({0}) > 2 * ?2, substr({0}, 1, ?2) || char(10) || substr({0}, -?2), {0})".format
         rows = self.store.rows(
             f"""SELECT n, session, timestamp, {excerpt("user")}, {excerpt("assistant")}, source FROM exchanges x
-            WHERE n IN (SELECT value FROM json_each(?1)) AND NOT rewound
+            WHERE n IN (SELECT value FROM json_each(?1)) AND {_TRUSTED}
                 AND NOT EXISTS (SELECT 1 FROM tombstones WHERE key = x.key)
                 AND NOT EXISTS (SELECT 1 FROM citations c JOIN entries e ON e.id = c.entry
                     WHERE c.exchange = x.n AND e.ending = 'forgotten')

@@ -1,14 +1,12 @@
 import json
 import subprocess
 import sys
-import threading
 
 import pytest
 
 from bitacorista_tui.domain.errors import NotFound
 from bitacorista_tui.domain.records import SESSION_GAP, Turn
 from bitacorista_tui.domain.vocabulary import Ending, Origin
-from bitacorista_tui.system import settings
 from bitacorista_tui.system.times import DAY
 
 
@@ -121,39 +119,6 @@ def test_a_long_session_gives_a_short_episode(memory):
     episode = memory.episodes.checkpoint()
     assert episode.exchanges == 60 and len("".join(episode.lines())) < 2000
     assert episode.actions[-1] == "Discussed: Look at module 59."
-
-
-def test_the_llm_polishes_and_proposes_only_when_asked_to(llm, memory):
-    shop_session(memory)
-    assert not memory.episodes.checkpoint().polished and llm.requests == []
-
-    settings.save(llm_enrich=True)
-    answer = {"title": "Shop frontend", "actions": ["Scaffolded it", 7], "facts": ["The shop sells tea"]}
-    with memory.twin() as memory:
-        for _ in range(2):
-            llm.says("```json\n", json.dumps(answer), "\n```")
-        episode = memory.episodes.checkpoint()
-        assert (episode.title, episode.actions, episode.polished) == ("Shop frontend", ("Scaffolded it",), True)
-        assert "Vue" in episode.outcomes[0]
-        (fact,) = [entry for entry in memory.entries.matching() if entry.origin == Origin.LLM]
-        assert (fact.resumen, fact.estado) == ("The shop sells tea", "INFERIDO")
-
-        memory.upkeep.delete_entry(fact.id)
-        memory.upkeep.delete_exchange(1)
-        memory.episodes.crystallise()
-        assert len(llm.requests) == 2
-        assert all(entry.origin != Origin.LLM for entry in memory.entries.matching())
-
-
-@pytest.mark.parametrize("reply", [500, ["I cannot write JSON {sorry}"], ["and so on " * 400, threading.Event()]])
-def test_a_failing_llm_leaves_the_draft_and_is_not_pestered(llm, memory, reply):
-    settings.save(llm_enrich=True)
-    llm.replies.append(reply)
-    shop_session(memory)
-    assert memory.episodes.checkpoint().title.startswith("Help me")
-    assert bool(memory.episodes.notice) == (reply == 500)
-    memory.episodes.crystallise()
-    assert len(llm.requests) == 1
 
 
 def test_episodes_come_back_after_an_export(memory, run):

@@ -9,6 +9,7 @@ from bitacorista_tui.domain.text import count_tokens
 from bitacorista_tui.domain.vocabulary import BEGIN, END
 from bitacorista_tui.memory import export
 from bitacorista_tui.memory.facade import Memory
+from bitacorista_tui.memory.resumen import sheet
 
 
 @pytest.fixture
@@ -23,7 +24,7 @@ def test_the_sections_come_in_order_with_reasons_and_replacements(memory, englis
     memory.entries.add("decision", "Host on Fly", estado="inferred")
     text = memory.recall.resumen().text
     headings = [line for line in text.splitlines() if line.endswith(":")]
-    assert headings == ["FIRM DECISIONS:", "PREFERENCES:", "DO NOT PROPOSE (ruled out):", "UNCONFIRMED:"]
+    assert headings == ["FIRM DECISIONS:", "PREFERENCES:", "DO NOT PROPOSE (ruled out):", sheet.UNREVIEWED]
     assert "too complex; instead: Vue" in text
 
 
@@ -45,8 +46,9 @@ def test_it_says_what_it_left_out_and_puts_the_query_first(memory, english):
     memory.entries.add("decision", "Invoices are kept for seven years")
     for n in range(40):
         memory.entries.add("decision", f"Limit number {n} stays")
-    assert "Left out for space: 21." in memory.recall.resumen().text
-    assert "Invoices" not in memory.recall.resumen().text
+    assert "Left out for space: 21." in memory.recall.resumen(most=20).text
+    assert "Invoices" not in memory.recall.resumen(most=20).text
+    assert len(memory.recall.resumen().entries) == 41
     assert "Invoices" in memory.recall.resumen("invoices").text.splitlines()[1]
 
 
@@ -101,8 +103,7 @@ def test_a_guess_does_not_put_a_firm_decision_under_do_not_propose(memory, engli
     memory.log.process("We decided to use Vue.")
     memory.facts.store("Drop Vue", "discard", origin="agent")
     text = memory.recall.resumen().text
-    assert "OPEN CONFLICTS" in text
-    assert "DO NOT PROPOSE" not in text
+    assert "Vue" in text and "Drop" not in text and "CONFLICTS" not in text
 
 
 def test_a_pasted_markdown_export_is_not_taken_for_new_decisions(memory):

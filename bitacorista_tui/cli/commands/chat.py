@@ -7,7 +7,7 @@ from typing import Any
 
 from bitacorista_tui.cli.invocation import Invocation, argument, command, count, flag
 from bitacorista_tui.cli.lines import alert_line, entry_line
-from bitacorista_tui.cli.main import INTERRUPTED
+from bitacorista_tui.cli.program import INTERRUPTED
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.text import printable
 from bitacorista_tui.llm import providers as llm

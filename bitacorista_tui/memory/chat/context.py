@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
+from bitacorista_tui.domain.inert import inert
 from bitacorista_tui.domain.records import Entry, Exchange, local_date
 from bitacorista_tui.domain.vocabulary import BEGIN, END, Origin
 from bitacorista_tui.llm.providers import Message
 from bitacorista_tui.memory.episodes.episodes import Episode
-from bitacorista_tui.memory.resumen.sheet import inert
 from bitacorista_tui.search.hits import Hit, Kind
 
 BRIEF = 4  # items from each list of an episode

@@ -10,6 +10,7 @@ from bitacorista_tui.domain.text import fold, one_line
 from bitacorista_tui.domain.vocabulary import CORE_TIPOS, Ending, Tipo
 from bitacorista_tui.language.masking import PASTE, mask
 from bitacorista_tui.memory import cues
+from bitacorista_tui.memory.episodes.recap import Recap
 from bitacorista_tui.store.episodes import Episode
 
 Item = TypeVar("Item")
@@ -41,12 +42,9 @@ def draft(session: Session, numbers: list[int], turns: list[Exchange], entries: 
     requests = [_request(turn.user) for turn in turns]
     outcomes = _most_telling([entry for entry in told if entry.tipo in _OUTCOME_TIPOS])
     ideas = [_outcome(entry) for entry in told if entry.tipo in _OPEN_TIPOS and not entry.ending]
-    named = session.name if session.name != session.code else None
-    anything = (sentence for turn in turns for side in (turn.user, turn.assistant) for sentence in _sentences(side))
-    title = named or next(filter(None, chain(requests, anything)), session.code)
     return Episode(
         number=session.id,
-        title=one_line(title, LONGEST_TITLE),
+        title=title(session, turns),
         actions=tuple(_spread(items(_actions(turns, requests)), MOST_ITEMS)),
         outcomes=tuple(map(_outcome, outcomes)),
         open_items=items([*ideas, *_open_items(turns, numbers[-1])])[-MOST_ITEMS:],
@@ -54,6 +52,19 @@ def draft(session: Session, numbers: list[int], turns: list[Exchange], entries: 
         exchange=numbers[0],
         exchanges=len(numbers),
     )
+
+
+def recap(session: Session, numbers: list[int], turns: list[Exchange], files: list[str]) -> Recap:
+    done = items(text for turn in turns for text in _sentences(turn.assistant) if _reports_work(text))
+    heading = session.id, title(session, turns), session.name != session.code, session.client, session.last_active
+    return Recap(*heading, numbers[0], numbers[-1], done[-4:], items(_open_items(turns[-1:], 0))[:3], tuple(files))
+
+
+def title(session: Session, turns: list[Exchange]) -> str:
+    named = session.name if session.name != session.code else None
+    requests = (_request(turn.user) for turn in turns)
+    anything = (sentence for turn in turns for side in (turn.user, turn.assistant) for sentence in _sentences(side))
+    return one_line(named or next(filter(None, chain(requests, anything)), session.code), LONGEST_TITLE)
 
 
 def items(texts: Iterable[str]) -> tuple[str, ...]:

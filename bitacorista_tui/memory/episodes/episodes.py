@@ -12,8 +12,9 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.errors import NotFound, Refusal
-from bitacorista_tui.domain.records import SESSION_GAP
+from bitacorista_tui.domain.records import SESSION_GAP, Session
 from bitacorista_tui.domain.vocabulary import Kind
+from bitacorista_tui.memory.episodes.recap import Recap
 from bitacorista_tui.store.episodes import Episode
 
 if TYPE_CHECKING:
@@ -23,22 +24,42 @@ __all__ = ["Episode", "Episodes"]
 
 LOCK_WAIT = 0.5  # seconds: a reader catches up only if that keeps nobody waiting
 BACKGROUND_PAUSE = 0.01
-NEWEST_TO_POLISH = 3  # so that importing years of history does not send it all to an LLM
-LLM_RETRY = 600  # seconds
+LEFT_OFF = 3  # conversations
 
 
 class Episodes:
+    notice = None
+
     def __init__(self, memory: Memory) -> None:
         self.memory = memory
         self.episodes = memory.store.episodes
-        self.notice: str | None = None  # why the LLM last failed to polish one
         self._in_background = threading.Lock()
-        self._retry_at = 0.0
 
     def latest(self, limit: int | None = None, since: float | None = None) -> list[Episode]:
         """Newest first."""
         self.catch_up(most=limit)
         return self.episodes.latest(limit, since or 0)
+
+    def left_off(self, limit: int = LEFT_OFF, *, besides: str | None = None) -> list[Recap]:
+        """The last conversations, open ones too, newest first. It writes nothing. `besides` is a client's id."""
+        sessions = self.episodes.last_conversations(limit, besides)
+        return list(filter(None, map(self.recap, sessions)))
+
+    def recap(self, id: int) -> Recap | None:
+        """Of the conversation that a session belongs to, as far as that session. None if nothing in it is trusted."""
+        from bitacorista_tui.memory.episodes.draft import CLOSING_EXCHANGES, recap
+
+        numbers = self.episodes.conversation_numbers(id)
+        turns = self.episodes.quotable([*numbers[:2], *numbers[-CLOSING_EXCHANGES:]])
+        return recap(self.memory.sessions.get(id), numbers, turns, self.episodes.files(numbers)) if turns else None
+
+    def title(self, session: Session) -> str:
+        """The client's or the person's name for it, else its opening words, else its code."""
+        from bitacorista_tui.memory.episodes.draft import title
+
+        if session.name != session.code:
+            return session.name
+        return title(session, self.episodes.quotable(self.episodes.exchange_numbers(session.id)[:2]))
 
     def page(self, offset: int, limit: int) -> list[Episode]:
         """Of those already written, newest first."""
@@ -77,7 +98,6 @@ class Episodes:
         if background:
             self.crystallise_soon()
             return None
-        self._polish([episode for episode in self._unpolished() if episode.number == session])
         return self.episodes.get(session)
 
     def catch_up(self, seconds: float | None = None, *, most: int | None = None, pause: float = 0) -> int:
@@ -95,22 +115,17 @@ class Episodes:
         return written
 
     def crystallise(self, *, most: int | None = None, pause: float = 0) -> None:
-        """Catches up, and has the LLM polish the newest if the settings ask for that."""
         self.catch_up(most=most, pause=pause)
-        self._polish(self._unpolished())
 
     def crystallise_soon(self) -> None:
         """Returns at once, and crystallises in a thread that never keeps the process alive."""
-        if (self._due() is not None or self._unpolished()) and self._in_background.acquire(blocking=False):
+        if self._due() is not None and self._in_background.acquire(blocking=False):
             threading.Thread(target=self._crystallise_aside, name="crystallise", daemon=True).start()
 
     def _crystallise_aside(self) -> None:
         try:
             with suppress(Refusal), self.memory.twin() as memory:  # this one's owner may close it meanwhile
-                aside = memory.episodes
-                aside._retry_at = self._retry_at
-                aside.crystallise(pause=BACKGROUND_PAUSE)
-                self.notice, self._retry_at = aside.notice, aside._retry_at
+                memory.episodes.catch_up(pause=BACKGROUND_PAUSE)
         finally:
             self._in_background.release()
 
@@ -130,35 +145,3 @@ class Episodes:
             turns, entries = self.episodes.quotable(sample(numbers)), self.episodes.entries(session)
             self.episodes.put(draft(self.memory.sessions.get(session), numbers, turns, entries), entries)
         self.episodes.mark_done(session)
-
-    def _unpolished(self) -> list[Episode]:
-        """None for a while after the LLM has failed, because front ends ask on a timer."""
-        if not self.memory.chat.enriches or time.monotonic() < self._retry_at:
-            return []
-        return [episode for episode in self.episodes.latest(NEWEST_TO_POLISH) if episode.polished is None]
-
-    def _polish(self, episodes: list[Episode]) -> None:
-        self.notice = None
-        try:
-            for episode in episodes:
-                self._polish_one(episode)
-        except Refusal as failure:
-            self.notice = f"The episode was written without the LLM. {failure}"
-            self._retry_at = time.monotonic() + LLM_RETRY
-
-    def _polish_one(self, episode: Episode) -> None:
-        from bitacorista_tui.memory.episodes.draft import sample
-        from bitacorista_tui.memory.episodes.polish import polish
-
-        store, session = self.memory.store, episode.number
-        turns = self.episodes.quotable(sample(self.episodes.exchange_numbers(session)))
-        polished = polish(self.memory.settings, episode, turns)
-        with store.write():
-            # While the LLM wrote, the session may have grown or lost something that the answer quotes.
-            if self.episodes.get(session) != episode or not self.episodes.is_done(session):
-                return
-            self.episodes.put(polished.episode, self.episodes.entries(session))
-            # Once a session, or a proposal that the person deleted would come back with the next rewrite.
-            if polished.facts and not store.meta(key := f"facts proposed for session {session}"):
-                store.set_meta(key, "yes")
-                self.memory.facts.propose(polished.facts, session)

@@ -1,38 +1,58 @@
-"""The resumen: which entries an assistant is reminded of, within a budget."""
+"""What an assistant is told: the resumen at the start, and reminders as things come up."""
 
-from collections.abc import Iterator
-from itertools import chain, filterfalse, zip_longest
+from __future__ import annotations
+
+from collections.abc import Collection, Container, Iterable
+from itertools import chain, zip_longest
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.inert import inert
 from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.domain.text import count_tokens
-from bitacorista_tui.domain.vocabulary import CORE_TIPOS, PASSING_TIPOS, TIPOS, Ending, Estado, Tipo
-from bitacorista_tui.memory.inbox import Pair
-from bitacorista_tui.memory.resumen.sheet import Sheet
+from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, TIPOS, Ending, Estado, Kind, Tipo
+from bitacorista_tui.memory.resumen import sheet
+from bitacorista_tui.memory.resumen.sheet import Draft, ResumenLine
+from bitacorista_tui.memory.resumen.shortlist import Repeats, may_be_sent, shortlist
 from bitacorista_tui.system import settings
+from bitacorista_tui.system.wording import t
 
 if TYPE_CHECKING:
+    from bitacorista_tui.memory.episodes.recap import Recap
     from bitacorista_tui.memory.facade import Memory
+    from bitacorista_tui.memory.inbox import Pair
 
-DEFAULT_MAX = 20
 MOST_ENTRIES = 1000
 SMALLEST_BUDGET = 40
-SHORTEST_LINE = 8  # tokens
+SHORTEST_LINE, USUAL_LINE = 8, 75  # tokens
+LEFT_OFF_SHARE = 0.2  # of the budget
 FOCUS_HITS = 8
 FEW = 5  # conflicts and tracks: beyond a few they only crowd out decisions
+OPEN_TASKS = 4
+REMINDER_BUDGET = 300  # tokens
+MOST_REMINDERS = 5
+LEFT_OUT = "Left out for space: {}."
 
 
 class Resumen(NamedTuple):
     text: str  # empty when there is nothing to say
-    entries: list[Entry]
+    lines: list[ResumenLine]  # those that state an entry, in the order of the text
+    left_off: list[Recap]
     conflicts: list[Pair]
-    left_out: int  # entries that qualified but did not fit
+    left_out: int  # confirmed entries that did not fit
     stale_count: int
     total_entries: int
     total_exchanges: int
     mode: str
     distances: dict[int, float]
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [line.entry for line in self.lines]
+
+    @property
+    def guesses(self) -> list[Entry]:
+        return [line.entry for line in self.lines if not line.confirmed]
 
     @property
     def tokens(self) -> int:
@@ -42,6 +62,7 @@ class Resumen(NamedTuple):
         return {
             "entries": [{**entry.as_json(), "distance": self.distances.get(entry.number)} for entry in self.entries],
             "contradicts": [{"source": pair.first.id, "target": pair.second.id} for pair in self.conflicts],
+            "left_off": [recap.as_json() for recap in self.left_off],
             **{name: getattr(self, name) for name in ("stale_count", "total_entries", "total_exchanges", "mode")},
             "left_out": self.left_out,
             "tokens": self.tokens,
@@ -49,10 +70,17 @@ class Resumen(NamedTuple):
         }
 
 
+class Handout(NamedTuple):
+    """Text for an assistant. A caller that passes `marks` back as `sent` is not given the same again."""
+
+    text: str  # empty when there is nothing to say
+    marks: list[str]  # ids and states, never words
+
+
 class Recall:
-    def __init__(self, memory: "Memory") -> None:
+    def __init__(self, memory: Memory) -> None:
         self.memory = memory
-        self.entries = memory.store.entries
+        self.store = memory.store
 
     def resumen(
         self,
@@ -61,44 +89,78 @@ class Recall:
         most: int | None = None,
         budget: int | None = None,
         keyword: bool = False,
+        confirmed_only: bool | None = None,  # None follows the setting
+        without: Collection[int] = (),  # entries that the reader already has
+        conversation: str | None = None,  # the one that it is for, which is not where we left off
     ) -> Resumen:
-        """What bears on `query` comes first. With neither limit given, it holds 20 entries."""
+        """Filled in this order: what is pinned, what bears on `query`, what is confirmed, the best of the rest."""
+        memory, now = self.memory, self.memory.clock()
         most, budget = self._limits(most, budget)
-        self.memory.tracks.refresh()
-        focus = self._focus(query, keyword) if query else {}
-        fresh = self.memory.inbox.fresh()
-        stats, stale = self.memory.entries.stats(), max(0, self.memory.inbox.pending_count() - len(fresh))
-        ruled_out = self.memory.entries.ruled_out(most + 1)
-        conflicts = self.memory.inbox.conflicts(FEW)
+        confirmed_only = memory.settings.confirmed_only if confirmed_only is None else confirmed_only
+        memory.tracks.refresh()
+        draft, stats = self._draft(budget, most, without), memory.entries.stats()
+        draft.room -= count_tokens(draft.say(LEFT_OUT, stats.entries)) + 1
 
-        sheet = self._sheet(budget, most)
-        sheet.reserve_footer(stats.entries)
-        sheet.add_entries(focus, focus=True)
-        sheet.add_entries(self._essentials([entry for entry in ruled_out if entry.confirmed], most))
-        sheet.add_conflicts(conflicts)
-        sheet.add_tracks(self.memory.tracks.active()[:FEW])
-        if not sheet.refused:  # once something firm has been left out, nothing lesser gets in
-            lesser = self._lesser([entry for entry in ruled_out if not entry.confirmed], fresh, most)
-            sheet.add_entries(filterfalse(self._disputes_firm_decision, lesser))
+        for entry in self.store.choices.pinned(now):
+            if entry.confirmed or not (confirmed_only or entry.ending):
+                draft.add(entry, always=True)
+        found = self._focus(query, keyword) if query else {}
+        focus = {entry: distance for entry, distance in found.items() if self._is_sendable(entry, confirmed_only)}
+        for entry in focus:
+            draft.add(entry, sheet.FOCUS)
+        left_off = [] if confirmed_only else self._add_left_off(draft, int(LEFT_OFF_SHARE * budget), conversation)
+        for entry in (confirmed := self._confirmed(most + len(without))):
+            draft.add(entry)
+        conflicts = self._add_conflicts(draft)
+        self._add_tracks(draft)
 
-        left_out = max(sheet.refused, self._settled_count() + len(fresh) - len(sheet.entries)) if sheet.refused else 0
-        return Resumen(
-            sheet.text(left_out, stale),
-            sheet.entries,
-            sheet.conflicts,
-            left_out,
-            stale,
-            stats.entries,
-            stats.exchanges,
-            "semantic" if query and not keyword and not self.memory.search.notice else "classic",
-            {entry.number: distance for entry, distance in focus.items()},
-        )
+        shown = sum(line.confirmed for line in draft.lines) + len(without)
+        left_out = max(0, self.store.choices.count_confirmed(now) - shown) if draft.is_full else 0
+        for entry in [] if confirmed_only or draft.is_full else shortlist(self.store, confirmed, now):
+            draft.add(entry, hidden=entry.ending == Ending.DISMISSED)
+            if draft.is_full:
+                break
+        text = "\n\n".join(filter(None, [draft.text, left_out and draft.say(LEFT_OUT, left_out)]))
+        mode = "semantic" if query and not keyword and not memory.search.notice else "classic"
+        distances = {entry.number: distance for entry, distance in focus.items()}
+        counts = left_out, memory.inbox.stale_count(), stats.entries, stats.exchanges
+        return Resumen(text, draft.lines, left_off, conflicts, *counts, mode, distances)
+
+    def briefing(
+        self, prompt: str = "", *, ceiling: int, without: Collection[int] = (), conversation: str | None = None
+    ) -> Handout:
+        """The resumen for a conversation that begins, in at most `ceiling` tokens. It never loads the model."""
+        budget = max(SMALLEST_BUDGET, min(ceiling, self.memory.settings.resumen_budget))
+        query = prompt.strip() or None
+        made = self.resumen(query, budget=budget, keyword=True, without=without, conversation=conversation)
+        # What is ruled out is worth saying once more, at the moment that it comes up.
+        marks = [_mark(line.entry) for line in made.lines if not (line.confirmed and line.entry.ruled_out)]
+        return Handout(made.text, marks)
+
+    def reminders(
+        self,
+        prompt: str,
+        *,
+        sent: Container[str] = (),
+        without: Collection[int] = (),
+        conversation: str | None = None,
+    ) -> Handout:
+        """The entries that a prompt touches on, and the earlier conversation that it returns to. By keyword."""
+        found = [*self.memory.guard.named_in(prompt), *self.memory.search.entries_about(prompt, 3 * MOST_REMINDERS)]
+        draft = self._reminding(found, sent, without)
+        return Handout(draft.text, [_mark(line.entry) for line in draft.lines])
+
+    def rules_for(self, paths: Iterable[str], *, sent: Container[str] = (), without: Collection[int] = ()) -> Handout:
+        """The entries that name or govern files which are about to be changed."""
+        draft = self._reminding(self.memory.search.entries_on(paths), sent, without)
+        return Handout(draft.text, [_mark(line.entry) for line in draft.lines])
 
     def digest(self, entries: list[Entry], budget: int) -> tuple[str, list[Entry]]:
         """These entries alone, worded as in the resumen, and those of them that fitted."""
-        sheet = self._sheet(budget, MOST_ENTRIES)
-        sheet.add_entries(filter(None, map(self.current, entries)))
-        return sheet.text(), sheet.entries
+        draft = self._draft(budget, MOST_ENTRIES, ())
+        for entry in filter(None, map(self.current, entries)):
+            draft.add(entry)
+        return draft.text, [line.entry for line in draft.lines]
 
     def current(self, entry: Entry) -> Entry | None:
         """The entry if it is worth recalling, else what took its place."""
@@ -107,56 +169,83 @@ class Recall:
             seen.add(entry.number)
             entry = self.memory.entries.get(entry.successor)
         stands = entry.ending is None and entry.estado != Estado.OBSOLETE and entry.tipo not in PASSING_TIPOS
-        return entry if stands or entry.ruled_out else None
+        return entry if stands or (entry.ruled_out and entry.confirmed) else None
 
-    def _sheet(self, budget: int, most: int) -> Sheet:
+    def _draft(self, budget: int, most: int, without: Collection[int]) -> Draft:
         # With no locale to go by, the headings are those that scripts written for bitacorista expect.
-        return Sheet(settings.language(self.memory.settings, default="es"), budget, most, self.memory.entries.ruling)
+        language = settings.language(self.memory.settings, default="es")
+        draft = Draft(language, budget, most, lambda entry: self.memory.entries.ruling(entry), self.store.choices.voice)
+        draft.skip(self.store.entries.many(without).values() if without else ())
+        return draft
 
     def _limits(self, most: int | None, budget: int | None) -> tuple[int, int]:
         if most is not None and not 1 <= most <= MOST_ENTRIES:
-            raise Refusal(f"A resumen holds from 1 to {MOST_ENTRIES} entries, not {most}.")
+            raise Refusal(t("A resumen holds from 1 to {} entries, not {}.", MOST_ENTRIES, most))
         if budget is not None and budget < SMALLEST_BUDGET:
-            raise Refusal(f"A budget of {budget} tokens holds nothing. Give at least {SMALLEST_BUDGET}.")
-        if budget is not None:
-            return most or min(MOST_ENTRIES, budget // SHORTEST_LINE), budget
-        usual = self.memory.settings.resumen_budget
-        return most or DEFAULT_MAX, usual * max(DEFAULT_MAX, most or 0) // DEFAULT_MAX
+            raise Refusal(t("A budget of {} tokens holds nothing. Give at least {}.", budget, SMALLEST_BUDGET))
+        budget = budget or max(self.memory.settings.resumen_budget, USUAL_LINE * (most or 0))
+        return most or min(MOST_ENTRIES, 1 + budget // SHORTEST_LINE), budget
+
+    def _is_sendable(self, entry: Entry, confirmed_only: bool) -> bool:
+        return entry.confirmed or (not confirmed_only and may_be_sent(self.store, entry))
 
     def _focus(self, query: str | list[float], keyword: bool) -> dict[Entry, float]:
         """The entries that bear on the query, each with its distance from it."""
         search = self.memory.search
         if isinstance(query, str):
-            hits = search.find(query, FOCUS_HITS, kinds=["entry"], keyword=keyword)
+            hits = search.find(query, FOCUS_HITS, kinds=[Kind.ENTRY], keyword=keyword)
             found = [(hit.entry, hit.distance) for hit in hits if hit.entry and not hit.weak]
         else:
             found = [(entry, 1 - cosine) for entry, cosine in search.nearest(query, FOCUS_HITS)]
         return {current: round(distance, 4) for entry, distance in found if (current := self.current(entry))}
 
-    def _standing(self, tipo: Tipo, most: int) -> list[Entry]:
-        return self.entries.standing(Estado.FIRM, tipo, self.memory.clock(), most + 1)
+    def _confirmed(self, most: int) -> list[Entry]:
+        """Weightiest first. Among equals, decisions, discards and preferences take turns, and other types follow."""
+        now, limit = self.memory.clock(), most + 1
+        tipos = (tipo for tipo in TIPOS if tipo not in (Tipo.DISCARD, *PASSING_TIPOS))
+        holding = {tipo: self.store.entries.standing(Estado.FIRM, tipo, now, limit) for tipo in tipos}
+        bans = self.store.choices.bans(now, limit)
+        turns = zip_longest(holding.pop(Tipo.DECISION), bans, holding.pop(Tipo.PREFERENCE))
+        core = sorted(filter(None, chain.from_iterable(turns)), key=lambda entry: -entry.importance)
+        others = sorted(chain.from_iterable(holding.values()), key=lambda entry: (-entry.importance, -entry.timestamp))
+        return [*core, *others][:limit]
 
-    def _essentials(self, ruled_out: list[Entry], most: int) -> list[Entry]:
-        """Decisions, discards and preferences take turns, so that no kind crowds out another."""
-        turns = zip_longest(self._standing(Tipo.DECISION, most), ruled_out, self._standing(Tipo.PREFERENCE, most))
-        return sorted(filter(None, chain.from_iterable(turns)), key=lambda entry: -entry.importance)
+    def _add_left_off(self, draft: Draft, room: int, besides: str | None) -> list[Recap]:
+        told = []
+        for recap in self.memory.episodes.left_off(besides=besides):
+            text = "\n".join(recap.lines(self.memory.clock(), draft.language, briefly=bool(told)))
+            if recap.has_news and count_tokens(text) <= room and draft.add_text(sheet.LEFT_OFF, text):
+                room -= count_tokens(text)
+                told.append(recap)
+        return told
 
-    def _lesser(self, ruled_out: list[Entry], fresh: list[Entry], most: int) -> Iterator[Entry]:
-        tipos = (tipo for tipo in TIPOS if tipo not in (Tipo.DECISION, Tipo.DISCARD, Tipo.PREFERENCE, *PASSING_TIPOS))
-        firm = [entry for tipo in tipos for entry in self._standing(tipo, most)]
-        yield from sorted(firm, key=lambda entry: (-entry.importance, -entry.timestamp))
-        yield from (entry for entry in fresh if entry.tipo in CORE_TIPOS)
-        yield from ruled_out
-        yield from fresh
+    def _add_conflicts(self, draft: Draft) -> list[Pair]:
+        """Only those with both sides confirmed and in the resumen."""
+        shown, told = {line.entry.number for line in draft.lines if line.confirmed}, []
+        for pair in self.memory.inbox.conflicts():
+            if len(told) < FEW and shown.issuperset((pair.first.number, pair.second.number)):
+                text = f"{draft.say('{} conflicts with {}', pair.first.id, pair.second.id)} {sheet.mark(pair.first)}"
+                told += [pair] * draft.add_text(sheet.CONFLICTS, text)
+        return told
 
-    def _disputes_firm_decision(self, entry: Entry) -> bool:
-        """A guess must not put what is firmly decided under "do not propose". It shows as a conflict."""
-        same_subject = self.entries.about(entry.subject_key) if entry.ruled_out else []
-        return any(
-            (other.tipo, other.estado, other.ending) == (Tipo.DECISION, Estado.FIRM, None) for other in same_subject
-        )
+    def _add_tracks(self, draft: Draft) -> None:
+        for track in self.memory.tracks.active()[:FEW]:
+            tasks = "; ".join(inert(task, sheet.LONGEST_NAME) for task in track.open_tasks[:OPEN_TASKS])
+            more = f" (+{len(track.open_tasks) - OPEN_TASKS})" if len(track.open_tasks) > OPEN_TASKS else ""
+            name = inert(f"{track.id} {track.title}", sheet.LONGEST_NAME)
+            draft.add_text(sheet.TRACKS, f"{name}: {tasks}{more}" if tasks else name)
 
-    def _settled_count(self) -> int:
-        rows = [row for row in self.entries.tally() if row.tipo not in PASSING_TIPOS]
-        standing = sum(row.entries for row in rows if not row.ending and row.estado in (Estado.FIRM, Estado.DISCARDED))
-        return standing + sum(row.entries for row in rows if (row.tipo, row.ending) == (Tipo.DECISION, Ending.REPLACED))
+    def _reminding(self, found: list[Entry], sent: Container[str], without: Collection[int]) -> Draft:
+        """Confirmed bans first, then in the order given."""
+        draft, said = self._draft(REMINDER_BUDGET, MOST_REMINDERS, without), Repeats([])
+        current = dict.fromkeys(filter(None, map(self.current, found)))
+        for entry in sorted(current, key=lambda entry: not (entry.confirmed and entry.ruled_out)):
+            is_news = (said.is_new(entry) or entry.confirmed) and _mark(entry) not in sent
+            if is_news and self._is_sendable(entry, self.memory.settings.confirmed_only):
+                draft.add(entry)
+        return draft
+
+
+def _mark(entry: Entry) -> str:
+    """An entry whose state has changed is news again."""
+    return f"{entry.id}:{entry.estado}:{entry.ruled_out}"

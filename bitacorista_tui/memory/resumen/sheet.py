@@ -1,141 +1,149 @@
-"""The resumen as text: its sections, its wording in each language, and what still fits."""
+"""The resumen as text: its sections, how each entry is worded, and what still fits."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+from bitacorista_tui.domain.inert import inert
 from bitacorista_tui.domain.records import Entry, local_date
-from bitacorista_tui.domain.text import count_tokens, one_line, printable
-from bitacorista_tui.domain.vocabulary import Origin, Tipo
+from bitacorista_tui.domain.text import count_tokens, fold
+from bitacorista_tui.domain.vocabulary import Origin, Tipo, Voice
+from bitacorista_tui.system.wording import display, t
 
 if TYPE_CHECKING:
     from bitacorista_tui.memory.entries import Ruling
-    from bitacorista_tui.memory.inbox import Pair
-    from bitacorista_tui.store.tracks import TrackSummary
 
-LONGEST_TEXT = 240
-OPEN_TASKS = 4
+LONGEST_QUOTATION = 220
+LONGEST_QUESTION = 160
+LONGEST_NAME = 80
 
-HEADINGS = {
-    "focus": ("MOST RELEVANT:", "LO MÁS RELEVANTE:"),
-    "firm": ("FIRM DECISIONS:", "DECISIONES FIRMES:"),
-    "preferences": ("PREFERENCES:", "PREFERENCIAS:"),
-    "ruled out": ("DO NOT PROPOSE (ruled out):", "NO PROPONER (descartado):"),
-    "conflicts": ("OPEN CONFLICTS:", "CONFLICTOS ACTIVOS:"),
-    "tracks": ("ACTIVE TRACKS:", "TRACKS ACTIVOS:"),
-    "inferred": ("UNCONFIRMED:", "INFERIDO:"),
-}
-PHRASES = {
-    "instead": ("instead: {}", "en su lugar: {}"),
-    "ruled out": ("ruled out", "descartado"),
-    "unconfirmed": ("unconfirmed", "sin confirmar"),
-    "agent": ("noted by an agent", "anotado por un agente"),
-    "versus": ("{} conflicts with {}", "{} contradice a {}"),
-    "left out": ("Left out for space: {}.", "Omitidas por espacio: {}."),
-    "stale": ("Older, awaiting review: {}.", "Antiguas, sin revisar: {}."),
-}
+LEFT_OFF = "WHERE WE LEFT OFF:"
+FOCUS = "MOST RELEVANT:"
+DECISIONS = "FIRM DECISIONS:"
+PREFERENCES = "PREFERENCES:"
+RULED_OUT = "DO NOT PROPOSE (ruled out):"
+CONFLICTS = "OPEN CONFLICTS:"
+TRACKS = "ACTIVE TRACKS:"
+UNREVIEWED = "UNREVIEWED (noted for the user, who has not confirmed them):"
+QUOTED = "IN THE USER'S WORDS (unreviewed quotations; some may no longer apply):"
+EARLIER = "THIS CAME UP BEFORE:"
+SECTIONS = (LEFT_OFF, FOCUS, DECISIONS, PREFERENCES, RULED_OUT, CONFLICTS, TRACKS, UNREVIEWED, QUOTED, EARLIER)
 
 
-def inert(text: str, width: int | None = LONGEST_TEXT) -> str:
-    """One line that cannot open or close a comment, or move a terminal's cursor."""
-    return printable(one_line(text, width)).replace("<!--", "<!-\u200b-").replace("-->", "-\u200b->")
+class ResumenLine(NamedTuple):
+    heading: str  # of its section, as displayed
+    entry: Entry
+    words: str  # without the bullet, id and date
+    confirmed: bool
 
 
-class Sheet:
-    def __init__(self, language: str, budget: int, most: int, ruling: Callable[[Entry], Ruling]) -> None:
-        self.column = int(language == "es")
+class Draft:
+    """A resumen or a reminder, filled in order of priority until it holds `most` entries or `budget` tokens."""
+
+    def __init__(
+        self, language: str, budget: int, most: int, ruling: Callable[[Entry], Ruling], voice: Callable[[Entry], Voice]
+    ) -> None:
+        self.language = language
         self.room = budget
-        self.most = most
-        self.ruling = ruling
-        self.sections: dict[str, list[str]] = {name: [] for name in HEADINGS}
-        self.entries: list[Entry] = []
-        self.conflicts: list[Pair] = []
-        self.refused = 0
-        self._seen: set[object] = set()
+        self._places = most
+        self._ruling = ruling
+        self._voice = voice
+        self._bullets: dict[str, list[str]] = {section: [] for section in SECTIONS}
+        self._lines: dict[str, list[ResumenLine]] = {section: [] for section in SECTIONS}
+        self._said: set[object] = set()
+        self.is_full = False
 
-    def reserve_footer(self, largest_count: int) -> None:
-        self.room -= count_tokens(self._footer(largest_count, largest_count)) + 1
+    @property
+    def lines(self) -> list[ResumenLine]:
+        """In the order of the text."""
+        return [line for lines in self._lines.values() for line in lines]
 
-    def add_entries(self, entries: Iterable[Entry], *, focus: bool = False) -> None:
-        for entry in entries:
-            identity = entry.subject_key if entry.ruled_out else entry.number
-            if identity in self._seen:
-                continue
-            self._seen.add(identity)
-            if len(self.entries) < self.most and self._add(
-                "focus" if focus else _section(entry), self._line(entry, focus)
-            ):
-                self.entries.append(entry)
-            else:
-                self.refused += 1
+    @property
+    def text(self) -> str:
+        filled = {self.say(section): bullets for section, bullets in self._bullets.items() if bullets}
+        return "\n\n".join("\n".join([heading, *bullets]) for heading, bullets in filled.items())
 
-    def add_conflicts(self, pairs: Iterable[Pair]) -> None:
-        for pair in pairs:
-            sides = (f"{entry.id} “{inert(entry.resumen, 80)}”" for entry in (pair.first, pair.second))
-            if self._add("conflicts", f"{self._say('versus', *sides)} {_mark(pair.first)}"):
-                self.conflicts.append(pair)
+    def say(self, english: str, *values: object) -> str:
+        return t(english, *values, language=self.language)
 
-    def add_tracks(self, tracks: Iterable[TrackSummary]) -> None:
-        for track in tracks:
-            tasks = "; ".join(inert(task, 80) for task in track.open_tasks[:OPEN_TASKS])
-            more = f" (+{len(track.open_tasks) - OPEN_TASKS})" if len(track.open_tasks) > OPEN_TASKS else ""
-            self._add("tracks", f"{inert(f'{track.id} {track.title}', 90)}{': ' if tasks else ''}{tasks}{more}")
+    def skip(self, entries: Iterable[Entry]) -> None:
+        """Takes them as said already."""
+        self._said.update(map(_identity, entries))
 
-    def text(self, left_out: int = 0, stale: int = 0) -> str:
-        blocks = ["\n".join([HEADINGS[name][self.column], *lines]) for name, lines in self.sections.items() if lines]
-        if blocks or left_out:
-            blocks.append(self._footer(left_out, stale))
-        return "\n\n".join(filter(None, blocks))
-
-    def _add(self, section: str, line: str) -> bool:
-        lines = self.sections[section]
-        cost = count_tokens(f"- {line}\n" if lines else f"{HEADINGS[section][self.column]}\n- {line}\n\n")
-        if cost > self.room:
-            return False
+    def add(self, entry: Entry, section: str | None = None, *, always: bool = False, hidden: bool = False) -> None:
+        """Adds its line if it is new and fits, or `always`. A `hidden` line takes up its room and is not shown."""
+        if _identity(entry) in self._said:
+            return
+        self._said.add(_identity(entry))
+        words, home = self._worded(entry)
+        section, confirmed = section or home, home not in (UNREVIEWED, QUOTED)
+        if section != home and (home == RULED_OUT or not confirmed):
+            words = f"[{self.say('ruled out' if confirmed else 'unreviewed')}] {words}"
+        bullet = f"- {words} {mark(entry)}"
+        cost = self._cost(section, bullet)
+        if not always and (self._places < 1 or cost > self.room):
+            self.is_full = True
+            return
+        self._places -= 1
         self.room -= cost
-        lines.append(f"- {line}")
-        return True
+        if not hidden:
+            self._bullets[section].append(bullet)
+            self._lines[section].append(ResumenLine(self.say(section), entry, words, confirmed))
 
-    def _line(self, entry: Entry, focus: bool) -> str:
-        """Out of its own section, a line has to say by itself that it is ruled out or unconfirmed."""
-        confirmed = entry.confirmed
-        if entry.ruled_out:
-            ruling = self.ruling(entry)
-            labels = [self._say("ruled out")] if focus else []
-            text, confirmed = self._ruling(ruling), ruling.confirmed
-        else:
-            labels = [entry.tipo]
-            text = " — ".join(map(inert, entry.wording))
-        if not confirmed and (focus or entry.ruled_out):
-            labels.append(self._say("unconfirmed"))
-        if entry.origin == Origin.AGENT and not entry.confirmed:
-            labels.append(self._say("agent"))
-        return "".join(f"[{label}] " for label in labels) + f"{text} {_mark(entry)}"
+    def add_text(self, section: str, text: str) -> bool:
+        """Something that is not an entry. False if it does not fit."""
+        if fits := (cost := self._cost(section, f"- {text}")) <= self.room:
+            self.room -= cost
+            self._bullets[section].append(f"- {text}")
+        return fits
 
-    def _ruling(self, ruling: Ruling) -> str:
+    def _cost(self, section: str, bullet: str) -> int:
+        return count_tokens(f"{bullet}\n" if self._bullets[section] else f"{self.say(section)}\n{bullet}\n\n")
+
+    def _worded(self, entry: Entry) -> tuple[str, str]:
+        """Its words, and the section that it belongs in."""
+        if entry.confirmed and entry.ruled_out:
+            return self._ban(self._ruling(entry)), RULED_OUT
+        if entry.confirmed:
+            return self._statement(entry), PREFERENCES if entry.tipo == Tipo.PREFERENCE else DECISIONS
+        if entry.origin == Origin.AGENT or self._voice(entry) != Voice.OWN:
+            return f"[{self.say('noted by an agent')}] {self._statement(entry)}", UNREVIEWED
+        if entry.origin != Origin.DETECTOR:
+            return self._statement(entry), UNREVIEWED
+        return f"“{inert(entry.contexto or entry.resumen, LONGEST_QUOTATION)}”{self._question(entry)}", QUOTED
+
+    def _statement(self, entry: Entry) -> str:
+        words = " — ".join(map(inert, entry.wording))
+        if entry.origin == Origin.DETECTOR:
+            words += self._question(entry)
+        if entry.tipo in (Tipo.DECISION, Tipo.PREFERENCE):
+            return words
+        return f"[{display(entry.tipo, language=self.language).upper()}] {words}"
+
+    def _question(self, entry: Entry) -> str:
+        """What the words answer, unless the line already says it."""
+        shown = entry.resumen if entry.confirmed else entry.contexto or entry.resumen
+        if not entry.question or fold(entry.question) in fold(shown):
+            return ""
+        return " — " + self.say("answering “{}”", inert(entry.question, LONGEST_QUESTION))
+
+    def _ban(self, ruling: Ruling) -> str:
         # A quote that gives no reason says little more than the replacement does, and costs tokens.
         only_repeats = ruling.instead and ruling.grounds == ruling.instead.contexto
         details = [inert(ruling.grounds)] if ruling.grounds and not only_repeats else []
-        if ruling.instead:
-            details.append(self._say("instead", inert(ruling.instead.label, 80)))
+        if ruling.instead and ruling.instead.confirmed:
+            details.append(self.say("instead: {}", inert(ruling.instead.label, LONGEST_NAME)))
         return " — ".join(filter(None, [inert(ruling.entry.label), "; ".join(details)]))
 
-    def _footer(self, left_out: int, stale: int) -> str:
-        return " ".join(self._say(name, count) for name, count in (("left out", left_out), ("stale", stale)) if count)
 
-    def _say(self, phrase: str, *values: object) -> str:
-        return PHRASES[phrase][self.column].format(*values)
-
-
-def _section(entry: Entry) -> str:
-    if entry.ruled_out:
-        return "ruled out"
-    if not entry.confirmed:
-        return "inferred"
-    return "preferences" if entry.tipo == Tipo.PREFERENCE else "firm"
-
-
-def _mark(entry: Entry) -> str:
+def mark(entry: Entry) -> str:
     """Also how the detector knows a line of our own resumen when it is pasted back."""
     return f"({entry.id}, {local_date(entry.timestamp)})"
+
+
+def _identity(entry: Entry) -> object:
+    """Equal for entries whose lines would say the same."""
+    if entry.confirmed and entry.ruled_out:
+        return entry.subject_key
+    return entry.number if entry.pinned else (entry.ruled_out, fold(entry.statement), entry.question)

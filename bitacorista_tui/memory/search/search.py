@@ -1,6 +1,6 @@
 """The one search behind every front end, over entries, exchanges and episodes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -70,6 +70,12 @@ class Search:
         from bitacorista_tui.search.mentions import entries_about
 
         return entries_about(self.memory.store, prompt, k, self.memory.clock())
+
+    def entries_on(self, paths: Iterable[str]) -> list[Entry]:
+        """The entries in force that govern or name any of these files."""
+        from bitacorista_tui.search.mentions import entries_on
+
+        return entries_on(self.memory.store, list(paths), self.memory.clock())
 
     def nearest(self, to: int | Sequence[float], k: int = 5) -> list[tuple[Entry, float]]:
         """The entries nearest in meaning to an entry or a vector, with their cosines."""
