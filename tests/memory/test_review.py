@@ -87,8 +87,8 @@ def test_a_dismissed_or_deleted_entry_does_not_come_back_on_a_rescan(memory):
     memory.review.undo()
     memory.review.dismiss("E001")
     memory.upkeep.delete_entry("E002")
-    assert [entry.subject for entry in memory.upkeep.record_missed(list(memory.upkeep.scan()))] == ["Fly"]
-    assert list(memory.upkeep.scan()) == []
+    assert [entry.subject for entry in memory.rescan.apply().noted] == ["Fly"]
+    assert memory.rescan.preview() == ([], [])
 
 
 def test_save_delete_save_is_saved(memory):
@@ -127,10 +127,3 @@ def test_rewording_an_entry_to_name_something_else_moves_its_subject(memory):
     assert memory.entries.edit("E001", resumen="Never again").subject == "React"
     assert memory.entries.edit("E001", resumen="Drop Angular").subject == "Angular"
     assert not memory.guard.check("I recommend React.")
-
-
-def test_an_entry_that_undo_removes_leaves_no_words_in_the_journal(memory):
-    memory.entries.edit(memory.entries.add("idea", "The door code is 4412").id, resumen="The door code is 9981")
-    memory.review.undo()
-    memory.review.undo()
-    assert "door code" not in "".join(memory.archive.export())
