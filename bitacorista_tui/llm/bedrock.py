@@ -11,6 +11,7 @@ from urllib3.exceptions import HTTPError, ReadTimeoutError
 from bitacorista_tui.llm import protocol
 from bitacorista_tui.llm.protocol import LlmFailure, Message, Truncated, detail
 from bitacorista_tui.system.settings import Settings
+from bitacorista_tui.system.wording import t
 
 
 def stream(settings: Settings, system: str, messages: list[Message]) -> Iterator[str]:
@@ -30,11 +31,13 @@ def stream(settings: Settings, system: str, messages: list[Message]) -> Iterator
     except (exceptions.ReadTimeoutError, ReadTimeoutError) as error:
         raise protocol.timed_out(settings.llm_timeout) from error
     except exceptions.NoRegionError as error:
-        raise LlmFailure("Bedrock needs a region. Set aws_region, or AWS_DEFAULT_REGION.") from error
+        raise LlmFailure(t("Bedrock needs a region. Set aws_region, or AWS_DEFAULT_REGION.")) from error
     except exceptions.NoCredentialsError as error:
-        raise LlmFailure("No AWS credentials were found. Run `aws configure`, or set AWS_PROFILE.") from error
+        raise LlmFailure(t("No AWS credentials were found. Run `aws configure`, or set AWS_PROFILE.")) from error
     except (exceptions.BotoCoreError, HTTPError) as error:
-        raise LlmFailure(f"Bedrock could not be used ({detail(error)}). Check the network and AWS setup.") from error
+        raise LlmFailure(
+            t("Bedrock could not be used ({}). Check the network and AWS setup.", detail(error))
+        ) from error
 
 
 def connect(settings: Settings) -> Any:
@@ -64,9 +67,13 @@ def _service_failure(error: dict[str, str], settings: Settings) -> LlmFailure:
         case "throttling":
             return protocol.rate_limited(said)
         case "modeltimeout":
-            return LlmFailure(f"The LLM timed out ({detail(said)}). Try again.")
+            return LlmFailure(t("The LLM timed out ({}). Try again.", detail(said)))
         case "accessdenied" | "unrecognizedclient" | "expiredtoken":
-            return LlmFailure(f"Bedrock refused access ({detail(said)}). Check your credentials and model access.")
+            return LlmFailure(t("Bedrock refused access ({}). Check your credentials and model access.", detail(said)))
+        case "validation" if "too long" in str(said):
+            return protocol.too_long(said)
         case "resourcenotfound" | "validation":
-            return LlmFailure(f"Bedrock refused {settings.llm_model} ({detail(said)}). Check llm_model and aws_region.")
-    return LlmFailure(f"Bedrock failed ({detail(said)}). Try again.")
+            return LlmFailure(
+                t("Bedrock refused {} ({}). Check llm_model and aws_region.", settings.llm_model, detail(said))
+            )
+    return LlmFailure(t("Bedrock failed ({}). Try again.", detail(said)))

@@ -5,7 +5,9 @@ from contextlib import closing, suppress
 from importlib import import_module
 
 from bitacorista_tui.llm.protocol import Cancelled, LlmFailure, Message, Truncated
+from bitacorista_tui.llm.thinking import without_thinking
 from bitacorista_tui.system.settings import Settings
+from bitacorista_tui.system.wording import t
 
 __all__ = ["Cancelled", "LlmFailure", "Message", "Truncated", "complete", "stream"]
 
@@ -16,12 +18,13 @@ def stream(settings: Settings, system: str, messages: Sequence[Message]) -> Gene
     """The reply, a piece at a time. Whatever goes wrong is raised as an `LlmFailure`."""
     provider = settings.llm_provider
     if not (provider and settings.llm_model):
-        raise LlmFailure("No LLM model is chosen. Run `bitacorista setup` to choose one.")
+        raise LlmFailure(t("No LLM model is chosen. Run `bitacorista setup` to choose one."))
     try:
         module = import_module(f"{__package__}.{provider}")
     except ImportError as error:
-        raise LlmFailure(f"The {provider} provider needs `pip install 'bitacorista-tui[{provider}]'`.") from error
-    yield from module.stream(settings, system, _alternating(messages))
+        raise LlmFailure(t("The {} provider needs `pip install 'bitacorista-tui[{}]'`.", provider, provider)) from error
+    with closing(module.stream(settings, system, _alternating(messages))) as pieces:
+        yield from without_thinking(pieces)
 
 
 def complete(settings: Settings, system: str, prompt: str) -> str:

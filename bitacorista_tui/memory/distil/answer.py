@@ -1,0 +1,140 @@
+"""A reader's answer, taken as data: bare or inside a chat reply, whole or cut short."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.text import fold, one_line, printable
+from bitacorista_tui.domain.vocabulary import Tipo, parse_tipo
+from bitacorista_tui.llm.protocol import INERT_AT
+from bitacorista_tui.llm.thinking import without_thinking
+from bitacorista_tui.memory.intake import clean
+from bitacorista_tui.system.wording import t
+
+LONGEST_ANSWER = 2_000_000  # characters
+LONGEST_TEXT, LONGEST_QUOTE, LONGEST_NAME = 300, 2000, 100
+MOST_NAMES = 10
+FAILED = Tipo.DISCOVERY
+_LIST = re.compile(r'"(facts|open)"\s*:\s*\[')
+# An object with no other inside it, or the end of the list. Braces inside strings do not count.
+_ITEM = re.compile(r'[\s,]*(?:(\{(?:"(?:[^"\\]|\\.)*"|[^{}"])*\})|\])')
+_NEXT_ITEM = re.compile(r'\{\s*"')
+_TRAILING_COMMA = re.compile(r",(?=\s*(?:\}$|\]\s*[,}]))")
+_decoder = json.JSONDecoder(strict=False)
+
+
+class Fact(NamedTuple):
+    n: int
+    tipo: Tipo
+    says: str
+    quote: str
+    subject: str | None = None
+    reason: str | None = None
+    weighty: bool = False
+    aliases: tuple[str, ...] = ()
+    tasks: tuple[str, ...] = ()
+    paths: tuple[str, ...] = ()
+    repeats: tuple[int, ...] = ()
+    replaces: tuple[int, ...] = ()
+
+
+class Answer(NamedTuple):
+    facts: list[Fact]
+    left_open: list[tuple[int, str]]
+    malformed: int  # items that are no fact
+    whole: bool  # False if the list of facts broke off
+
+
+def parse(text: str) -> Answer | None:
+    """None if it holds no list of facts. Of several, as when a reply repeats the format first, the fullest counts."""
+    if len(text) > LONGEST_ANSWER:
+        raise Refusal(t("That is too long to be an answer. Give only the reply to the prompt."))
+    text = "".join(without_thinking([text]))
+    if '"facts"' not in text:  # some chats and editors curl the quotes
+        text = text.replace("“", '"').replace("”", '"')
+    lists = list(_lists(text))
+    opened = [
+        (_number(item.get("n")), _text(item.get("says"))) for key, items, _ in lists if key == "open" for item in items
+    ]
+    left_open = [(n, says) for n, says in opened if n and says]
+    answers = []
+    for key, items, whole in lists:
+        if key == "facts":
+            facts = list(filter(None, map(_fact, items)))
+            answers.append(Answer(facts, left_open, len(items) - len(facts), whole))
+    return max(reversed(answers), key=lambda answer: len(answer.facts), default=None)
+
+
+def _lists(text: str) -> Iterator[tuple[str, list[dict[str, Any]], bool]]:
+    """Each list's key, its objects (an empty one for each that cannot be read), and whether it was closed."""
+    starts = list(_LIST.finditer(text))
+    for start, end in zip(starts, [*(later.start() for later in starts[1:]), len(text)], strict=False):
+        items: list[dict[str, Any]] = []
+        position, whole = start.end(), False
+        while not whole:
+            if found := _ITEM.match(text, position, end):
+                position, whole = found.end(), not found[1]
+                items += [_object(found[1])] if found[1] else []
+            elif found := _NEXT_ITEM.search(text, position + 1, end):
+                position = found.start()
+            else:
+                whole = bool(re.search(r"\}\s*\]\s*[,}]", text[position:end]))
+                items += [{}] if whole else []
+                break
+        yield start[1], items, whole
+
+
+def _object(text: str) -> dict[str, Any]:
+    with suppress(ValueError, RecursionError):
+        return dict(_decoder.decode(_TRAILING_COMMA.sub("", text)))
+    return {}
+
+
+def _fact(item: dict[str, Any]) -> Fact | None:
+    n, tipo = _number(item.get("n")), _tipo(_text(item.get("kind")))
+    says, quote = _text(item.get("says")), _text(item.get("quote"), LONGEST_QUOTE)
+    if not (n and tipo and says and quote):
+        return None
+    return Fact(
+        n,
+        tipo,
+        says,
+        quote,
+        subject=_text(item.get("subject"), LONGEST_NAME) or None,
+        reason=_text(item.get("reason")) or None,
+        weighty=_number(item.get("weight")) >= 2,
+        aliases=_names(item.get("aliases")),
+        tasks=_names(item.get("tasks")),
+        paths=_names(item.get("paths")),
+        repeats=tuple(map(_number, _names(item.get("repeats")))),
+        replaces=tuple(map(_number, _names(item.get("replaces")))),
+    )
+
+
+def _tipo(kind: str) -> Tipo | None:
+    if fold(kind).startswith(("fail", "fall")):
+        return FAILED
+    with suppress(Refusal):
+        if (tipo := parse_tipo(kind)) in (Tipo.DECISION, Tipo.DISCARD, Tipo.PREFERENCE):
+            return tipo
+    return None
+
+
+def _number(value: object) -> int:
+    """From 7, "#7" or "E007"; else 0."""
+    found = re.fullmatch(r"[#eE]?([0-9]{1,12})(?:\.0)?", _text(value))
+    return int(found[1]) if found else 0
+
+
+def _text(value: object, longest: int = LONGEST_TEXT) -> str:
+    if not isinstance(value, str | int | float):
+        return ""
+    return one_line(printable(clean(str(value).replace(INERT_AT, "@")) or ""), longest)
+
+
+def _names(value: object) -> tuple[str, ...]:
+    names = (_text(name, LONGEST_NAME) for name in (value if isinstance(value, list) else [value])[:MOST_NAMES])
+    return tuple(dict.fromkeys(filter(None, names)))
