@@ -3,11 +3,9 @@
 The public names load on first use, so that importing the package costs a hook nothing.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING
+__version__ = "0.2.0"
 
-__version__ = "0.1.0"
-
+TYPE_CHECKING = False  # importing `typing` would cost the hook that runs before each tool a quarter of its time
 if TYPE_CHECKING:
     from bitacorista_tui.db import (
         add_edge,
@@ -95,6 +93,8 @@ __all__ = [
 
 
 def __getattr__(name: str) -> object:
+    from importlib import import_module
+
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     homes = (vars(import_module(f"{__name__}.{home}")) for home in _HOMES)

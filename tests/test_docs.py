@@ -2,14 +2,13 @@
 
 import os
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 from bitacorista_tui.cli.index import GROUPS
 from bitacorista_tui.system.settings import Settings
+from tests.examples import blocks, run_python_examples, run_shell_examples
 
 ROOT = Path(__file__).parent.parent
 PAGES = {
@@ -18,31 +17,15 @@ PAGES = {
 }
 
 
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", PAGES[page], re.MULTILINE | re.DOTALL)
-
-
 @pytest.mark.skipif(os.name == "nt", reason="the examples are written for a POSIX shell")
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "console")])
-def test_shell_examples(page, monkeypatch):
-    monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
-    monkeypatch.setenv("LANG", "en_US.UTF-8")
-    for block in blocks(page, "console"):
-        for command, shown in re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
-            done = subprocess.run(["bash", "-c", command], input="", capture_output=True, encoding="utf-8")
-            assert done.returncode == (1 if "# exits 1" in command else 0), f"{command}\n{done.stderr}"
-            printed = without_dates(done.stdout + done.stderr)
-            for fragment in re.split(r"\n|…|\.\.\.", without_dates(shown)):
-                assert fragment.strip() in printed, command
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(PAGES[page], "console")])
+def test_shell_examples(page):
+    assert [(command, unseen) for command, unseen in run_shell_examples(PAGES[page], "en_US.UTF-8") if unseen] == []
 
 
-def without_dates(text):
-    return re.sub(r"\d{4}-\d\d-\d\d(T[\d:.]+Z)?", "DATE", text)
-
-
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")])
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(PAGES[page], "python")])
 def test_python_examples(page):
-    done = subprocess.run([sys.executable, "-c", "\n".join(blocks(page, "python"))], capture_output=True, text=True)
+    done = run_python_examples(PAGES[page])
     assert done.returncode == 0, done.stderr
 
 

@@ -28,6 +28,7 @@ class Settings(NamedTuple):
     confirmed_only: bool = False  # whether assistants are sent nothing but what is confirmed
     fact_budget: int = 500  # live entries, past which overlaps are consolidated
     reconsider: bool = False  # whether a hook sends the assistant back after drift
+    agent_namespaces: str = ""  # those that MCP calls may name, parted by commas; "*" is all
     event_command: str = ""  # run for each detected entry, in every memory
     event_commands: dict[str, str] = {}  # noqa: RUF012  memory path -> command, in place of the above
     llm_provider: str = ""
