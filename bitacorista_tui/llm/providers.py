@@ -1,7 +1,7 @@
 """The optional LLM. Nothing here is reached, and nothing leaves the machine, unless the settings name a provider."""
 
 from collections.abc import Generator, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from importlib import import_module
 
 from bitacorista_tui.llm.protocol import Cancelled, LlmFailure, Message, Truncated
@@ -9,9 +9,7 @@ from bitacorista_tui.llm.thinking import without_thinking
 from bitacorista_tui.system.settings import Settings
 from bitacorista_tui.system.wording import t
 
-__all__ = ["Cancelled", "LlmFailure", "Message", "Truncated", "complete", "stream"]
-
-LONGEST_COMPLETION = 3000  # characters
+__all__ = ["Cancelled", "LlmFailure", "Message", "Truncated", "stream"]
 
 
 def stream(settings: Settings, system: str, messages: Sequence[Message]) -> Generator[str, None, None]:
@@ -25,17 +23,6 @@ def stream(settings: Settings, system: str, messages: Sequence[Message]) -> Gene
         raise LlmFailure(t("The {} provider needs `pip install 'bitacorista-tui[{}]'`.", provider, provider)) from error
     with closing(module.stream(settings, system, _alternating(messages))) as pieces:
         yield from without_thinking(pieces)
-
-
-def complete(settings: Settings, system: str, prompt: str) -> str:
-    """A short reply, whole; or nothing if it broke off or rambled, as small models can for minutes."""
-    text = ""
-    with suppress(Truncated), closing(stream(settings, system, [Message("user", prompt)])) as pieces:
-        for piece in pieces:
-            if len(text := text + piece) > LONGEST_COMPLETION:
-                return ""
-        return text
-    return ""
 
 
 def _alternating(messages: Sequence[Message]) -> list[Message]:

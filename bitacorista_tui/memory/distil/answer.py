@@ -7,7 +7,8 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from bitacorista_tui.domain.errors import Refusal
-from bitacorista_tui.domain.text import fold, one_line, printable
+from bitacorista_tui.domain.inert import inert
+from bitacorista_tui.domain.text import fold
 from bitacorista_tui.domain.vocabulary import Tipo, parse_tipo
 from bitacorista_tui.llm.protocol import INERT_AT
 from bitacorista_tui.llm.thinking import without_thinking
@@ -132,7 +133,7 @@ def _number(value: object) -> int:
 def _text(value: object, longest: int = LONGEST_TEXT) -> str:
     if not isinstance(value, str | int | float):
         return ""
-    return one_line(printable(clean(str(value).replace(INERT_AT, "@")) or ""), longest)
+    return inert(clean(str(value).replace(INERT_AT, "@")) or "", longest)
 
 
 def _names(value: object) -> tuple[str, ...]:

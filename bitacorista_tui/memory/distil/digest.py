@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.inert import defused
 from bitacorista_tui.domain.records import Exchange
-from bitacorista_tui.domain.text import CHARACTERS_PER_TOKEN, count_tokens, one_line, printable
+from bitacorista_tui.domain.text import CHARACTERS_PER_TOKEN, count_tokens, one_line
 from bitacorista_tui.domain.vocabulary import OUR_MARK
 from bitacorista_tui.language.terms import FILLER, split
 from bitacorista_tui.memory.distil.said import answered, own_sentences
@@ -68,11 +69,11 @@ def next_batch(memory: Memory, waiting: list[int], window: int) -> Batch:
     head = [INSTRUCTIONS, *_known(memory, messages, int(budget * KNOWN_SHARE)), "Messages:"]
 
     def prompt(longest: int) -> str:
-        return printable("\n".join([*head, *_lines(messages, longest)]))
+        return defused("\n".join([*head, *_lines(messages, longest)]))
 
     longest = bisect_right(range(LONGEST_MESSAGE), budget, lo=2, key=lambda length: count_tokens(prompt(length))) - 1
     sample = (one_line(message.line(longest), SAMPLE_WIDTH) for message in messages[:SAMPLE_LINES])
-    return Batch(waiting[:start], prompt(longest), printable("\n".join(sample)))
+    return Batch(waiting[:start], prompt(longest), defused("\n".join(sample)))
 
 
 def _messages(memory: Memory, numbers: list[int]) -> list[_Message]:

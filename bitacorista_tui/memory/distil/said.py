@@ -1,17 +1,14 @@
 """What the person said in an exchange, and what they were answering."""
 
-import re
-
-from bitacorista_tui.domain.text import one_line
-from bitacorista_tui.language.masking import PASTE, mask
-
-_SENTENCE = re.compile(r"(?:\d+[.)] )?\S.*?(?:[.?!](?=\s)|$)", re.MULTILINE)
+from bitacorista_tui.domain.inert import inert
+from bitacorista_tui.language.document import Document
 
 
 def own_sentences(text: str) -> list[str]:
-    masked = mask(text)
-    own = "".join("\n" if hidden == PASTE else char for char, hidden in zip(text, masked, strict=True))
-    return [one_line(sentence) for sentence in _SENTENCE.findall(own) if any(map(str.isalnum, sentence))]
+    """Their own prose, each sentence with its list number."""
+    document = Document(text, typed=True)
+    said = (f"{s.label}) {document.of(s)}" if s.label else document.of(s) for s in document.sentences)
+    return [inert(sentence, None) for sentence in said if any(map(str.isalnum, sentence))]
 
 
 def answered(message: str, reply: str) -> str:
