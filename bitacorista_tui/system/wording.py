@@ -46,6 +46,10 @@ def speak(language: str) -> None:
     _language = language
 
 
+def spoken() -> str:
+    return _language
+
+
 def t(english: str, *values: object, language: str | None = None) -> str:
     """The phrase in `language`, or else in that of the process, with each {} filled in."""
     phrase = spanish().get(english, english) if (language or _language) == "es" else english

@@ -41,8 +41,6 @@ def prune(cli: Invocation) -> None:
 def consolidate(cli: Invocation) -> None:
     """Merge facts that say the same, after a preview. Their sources are kept, and `undo` takes it all back."""
     overlaps = cli.memory.facts.overlaps()
-    if notice := cli.memory.facts.notice:
-        cli.notice(notice)
     if cli.args.dry_run or not overlaps:
         cli.emit([overlap.as_json() for overlap in overlaps], _preview(overlaps), t("No facts overlap."))
         return
@@ -68,7 +66,7 @@ def episodes(cli: Invocation) -> None:
         found = [episodes.get(args.number)]
     else:
         since = parse_moment(args.since, cli.memory.clock()) if args.since else None
-        episodes.crystallise(most=args.limit)
+        episodes.catch_up(most=args.limit)
         found = episodes.latest(args.limit, since)
     empty = (
         t("Nothing has been said yet.")
@@ -76,8 +74,6 @@ def episodes(cli: Invocation) -> None:
         else t("No episodes. --checkpoint closes the current session.")
     )
     cli.emit([episode.as_json() for episode in found], (line for e in found for line in e.lines()), empty)
-    if episodes.notice:
-        cli.notice(episodes.notice)
 
 
 @command(
@@ -108,4 +104,4 @@ def namespace(cli: Invocation) -> None:
 def _preview(overlaps: list[Overlap]) -> Iterator[str]:
     for overlap in overlaps:
         yield from map(entry_line, overlap.entries)
-        yield f"  → {one_line(overlap.text)}" + (f" ({t('worded by an LLM')})" if overlap.by_llm else "")
+        yield f"  → {one_line(overlap.text)}"
