@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.errors import NotFound
-from bitacorista_tui.domain.records import SESSION_GAP, Session, Turn
+from bitacorista_tui.domain.records import SESSION_GAP, Exchange, Session, Turn
 from bitacorista_tui.domain.text import fold, one_line
 from bitacorista_tui.memory.intake import clean
+from bitacorista_tui.system.wording import t
 
 if TYPE_CHECKING:
     from bitacorista_tui.memory.facade import Memory
@@ -40,7 +41,30 @@ class Sessions:
             if is_recent or not self.memory.log.before(limit=1, session=latest.id):
                 return latest
         inherited = latest.name if latest and latest.name != latest.code else None
-        return self.sessions.add(_name(turn.title) or inherited, turn.conversation, turn.client, timestamp)
+        name = inherited if turn.conversation else _name(turn.title) or inherited
+        return self.sessions.add(name, turn.conversation, turn.client, timestamp)
+
+    def entitle(self, conversation: str, title: str | None) -> None:
+        """Gives a conversation's sessions its client's title. Call it inside a transaction."""
+        if name := _name(title):
+            self.sessions.entitle(conversation, name)
+
+    def title(self, session: Session) -> str:
+        """Its name or, if it has none, how it begins."""
+        if session.name != session.code:
+            return session.name
+        prompts = (exchange.user for exchange in self.memory.log.after(0, 3, session.id))
+        return one_line(next(filter(None, prompts), session.code)[: 10 * LONGEST_NAME], LONGEST_NAME)
+
+    def forget_title(self, exchange: Exchange) -> None:
+        """Clears a title that may have been made from an exchange: the opening one, or one that holds its words."""
+        session = self.get(exchange.session)
+        if not session.conversation:
+            return
+        is_opening = self.memory.log.after(0, 1, self.sessions.named(session.conversation)[0].id) == [exchange]
+        words, said = fold(session.name).rstrip("…").split(), fold(f"{exchange.user} {exchange.assistant}")
+        if is_opening or 2 * sum(word in said for word in words) > len(words):
+            self.sessions.untitle(session.conversation)
 
     def touch(self, id: int) -> None:
         with self.memory.store.write():
@@ -59,7 +83,7 @@ class Sessions:
 
     def get(self, id: int) -> Session:
         if (session := self.sessions.get(id)) is None:
-            raise NotFound(f"There is no session {id}. `bitacorista sesiones` lists them.")
+            raise NotFound(t("There is no session {}. `bitacorista sessions` lists them.", id))
         return session
 
     def named(self, name: str) -> Session:
@@ -68,7 +92,7 @@ class Sessions:
             return found[-1]
         if name.isascii() and name.isdigit() and len(name) < 18:
             return self.get(int(name))
-        raise NotFound(f"There is no session {name!r}. `bitacorista sesiones` lists them.")
+        raise NotFound(t("There is no session {}. `bitacorista sessions` lists them.", repr(name)))
 
     def newest(self, limit: int | None = None) -> list[Session]:
         """Oldest first."""

@@ -11,13 +11,12 @@ from contextlib import suppress
 from functools import cache
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.sources import aider, json_stream, specstory
 from bitacorista_tui.sources.claude_code import ClaudeCode
 from bitacorista_tui.sources.codex import Codex
-from bitacorista_tui.sources.files import sources_in
+from bitacorista_tui.sources.files import Found, sources_in
 from bitacorista_tui.sources.gemini import Gemini
 from bitacorista_tui.sources.messages import child, string, text_blocks
 
@@ -35,13 +34,6 @@ def codex_home() -> Path:
 
 def gemini_home() -> Path:
     return Path(os.environ.get("GEMINI_CLI_HOME") or "~").expanduser() / ".gemini"
-
-
-class Found(NamedTuple):
-    path: Path
-    client: str
-    size: int
-    modified: float
 
 
 class Finder:

@@ -5,13 +5,15 @@ from __future__ import annotations
 import io
 import os
 import re
+import stat
 import sys
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, NamedTuple, cast
 
 from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.sources.messages import digest
 
 MAX_EXPANSION = 500  # chats compress about 10 to 1
 MAX_PIPED = 256 << 20
@@ -30,6 +32,51 @@ class Source(NamedTuple):
     named: bool = True  # the person chose this very file, rather than a folder or zip that holds it
     path: Path | None = None  # if it is a whole file on disk
     compressed: bool = False
+    chats: list[str] | None = None  # of a database, the ids of those to read; None is all
+
+
+class Found(NamedTuple):
+    """A transcript on disk."""
+
+    path: Path
+    client: str
+    size: int
+    modified: float
+    chats: dict[str, str] | None = None  # of a database, the project's, each with its version
+
+    @classmethod
+    def at(cls, path: Path, client: str = "") -> Found | None:
+        try:
+            status = path.stat()
+        except (OSError, ValueError):
+            return None
+        return cls(path, client, status.st_size, status.st_mtime) if stat.S_ISREG(status.st_mode) else None
+
+    def version(self) -> str:
+        return version_of(self.path) if self.chats is None else digest(str(self.chats))
+
+
+def version_of(path: os.PathLike[str]) -> str:
+    """Changes whenever the file or folder does. Empty if there is none."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return ""
+    return f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}"
+
+
+def project_path(path: str, folder: str) -> str:
+    """With forward slashes, and from the top of the folder's checkout if it lies inside."""
+    path, top = path.replace("\\", "/"), _top(folder)
+    return path[len(top) :] if path.startswith(top) else path
+
+
+@lru_cache(64)
+def _top(folder: str) -> str:
+    """As the client spelled it, which may be through a link, or on another system."""
+    tops = (parent for parent in (Path(folder), *Path(folder).parents) if os.path.exists(parent / ".git"))
+    top = next(tops, folder) if os.path.isabs(folder) else folder
+    return str(top).replace("\\", "/").rstrip("/") + "/"
 
 
 def from_stream(stream: IO[bytes], name: str) -> Source:

@@ -88,6 +88,10 @@ class Pairing:
         return seconds
 
 
+def is_keyed_by_text(turn: Turn) -> bool:
+    return bool(turn.key and turn.key.startswith((NAMELESS, "notes:", "pairs:", "openai:", "specstory:", "aider:")))
+
+
 def _storable(id: str) -> str:
     """JSON can spell half a character, which UTF-8 cannot."""
     return id if id.isascii() else id.encode("utf-8", "backslashreplace").decode()

@@ -27,6 +27,25 @@ class Sessions:
         sql = "UPDATE sessions SET last_active = max(last_active, ?2), started = min(started, ?2), crystallised = 0"
         self.store.run(sql + " WHERE id = ?1", (id, timestamp))
 
+    def refit(self, id: int) -> None:
+        """Makes it span its exchanges again, after the time of one was mended."""
+        span = "SELECT ifnull(min(timestamp), started), ifnull(max(timestamp), started) FROM exchanges"
+        sql = f"UPDATE sessions SET (started, last_active) = ({span} WHERE session = ?1), crystallised = 0"
+        self.store.run(sql + " WHERE id = ?1", (id,))
+
+    def entitle(self, conversation: str, title: str) -> None:
+        """Names all its sessions, unless an earlier title was deleted."""
+        self.store.run(
+            "UPDATE sessions SET name = ?2 WHERE conversation = ?1 AND name != ?2"
+            " AND NOT EXISTS (SELECT 1 FROM cut_conversations WHERE conversation = ?1 AND untitled)",
+            (conversation, title),
+        )
+
+    def untitle(self, conversation: str) -> None:
+        self.store.run("UPDATE sessions SET name = code, crystallised = 0 WHERE conversation = ?", (conversation,))
+        sql = "INSERT INTO cut_conversations VALUES (?, 0, 1) ON CONFLICT DO UPDATE SET untitled = 1"
+        self.store.run(sql, (conversation,))
+
     def close(self, id: int) -> None:
         self.store.run("UPDATE sessions SET closed = 1 WHERE id = ?", (id,))
 

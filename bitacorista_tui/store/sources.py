@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import json
 import os
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -50,5 +52,10 @@ class Sources:
             ORDER BY n"""
         return self.store.column(sql, sighting[:2])
 
-    def add_sighting(self, sighting: Sighting, stored_as: str | None) -> None:
+    def first_seen(self, words: Iterable[str], witness: str) -> dict[str, str]:
+        """For each of these digests that this witness has seen, the key that it was seen under."""
+        sql = "SELECT words, key FROM sightings WHERE words IN (SELECT value FROM json_each(?)) AND witness = ?"
+        return dict(self.store.rows(sql, (json.dumps(list(words)), witness)))
+
+    def add_sighting(self, sighting: Sighting, stored_as: str | None = None) -> None:
         self.store.run("INSERT INTO sightings VALUES (?, ?, ?, ?)", (*sighting, stored_as))

@@ -9,8 +9,9 @@ from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.vocabulary import Estado
 from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.ingest import files as ingesting
-from bitacorista_tui.memory.ingest import foresight
+from bitacorista_tui.memory.ingest import parcels
 from bitacorista_tui.memory.ingest.capture import Found
+from bitacorista_tui.system import worker
 from tests.capture.transcripts import SAMPLES, claude, claude_chat, codex, codex_turn, gemini, jsonl, stored, write
 
 if sys.version_info >= (3, 14):
@@ -119,11 +120,11 @@ def test_detecting_ahead_changes_nothing(memory, project, monkeypatch, helpers):
     ]
     for name in "ab":
         write(project / "logs" / f"{name}.jsonl", claude_chat(*(f"{text} {name}" for text in said * 3), session=name))
-    monkeypatch.setattr(ingesting, "BATCH_TURNS", 4)
+    monkeypatch.setattr(parcels, "MOST_TURNS", 4)
     ingest(memory, project / "logs")
     monkeypatch.setattr(ingesting, "LONG_RUN", 0)
     if helpers == "die":
-        monkeypatch.setattr(foresight, "_START", "")
+        monkeypatch.setattr(worker, "_START", "")
     with Memory(project / "ahead.db") as ahead:
         numbers = ingest(ahead, project / "logs").entries
         assert stored(ahead) == stored(memory)
@@ -197,7 +198,7 @@ def test_the_command_reads_what_it_can_and_names_the_rest(run, project):
 
 
 def test_a_message_over_the_limit_costs_only_itself(memory, monkeypatch):
-    monkeypatch.setattr("bitacorista_tui.memory.ingest.files.LONGEST_MESSAGE", 10)
+    monkeypatch.setattr("bitacorista_tui.memory.ingest.parcels.LONGEST_MESSAGE", 10)
     report = memory.capture.ingest_text(
         jsonl({"user": "far too long a prompt"}, {"user": "short", "assistant": "far too long"})
     )

@@ -11,7 +11,8 @@ from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.records import iso, local_date
 from bitacorista_tui.domain.text import one_line
 from bitacorista_tui.memory.ingest.capture import Found, Report
-from bitacorista_tui.memory.ingest.log import Outcome
+from bitacorista_tui.memory.ingest.report import Outcome
+from bitacorista_tui.system.wording import counted, t
 
 MOST_NOTICES = 10
 
@@ -21,20 +22,26 @@ MOST_NOTICES = 10
     flag("--discover", help="list this project's transcripts on this machine, and take them in"),
     flag("--list", help="with --discover, only list them"),
     flag("--yes", "-y", help="with --discover, do not ask first"),
+    flag("--trust", help="take transcripts that git tracks as your own words: those named, or all that were read"),
+    flag("--retry", help="judge again the exchanges that could not be judged"),
 )
 def ingest(cli: Invocation) -> int:
-    """Reads Claude Code, Codex and Gemini CLI logs, ChatGPT and Claude.ai exports, SpecStory and Aider histories,
-    OpenAI-style messages, JSON lines of user and assistant pairs, text with speaker labels, notes (.txt, .md, or
-    JSON lines with a text field) and Bitacorista's own exports. Reading again adds only what is new."""
+    """Reads the histories of Claude Code, Codex, Gemini CLI, Cursor, OpenCode, Copilot, Cline, Roo Code, SpecStory
+    and Aider, ChatGPT and Claude.ai exports, OpenAI-style messages, JSON lines of user and assistant pairs, text with
+    speaker labels, notes (.txt, .md, or JSON lines with a text field) and Bitacorista's own exports. Reading again adds
+    only what is new."""
     paths, capture = cli.args.paths, cli.memory.capture
-    if bool(paths) == (cli.args.discover or cli.args.list) or ("-" in paths and len(paths) > 1):
-        raise Refusal("Name files, folders or zips; or - for stdin; or pass --discover. Only one of the three.")
+    is_discovery = cli.args.discover or cli.args.list
+    if not (paths or is_discovery) and (cli.args.trust or cli.args.retry):
+        return _show(cli, capture.trust() if cli.args.trust else capture.judge_again())
+    if bool(paths) == is_discovery or ("-" in paths and len(paths) > 1):
+        raise Refusal(t("Name files, folders or zips; or - for stdin; or pass --discover. Only one of the three."))
     if not paths:
         return _discover(cli)
     if paths == ["-"]:
         return _show(cli, capture.ingest_stream(sys.stdin.buffer))
-    with cli.progress("Reading") as advance:
-        report = capture.ingest(paths, advance)
+    with cli.progress(t("Reading")) as advance:
+        report = capture.ingest(paths, advance, trusting=cli.args.trust)
     return _show(cli, report)
 
 
@@ -44,7 +51,7 @@ def watch(cli: Invocation) -> None:
     With --json it prints one line for each exchange."""
     stop = Event()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    cli.notice(f"Following the transcripts of {cli.memory.name}. Ctrl+C stops.")
+    cli.notice(t("Following the transcripts of {}. Ctrl+C stops.", cli.memory.name))
     with suppress(KeyboardInterrupt):
         for report in cli.memory.capture.follow(stop):
             _show_changes(cli, report)
@@ -53,7 +60,7 @@ def watch(cli: Invocation) -> None:
 def _discover(cli: Invocation) -> int:
     found = cli.memory.capture.discover()
     rows = [{"path": str(f.path), "client": f.client, "size": f.size, "modified": iso(f.modified)} for f in found]
-    nothing = "No transcripts of this project were found. `bitacorista ingest PATH` reads one from anywhere."
+    nothing = t("No transcripts of this project were found. `bitacorista ingest PATH` reads one from anywhere.")
     if cli.args.list:
         cli.emit(rows, map(_found_line, found), empty=nothing)
         return 0
@@ -61,28 +68,37 @@ def _discover(cli: Invocation) -> int:
         cli.emit(rows, map(_found_line, found), empty=nothing)
     # With nobody to ask, asking for discovery is consent enough.
     is_asked = found and not cli.args.yes and sys.stdin.isatty()
-    if is_asked and cli.ask("Take them in? [Y/n]").lower() not in ("", "y", "yes", "s", "si", "sí"):
-        raise Refusal("Nothing was read.")
-    with cli.progress("Reading") as advance:
-        report = cli.memory.capture.take(found, advance)
+    if is_asked and cli.ask(t("Take them in? [Y/n]")).lower() not in ("", "y", "yes", "s", "si", "sí"):
+        raise Refusal(t("Nothing was read."))
+    with cli.progress(t("Reading")) as advance:
+        report = cli.memory.capture.take(found, advance, trusting=cli.args.trust)
     return _show(cli, report, transcripts=rows)
 
 
 def _found_line(found: Found) -> str:
-    return f"{local_date(found.modified)}  {found.client:11} {max(1, found.size // 1000):>9,} kB  {found.path}"
+    return f"{local_date(found.modified)}  {found.client:12} {max(1, found.size // 1000):>9,} kB  {found.path}"
 
 
 def _show(cli: Invocation, report: Report, **more: object) -> int:
     cli.emit({**report.as_json(), **more}, [str(report)])
     for notice in [*(report.warnings + report.passed_over)[:MOST_NOTICES], *report.refused]:
         cli.notice(notice)
+    _notice_untrusted(cli, report)
     return 1 if report.refused else 0
+
+
+def _notice_untrusted(cli: Invocation, report: Report) -> None:
+    if report.untrusted:
+        why = t(
+            "Searchable only, since git tracks their files: {}.", counted(report.untrusted, "exchange", "exchanges")
+        )
+        cli.notice(f"{why} {t('If they are your own words, run `bitacorista ingest --trust`.')}")
 
 
 def _show_changes(cli: Invocation, report: Report) -> None:
     if report.added + report.updated > len(report.latest):
-        cli.notice(f"{report} The latest follow.")
-    for outcome, exchange, numbers, alerts in report.latest:
+        cli.notice(t("{} The latest follow.", report))
+    for outcome, exchange, numbers, alerts, _ in report.latest:
         assert exchange
         entries = cli.memory.entries.many(numbers)
         said = exchange.user if outcome == Outcome.ADDED and exchange.user else f"↳ {exchange.assistant or ''}"
@@ -94,4 +110,5 @@ def _show_changes(cli: Invocation, report: Report) -> None:
         cli.emit(row, [f"{exchange.n} {one_line(said, 100)}", *(f"    {note}" for note in notes)])
     for refusal in report.refused:
         cli.notice(refusal)
+    _notice_untrusted(cli, report)
     sys.stdout.flush()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
@@ -14,20 +15,26 @@ from bitacorista_tui.domain.records import Exchange
 from bitacorista_tui.domain.text import well_formed
 from bitacorista_tui.memory import locate
 from bitacorista_tui.memory.ingest import heard
-from bitacorista_tui.memory.ingest.files import Ingest, Progress, Stop, version_of
+from bitacorista_tui.memory.ingest.files import Ingest, Progress
 from bitacorista_tui.memory.ingest.follow import PAUSE, Follower
-from bitacorista_tui.memory.ingest.report import Report
-from bitacorista_tui.sources.discovery import Finder, Found
-from bitacorista_tui.sources.files import files_in, from_stream
+from bitacorista_tui.memory.ingest.judging import Failure, failures, judge_waiting
+from bitacorista_tui.memory.ingest.parcels import Errand
+from bitacorista_tui.memory.ingest.report import Outcome, Report
+from bitacorista_tui.memory.ingest.spool import Spool
+from bitacorista_tui.sources import provenance
+from bitacorista_tui.sources.discovery import Finder
+from bitacorista_tui.sources.files import Found, files_in, from_stream
 from bitacorista_tui.sources.reading import Reading
 from bitacorista_tui.system import folders
+from bitacorista_tui.system.wording import t
+from bitacorista_tui.system.worker import Stop
 
 if TYPE_CHECKING:
     from threading import Event
 
     from bitacorista_tui.memory.facade import Memory
 
-__all__ = ["Capture", "Found", "Report"]
+__all__ = ["Capture", "Failure", "Found", "Report"]
 
 
 class Capture:
@@ -35,15 +42,18 @@ class Capture:
         self.memory = memory
 
     def ingest(
-        self, paths: Iterable[str | os.PathLike[str]], progress: Progress | None = None, stop: Stop | None = None
+        self,
+        paths: Iterable[str | os.PathLike[str]],
+        progress: Progress | None = None,
+        stop: Stop | None = None,
+        *,
+        trusting: bool = False,
     ) -> Report:
         """Files, folders and zips. Refuses if nothing could be read; else the report names any file that could not."""
         named = [_existing(path) for path in paths]
         files = [(file, file == path) for path in named for file in (files_in(path) if path.is_dir() else [path])]
-        run = Ingest(self.memory, sum(file.stat().st_size for file, _ in files), progress, stop)
-        with run.detecting_ahead():
-            for file, is_named in files:
-                self._read(run, file, is_named)
+        run = Ingest(self.memory, progress, stop, trusting=trusting)
+        run.files(self._errand(run, file, is_named) for file, is_named in files)
         return run.report if run.stopped() else _unless_empty(run.report, ", ".join(map(str, named)))
 
     def ingest_stream(self, stream: IO[bytes], name: str = "stdin") -> Report:
@@ -65,21 +75,58 @@ class Capture:
 
     def discover(self, *, unread: bool = False) -> list[Found]:
         """The project's transcripts, oldest first. `unread` leaves out those that were read as they now stand."""
-        return [found for found in self._finder().find() if not (unread and self._is_read(found.path))]
+        return [found for found in self._finder().find() if not (unread and self._is_read(found))]
 
-    def take(self, transcripts: list[Found], progress: Progress | None = None, stop: Stop | None = None) -> Report:
+    def take(
+        self,
+        transcripts: list[Found],
+        progress: Progress | None = None,
+        stop: Stop | None = None,
+        *,
+        trusting: bool = False,
+    ) -> Report:
         """Reads what is new in discovered transcripts, and what hooks have left waiting."""
-        unread = [found for found in transcripts if not self._is_read(found.path)]
-        run = Ingest(self.memory, sum(found.size for found in unread), progress, stop)
-        with run.detecting_ahead():
-            for found in unread:
-                run.file(found.path, named=False, resume=True)
-        heard.catch_up(run)
-        return run.report
+        run = Ingest(self.memory, progress, stop, trusting=trusting)
+        run.files(run.errand(found, resume=not trusting) for found in transcripts)
+        return self._caught_up(run)
 
     def catch_up(self, stop: Stop | None = None) -> Report:
-        """Stores what hooks have left waiting."""
-        return self.take([], stop=stop)
+        """Stores what hooks have left waiting, and only then judges it, since a hook may be killed at any moment."""
+        return self._caught_up(Ingest(self.memory, stop=stop, judging=False))
+
+    def failures(self) -> list[Failure]:
+        """The exchanges that are stored, but could not be judged."""
+        return failures(self.memory)
+
+    def judge_again(self) -> Report:
+        """Tries the `failures` once more, with no time limit."""
+        report = Report()
+        judge_waiting(self.memory, report, lambda: False, failed_too=True)
+        return report
+
+    def untrusted(self) -> dict[str, int]:
+        """The files that came through git, each with the number of its exchanges that are searchable and no more."""
+        return self.memory.store.exchanges.foreign_sources()
+
+    def trust(self, sources: Iterable[str] | None = None, stop: Stop | None = None) -> Report:
+        """Takes those files, or all that are `untrusted`, as the person's own words, and judges them."""
+        report, untrusted = Report(), self.untrusted()
+        for source in untrusted.keys() & set(untrusted if sources is None else sources):
+            with self.memory.store.write():
+                self.memory.store.exchanges.trust(source)
+            if (found := Found.at(Path(source))) and self._is_read(found):  # else a pull has changed it since
+                with suppress(OSError):
+                    provenance.trust(found.path)
+            report.files += 1
+            report.outcomes[Outcome.UPDATED] += untrusted[source]
+        judge_waiting(self.memory, report, stop or (lambda: False))
+        return report
+
+    def forget(self, exchange: Exchange) -> None:
+        """Removes its text from the spool, and a title made from it. Call it in the transaction that will delete it."""
+        conversation = self.memory.sessions.get(exchange.session).conversation
+        Spool(self.memory.path).purge(conversation, [text for text in (exchange.user, exchange.assistant) if text])
+        self.memory.sessions.forget_title(exchange)
 
     def last_exchange(self, conversation: str) -> Exchange | None:
         return next(iter(heard.recent(self.memory, conversation)), None)
@@ -90,36 +137,42 @@ class Capture:
         Without `history`, a transcript that was never read is left alone until it changes.
         """
         follower = Follower(self._finder())
-        paths = [path for path in follower.changed() if history or self.memory.store.sources.bookmark(path)]
+        changed = [found for found in follower.changed() if history or self.memory.store.sources.bookmark(found.path)]
         is_behind = True
         while not stop.is_set():
-            if paths or is_behind:
+            if changed or is_behind:
                 run = Ingest(self.memory, stop=stop.is_set)
                 try:
-                    for path in paths:
-                        run.file(path, named=False, resume=True)
-                    heard.catch_up(run)
+                    run.files(map(run.errand, changed))
+                    self._caught_up(run)
                     is_behind = False
                 except Busy:
-                    follower.retry(paths)
+                    follower.retry(changed)
                 if run.report.latest or run.report.refused:
                     yield run.report
             stop.wait(PAUSE)
-            paths = follower.changed()
+            changed = follower.changed()
 
-    def _read(self, run: Ingest, file: Path, named: bool) -> None:
-        if not file.is_file():  # a pipe can be read only once
+    def _caught_up(self, run: Ingest) -> Report:
+        heard.catch_up(run)
+        judge_waiting(self.memory, run.report, run.stopped)
+        return run.report
+
+    def _errand(self, run: Ingest, file: Path, named: bool) -> Errand | None:
+        """None for what is no transcript on disk, which is taken in at once."""
+        if (found := Found.at(file)) is None:  # a pipe can be read only once
             with file.open("rb") as pipe:
                 run.source(from_stream(pipe, file.name))
         elif named and self.memory.archive.recognises(file):
             run.report.restored.update(self.memory.archive.restore(file))
             run.report.files += 1
         else:
-            run.file(file, named=named)
+            return run.errand(found, named=named, resume=False)
+        return None
 
-    def _is_read(self, path: Path) -> bool:
-        bookmark = self.memory.store.sources.bookmark(path)
-        return bookmark is not None and bookmark.version == version_of(path)
+    def _is_read(self, found: Found) -> bool:
+        bookmark = self.memory.store.sources.bookmark(found.path)
+        return bookmark is not None and bookmark.version == found.version()
 
     def _finder(self) -> Finder:
         here = os.path.realpath(self.memory.folder or os.getcwd())
@@ -138,7 +191,7 @@ class Capture:
 def _existing(name: str | os.PathLike[str]) -> Path:
     path = Path(os.path.abspath(os.path.expanduser(name)))
     if not os.fspath(name) or not path.exists():
-        raise Refusal(f"There is no file or folder called {os.fspath(name)!r}.")
+        raise Refusal(t("There is no file or folder called {}.", repr(os.fspath(name))))
     return path
 
 
@@ -150,5 +203,5 @@ def _unless_empty(report: Report, name: str) -> Report:
     if report.files and (report.outcomes or report.restored or not report.refused):
         return report
     causes = report.refused or (report.passed_over if len(report.passed_over) == 1 else [])
-    advice = f"{name} holds no transcript in a known format. Notes are read only when their file is named."
+    advice = t("{} holds no transcript in a known format. Notes are read only when their file is named.", name)
     raise Refusal("\n".join(causes) or advice)

@@ -1,46 +1,122 @@
-"""Tells when two readings are of the same turn, and when they only look so."""
+"""Tells when two readings are of the same turn, and when they only look so. Call it in the recording transaction."""
 
 from __future__ import annotations
 
+import re
+from collections import Counter
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from bitacorista_tui.domain.records import Exchange, Turn
-from bitacorista_tui.memory.intake import clean
+from bitacorista_tui.domain.records import SESSION_GAP, Exchange, Turn
+from bitacorista_tui.domain.vocabulary import Voice
 from bitacorista_tui.sources.messages import digest
-from bitacorista_tui.sources.turns import NAMELESS
+from bitacorista_tui.sources.turns import NAMELESS, is_keyed_by_text
 from bitacorista_tui.store.sources import Sighting
 
 if TYPE_CHECKING:
     from bitacorista_tui.memory.facade import Memory
 
-HOOK, LOG, SPECSTORY = "hook", "log", "specstory"
-_WITNESS_OF = {"claude-code": LOG, "codex": LOG, "gemini": LOG, "specstory": SPECSTORY}
+HOOK, LOG = "hook", "log"
+_WORDING, _OPENING = "wording", "opening"  # not witnesses, but other ways to know a turn and a chat
+_EDITORS = ("cursor", "cursor-chats", "copilot")  # whose chats SpecStory once saved with no id
+_COPIES = ("specstory", "cursor-export")  # they word a reply in their own way
+_WITNESS_OF = {
+    **dict.fromkeys(("claude-code", "codex", "gemini", "opencode", "copilot-cli", "cline", "cursor", "copilot"), LOG),
+    **{client: client for client in ("cursor-chats", *_COPIES)},
+}
+_TELLING = 24  # characters; shorter prompts are alike by chance
+_PUNCTUATION = re.compile(r"[\W_]+")
 
 
-def settled(memory: Memory, turn: Turn) -> Turn:
-    """A transcript's turn, under the key that it is stored with. Call it in the transaction that records it."""
-    assert turn.key
-    if turn.key.startswith(NAMELESS):
-        return _told_apart(memory, turn)
-    if (witness := _WITNESS_OF.get(turn.client or "")) is None:
-        return turn
-    key = shared_key(memory, turn, witness, lambda keys: keys[0])
-    if key == turn.key:
-        return turn
-    # SpecStory words a reply in its own way, so it never replaces another witness's.
-    return turn._replace(key=key, assistant=None if witness == SPECSTORY else turn.assistant)
+class Wordings:
+    """Knows the turns of one file by their words alone, which an edit elsewhere in the file does not change."""
+
+    def __init__(self, path: str | None) -> None:
+        self._path = path
+        self._repeats: Counter[int] = Counter()
+
+    def of(self, turn: Turn) -> str | None:
+        """None for a turn that has an id, or too few words to be known by them."""
+        if not is_keyed_by_text(turn):
+            return None
+        words = _bare(turn.user)
+        if len(words) < _TELLING:
+            if not (self._path and (words or turn.assistant)):
+                return None
+            words += "\n" + _bare((turn.assistant or "").partition("\n")[0])
+        elif not self._path:
+            words += "\n" + _bare(turn.assistant)
+        wording = digest(self._path, words, str(turn.timestamp) if turn.dated else None)
+        self._repeats[hash(wording)] += 1
+        return f"{wording}:{self._repeats[hash(wording)]}"
+
+
+class Dedupe:
+    """Gives the turns of one file the keys that they are stored with."""
+
+    def __init__(self, memory: Memory, path: str | None = None) -> None:
+        self.memory, self.sources, self.path = memory, memory.store.sources, path
+        self._chat: tuple[str | None, str | None] = (None, None)  # as its file knows it, and as its first witness did
+
+    def settled(self, turns: list[Turn], wordings: dict[str, str]) -> list[Turn]:
+        """`wordings` has, by key, those of the turns that have no id."""
+        earlier = self.sources.first_seen(wordings.values(), _WORDING) if wordings else {}
+        known = self.memory.store.exchanges.known(
+            turn.key for turn in turns if turn.key and turn.key.startswith(NAMELESS)
+        )
+        settled = []
+        for turn in turns:
+            wording = wordings.get(turn.key or "")
+            if turn.client in (*_EDITORS, *_COPIES):
+                turn = turn._replace(conversation=self._conversation(turn))
+            if wording and wording in earlier:
+                turn = _as_known(turn, earlier[wording])
+            else:
+                turn = self._shared(self._told_apart(turn) if turn.key in known else turn)
+                if wording and turn.key:
+                    self.sources.add_sighting(Sighting(wording, _WORDING, turn.key))
+            settled.append(turn)
+        return settled
+
+    def _shared(self, turn: Turn) -> Turn:
+        if (witness := _WITNESS_OF.get(turn.client or "")) is None:
+            return turn
+        return _as_known(turn, shared_key(self.memory, turn, witness, lambda keys: keys[0]))
+
+    def _conversation(self, turn: Turn) -> str | None:
+        """A copy with no id is of the chat that opens with the same words."""
+        if turn.conversation != self._chat[0]:
+            self._chat = turn.conversation, turn.conversation
+            if len(words := _bare(turn.user)) >= _TELLING and turn.conversation:
+                opening, is_nameless = digest(words), (turn.key or "").startswith(NAMELESS)
+                ours, theirs = f"{_OPENING}:{is_nameless:d}", f"{_OPENING}:{not is_nameless:d}"
+                if twin := self.sources.first_seen([opening], theirs).get(opening):
+                    self._chat = turn.conversation, twin
+                elif not self.sources.first_seen([opening], ours):
+                    self.sources.add_sighting(Sighting(opening, ours, turn.conversation))
+        return self._chat[1]
+
+    def _told_apart(self, turn: Turn) -> Turn:
+        """Two chats with no ids may begin with the same words. Then only the reply tells them apart."""
+        assert turn.key
+        if (other := stored(self.memory, turn.key)) is None or other.source == self.path:
+            return turn
+        ours, theirs = turn.assistant or "", other.assistant or ""
+        is_same = ours.startswith(theirs) or theirs.startswith(ours)
+        return turn if is_same else turn._replace(key=f"{turn.key}:{digest(ours)}")
 
 
 def shared_key(memory: Memory, turn: Turn, witness: str, choose: Callable[[list[str]], str | None]) -> str:
     """`choose` picks among the turns of this conversation, with the same prompt, that only others have seen."""
     assert turn.key
     sources = memory.store.sources
-    sighting = Sighting(digest(turn.conversation, _squeezed(clean(turn.user))), witness, turn.key)
+    sighting = Sighting(digest(turn.conversation, _squeezed(turn.user)), witness, turn.key)
     if key := sources.stored_as(sighting):
         return key
     candidates = sources.seen_only_by_others(sighting)
     twin = choose(candidates) if candidates else None
+    if twin is None and (twin := _relayed(memory, turn)):
+        sources.add_sighting(Sighting(sighting.words, Voice.RELAYED, twin))  # so that later witnesses find it too
     sources.add_sighting(sighting, twin)
     return twin or turn.key
 
@@ -55,15 +131,24 @@ def holds(text: str | None, part: str | None) -> bool:
     return _squeezed(part) in _squeezed(text)
 
 
-def _told_apart(memory: Memory, turn: Turn) -> Turn:
-    """Two chats with no ids may begin with the same words. Then only the reply tells them apart."""
-    assert turn.key
-    if (other := stored(memory, turn.key)) is None:
-        return turn
-    ours, theirs = clean(turn.assistant) or "", other.assistant or ""
-    is_same = ours.startswith(theirs) or theirs.startswith(ours)
-    return turn if is_same else turn._replace(key=f"{turn.key}:{digest(ours)}")
+def _relayed(memory: Memory, turn: Turn) -> str | None:
+    """The key under which an agent passed on the same prompt, before any witness saw it."""
+    if not (turn.user and turn.timestamp and turn.voice == Voice.OWN):
+        return None
+    relayed = memory.store.exchanges.relayed(turn.timestamp - SESSION_GAP, turn.timestamp + SESSION_GAP)
+    return next((key for key, user in relayed if _squeezed(user) == _squeezed(turn.user)), None)
+
+
+def _as_known(turn: Turn, key: str) -> Turn:
+    """A copy changes neither the reply nor the time that another witness gave."""
+    if turn.client in _COPIES and not key.startswith((NAMELESS, f"{turn.client}:")):
+        return turn._replace(key=key, assistant=None, timestamp=None, dated=True)
+    return turn._replace(key=key)
 
 
 def _squeezed(text: str | None) -> str:
     return "".join((text or "").split())
+
+
+def _bare(text: str | None) -> str:
+    return _PUNCTUATION.sub("", text or "").casefold()

@@ -9,33 +9,35 @@ from __future__ import annotations
 import time
 from pathlib import Path
 
-from bitacorista_tui.memory.ingest.files import version_of
 from bitacorista_tui.sources.discovery import Finder
+from bitacorista_tui.sources.files import Found, version_of
 
 PAUSE = 0.3
 _SETTLING = 2.0  # some file systems keep times no finer than this
+_REST = 10  # times as long as the last search took, since an editor writes to its database all the while
 
 
 class Follower:
     def __init__(self, finder: Finder) -> None:
         self._finder = finder
+        self._found: list[Found] = []
         self._places: list[str] | None = None
-        self._changed_at = 0.0
-        self._versions: dict[Path, str | None] = {}
+        self._changed_at = self._rested_at = 0.0
+        self._versions: dict[Path, str] = {}
 
-    def changed(self) -> list[Path]:
+    def changed(self) -> list[Found]:
         """The transcripts that are new or different since the last call."""
-        places = [version_of(path) for path in self._finder.watched]
+        now, places = time.monotonic(), [version_of(path) for path in self._finder.watched]
         if places != self._places:
-            self._changed_at = time.monotonic()
-        is_due = self._changed_at and time.monotonic() - self._changed_at > _SETTLING
-        if places != self._places or is_due:
-            self._versions = {found.path: self._versions.get(found.path) for found in self._finder.find()}
-            self._places = places
-        if is_due:
-            self._changed_at = 0.0
-        before, self._versions = self._versions, {path: version_of(path) for path in self._versions}
-        return [path for path, version in self._versions.items() if version and version != before[path]]
+            self._changed_at = now
+        is_due = self._changed_at and now - self._changed_at > _SETTLING
+        if (places != self._places or is_due) and now >= self._rested_at:
+            self._found, self._places = self._finder.find(), places
+            self._rested_at = now + _REST * (time.monotonic() - now)
+            self._changed_at = 0.0 if is_due else self._changed_at
+        before, self._versions = self._versions, {found.path: found.version() for found in self._found}
+        return [found for found in self._found if self._versions[found.path] not in ("", before.get(found.path))]
 
-    def retry(self, paths: list[Path]) -> None:
-        self._versions.update(dict.fromkeys(paths))
+    def retry(self, transcripts: list[Found]) -> None:
+        for found in transcripts:
+            self._versions.pop(found.path, None)

@@ -3,41 +3,40 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.records import Exchange, Turn
 from bitacorista_tui.domain.vocabulary import OUR_MARK
-from bitacorista_tui.memory.ingest import dedupe as twins
+from bitacorista_tui.memory.ingest import dedupe
+from bitacorista_tui.memory.ingest.batch import CLOCK_SLACK
 from bitacorista_tui.memory.ingest.files import Ingest
-from bitacorista_tui.memory.ingest.log import Outcome, Recorded
 from bitacorista_tui.memory.ingest.spool import Heard, Spool
-from bitacorista_tui.sources import claude_code, codex, gemini
-from bitacorista_tui.sources.messages import is_slash_command, joined
+from bitacorista_tui.sources.files import Found
+from bitacorista_tui.sources.messages import joined
+from bitacorista_tui.sources.typed import typed_in_prompt
 
 if TYPE_CHECKING:
     from bitacorista_tui.memory.facade import Memory
 
-_OWN_WORDS = {"claude-code": claude_code.own_words, "codex": codex.own_words, "gemini": gemini.own_words}
-_CLOCK_SLACK = 60  # seconds between a hook's time for a prompt and the transcript's
 _RECENT = 20
+_NOTHING = Turn(None)
 
 
 def catch_up(run: Ingest) -> None:
     memory, spool = run.memory, Spool(run.memory.path)
     waiting = spool.waiting()
-    for transcript in dict.fromkeys(heard.transcript for heard in waiting.values()):
-        if transcript and Path(transcript).is_file():
-            run.file(Path(transcript), named=False, resume=True)
+    paths = dict.fromkeys(Path(heard.transcript) for heard in waiting.values() if heard.transcript)
+    run.files(run.errand(found) for path in paths if (found := Found.at(path)))
     for names, heard in _paired(waiting):
         if run.stopped():
             return
-        turn = Turn(_typed(heard), joined([heard.reply or ""]) or None, f"{twins.HOOK}:{names[0]}")
-        if turn.user or turn.assistant:
-            turn = turn._replace(conversation=heard.conversation, timestamp=heard.timestamp, client=heard.client)
-            with memory.store.write():
-                recorded = _record(memory, turn, heard.is_end)
-            run.report.count([recorded])
+        words = typed_in_prompt(heard.prompt or "")
+        user, reply = None if words.startswith(OUR_MARK) else words or None, joined([heard.reply or ""]) or None
+        if user or reply:
+            turn = Turn(user, reply, f"{dedupe.HOOK}:{names[0]}", heard.conversation, heard.timestamp, heard.client)
+            run.report.count(memory.log.write([turn], run.manner, partial(_settled, memory, heard.is_end)))
         for name in names:
             spool.remove(name)
 
@@ -63,45 +62,49 @@ def _paired(waiting: dict[str, Heard]) -> Iterator[tuple[list[str], Heard]]:
     return iter(turns)
 
 
-def _typed(heard: Heard) -> str | None:
-    words = joined([_OWN_WORDS[heard.client](heard.prompt or "")])
-    return None if not words or is_slash_command(words) or words.startswith(OUR_MARK) else words
-
-
-def _record(memory: Memory, turn: Turn, is_reply_alone: bool) -> Recorded:
+def _settled(memory: Memory, is_reply_alone: bool, turns: list[Turn]) -> list[Turn]:
+    """The turn as new, or else what it adds to a stored one."""
+    (turn,) = turns
     earlier = recent(memory, turn.conversation, _RECENT)
+    last_was_deleted = memory.store.exchanges.last_deleted(turn.conversation) > (earlier[-1].n if earlier else 0)
+    if last_was_deleted and (is_reply_alone or not turn.user):
+        return [_NOTHING]
     if earlier and not turn.user:
-        told = [exchange for exchange in earlier if twins.holds(exchange.assistant, turn.assistant)]
-        return _extend(memory, told[-1] if told and earlier[-1].assistant else earlier[-1], turn.assistant)
+        told = [exchange for exchange in earlier if dedupe.holds(exchange.assistant, turn.assistant)]
+        return [_extended(memory, told[-1] if told and earlier[-1].assistant else earlier[-1], turn)]
     if earlier and is_reply_alone and earlier[-1].user == turn.user and _agree(earlier[-1], turn):
-        return _extend(memory, earlier[-1], turn.assistant)
-    key = twins.shared_key(memory, turn, twins.HOOK, lambda keys: _twin(memory, turn, keys, earlier))
-    if exchange := twins.stored(memory, key):
-        return _extend(memory, exchange, turn.assistant)
-    return memory.log.record([turn._replace(key=key)])[0]
+        return [_extended(memory, earlier[-1], turn)]
+    key = dedupe.shared_key(memory, turn, dedupe.HOOK, lambda keys: _twin(memory, turn, keys, earlier))
+    if (exchange := dedupe.stored(memory, key)) and exchange.voice == turn.voice:
+        # A dialog's answer starts a new exchange, and the end of the reply belongs to that.
+        later = [other for other in earlier if other.n > exchange.n and dedupe.holds(other.assistant, turn.assistant)]
+        return [_extended(memory, later[-1] if later else exchange, turn)]
+    return [turn._replace(key=key)]
 
 
 def _twin(memory: Memory, turn: Turn, keys: list[str], earlier: list[Exchange]) -> str | None:
     """The same words may also have been said before the hooks were set up."""
-    candidates = {key: twins.stored(memory, key) for key in keys[::-1][:_RECENT]}
+    candidates = {key: dedupe.stored(memory, key) for key in keys[::-1][:_RECENT]}
     for key, exchange in candidates.items():
         if exchange and exchange.assistant and turn.assistant and _agree(exchange, turn):
             return key
     for key, exchange in candidates.items():
         if exchange is None or _agree(exchange, turn) or exchange in earlier[-1:]:
             return key
-        if exchange.timestamp > (turn.timestamp or 0) - _CLOCK_SLACK:
+        if exchange.timestamp > (turn.timestamp or 0) - CLOCK_SLACK:
             return key
     return None
 
 
 def _agree(exchange: Exchange, turn: Turn) -> bool:
-    return twins.holds(exchange.assistant, turn.assistant) or twins.holds(turn.assistant, exchange.assistant)
+    return dedupe.holds(exchange.assistant, turn.assistant) or dedupe.holds(turn.assistant, exchange.assistant)
 
 
-def _extend(memory: Memory, exchange: Exchange, reply: str | None) -> Recorded:
+def _extended(memory: Memory, exchange: Exchange, turn: Turn) -> Turn:
     """A hook may have the whole reply, or only its last message."""
-    if reply is None or twins.holds(exchange.assistant, reply):
-        return Recorded(Outcome.KNOWN, exchange)
-    is_whole = twins.holds(reply, exchange.assistant)
-    return memory.log.reply(exchange.n, reply if is_whole else f"{exchange.assistant}\n\n{reply}")
+    reply = turn.assistant
+    if dedupe.holds(exchange.assistant, reply):
+        reply = exchange.assistant
+    elif not dedupe.holds(reply, exchange.assistant):
+        reply = f"{exchange.assistant}\n\n{reply}"
+    return Turn(exchange.user, reply, memory.store.exchanges.key_of(exchange.n), voice=exchange.voice)

@@ -2,37 +2,24 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from bitacorista_tui.domain.errors import NotFound, Refusal
-from bitacorista_tui.domain.records import Alert, Entry, Event, Exchange, Session, Turn
-from bitacorista_tui.domain.vocabulary import Origin
-from bitacorista_tui.memory import listeners
+from bitacorista_tui.domain.errors import Busy, NotFound, Refusal
+from bitacorista_tui.domain.records import SESSION_GAP, Alert, Entry, Event, Exchange, Turn
+from bitacorista_tui.domain.vocabulary import Origin, Voice
+from bitacorista_tui.memory.ingest.batch import Batch, Manner
+from bitacorista_tui.memory.ingest.judging import cause_of
+from bitacorista_tui.memory.ingest.report import Recorded
 from bitacorista_tui.memory.intake import clean
 from bitacorista_tui.store.exchanges import LAST
+from bitacorista_tui.system.wording import t
 
 if TYPE_CHECKING:
     from bitacorista_tui.memory.facade import Memory
 
 PAGE = 500
-
-Foreseen = Mapping[tuple[str, str | None], list[Event]]  # what the detector said of a prompt and the reply before it
-
-
-class Outcome:
-    ADDED = "added"
-    UPDATED = "updated"  # its reply grew, or it was rewound
-    KNOWN = "known"
-    SKIPPED = "skipped"  # it is empty, or the person deleted it
-
-
-class Recorded(NamedTuple):
-    outcome: str
-    exchange: Exchange | None = None
-    entries: tuple[int, ...] = ()  # the numbers of those that it made or changed
-    alerts: tuple[Alert, ...] = ()
+_RECENT = 20
 
 
 class Processed(NamedTuple):
@@ -54,46 +41,66 @@ class Log:
         session: int | None = None,
         n: int | None = None,
         detecting: bool = True,
+        voice: Voice = Voice.OWN,
     ) -> Processed:
-        """Records an exchange given by hand, as number `n` if that is free. `undo` takes back only its entries."""
-        turn = _cleaned(Turn(user, assistant))
+        """Records an exchange given by hand, as number `n` if that is free. `undo` takes back only its entries.
+
+        What an agent relays is not stored again if a hook or a transcript has just given the same prompt.
+        """
+        turn = cleaned(Turn(user, assistant, voice=voice))
         if not (turn.user or turn.assistant):
-            raise Refusal("There is nothing to record: the message is empty.")
-        with self.memory.action("process", Origin.DETECTOR):
-            batch = _Batch(self.memory, [], None, session)
-            taken = self.exchanges.get(n) if n else None
-            if taken and _is_same(taken, turn):  # stored first, and processed now
-                missed = self.memory.upkeep.unnoted(taken, self.detect(taken.user or "")) if detecting else []
-                recorded = _update(self.memory, taken, turn)._replace(
-                    entries=tuple(self.memory.notes.take(taken, missed))
-                )
-            else:
-                recorded = batch.add(turn, 0 if taken else max(0, n or 0), detecting)
-            batch.finish([recorded])
+            raise Refusal(t("There is nothing to record: the message is empty."))
+        if voice == Voice.RELAYED and (witnessed := self._witnessed(turn)):
+            citations = self.memory.store.entries.citations_between(witnessed.n, witnessed.n)
+            return Processed(witnessed, self.memory.entries.many(citation.entry for citation in citations), ())
+
+        def write(manner: Manner) -> list[Recorded]:
+            with self.memory.action("process", Origin.DETECTOR):
+                batch, taken = Batch(self.memory, manner), self.exchanges.get(n) if n else None
+                if not (taken and _is_same(taken, turn)):
+                    return batch.finish([batch.add(turn, 0 if taken else max(0, n or 0), detecting)])
+                recorded = batch.update(taken, turn)  # stored first, and processed now
+                if detecting and manner.judging:
+                    missed = self.memory.rescan.unnoted(taken, self.detect(taken.user or ""))
+                    recorded = recorded._replace(entries=tuple(self.memory.notes.take(taken, missed)))
+                return batch.finish([recorded])
+
+        (recorded,) = _despite_faults(write, Manner(session=session))
         assert recorded.exchange
+        if recorded.fault:
+            import logging
+
+            warning = t("Exchange {} is stored, but could not be judged: {}", recorded.exchange.n, recorded.fault)
+            logging.getLogger("bitacorista_tui").warning("%s", warning)
         return Processed(recorded.exchange, self.memory.entries.many(recorded.entries), recorded.alerts)
 
-    def record(
-        self,
-        turns: Iterable[Turn],
-        source: str | None = None,
-        *,
-        session: int | None = None,
-        foreseen: Foreseen | None = None,
-    ) -> list[Recorded]:
+    def record(self, turns: Iterable[Turn], source: str | None = None, *, session: int | None = None) -> list[Recorded]:
         """Stores a batch in one transaction. A turn whose key is known updates that exchange, if it adds anything."""
+        return self.write(list(map(cleaned, turns)), Manner(clean(source), session))
+
+    def write(
+        self, turns: list[Turn], manner: Manner, settle: Callable[[list[Turn]], list[Turn]] = list
+    ) -> list[Recorded]:
+        """Records turns that are `cleaned` already. `settle` may change their keys, inside the transaction."""
         self.memory.tracks.refresh()  # so that the guard knows what a teammate has just ruled out
-        cleaned = list(map(_cleaned, turns))
-        with self.memory.action("capture", Origin.DETECTOR, undoable=False):
-            batch = _Batch(self.memory, cleaned, clean(source), session, foreseen)
-            results = list(map(batch.record, cleaned))
-            batch.finish(results)
-        return results
+
+        def write(manner: Manner) -> list[Recorded]:
+            with self.memory.action("capture", Origin.DETECTOR, undoable=False):
+                return Batch(self.memory, manner).write(settle(turns))
+
+        if len(turns) <= 1:
+            return _despite_faults(write, manner)
+        try:
+            return write(manner)
+        except Busy:
+            raise
+        except Exception:  # one at a time, so that a bad turn costs no other
+            return [recorded for turn in turns for recorded in self.write([turn], manner, settle)]
 
     def reply(self, n: int, assistant: str) -> Recorded:
         """Adds the reply to an exchange that was stored without one."""
-        with self.memory.action("capture", Origin.DETECTOR, undoable=False):
-            return _update(self.memory, self.get(n), Turn(None, clean(assistant)))
+        voice = self.get(n).voice
+        return self.record([Turn(None, assistant, self.exchanges.key_of(n), voice=voice)])[0]
 
     def detect(self, user: str, reply_before: str | None = None) -> list[Event]:
         """The events in a message, in this memory's mode and with its packs. Stores nothing."""
@@ -103,7 +110,7 @@ class Log:
 
     def get(self, n: int) -> Exchange:
         if not 0 < n < LAST or (exchange := self.exchanges.get(n)) is None:
-            raise NotFound(f"There is no exchange {n}. `bitacorista exchanges` lists them.")
+            raise NotFound(t("There is no exchange {}. `bitacorista exchanges` lists them.", n))
         return exchange
 
     def after(self, n: int = 0, limit: int | None = None, session: int | None = None) -> list[Exchange]:
@@ -121,6 +128,10 @@ class Log:
             yield from page
             n = page[-1].n
 
+    def files(self, n: int) -> list[str]:
+        """The paths that the assistant changed in an exchange."""
+        return self.exchanges.files(n)
+
     def count(self) -> int:
         return self.exchanges.count()
 
@@ -128,106 +139,30 @@ class Log:
         """By local date, such as 2026-03-01."""
         return self.exchanges.count_by_day(since)
 
-
-class _Thread(NamedTuple):
-    """Where a conversation stands."""
-
-    session: Session
-    last_reply: str | None
-
-
-class _Batch:
-    """What several turns share, so that it is read and written once."""
-
-    def __init__(
-        self,
-        memory: Memory,
-        turns: list[Turn],
-        source: str | None,
-        session: int | None,
-        foreseen: Foreseen | None = None,
-    ) -> None:
-        self.memory = memory
-        self.source = source
-        self.foreseen = foreseen or {}
-        self.session = memory.sessions.get(session) if session else None
-        self.project, self.packs = memory.is_project, memory.packs
-        self.known = memory.store.exchanges.known(turn.key for turn in turns if turn.key)
-        self.threads: dict[str | None, _Thread] = {}
-        self.last_active: dict[int, float] = {}
-
-    def record(self, turn: Turn) -> Recorded:
-        if not (turn.user or turn.assistant):
-            return Recorded(Outcome.SKIPPED)
-        if turn.key not in self.known:
-            return self.add(turn)
-        if (n := self.known[turn.key]) is None:
-            return Recorded(Outcome.SKIPPED)
-        recorded = _update(self.memory, self.memory.log.get(n), turn)
-        if recorded.exchange and (thread := self.threads.get(turn.conversation)):
-            self.threads[turn.conversation] = thread._replace(last_reply=recorded.exchange.assistant)
-        return recorded
-
-    def finish(self, results: list[Recorded]) -> None:
-        for session, timestamp in self.last_active.items():
-            self.memory.store.sessions.touch(session, timestamp)
-        listeners.announce(self.memory, [number for result in results for number in result.entries])
-
-    def add(self, turn: Turn, n: int = 0, detecting: bool = True) -> Recorded:
-        memory = self.memory
-        timestamp = memory.clock() if turn.timestamp is None else turn.timestamp
-        session, reply_before = self._thread(turn, timestamp)
-        key = turn.key or os.urandom(12).hex()
-        said = (turn.user, turn.assistant, self.source or turn.client, turn.rewound, turn.dated, turn.voice)
-        exchange = memory.store.exchanges.add(key, Exchange(n, session.id, timestamp, *said))
-        self.known[key] = exchange.n
-        self.last_active[session.id] = last_active = max(timestamp, session.last_active)
-        self.threads[turn.conversation] = _Thread(session._replace(last_active=last_active), turn.assistant)
-
-        events = self._events(turn.user, reply_before) if turn.user and detecting else []
-        entries = memory.notes.take(exchange, events)
-        return Recorded(Outcome.ADDED, exchange, tuple(entries), tuple(memory.guard.watch(exchange)))
-
-    def _events(self, user: str, reply_before: str | None) -> list[Event]:
-        if (events := self.foreseen.get((user, reply_before))) is not None:
-            return events
-        from bitacorista_tui.judge.statements import detect
-
-        return detect(user, reply_before, project=self.project, packs=self.packs)
-
-    def _thread(self, turn: Turn, timestamp: float) -> _Thread:
-        thread = self.threads.get(turn.conversation)
-        if thread is None and (latest := self.session or self.memory.store.sessions.latest_of(turn.conversation)):
-            last = self.memory.log.before(limit=1, session=latest.id)
-            thread = _Thread(latest, last[0].assistant if last else None)
-        if thread and self.session:
-            return thread
-        session = self.memory.sessions.continued(thread.session if thread else None, turn, timestamp)
-        return _Thread(session, thread.last_reply if thread else None)
+    def _witnessed(self, turn: Turn) -> Exchange | None:
+        self.memory.capture.catch_up()
+        said = (turn.user or "").split()
+        for exchange in reversed(self.exchanges.latest(_RECENT, self.memory.clock() - SESSION_GAP)):
+            if said and exchange.source and exchange.voice == Voice.OWN and (exchange.user or "").split() == said:
+                return exchange
+        return None
 
 
-def _cleaned(turn: Turn) -> Turn:
-    return turn._replace(user=clean(turn.user), assistant=clean(turn.assistant))
+def cleaned(turn: Turn, voice: Voice | None = None) -> Turn:
+    return turn._replace(user=clean(turn.user), assistant=clean(turn.assistant), voice=voice or turn.voice)
+
+
+def _despite_faults(write: Callable[[Manner], list[Recorded]], manner: Manner) -> list[Recorded]:
+    """If judging fails, the turn is stored without it. A fault of the memory itself fails again, and is raised."""
+    try:
+        return write(manner)
+    except Busy:
+        raise
+    except Exception as error:
+        return write(manner._replace(judging=False, fault=cause_of(error)))
 
 
 def _is_same(stored: Exchange, turn: Turn) -> bool:
     """The same message, with a reply that at most continues the stored one."""
     replies = sorted((stored.assistant or "", turn.assistant or ""), key=len)
     return stored.user == turn.user and replies[1].startswith(replies[0])
-
-
-def _update(memory: Memory, stored: Exchange, turn: Turn) -> Recorded:
-    """A shorter copy of a reply never replaces a longer one."""
-    reply_grew = turn.assistant is not None and turn.assistant not in (stored.assistant or "")
-    now_rewound = turn.rewound and not stored.rewound
-    if not (reply_grew or now_rewound):
-        return Recorded(Outcome.KNOWN, stored)
-    exchange = stored._replace(
-        assistant=turn.assistant if reply_grew else stored.assistant, rewound=stored.rewound or turn.rewound
-    )
-    memory.store.exchanges.update(exchange)
-    memory.store.sessions.touch(exchange.session, exchange.timestamp)
-    entries = memory.notes.rewind(exchange) if now_rewound else []
-    return Recorded(
-        Outcome.UPDATED, exchange, tuple(entries), tuple(memory.guard.watch(exchange) if reply_grew else ())
-    )

@@ -4,19 +4,38 @@ from __future__ import annotations
 
 from collections import Counter, deque
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
-from bitacorista_tui.memory.ingest.log import Outcome, Recorded
+from bitacorista_tui.domain.records import Alert, Exchange
+from bitacorista_tui.domain.vocabulary import Name, Voice
+from bitacorista_tui.system.wording import counted, t
 
 _LATEST = 50
+
+
+class Outcome(Name):
+    ADDED = "added"
+    UPDATED = "updated"  # its reply grew, it was rewound, or its time or voice was mended
+    KNOWN = "known"
+    SKIPPED = "skipped"  # it is empty, or the person deleted it
+
+
+class Recorded(NamedTuple):
+    outcome: Outcome
+    exchange: Exchange | None = None
+    entries: tuple[int, ...] = ()  # the numbers of those that it made or changed
+    alerts: tuple[Alert, ...] = ()
+    fault: str | None = None  # why it could not be judged
 
 
 class Report:
     def __init__(self) -> None:
         self.files = 0  # that were read
-        self.outcomes: Counter[str] = Counter()
+        self.outcomes: Counter[Outcome] = Counter()
         self.entries: set[int] = set()  # the numbers of those made or changed
         self.alerts = 0
+        self.untrusted = 0  # exchanges that were added, but came from git
+        self.unjudged = 0  # exchanges that were stored, but could not be judged
         self.latest: deque[Recorded] = deque(maxlen=_LATEST)  # the last exchanges that were added or updated
         self.restored: Counter[str] = Counter()  # from an export of ours
         self.unreadable = 0  # records
@@ -40,30 +59,40 @@ class Report:
     def count(self, results: Iterable[Recorded]) -> None:
         for result in results:
             self.outcomes[result.outcome] += 1
-            self.entries.update(result.entries)
-            self.alerts += len(result.alerts)
+            self.count_judged(result)
             if result.outcome in (Outcome.ADDED, Outcome.UPDATED):
                 self.latest.append(result)
+            if result.outcome == Outcome.ADDED and result.exchange:
+                self.untrusted += result.exchange.voice == Voice.FOREIGN
+
+    def count_judged(self, result: Recorded) -> None:
+        self.entries.update(result.entries)
+        self.alerts += len(result.alerts)
+        self.unjudged += result.fault is not None
+
+    def add_reading(self, other: Report) -> None:
+        """Takes in what a worker found of the files that it read."""
+        self.files += other.files
+        self.unreadable += other.unreadable
+        self.warnings += other.warnings
+        self.passed_over += other.passed_over
+        self.refused += other.refused
 
     def as_json(self) -> dict[str, Any]:
-        counts = {
-            name: getattr(self, name) for name in ("files", "added", "updated", "skipped", "unreadable", "alerts")
-        }
-        notes = {name: getattr(self, name) for name in ("restored", "warnings", "passed_over", "refused")}
-        return {**counts, "entries": len(self.entries) + self.restored["entries"], **notes}
+        counts = ("files", "added", "updated", "skipped", "unreadable", "untrusted", "unjudged", "alerts")
+        fields = {name: getattr(self, name) for name in (*counts, "restored", "warnings", "passed_over", "refused")}
+        return {**fields, "entries": len(self.entries) + self.restored["entries"]}
 
     def __str__(self) -> str:
         details = {
-            "updated": self.updated,
-            "already stored or deleted": self.skipped,
-            "entries": self.as_json()["entries"],
-            "alerts": self.alerts,
-            "unreadable records": self.unreadable,
-            "files that are not transcripts": len(self.passed_over),
+            t("updated"): self.updated,
+            t("already stored or deleted"): self.skipped,
+            t("entries"): self.as_json()["entries"],
+            t("alerts"): self.alerts,
+            t("unreadable records"): self.unreadable,
+            t("stored but not judged, see `bitacorista doctor`"): self.unjudged,
+            t("files that are not transcripts"): len(self.passed_over),
         }
         more = ", ".join(f"{label}: {count:,}" for label, count in details.items() if count)
-        return f"Added {_some(self.added, 'exchange')} from {_some(self.files, 'file')}{f' ({more})' if more else ''}."
-
-
-def _some(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+        added, files = counted(self.added, "exchange", "exchanges"), counted(self.files, "file", "files")
+        return t("Added {} from {}{}.", added, files, f" ({more})" if more else "")

@@ -13,6 +13,8 @@ from typing import NamedTuple
 from bitacorista_tui.memory.intake import clean
 from bitacorista_tui.system import folders
 
+_TELLING = 20  # characters; shorter texts are alike by chance
+
 
 class Heard(NamedTuple):
     conversation: str
@@ -45,6 +47,16 @@ class Spool:
                 with suppress(OSError, ValueError), open(os.path.join(self.folder, name), encoding="utf-8") as file:
                     found[name] = Heard(*json.load(file))
         return found
+
+    def purge(self, conversation: str | None, texts: list[str]) -> None:
+        """Removes the conversation's messages that repeat one of these texts, and any that shares a long one."""
+        gone = ["".join(text.split()) for text in texts]
+        for name, heard in self.waiting().items():
+            said = ["".join(part.split()) for part in (heard.prompt, heard.reply) if part]
+            pairs = [(part, text) for part in said for text in gone]
+            is_copy = heard.conversation == conversation and any(part == text for part, text in pairs)
+            if is_copy or any(min(map(len, (a, b))) > _TELLING and (a in b or b in a) for a, b in pairs):
+                self.remove(name)
 
     def remove(self, name: str) -> None:
         with suppress(FileNotFoundError):

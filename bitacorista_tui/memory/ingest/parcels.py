@@ -1,0 +1,172 @@
+"""The pure half of an ingest: from a file to parcels of clean turns. It writes nothing, so workers can do it."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.records import Turn
+from bitacorista_tui.domain.vocabulary import Voice
+from bitacorista_tui.memory.facade import Memory
+from bitacorista_tui.memory.ingest.batch import Foreseen
+from bitacorista_tui.memory.ingest.dedupe import Wordings
+from bitacorista_tui.memory.ingest.log import cleaned
+from bitacorista_tui.memory.ingest.report import Report
+from bitacorista_tui.memory.intake import LONGEST_MESSAGE, clean
+from bitacorista_tui.sources.files import Source, sources_in
+from bitacorista_tui.sources.reading import Checkpoint, Reading, UnknownFormat
+from bitacorista_tui.store.sources import Bookmark
+from bitacorista_tui.system import wording
+from bitacorista_tui.system.wording import t
+from bitacorista_tui.system.worker import Stop, Tell
+
+# Small enough that other writers never wait long.
+MOST_TURNS = 200
+MOST_CHARACTERS = 2_000_000
+_FINGERPRINT_BYTES = 2048
+
+
+class Errand(NamedTuple):
+    """A file to read."""
+
+    path: Path
+    size: int
+    named: bool
+    voice: Voice
+    version: str
+    bookmark: Bookmark | None  # how far it was read before, if that need not be read again
+    chats: dict[str, str] | None = None  # of a database, the project's, each with its version
+
+
+class Parcel(NamedTuple):
+    turns: list[Turn]
+    source: str
+    wordings: dict[str, str]
+    bookmark: Bookmark | None  # true once the turns are stored
+    done: float  # the share of the file
+    foreseen: Foreseen | None = None
+
+
+def of_file(errand: Errand, report: Report) -> Iterator[Parcel]:
+    """What cannot be read is noted in the report, and what came before it is kept."""
+    with _noting_faults(report, str(errand.path), errand.named):
+        for source in sources_in(errand.path, errand.named):
+            if errand.chats is None:
+                yield from of_source(source, report, errand, _checkpoint(errand.path, errand.bookmark))
+                continue
+            read = json.loads((errand.bookmark and errand.bookmark.checkpoint) or "{}")
+            changed = [chat for chat, version in errand.chats.items() if read.get(chat) != version]
+            whole = Bookmark(errand.version, json.dumps(errand.chats), None)
+            for parcel in of_source(source._replace(chats=changed), report, errand):
+                yield parcel._replace(bookmark=whole if parcel.bookmark and parcel.bookmark.version else None)
+
+
+def of_source(
+    source: Source, report: Report, errand: Errand | None = None, checkpoint: Checkpoint | None = None
+) -> Iterator[Parcel]:
+    reading = Reading(source, checkpoint)
+    wordings, name = Wordings(source.name if errand else None), clean(source.name) or ""
+    for turns, is_last in _batches(reading, report):
+        turns = [cleaned(turn, errand.voice if errand else Voice.OWN) for turn in turns]
+        worded = {turn.key: words for turn in turns if turn.key and (words := wordings.of(turn))}
+        bookmark = None
+        if errand and source.path:
+            bookmark = _bookmark(source.path, errand.version if is_last else "", reading.checkpoint)
+        yield Parcel(turns, name, worded, bookmark, 1 if is_last else reading.bytes_read / max(1, source.size))
+    report.files += reading.client is not None
+    report.unreadable += reading.unreadable
+    report.warnings += reading.warnings
+
+
+def work_ahead(tell: Tell, stop: Stop, errands: list[Errand], path: str, packs: list[str], language: str) -> None:
+    """A worker's part. For each file it tells the parcels, with what the detector says of them, and then a report."""
+    wording.speak(language)
+    Memory.loaded_packs = tuple(packs)
+    with Memory(path) as memory:
+        for errand in errands:
+            report = Report()
+            for parcel in of_file(errand, report):
+                tell(parcel._replace(foreseen=_foreseen(memory, parcel.turns)))
+            tell(report)
+
+
+def _foreseen(memory: Memory, turns: list[Turn]) -> Foreseen:
+    known = memory.store.exchanges.known(turn.key or "" for turn in turns)
+    questions = [
+        (turn.user, before.assistant if before.conversation == turn.conversation else None)
+        for before, turn in pairwise([Turn(None), *turns])
+        if turn.user and turn.key not in known and turn.voice != Voice.FOREIGN
+    ]
+    with suppress(Exception):  # the writer will meet it again, and record it
+        return {question: memory.log.detect(*question) for question in questions}
+    return {}
+
+
+def _batches(reading: Reading, report: Report) -> Iterator[tuple[list[Turn], bool]]:
+    """Each batch, and whether the source has been read to its end."""
+    batch: list[Turn] = []
+    characters, is_whole = 0, False
+    with _noting_faults(report, reading.source.name, reading.source.named):
+        for turn in _within_limits(reading):
+            batch.append(turn)
+            characters += len(turn.user or "") + len(turn.assistant or "")
+            if len(batch) == MOST_TURNS or characters > MOST_CHARACTERS:
+                yield batch, False
+                batch, characters = [], 0
+        is_whole = True
+    if batch or is_whole:
+        yield batch, is_whole
+
+
+@contextmanager
+def _noting_faults(report: Report, name: str, named: bool) -> Iterator[None]:
+    try:
+        yield
+    except UnknownFormat as refusal:
+        (report.refused if named else report.passed_over).append(str(refusal))
+    except Refusal as refusal:
+        report.refused.append(str(refusal))
+    except OSError as error:
+        report.refused.append(t("Cannot read {}: {}.", name, error.strerror or error))
+
+
+def _within_limits(reading: Reading) -> Iterator[Turn]:
+    for turn in reading:
+        user, reply = (text if len(text or "") <= LONGEST_MESSAGE else None for text in (turn.user, turn.assistant))
+        if user is turn.user and reply is turn.assistant:
+            yield turn
+            continue
+        reading.skip(t("a message is longer than {} characters", f"{LONGEST_MESSAGE:,}"))
+        if user or reply:
+            yield turn._replace(user=user, assistant=reply)
+
+
+def _bookmark(path: Path, version: str, checkpoint: Checkpoint | None) -> Bookmark:
+    if checkpoint is None:
+        return Bookmark(version, None, None)
+    return Bookmark(version, json.dumps(checkpoint), _fingerprint(path, checkpoint.offset))
+
+
+def _checkpoint(path: Path, bookmark: Bookmark | None) -> Checkpoint | None:
+    """Where to resume, unless the file has been cut or replaced since."""
+    if not (bookmark and bookmark.checkpoint and bookmark.fingerprint):
+        return None
+    checkpoint = Checkpoint(*json.loads(bookmark.checkpoint))
+    return checkpoint if bookmark.fingerprint == _fingerprint(path, checkpoint.offset) else None
+
+
+def _fingerprint(path: Path, offset: int) -> str | None:
+    size = min(offset, _FINGERPRINT_BYTES)
+    try:
+        with path.open("rb") as file:
+            start = file.read(size)
+            file.seek(offset - size)
+            return hashlib.blake2b(start + file.read(size), digest_size=8).hexdigest()
+    except OSError:
+        return None
