@@ -66,6 +66,7 @@ KEY_BLOCK = "-----{} RSA PRIVATE KEY-----"
         ("The password for the staging DB is {}, try it", "Gato2024"),
         ("my password is {}.", "swordfish"),
         ("la contraseña del servidor es {} por ahora", "Gato2024!"),
+        *((form, "Gato2024!") for form in ("| password | {} |", 'db.setPassword("{}")', "the wifi password's {}")),
         ("here is the api - {}", RANDOM),
         ("API key:\n{}\nthanks", RANDOM),
         ("the token for the İzmir shop is {}", RANDOM),

@@ -22,11 +22,11 @@ _ASSIGNMENT = r"""(?x)
     (?P<name> [\w-]{2,60} )
     (?: (?P<sign> (?: \\?["'*`]{1,2}\]? | [ ]\[[^\]\n]{1,30}\] | [ ]?:[ ]?(?i:&?str|string|SecretStr)(?=[ ]?=) )?
             [ \t]{0,20} (?: := | => | =(?!=) | :(?!:)\*{0,2} ) [ \t]{0,20} (?P<below> \r?\n\s{0,9}(?:```\w*\s+)? )? )
-      | (?P<listed> ["'],[ ]?(?=["']) | ["'][ ]value=(?=["']) | \r?\n[ ]{0,40}value:[ ] )
+      | (?P<listed> (?:["'],[ ]?|\()(?=["']) | [ ]\|[ ] | ["'][ ]value=(?=["']) | \r?\n[ ]{0,40}value:[ ] )
       | (?P<tag> >(?=[^<\n]{1,500}</) )
       | (?P<prose> (?P<of> [ ](?i:for|of|to|on|de|del|para)(?:[ ][\w@.'-]{1,40}){1,6}? )?
             (?: (?:[ ](?:now|ahora))?[ ](?P<verb> is|es|was|era|será|to|will[ ]be)(?:[ ](?:now|ahora))?:?
-              | [ ][-–—] | : )\s{1,3} )
+              | [ ][-–—] | ['’]s | : )\s{1,3} )
       | [ ] )
     (?: [bfr]?(?P<quote>\\?["'`]) (?P<quoted>(?:\\[^\n]|[^\n\\]){1,500}?) (?P=quote)(?!\w) | (?P<bare>\S{1,200}) )
 """
@@ -64,7 +64,7 @@ def assigned(text: str, lower: str) -> Iterator[Span]:
 def _secret_in(match: re.Match[str]) -> Span | None:
     text, is_quoted = match.string, bool(match["quoted"])
     is_spaced = not (match["sign"] or match["listed"] or match["tag"] or match["prose"])
-    if is_spaced and (match["bare"] or "").isalpha():
+    if is_spaced and (match["bare"] or "").isalpha() and len(match["bare"]) < 10:
         return None
     before = text[max(0, match.start() - 80) : match.start()].rpartition("\n")[2]
     name = re.split(r"[^\w-]", before)[-1] + match["name"]
@@ -120,7 +120,7 @@ def _bare_value(match: re.Match[str], lead: str, is_env: bool) -> str:
         line = text[start : start + _LONGEST].partition("\n")[0]
         return re.split(_COMMAND, line, maxsplit=1)[0].rstrip()
     value = re.split(r"[;&,][\w ]+=|\\n|`|[\"'](?!\w)|</", match["bare"], maxsplit=1)[0]
-    return value.lstrip("\"'*").rstrip(".,;:)}]*?")
+    return value.lstrip("\"'*").removesuffix("**").rstrip(".,;:)}]?")
 
 
 def _is_program(word: str, value: str, is_env: bool) -> bool:
@@ -157,7 +157,7 @@ def _is_told(secrecy: Secrecy, value: str, match: re.Match[str], *, is_option: b
     if secrecy is Secrecy.SECRET:
         is_id = is_hash_or_uuid(value) and not (match["prose"] or match["below"] or is_option)
         return bool(re.fullmatch(r"[\w+/=.:|~-]{16,}", value)) and looks_random(value) and not is_id
-    if len(value) >= 6 and (looks_made_up(value) or (match["verb"] and value.isdigit())):
+    if len(value) >= 6 and (looks_made_up(value) or looks_random(value) or (match["verb"] and value.isdigit())):
         return not re.search(r"\.[a-z]{2,4}\b|^\d+-?[a-z]+$|^\W*[a-z]+\(", value)
     if match["listed"]:
         return match["name"].isupper() and not is_code(value)

@@ -13,7 +13,7 @@ from bitacorista_tui.system.decoding import read_text
 
 Span = tuple[int, int]
 
-SHORTEST_TOKEN = 18
+SHORTEST_TOKEN, LONG_TOKEN = 18, 60
 _TOKEN = rf"(?:(?<=\\n)|(?<![\w\\-])|(?<=\\)(?!n))[A-Za-z0-9][\w.~-]{{2,{SHORTEST_TOKEN}}}"
 _TOKEN_END = r"[\w.~+/=-]{0,4000}(?<![./])"
 _KEY_BLOCK = r"[a-z0-9 ]{0,20}private key(?: block)?-----"
@@ -84,16 +84,18 @@ def _tokens(text: str) -> Iterator[Span]:
     for start in re.finditer(_TOKEN, text):
         if start.start() >= done and start[0].startswith(_prefixes()):
             token = re.compile(_TOKEN_END).match(text, start.start())
-            # A slash after a token goes on to a path, unless the token is in base 64.
             body = token[0] if token else ""
-            if len(body) >= SHORTEST_TOKEN and looks_random(body.partition("/")[0]) and _fits(body):
+            if len(body) >= SHORTEST_TOKEN and _goes_on_at_random(body):
                 done = start.start() + len(body)
                 yield start.start(), done
 
 
-def _fits(token: str) -> bool:
-    """Base 64 of any JSON starts as a JWT does."""
-    return token.count(".") >= 2 or not token.startswith("eyJ") or token.startswith("eyJrIjoi")
+def _goes_on_at_random(token: str) -> bool:
+    if token.startswith("eyJ") and not token.startswith("eyJrIjoi"):  # base 64 of any JSON starts as a JWT does
+        return token.count(".") >= 2
+    if len(token) < LONG_TOKEN:
+        token = token.partition("/")[0]  # the rest may be a path
+    return looks_random(token) or (not token.islower() and looks_random(re.sub("[_-]", "", token[6:])))
 
 
 @cache
