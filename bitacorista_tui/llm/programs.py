@@ -26,7 +26,7 @@ READER_VARIABLE = "BITACORISTA_READER"  # tells our own hook that this is no con
 POLL_SECONDS = 0.1
 _FILE_MENTION = re.compile(r"(?<!\w)@")  # a client would attach the file that `@name` names
 _SIGNED_OUT = re.compile(r"(?i)\b401\b|unauthori[sz]ed|authenticat|auth method|api[ _]key|log ?in\b|(logged|signed) in")
-_LIMITED = re.compile(r"(?i)\b429\b|rate.?limit|usage limit|hit your .*limit|quota|credit balance")
+_LIMITED = re.compile(r"(?i)\b429\b|rate.?limit|usage limit|hit your.*limit|quota|credit balance")
 _CODEX_FEATURES = ("hooks", "shell_tool", "plugins", "apps", "multi_agent", "sleep_tool")
 
 
@@ -136,6 +136,7 @@ def _end(process: subprocess.Popen[bytes]) -> None:
     else:
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
 
 
 def _report(output: str) -> dict[str, Any]:

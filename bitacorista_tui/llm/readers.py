@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.text import count_tokens
 from bitacorista_tui.llm import programs, providers
+from bitacorista_tui.llm.interruption import interruptibly
 from bitacorista_tui.llm.protocol import SYSTEM, Cancelled, Completion, LlmFailure, Message, Truncated
 from bitacorista_tui.system.settings import Settings
 from bitacorista_tui.system.wording import t
@@ -49,11 +50,10 @@ class Reader(NamedTuple):
 
     def _stream(self, prompt: str, settings: Settings, stop: threading.Event, pieces: list[str]) -> None:
         spent = count_tokens(prompt)
-        with closing(providers.stream(settings, SYSTEM, [Message("user", prompt)])) as stream:
-            for piece in stream:
+        stream = providers.stream(settings, SYSTEM, [Message("user", prompt)])
+        with closing(interruptibly(stream, stop)) as arriving:
+            for piece in arriving:
                 pieces.append(piece)
-                if stop.is_set():
-                    raise Cancelled(t("Stopped."))
                 if (spent := spent + count_tokens(piece)) > 2 * self.window:  # a small model can ramble for ever
                     raise Truncated
 

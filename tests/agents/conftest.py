@@ -43,7 +43,7 @@ def eventually():
 
 
 class ScriptedLlm(ThreadingHTTPServer):
-    """Each request takes the next of `replies`: an HTTP status, or a list of steps.
+    """Each request takes the next of `replies`: an HTTP status, a status and its error, or a list of steps.
 
     A step is a piece of text, a whole choice (dict), raw bytes, or an event to wait for.
     """
@@ -66,8 +66,10 @@ class _Handler(BaseHTTPRequestHandler):
         self.server.keys.append(self.headers["Authorization"])
         reply = self.server.replies.pop(0)
         if isinstance(reply, int):
-            self._begin(reply, "application/json")
-            self.wfile.write(json.dumps({"error": {"message": f"No, {self.headers['Authorization']}"}}).encode())
+            reply = reply, {"message": f"No, {self.headers['Authorization']}"}
+        if isinstance(reply, tuple):
+            self._begin(reply[0], "application/json")
+            self.wfile.write(json.dumps({"error": reply[1]}).encode())
             return
         self._begin(200, "text/event-stream")
         for step in reply:

@@ -56,6 +56,8 @@ def parse(text: str) -> Answer | None:
     text = "".join(without_thinking([text]))
     if '"facts"' not in text:  # some chats and editors curl the quotes
         text = text.replace("“", '"').replace("”", '"')
+    if '"facts"' not in text:  # small models may give the bare list
+        text = re.sub(r'\[(?=\s*\{\s*")', '"facts": [', text, count=1)
     lists = list(_lists(text))
     opened = [
         (_number(item.get("n")), _text(item.get("says"))) for key, items, _ in lists if key == "open" for item in items
@@ -81,6 +83,7 @@ def _lists(text: str) -> Iterator[tuple[str, list[dict[str, Any]], bool]]:
                 items += [_object(found[1])] if found[1] else []
             elif found := _NEXT_ITEM.search(text, position + 1, end):
                 position = found.start()
+                items.append({})
             else:
                 whole = bool(re.search(r"\}\s*\]\s*[,}]", text[position:end]))
                 items += [{}] if whole else []

@@ -13,6 +13,7 @@ _WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f])+")
 _ELLIPSIS = re.compile(r"…|\.{3}")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _FREE_NUMBER = re.compile(rf"(?<![\w.,]){_NUMBER.pattern}")  # not the 3 of S3
+_OPTION = re.compile(r"(?im)(?:^|\b(?:op\w+|with|la|el) |#)\d\d?(?=[).:,]|$)|\bop\w+ \d|^\d (?=[-=]|yes|no|s[ií])")
 _ADDRESS = re.compile(r"\w+://[^\s/]*\w")
 _SPELLED = {
     word: str(number)
@@ -40,10 +41,10 @@ def ground(fact: Fact, message: str, reply: str) -> Fact:
     sentence = own[own.rfind("\n", 0, start) + 1 : end] + own[end:].partition("\n")[0]
     evidence = f"{own}\n{reply}"
     known = set(stems(evidence))
-    if not _numbers_agree(fact.says, sentence, own, reply):
+    if not _numbers_agree(fact.says, own[start:end], sentence, own, reply):
         raise Ungrounded(t("its numbers are not those that were said"))
     against = (fact.subject or fact.says) if fact.tipo == Tipo.DISCARD else None
-    if fact.tipo != FAILED and contradicts(fact.says, against, sentence):
+    if fact.tipo != FAILED and contradicts(fact.says, against, sentence, own):
         raise Ungrounded(t("it says the opposite of your words"))
     if known.isdisjoint(stems(fact.says)) or any(address not in evidence for address in _ADDRESS.findall(fact.says)):
         raise Ungrounded(t("it speaks of something that was not said"))
@@ -72,11 +73,12 @@ def _find(quote: str, text: str) -> tuple[int, int] | None:
     return words[plain.count(" ", 0, first)].start(), words[plain.count(" ", 0, position) - 1].end()
 
 
-def _numbers_agree(says: str, sentence: str, own: str, reply: str) -> bool:
-    """Where the person gave a number themselves, one from the reply cannot stand in its place."""
-    stated, theirs = _stated(says), _stated(re.sub(r"(?im)^\W*\d\d?\b|\b(?:op\w+|#) ?\d", "", sentence))
-    if stated and theirs and not stated & _given(sentence):
-        return stated <= _given(own)
+def _numbers_agree(says: str, quote: str, sentence: str, own: str, reply: str) -> bool:
+    """Where the person gave a number themselves, another from nearby cannot stand in its place."""
+    stated = _stated(says)
+    nearest = next((text for text in (quote, sentence) if _stated(_OPTION.sub("", text))), None)
+    if stated and nearest and stated.isdisjoint(_given(nearest)):
+        return False
     return stated <= _given(own) | _given(reply)
 
 

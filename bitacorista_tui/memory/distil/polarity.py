@@ -1,25 +1,31 @@
-"""Whether a fact takes the same side as the words that it quotes. It errs towards agreeing."""
+"""Whether a fact takes the same side as the words that it quotes. In doubt, it does."""
 
 import re
 from typing import NamedTuple
 
 from bitacorista_tui.domain.text import fold
-from bitacorista_tui.language.terms import FILLER
+from bitacorista_tui.language.terms import FILLER, english_stem
 
 STEM = 5  # letters that two forms of a word share, in either language
+_NEGATES = r"not|no|never|cannot|(?:do|does|wo|ca|should|must|is|are)nt|without|nunca|jamas|ni|sin|tampoco"
 _REFUSES = (
-    r"do not|dont|never|no more|no longer|not|no|stop|avoid|drop|forget|ditch|instead of|rather than|get rid of"
-    r"|wont|shouldnt|mustnt|nunca|jamas|nada de|ni|evita\w*|descart\w+|olvida\w*|deja\w* de|en (?:vez|lugar) de"
+    rf"no (?:more|longer|mas)|{_NEGATES}|stop|avoid|drop|forget|ditch|scrap|remove|instead of|rather than|rid of"
+    r"|switch from|nada de|(?:evit|descart|olvid|elimin|quit)(?:a|ar|amos|emos)|dej\w+ de|en (?:vez|lugar) de"
 )
-_CHOOSES = r"use|using|go(?:ing)? with|keep|always|prefer|switch to|usa\w*|utiliza\w*|vamos con|siempre|prefiero"
-_VERDICT = re.compile(rf"\b(?:({_REFUSES})|{_CHOOSES})\b(?= ([^.,;:!?()\n]{{1,80}}))")
-_LIGHT = re.compile(rf"{_CHOOSES}|uses?|usemos|utilices|want|need|ever|quiero|queremos|necesit\w+|vamos|going")
+_CHOOSES = r"use|go(?:ing)? with|keep|always|prefer|switch to|(?:us|utiliz)(?:a|ar|amos|aremos|emos)|vamos con|siempre"
+_VERDICT = re.compile(rf"\b(?:({_REFUSES})|{_CHOOSES})\b(?= ((?:[^.,;:!?()\n]|\.(?=\w)){{1,80}}))")
+_NEGATION = re.compile(rf"\b(?:{_NEGATES})\b")
+_LIGHT = re.compile(
+    rf"{_CHOOSES}|us(?:es|ed|ing)|want|need|like|think|try|going|lets|utilices|quiero|queremos|necesit\w+|vamos|gusta"
+)
 # Any sign that a text limits, drops or exchanges something.
 _OPPOSES = re.compile(
-    rf"\b(?:{_REFUSES}|\w+nt|cannot|without|no\w+|only|unless|until|before|after|instead|out|off|away|over|too|but|than"
-    r"|(?:remov|delet|replac|drop|reject|discard|abandon|disabl|deprecat|switch|migrat|chang|revert|skip|ban|exclu|avoid"
-    r"|forbid|prohib|scrap|kill|mov|hid|elimin|quit|borr|sustitu|reemplaz|cambi|rechaz|migr|prescind|ocult|ningun)\w*"
-    r"|sin|solo|nada|antes|hasta|fuera|pero|mejor|demasiado|tampoco)\b"
+    rf"\b(?:{_REFUSES}|(?:did|was|were|has|have|would|could)nt|none|nope|nothing|neither|nor|only|just|unless|until"
+    r"|before|after|instead|out|off|over|too|away|from|but|than|less|bad|hate|back|why|enough|rather|better"
+    r"|(?:remov|delet|replac|drop|reject|discard|abandon|disabl|deprecat|switch|migrat|chang|revert|skip|exclu|avoid"
+    r"|forbid|prohib|bann|kill|mov|hid|swap|reduc|ignor|undo|unnec|unus|uninst|troubl|problem|issue|fail|overkill"
+    r"|elimin|quit|borr|sustitu|reemplaz|cambi|rechaz|descart|migr|prescind|ocult|ningun|desinst|desactiv)\w*"
+    r"|solo|nada|antes|hasta|fuera|pero|mejor|demasiado|sobra)\b"
 )
 
 
@@ -29,19 +35,25 @@ class _Sides(NamedTuple):
 
 
 def stems(text: str) -> list[str]:
-    return [word[:STEM] for word in re.findall(r"\w+", _plain(text)) if word not in FILLER]
+    return [_stem(word) for word in re.findall(r"\w+", _plain(text)) if word not in FILLER]
 
 
-def contradicts(says: str, against: str | None, sentence: str) -> bool:
-    """Whether the fact, which may be `against` a subject, says the opposite of the person's sentence."""
-    said, claimed = _sides(sentence), _sides(says)
+def contradicts(says: str, against: str | None, sentence: str, message: str) -> bool:
+    """Whether a fact, which may be `against` a subject, says the opposite of a sentence in the person's message."""
+    if sentence.endswith("?"):
+        return False
+    said, claimed, named = _sides(sentence), _sides(says), set(stems(sentence))
     refused, chosen = said.refused - said.chosen, said.chosen - said.refused
-    denied = claimed.refused | set(stems(against or "")[:1])
-    if denied & chosen and not denied & said.refused and not (against and claimed.chosen & chosen):
+    denied = set(stems(against)[:1]) if against else claimed.refused
+    if denied & chosen and not (denied & said.refused or claimed.chosen & chosen):
         return True
-    if refused & claimed.chosen and not refused & denied:
+    only_negates = against or set(stems(_NEGATION.sub("", _plain(says)))) <= named
+    if only_negates and denied & named and not _OPPOSES.search(_plain(message)):
         return True
-    return not (against or _OPPOSES.search(_plain(says))) and bool(refused & set(stems(says)))
+    if refused & claimed.chosen and not refused & (denied | claimed.refused):
+        return True
+    affirmed = set() if against or _OPPOSES.search(_plain(says)) else set(stems(says))
+    return bool(refused & affirmed) and not chosen & affirmed
 
 
 def _sides(text: str) -> _Sides:
@@ -49,14 +61,20 @@ def _sides(text: str) -> _Sides:
     sides = _Sides(set(), set())
     refused_until = -1
     for verdict in _VERDICT.finditer(_plain(text)):
+        if verdict[1] == "no" and re.match(_CHOOSES, verdict[2]) and not re.match("us[ae][rms]|utiliz", verdict[2]):
+            continue  # "no, keep it" without its comma
         words = re.finditer(r"\w+", verdict[2])
         named = next((word for word in words if word[0] not in FILLER and not _LIGHT.fullmatch(word[0])), None)
         if named and verdict[1]:
-            sides.refused.add(named[0][:STEM])
+            sides.refused.add(_stem(named[0]))
             refused_until = verdict.start(2) + named.start()
         elif named and verdict.start() > refused_until:
-            sides.chosen.add(named[0][:STEM])
+            sides.chosen.add(_stem(named[0]))
     return sides
+
+
+def _stem(word: str) -> str:
+    return english_stem(word)[:STEM]
 
 
 def _plain(text: str) -> str:
