@@ -34,7 +34,8 @@ class Reader(NamedTuple):
     def read(self, prompt: str, settings: Settings, stop: threading.Event) -> Completion:
         """What arrived, and what went wrong, if anything. Ctrl+C is such a failure, so that nothing is lost to it."""
         pieces: list[str] = []
-        failure, tokens = None, 0
+        failure: LlmFailure | None = None
+        tokens = 0
         try:
             if self.name in programs.PROGRAMS:
                 text, tokens, _ = programs.complete(self.name, prompt, PROGRAM_PATIENCE * settings.llm_timeout, stop)
