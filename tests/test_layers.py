@@ -19,6 +19,7 @@ MAY_IMPORT = {
 }
 ONLY_IN = {"textual": {"console"}, "rich": {"console", "cli"}, "apsw": {"store"}, "sqlite3": set()}
 SQL = re.compile(r"\b(SELECT .*\bFROM|INSERT (OR \w+ )?INTO|UPDATE \w+ SET|DELETE FROM|PRAGMA )")
+OTHERS_DATABASES = str(Path("sources/databases.py"))  # reads the chat rows of other programs
 MODULES = sorted(str(path.relative_to(PACKAGE)) for path in PACKAGE.rglob("*.py"))
 
 
@@ -33,6 +34,8 @@ def imported(tree):
 @pytest.mark.parametrize("module", MODULES)
 def test_a_module_keeps_to_its_layer(module):
     layer, source = Path(module).parts[0].removesuffix(".py"), (PACKAGE / module).read_text("utf-8")
+    if module == OTHERS_DATABASES:
+        layer = "store"
     for name in imported(ast.parse(source)):
         top, _, rest = name.partition(".")
         target = rest.partition(".")[0]

@@ -1,30 +1,21 @@
-"""Looking after a memory as a whole: creating, copying, rescanning, and erasing for good."""
+"""Looking after a memory as a whole: creating, copying, and erasing for good."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from bitacorista_tui.domain.errors import Refusal
-from bitacorista_tui.domain.records import Citation, Entry, Event, Exchange
-from bitacorista_tui.domain.vocabulary import Ending, Link, Origin
-from bitacorista_tui.language.aliases.keys import subject_key
+from bitacorista_tui.domain.records import Citation, Entry
+from bitacorista_tui.domain.vocabulary import Link
 from bitacorista_tui.memory.entries import Id
-from bitacorista_tui.store import schema, tracks, upkeep
+from bitacorista_tui.store import schema, upkeep
 from bitacorista_tui.system.files import backup_name
+from bitacorista_tui.system.wording import t
 
 if TYPE_CHECKING:
     from bitacorista_tui.memory.facade import Memory
-
-
-class Missed(NamedTuple):
-    exchange: Exchange
-    events: list[Event]
-
-    def as_json(self) -> list[dict[str, Any]]:
-        n = self.exchange.n
-        return [{"exchange_n": n, "tipo": e.tipo, "resumen": e.summary, "context": e.quote} for e in self.events]
 
 
 class Erased(NamedTuple):
@@ -56,7 +47,7 @@ class Upkeep:
 
     def backup(self, target: str | None = None) -> str:
         if not self.store.exists:
-            raise Refusal(f"There is no memory at {self.memory.path} to back up.")
+            raise Refusal(t("There is no memory at {} to back up.", self.memory.path))
         self.store.version()  # opening it refuses a file that is not ours
         target = os.path.abspath(target or backup_name(self.memory.path))
         upkeep.copy(self.memory.path, target)
@@ -72,32 +63,6 @@ class Upkeep:
             self.store.set_meta("catalogue", "")  # so that subjects are filed again, as when it changes
         self.memory.search.rebuild(progress)
         self.memory.notes.follow_catalogue()
-
-    def scan(self, progress: Callable[[int, int], object] | None = None) -> Iterator[Missed]:
-        """Events in stored exchanges that have no entry, and never had one that was dismissed or deleted."""
-        sessions = self.memory.sessions.newest()
-        conversations = {session.id: session.conversation for session in sessions}
-        of_tracks = {session.id for session in sessions if session.client == tracks.CLIENT}
-        replies: dict[str | None, str | None] = {}
-        last = self.store.exchanges.last_number()
-        for exchange in self.memory.log.every():
-            if exchange.session in of_tracks:
-                continue
-            conversation = conversations.get(exchange.session)
-            events = self.memory.log.detect(exchange.user, replies.get(conversation)) if exchange.user else []
-            replies[conversation] = exchange.assistant
-            if missed := events and self.unnoted(exchange, events):
-                yield Missed(exchange, missed)
-            if progress:
-                progress(exchange.n, last)
-
-    def record_missed(self, found: list[Missed]) -> list[Entry]:
-        """One step, which `undo` takes back."""
-        if not found:
-            return []
-        with self.memory.action("scan", Origin.DETECTOR):
-            numbers = [n for missed in found for n in self.memory.notes.take(missed.exchange, self.unnoted(*missed))]
-        return self.memory.entries.many(numbers)
 
     def delete_entry(self, id: Id) -> Erased:
         entry = self.memory.entries.get(id)
@@ -120,19 +85,6 @@ class Upkeep:
         self.memory.sessions.get(id)
         return self._erase(erase)
 
-    def unnoted(self, exchange: Exchange, events: list[Event]) -> list[Event]:
-        citations = self.store.entries.citations_between(exchange.n, exchange.n)
-        buried = self.store.exchanges.buried_tipos(exchange.n)
-
-        def covers(citation: Citation, event: Event) -> bool:
-            overlaps = citation.quote in event.quote or event.quote in citation.quote
-            if citation.tipo == event.tipo:
-                entry = self.memory.entries.get(citation.entry)
-                return overlaps or entry.subject_key == subject_key(event.subject or event.summary)
-            return overlaps and self.memory.entries.get(citation.entry).ending == Ending.DISMISSED
-
-        return [e for e in events if e.tipo not in buried and not any(covers(citation, e) for citation in citations)]
-
     def _erase(self, erase: Callable[[], Erased]) -> Erased:
         with self.memory.action("delete", undoable=False):
             erased = erase()
@@ -154,6 +106,7 @@ class Upkeep:
 
     def _erase_exchange(self, n: int) -> list[str]:
         erased = []
+        self.memory.capture.forget(self.memory.log.get(n))
         for citation in self.store.entries.citations_between(n, n):
             if entry := self.store.entries.get(citation.entry):
                 others = [other for other in self.store.entries.citations(entry.number) if other.exchange != n]

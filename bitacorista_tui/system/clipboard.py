@@ -12,6 +12,16 @@ def copy(text: str) -> bool:
         return False
 
 
+def paste() -> str | None:
+    """None if there is no clipboard."""
+    import pyperclip
+
+    try:
+        return str(pyperclip.paste())
+    except (pyperclip.PyperclipException, OSError):
+        return None
+
+
 def is_available() -> bool:
     """Finds out without touching what the clipboard holds."""
     import pyperclip

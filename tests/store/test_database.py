@@ -69,12 +69,11 @@ def test_a_read_answers_while_another_writes_and_a_write_says_why_it_cannot(memo
             other.log.process("third")
 
 
-def test_an_exchange_and_its_entries_are_stored_together_or_not_at_all(memory, monkeypatch):
+def test_a_failure_while_judging_keeps_the_exchange_and_none_of_its_entries(memory, monkeypatch):
     memory.log.process("hello")
     monkeypatch.setattr(memory.guard, "watch", lambda exchange: 1 / 0)
-    with pytest.raises(ZeroDivisionError):
-        memory.log.process("We decided to use Vue.", "Fine.")
-    assert (memory.log.count(), memory.entries.matching()) == (1, [])
+    memory.log.process("We decided to use Vue.", "Fine.")
+    assert (memory.log.count(), memory.entries.matching(), len(memory.capture.failures())) == (2, [], 1)
 
 
 @pytest.mark.parametrize(
