@@ -9,95 +9,145 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from bitacorista_tui.clients import provider
-from bitacorista_tui.clients.catalogue import Client, clients
-from bitacorista_tui.clients.wiring import wiring
+from bitacorista_tui.clients import launch, provider, wiring
+from bitacorista_tui.clients.catalogue import KnownClient, clients
 from bitacorista_tui.domain.errors import Refusal
-from bitacorista_tui.hooks import main as hooks
+from bitacorista_tui.hooks.failures import failure_path
+from bitacorista_tui.hooks.protocols import CODEX
 from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.ingest.spool import Spool
 from bitacorista_tui.system import clipboard, settings
+from bitacorista_tui.system.decoding import read_text
+from bitacorista_tui.system.times import DAY
+from bitacorista_tui.system.wording import t
 
 OK, WARNING, FAILED = "ok", "warning", "failed"  # with a warning, everything still works, only less well
-_RECENT_FAILURE = 24 * 60 * 60
+SECRETS = "secrets"
 
 
-class Finding(NamedTuple):
+class Diagnosis(NamedTuple):
     status: str
     detail: str
     fix: str = ""
 
 
-def examine(find_memory: Callable[[], Memory]) -> Iterator[tuple[str, Finding]]:
-    checks: dict[str, Callable[[], Finding]] = {
-        "settings": _settings,
-        "database": lambda: _database(find_memory()),
-        "model": lambda: _model(find_memory()),
-        "clipboard": _clipboard,
-        **{client.name: partial(_client, client) for client in clients() if client.is_installed},
-        "hooks": lambda: _hooks(find_memory()),
-    }
-    for name, check in checks.items():
-        try:
-            yield name, check()
-        except (Refusal, OSError) as error:  # a refusal names its own way out
-            yield name, Finding(FAILED, str(error))
+def examine(find_memory: Callable[[], Memory]) -> Iterator[tuple[str, Diagnosis]]:
+    """By name. The checks of what a memory holds are run only on a sound one, and speak only of a fault."""
+    yield "settings", _tried(_settings)
+    yield "database", (database := _tried(lambda: _database(find_memory())))
+    if database.status == OK and (memory := find_memory()).exists:
+        contents = {SECRETS: _secrets, "turns": _turns, "entries": _entries, "trust": _trust, "distil": _distil}
+        for name, check in contents.items():
+            if (found := _tried(partial(check, memory))).status != OK:
+                yield name, found
+    yield "model", _tried(lambda: _model(find_memory()))
+    yield "clipboard", _tried(_clipboard)
+    yield from ((client.name, _tried(partial(_client, client))) for client in clients() if client.is_installed)
+    yield "hooks", _tried(lambda: _hooks(find_memory()))
 
 
-def _settings() -> Finding:
+def _tried(check: Callable[[], Diagnosis | None]) -> Diagnosis:
+    try:
+        return check() or Diagnosis(OK, "")
+    except (Refusal, OSError) as error:  # a refusal names its own way out
+        return Diagnosis(FAILED, str(error))
+
+
+def _run(command: str) -> str:
+    return t("Run `bitacorista {}`.", command)
+
+
+def _settings() -> Diagnosis:
     chosen = settings.load()
+    if problems := settings.problems():
+        return Diagnosis(WARNING, " ".join(problems))
     if not chosen.llm_provider:
-        return Finding(OK, f"{settings.path()}; no LLM, and none is needed.")
+        return Diagnosis(OK, t("{}; no LLM, and none is needed.", settings.path()))
     if not chosen.llm_model:
-        return Finding(
-            FAILED, "The LLM has no model.", f"Run `bitacorista setup --llm {chosen.llm_provider} --model NAME`."
-        )
+        return Diagnosis(FAILED, t("The LLM has no model."), _run(f"setup --llm {chosen.llm_provider} --model NAME"))
     lack = provider.lack(chosen.llm_provider)
-    return Finding(FAILED if lack else OK, f"{settings.path()}; LLM {chosen.llm_model} ({chosen.llm_provider}).", lack)
+    return Diagnosis(
+        FAILED if lack else OK, f"{settings.path()}; LLM {chosen.llm_model} ({chosen.llm_provider}).", lack
+    )
 
 
-def _database(memory: Memory) -> Finding:
-    if not memory.store.exists:
-        return Finding(OK, f"{memory.path} will be made by the first write.")
+def _database(memory: Memory) -> Diagnosis:
+    if not memory.exists:
+        return Diagnosis(OK, t("{} will be made by the first write.", memory.path))
     if problems := memory.upkeep.problems():
-        fix = "Run `bitacorista doctor --rebuild`. If that does not mend it, restore a backup."
-        return Finding(FAILED, f"{memory.path}: {'; '.join(problems[:3])}", fix)
+        fix = t("Run `bitacorista doctor --rebuild`. If that does not mend it, restore a backup.")
+        return Diagnosis(FAILED, f"{memory.path}: {'; '.join(problems[:3])}", fix)
     if not all(os.access(path, os.W_OK) for path in (memory.path, os.path.dirname(memory.path))):
-        return Finding(FAILED, f"{memory.path} or its folder is read-only.", "Change the permissions.")
-    return Finding(OK, f"{memory.path} is sound. Exchanges: {memory.log.count():,}.")
+        return Diagnosis(FAILED, t("{} or its folder is read-only.", memory.path), t("Change the permissions."))
+    return Diagnosis(OK, t("{} is sound. Exchanges: {:,}.", memory.path, memory.log.count()))
 
 
-def _model(memory: Memory) -> Finding:
+def _secrets(memory: Memory) -> Diagnosis | None:
+    if not (total := memory.secrets.find().total):
+        return None
+    return Diagnosis(WARNING, t("Stored texts that hold a secret: {:,}.", total), _run("doctor --erase-secrets"))
+
+
+def _turns(memory: Memory) -> Diagnosis | None:
+    if not (failures := memory.capture.failures()):
+        return None
+    detail = t("Exchanges stored but not judged: {:,}, such as {} ({}).", len(failures), *failures[-1])
+    return Diagnosis(WARNING, detail, _run("ingest --retry"))
+
+
+def _entries(memory: Memory) -> Diagnosis | None:
+    detail = t("An earlier release made these entries, and was often wrong.")
+    return Diagnosis(WARNING, detail, _run("scan --apply")) if memory.rescan.is_due else None
+
+
+def _trust(memory: Memory) -> Diagnosis | None:
+    if not (files := memory.capture.untrusted()):
+        return None
+    detail = t("Transcripts that came through git, and are only searched: {:,}, such as {}.", len(files), min(files))
+    return Diagnosis(WARNING, detail, t("If they are yours, run `bitacorista ingest --trust`."))
+
+
+def _distil(memory: Memory) -> Diagnosis | None:
+    failure = memory.distil.last_failure()
+    return Diagnosis(WARNING, t("The last run stopped early. {}", failure), _run("distil")) if failure else None
+
+
+def _model(memory: Memory) -> Diagnosis:
     status = memory.search.status()
     if not status.ready:
-        fix = f"`bitacorista index` fetches it ({status.download_bytes // 10**6} MB)."
-        return Finding(WARNING, status.problem or "Not installed, so search is by keyword only.", fix)
+        fix = t("`bitacorista index` fetches it ({} MB).", status.download_bytes // 10**6)
+        return Diagnosis(WARNING, status.problem or t("Not installed, so search is by keyword only."), fix)
     if problem := memory.search.model_problem():
-        return Finding(FAILED, problem, "`bitacorista index` mends it.")
+        return Diagnosis(FAILED, problem, _run("index"))
     if status.waiting:
-        return Finding(WARNING, f"{status.model}. Not yet embedded: {status.waiting:,}.", "Run `bitacorista index`.")
-    return Finding(OK, f"{status.model}.")
+        return Diagnosis(WARNING, t("{}. Not yet embedded: {:,}.", status.model, status.waiting), _run("index"))
+    return Diagnosis(OK, f"{status.model}.")
 
 
-def _clipboard() -> Finding:
+def _clipboard() -> Diagnosis:
     if clipboard.is_available():
-        return Finding(OK, "Available.")
-    detail = "No system clipboard, so copying asks the terminal, which may not comply."
-    return Finding(WARNING, detail, "On Linux, install wl-clipboard or xclip.")
+        return Diagnosis(OK, t("Available."))
+    detail = t("No system clipboard, so copying asks the terminal, which may not comply.")
+    return Diagnosis(WARNING, detail, t("On Linux, install wl-clipboard or xclip."))
 
 
-def _client(client: Client) -> Finding:
-    found, fix = wiring(client), f"Run `bitacorista setup {client.name}`."
-    for program in filter(None, [found.server, *map(_program_in, found.hooks.values())]):
+def _client(client: KnownClient) -> Diagnosis:
+    server, fix = wiring.wired_server(client), _run(f"setup {client.name}")
+    commands = {wired.event: wired.hook["command"] for wired in wiring.wired_hooks(client)}
+    if not (server or commands):
+        return Diagnosis(WARNING, t("{} is installed but not wired.", client.title), fix)
+    for program in filter(None, [server, *map(_program_in, commands.values())]):
         if not shutil.which(program):
-            return Finding(FAILED, f"{client.title} is set to run {program}, which is not there.", fix)
-    missing = [f"the {event} hook" for event in client.events if event not in found.hooks]
-    missing += [] if found.server else ["the MCP server"]
+            return Diagnosis(FAILED, t("{} is set to run {}, which is not there.", client.title, program), fix)
+    missing = [t("the {} hook", event) for event in client.events if event not in commands]
+    missing += [str(path) for path in launch.own_files(client, []) if not path.exists()]
+    missing += [] if server else [t("the MCP server")]
     if missing:
-        detail = f"lacks {', '.join(missing)}" if found.hooks or found.server else "is installed but not wired"
-        return Finding(WARNING, f"{client.title} {detail}.", fix)
-    reminder = " Its hooks run only once you have trusted them in /hooks." if client.name == "codex" else ""
-    return Finding(OK, f"{client.title} is wired.{reminder}")
+        return Diagnosis(WARNING, t("{} lacks {}.", client.title, ", ".join(missing)), fix)
+    if client.name == CODEX and (untrusted := wiring.untrusted_events(client)):
+        detail = t("Codex skips the hooks that you have not trusted: {}.", ", ".join(untrusted))
+        return Diagnosis(WARNING, detail, t("Trust them in its /hooks."))
+    return Diagnosis(OK, t("{} is wired.", client.title))
 
 
 def _program_in(command: str) -> str:
@@ -107,14 +157,16 @@ def _program_in(command: str) -> str:
         return command
 
 
-def _hooks(memory: Memory) -> Finding:
-    failure = Path(hooks.failure_path())
-    if failure.exists() and failure.stat().st_mtime > time.time() - _RECENT_FAILURE:
-        detail = f"A hook failed at {failure.read_text('utf-8')}"
-        return Finding(WARNING, detail, f"Once the cause is mended, delete {failure}.")
+def _hooks(memory: Memory) -> Diagnosis:
+    failure = Path(failure_path())
+    if failure.exists() and failure.stat().st_mtime > time.time() - DAY:
+        fix = t("Once the cause is mended, delete {}.", failure)
+        return Diagnosis(WARNING, t("A hook failed at {}", read_text(failure)), fix)
     if waiting := sum(heard.is_end for heard in Spool(memory.path).waiting().values()):
-        detail = f"Turns that hooks could not yet store: {waiting}."
-        return Finding(WARNING, detail, "The next hook stores them, as does `bitacorista ingest --discover`.")
+        fix = t("The next hook stores them, as does `bitacorista ingest --discover`.")
+        return Diagnosis(WARNING, t("Turns that hooks could not yet store: {}.", waiting), fix)
     if not any(client.is_installed for client in clients()):
-        return Finding(WARNING, "No AI client was found to wire.", "`bitacorista setup NAME` wires one by name.")
-    return Finding(OK, "No failure in the last day, and no turn waiting.")
+        return Diagnosis(
+            WARNING, t("No AI client was found to wire."), t("`bitacorista setup NAME` wires one by name.")
+        )
+    return Diagnosis(OK, t("No failure in the last day, and no turn waiting."))

@@ -1,139 +1,157 @@
 """Puts our hooks and our MCP server into a client's settings, and takes them out."""
 
-import os
+import hashlib
+import json
 import re
 import shlex
-import subprocess
-import sys
-import sysconfig
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from bitacorista_tui.clients.catalogue import Client
-from bitacorista_tui.clients.config import Config
-
-NAME = "bitacorista"
-HOOK_TIMEOUT = 10  # seconds
+from bitacorista_tui.clients import launch
+from bitacorista_tui.clients.catalogue import VS_CODE, KnownClient
+from bitacorista_tui.clients.settings_file import NAME, SettingsFile, save
+from bitacorista_tui.hooks.protocols import CLAUDE_CODE, CURSOR
+from bitacorista_tui.mcp.names import READING
+from bitacorista_tui.system.decoding import read_text
+from bitacorista_tui.system.wording import t
 
 _OUR_HOOK = re.compile(r"""(?:^|[\s/\\'"])bitacorista(?:_tui|\.exe)?['"]? hook(?:\s|;|$)""")
-_FORWARDED = ("BITACORISTA_HOME", "BITACORISTA_MODEL_DIR")  # desktop apps do not see the shell's variables
+_UNGROUPED = (CURSOR, VS_CODE)  # they list an event's hooks directly, where the others group them by matcher
+_PERMISSIONS = [f"mcp__{NAME}__{tool}" for tool in READING]
 
 
-class Edit(NamedTuple):
-    client: Client
-    config: Config  # changed, but not yet saved
+class FileEdit(NamedTuple):
+    client: KnownClient
+    path: Path
+    text: str | None  # None removes the file
     changes: list[str]
 
-
-class Wiring(NamedTuple):
-    """What a client's settings hold of ours."""
-
-    hooks: dict[str, str]  # the command for each event
-    server: str | None  # the program
+    def save(self) -> Path | None:
+        """Returns the backup, if one was made. A file that is all ours needs none."""
+        return save(self.path, self.text, backed_up=self.path.stem != NAME)
 
 
-def program() -> list[str]:
-    """How a client can start us, whatever its PATH and its folder."""
-    script = Path(sysconfig.get_path("scripts"), NAME + (".exe" if os.name == "nt" else ""))
-    for path in (script, Path(sys.argv[0])):
-        if path.stem == NAME and path.is_file():
-            return [str(path.absolute())]
-    return [sys.executable, "-I", "-m", "bitacorista_tui"]  # -I: never import from the project's folder
+class WiredHook(NamedTuple):
+    event: str
+    position: tuple[int, int]  # of its group, and in the group
+    matcher: str
+    hook: dict[str, Any]
 
 
-def plan(client: Client, options: list[str], *, remove: bool = False) -> list[Edit]:
+def plan(client: KnownClient, options: list[str], *, remove: bool = False) -> list[FileEdit]:
     """The edits that are still needed. `options` choose a memory, such as `--db PATH`."""
-    edits = {path: Edit(client, Config(path), []) for path in (client.hooks_file, client.mcp_file) if path}
+    files = {path: SettingsFile(path) for path in (client.hooks_file, client.mcp_file) if path}
+    changes: dict[Path, list[str]] = {path: [] for path in files}
     if client.hooks_file:
-        _merge_hooks(edits[client.hooks_file], None if remove else _hook(client, options))
-    _merge_server(edits[client.mcp_file], None if remove else [*program(), "mcp", *options])
-    return [edit for edit in edits.values() if edit.changes]
+        changes[client.hooks_file] += _merge_hooks(client, files[client.hooks_file], None if remove else options)
+        if client.name == CLAUDE_CODE:
+            changes[client.hooks_file] += _merge_permissions(files[client.hooks_file], remove)
+    server = None if remove else launch.server(client, options)
+    changes[client.mcp_file] += _merge_server(files[client.mcp_file], client.servers_key, server)
+    edits = [FileEdit(client, path, file.text(), changes[path]) for path, file in files.items() if changes[path]]
+    for path, text in launch.own_files(client, options).items():
+        if remove and path.exists():
+            edits.append(FileEdit(client, path, None, [t("remove this file")]))
+        elif not (remove or (path.exists() and read_text(path) == text)):
+            change = t("write our plugin") if path.suffix == ".js" else t("allow our read-only tools without asking")
+            edits.append(FileEdit(client, path, text, [change]))
+    return edits
 
 
-def wiring(client: Client) -> Wiring:
-    events = Config(client.hooks_file).table("hooks") if client.hooks_file else {}
-    hooks = {event: hook["command"] for event, groups in events.items() for hook in _our_hooks(groups)}
-    config = Config(client.mcp_file)
-    server = config.table(_servers_key(config)).get(NAME)
-    return Wiring(hooks, str(server.get("command")) if isinstance(server, dict) else None)
+def wired_hooks(client: KnownClient) -> list[WiredHook]:
+    return list(_our_hooks(SettingsFile(client.hooks_file))) if client.hooks_file else []
 
 
-def _hook(client: Client, options: list[str]) -> dict[str, Any]:
-    words = [*program(), "hook", *options]
-    if client.name == "gemini":
-        # It rejects the prompt if the command is missing, as it would be after an uninstall.
-        command = f"& {_powershell(words)}; exit 0" if os.name == "nt" else f"{shlex.join(words)} || true"
-        return {"name": NAME, "type": "command", "command": command, "timeout": HOOK_TIMEOUT * 1000}
-    # On Windows, Codex runs hooks in cmd and Claude Code in Git Bash.
-    command = subprocess.list2cmdline(words) if os.name == "nt" and client.name == "codex" else shlex.join(words)
-    return {"type": "command", "command": command, "timeout": HOOK_TIMEOUT}
+def wired_server(client: KnownClient) -> str | None:
+    """The program that the client is set to run."""
+    command = SettingsFile(client.mcp_file).get(dict, client.servers_key, NAME).get("command")
+    return str(command[0] if isinstance(command, list) else command) if command else None
 
 
-def _powershell(words: list[str]) -> str:
-    return " ".join(word if word.isalpha() else "'" + word.replace("'", "''") + "'" for word in words)
+def untrusted_events(codex: KnownClient) -> list[str]:
+    """Codex skips a hook in silence unless the person has trusted it as it now stands, and left it on."""
+    states, events = SettingsFile(codex.mcp_file).get(dict, "hooks", "state"), []
+    for event, (group, place), matcher, hook in wired_hooks(codex):
+        label = re.sub("(?<=.)([A-Z])", r"_\1", event).lower()
+        identity = {"event_name": label, "hooks": [{"async": False, **hook}], **_matching(matcher)}
+        spelling = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+        paths = (codex.hooks_file, Path(str(codex.hooks_file)).resolve())
+        state: Any = next(filter(None, (states.get(f"{path}:{label}:{group}:{place}") for path in paths)), {})
+        is_trusted = state.get("trusted_hash") == f"sha256:{hashlib.sha256(spelling.encode()).hexdigest()}"
+        events += [] if is_trusted and state.get("enabled", True) else [event]
+    return events
 
 
-def _merge_hooks(edit: Edit, hook: dict[str, Any] | None) -> None:
-    hooks = edit.config.table("hooks")
-    added, removed = list[str](), list[str]()
-    for event in dict.fromkeys([*edit.client.events, *hooks]):
-        wanted = hook if event in edit.client.events else None
-        present = _our_hooks(hooks.get(event))
-        if [found["command"] for found in present] == ([wanted["command"]] if wanted else []):
+def _merge_hooks(client: KnownClient, file: SettingsFile, options: list[str] | None) -> Iterator[str]:
+    present, added, removed = list(_our_hooks(file)), dict[str, str](), list[str]()
+    for event in dict.fromkeys([*client.events, *(wired.event for wired in present)]):
+        hook = launch.hook(client, event, options) if options is not None and event in client.events else None
+        found = [(wired.matcher, wired.hook["command"]) for wired in present if wired.event == event]
+        if found == ([(client.events[event], hook["command"])] if hook else []):
             continue
-        groups = _without(present, edit.config.expect(hooks.get(event, []), list, f"hooks.{event}"))
-        hooks[event] = [*groups, {"hooks": [wanted]}] if wanted else groups
-        if not hooks[event]:
-            del hooks[event]
-        (added if wanted else removed).append(event)
-    if hook and added:
-        edit.changes.append(f"run `{hook['command']}` on {', '.join(added)}")
+        groups = list(filter(None, map(_without_ours, file.get(list, "hooks", event))))
+        if hook:
+            groups.append(
+                {**_matching(client.events[event]), **(hook if client.name in _UNGROUPED else {"hooks": [hook]})}
+            )
+            added[event] = hook["command"]
+        else:
+            removed.append(event)
+        file.put(groups, "hooks", event)
+    if client.name in _UNGROUPED and (added or list(file.values) == ["version"]):
+        file.put(added and file.values.get("version", 1), "version")
+    if added:
+        yield t("run `{}` on {}", next(iter(added.values())), ", ".join(added))
     if removed:
-        edit.changes.append(f"remove our hooks from {', '.join(removed)}")
-    if added or removed:
-        edit.config.put("hooks", hooks)
+        yield t("remove our hooks from {}", ", ".join(removed))
 
 
-def _our_hooks(groups: object) -> list[dict[str, Any]]:
-    hooks = [hook for group in (groups if isinstance(groups, list) else ()) for hook in _hooks_in(group)]
-    return [hook for hook in hooks if isinstance(hook, dict) and _OUR_HOOK.search(str(hook.get("command")))]
+def _merge_permissions(file: SettingsFile, remove: bool) -> Iterator[str]:
+    """Claude Code asks before every tool, whatever its annotations say."""
+    rules = file.get(list, "permissions", "allow")
+    wanted = [rule for rule in rules if rule not in _PERMISSIONS] + ([] if remove else _PERMISSIONS)
+    if len(wanted) != len(rules):
+        file.put(wanted, "permissions", "allow")
+        yield t("remove the permission for our tools") if remove else t("allow our read-only tools without asking")
 
 
-def _hooks_in(group: object) -> list[Any]:
+def _merge_server(file: SettingsFile, key: str, server: dict[str, Any] | None) -> Iterator[str]:
+    present = file.get(dict, key, NAME)
+    if server is None:
+        if present:
+            file.put(None, key, NAME)
+            yield t("remove the MCP server {}", NAME)
+        return
+    for variables in server.keys() & {"env", "environment"}:
+        server[variables] = {**file.get(dict, key, NAME, variables), **server[variables]}
+    if any(present.get(name) != value for name, value in server.items()):
+        file.put({**present, **server}, key, NAME)
+        words = [server["command"], *server["args"]] if "args" in server else server["command"]
+        yield t("register the MCP server `{}`", shlex.join(words))
+
+
+def _our_hooks(file: SettingsFile) -> Iterator[WiredHook]:
+    for event, groups in file.get(dict, "hooks").items():
+        for number, group in enumerate(groups if isinstance(groups, list) else ()):
+            for place, hook in enumerate(_hooks_in(group)):
+                if _is_ours(hook):
+                    yield WiredHook(event, (number, place), group.get("matcher", ""), hook)
+
+
+def _hooks_in(group: Any) -> list[Any]:
     hooks = group.get("hooks") if isinstance(group, dict) else None
-    return hooks if isinstance(hooks, list) else []
+    return hooks if isinstance(hooks, list) else [group]
 
 
-def _without(ours: list[dict[str, Any]], groups: list[Any]) -> list[Any]:
-    kept = []
-    for group in groups:
-        others = [hook for hook in _hooks_in(group) if hook not in ours]
-        if others == _hooks_in(group):
-            kept.append(group)
-        elif others:
-            kept.append({**group, "hooks": others})
-    return kept
+def _without_ours(group: Any) -> Any:
+    others = [hook for hook in _hooks_in(group) if not _is_ours(hook)]
+    return group if others == _hooks_in(group) else others and {**group, "hooks": others}
 
 
-def _merge_server(edit: Edit, words: list[str] | None) -> None:
-    config = edit.config
-    servers = config.table(_servers_key(config))
-    if words is None:
-        if NAME not in servers:
-            return
-        del servers[NAME]
-        edit.changes.append(f"remove the MCP server {NAME}")
-    else:
-        present = config.expect(servers.get(NAME, {}), dict, f"the server {NAME}")
-        wanted: dict[str, Any] = {"command": words[0], "args": words[1:]}
-        if variables := {name: os.path.abspath(os.environ[name]) for name in _FORWARDED if os.environ.get(name)}:
-            wanted["env"] = {**config.expect(present.get("env", {}), dict, "env"), **variables}
-        if all(present.get(name) == value for name, value in wanted.items()):
-            return
-        servers[NAME] = {**present, **wanted}
-        edit.changes.append(f"register the MCP server `{shlex.join(words)}`")
-    config.put(_servers_key(config), servers)
+def _is_ours(hook: object) -> bool:
+    return isinstance(hook, dict) and bool(_OUR_HOOK.search(str(hook.get("command"))))
 
 
-def _servers_key(config: Config) -> str:
-    return "mcp_servers" if config.is_toml else "mcpServers"
+def _matching(matcher: str) -> dict[str, str]:
+    return {"matcher": matcher} if matcher else {}

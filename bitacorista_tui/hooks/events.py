@@ -1,185 +1,194 @@
-"""What each event of a client calls for. The three clients differ in little but the events' names."""
+"""What each moment of a conversation calls for, apart from tool calls."""
 
 import os
 import time
-from collections.abc import Callable
 from typing import Any
 
-from bitacorista_tui.domain.records import Alert, Entry
-from bitacorista_tui.domain.text import one_line, printable
+from bitacorista_tui.domain.inert import defused, inert
+from bitacorista_tui.domain.records import Alert
 from bitacorista_tui.domain.vocabulary import OUR_MARK
-from bitacorista_tui.hooks.main import note_failure
-from bitacorista_tui.hooks.sent_reminders import Told, forget_old_conversations
+from bitacorista_tui.hooks import protocols
+from bitacorista_tui.hooks.conversation import IN_CONTEXT, ConversationState, forget_old_conversations
+from bitacorista_tui.hooks.failures import despite_failure
+from bitacorista_tui.hooks.protocols import COPILOT, CURSOR, GEMINI, HookEvent, Output
+from bitacorista_tui.hooks.rulings import for_person
+from bitacorista_tui.hooks.watchlist import Watchlist, checksum
 from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.ingest.spool import Heard, Spool
+from bitacorista_tui.system.wording import t
 
-Output = dict[str, Any] | None
-
-LOCK_WAIT = 0.1  # seconds; after that the turn waits in the spool
 READING_TIME = 3.0  # seconds; the rest of a long transcript is read by the next hook
-PROMPT_BUDGET = 300  # tokens
-RESUMEN_BUDGET = 2000  # Codex replaces more than about 2,500 with a preview
-PROMPT_SAMPLE = 4000  # characters from each end of a long prompt
+RESUMEN_CEILING = 2000  # tokens; Codex replaces more than about 2,500 with a preview
 MOST_ALERTS = 3
 
 # Worded as a fact: an order could trip the model's defences against injection.
 INTRODUCTION = f"{OUR_MARK} The user's logbook records this from earlier conversations about this project."
-_IN_CONTEXT, _COMPRESSION, _RESUMEN_DUE = "context:", "compression:", "context:resumen due"
 
-
-def answer(event: dict[str, Any], db: str | None, namespace: str | None) -> Output:
-    handler = HANDLERS.get(event.get("hook_event_name", ""))
-    if handler is None or event.get("agent_id"):  # a subagent's prompts are not the person's
-        return None
-    with Memory.find(db, namespace, cwd=event.get("cwd"), unattended=True, wait=LOCK_WAIT) as memory:
-        return handler(Hook(event, memory))
+# Kinds of mark.
+_SENT, _RESUMEN = f"{IN_CONTEXT}entry:", f"{IN_CONTEXT}resumen:"
+_ALERT, _SUMMARY, _HEARD = "alert:", "summary:", "heard:"
+_DUE = "due"
 
 
 class Hook:
-    def __init__(self, event: dict[str, Any], memory: Memory) -> None:
+    def __init__(self, event: HookEvent, state: ConversationState, memory: Memory) -> None:
         self.event = event
+        self.state = state
         self.memory = memory
-        self.conversation = self._text("session_id") or "hook"
-        self.told = Told(self.conversation, memory.path)
 
-    def session_start(self) -> Output:
+    def answer(self) -> Output:
+        handlers = {
+            protocols.START: self._start,
+            protocols.PROMPT: self._prompt,
+            protocols.REPLY_END: self._reply_end,
+            protocols.COMPACTION: self._compaction,
+            protocols.END: self._end,
+        }
+        is_subagent = self.event.text("agent_id")  # its prompts are not the person's
+        if self.event.moment not in handlers or is_subagent or self._is_echo():
+            return None
+        return handlers[self.event.moment]()
+
+    def _start(self) -> Output:
         forget_old_conversations()
-        _despite_failure(self._catch_up)
-        return self._context(self._resumen())
+        with despite_failure():
+            self.memory.tracks.refresh()
+            catch_up(self.memory)
+            self._distil_soon()
+        if self.event.takes_context:
+            text = self._resumen(is_resumed=self.event.text("source") == "resume")
+        else:
+            text = ""
+            self.state.add(_RESUMEN, _DUE)
+        renew_watchlist(self.memory)
+        return self.event.telling(introduced(text))
 
-    def prompt(self) -> Output:
-        prompt = self._text("prompt") or ""
-        _despite_failure(lambda: self._spool(prompt=prompt))
-        if not self.memory.store.exists:
+    def _prompt(self) -> Output:
+        prompt = self.event.text("prompt")
+        with despite_failure():
+            self._spool(prompt=prompt)
+        if not self.event.takes_context:
             return None
-        return self._context(self._resumen(prompt) if _RESUMEN_DUE in self.told else self._reminders(prompt))
+        with despite_failure():
+            self.memory.tracks.refresh()
+        if prompt.startswith("<hook_context>"):  # under -p, Gemini CLI puts our resumen before the prompt
+            prompt = prompt.partition("</hook_context>")[2]
+        text = self._resumen(prompt) if self.state.has(_RESUMEN, _DUE) else self._reminders(prompt)
+        return self.event.telling(introduced(text))
 
-    def reply_end(self) -> Output:
-        is_retry = bool(self.event.get("stop_hook_active"))
-        reply = self._text("last_assistant_message") or self._text("prompt_response")
-        self._spool(prompt=None if is_retry else self._text("prompt"), reply=reply, is_end=True)
-        self._catch_up()
-        if not (alerts := self._new_alerts()):
-            return None
-        output = {"systemMessage": "\n".join(map(_warning, alerts))}
+    def _reply_end(self) -> Output:
+        event = self.event
+        is_retry = bool(event.fields.get("stop_hook_active"))
+        reply = event.text("last_assistant_message", "prompt_response", "text")
+        self._spool(prompt=None if is_retry else event.text("prompt"), reply=reply, is_end=True)
+        self._notice_summary()
+        catch_up(self.memory)
+        alerts = self._new_alerts()
+        warnings = (t("{} The reply says “{}”", for_person(self.memory, a.entry), inert(a.quote)) for a in alerts)
+        output = event.telling(warning="\n".join(warnings))
         confirmed = [alert for alert in alerts if alert.confirmed]
-        if confirmed and not is_retry and self.memory.settings.reconsider:
+        if output and confirmed and not is_retry and self.memory.settings.reconsider:
             reason = " ".join([OUR_MARK, *map(self.memory.guard.correction, confirmed)])
-            output.update(decision="block", reason=printable(reason))
+            output.update(decision="block", reason=defused(reason))
+        renew_watchlist(self.memory)
         return output
 
-    def session_end(self) -> Output:
-        self._spool(is_end=True)
-        self._catch_up()
-        return None
-
-    def compression(self) -> Output:
+    def _compaction(self) -> Output:
         """Unless the client starts a session after it, as Claude Code does, the next prompt carries the resumen."""
-        if self.event["hook_event_name"] == "PostCompact" or self.event.get("trigger") == "manual":
-            self.told.add(_RESUMEN_DUE)
-        else:
-            # Gemini CLI sends this on every turn, before it knows whether it will compress.
-            mark = f"{_COMPRESSION}{_snapshots(self._text('transcript_path'))}"
-            if mark not in self.told:
-                self.told.add(mark, _RESUMEN_DUE)
+        if self.event.client != GEMINI or self.event.text("trigger") == "manual":
+            self.state.add(_RESUMEN, _DUE)
+        else:  # it sends this before every request, whether or not it goes on to compress
+            self._notice_summary()
         return None
 
-    def _resumen(self, prompt: str = "") -> str:
-        if not self.memory.store.exists:
+    def _end(self) -> Output:
+        self._spool(is_end=True)
+        catch_up(self.memory)
+        if last := self.memory.capture.last_exchange(self.state.id):
+            self.memory.episodes.checkpoint(last.session)
+            self._distil_soon()
+        return None
+
+    def _resumen(self, prompt: str = "", *, is_resumed: bool = False) -> str:
+        """A conversation that is resumed still holds the one that it was given, so it gets only a changed one."""
+        if not self.memory.exists:
             return ""
-        budget = self.memory.settings.resumen_budget
-        resumen = self.memory.recall.resumen(
-            prompt[:PROMPT_SAMPLE].strip() or None,
-            budget=RESUMEN_BUDGET if budget > RESUMEN_BUDGET else None,
-            keyword=True,
+        handout = self.memory.recall.briefing(
+            prompt, ceiling=RESUMEN_CEILING, without=self._already_loaded(), conversation=self.state.id
         )
-        self.told.forget(_IN_CONTEXT)
-        # What is ruled out is worth saying once more, at the moment that it comes up.
-        self.told.add(*(_mark(entry) for entry in resumen.entries if not entry.ruled_out))
-        return resumen.text
+        mark = str(checksum(handout.text))
+        if is_resumed and self.state.marks(_RESUMEN) == {mark}:
+            return ""
+        self._notice_summary()
+        self.state.forget(IN_CONTEXT)
+        self.state.add(_RESUMEN, mark)
+        self.state.add(_SENT, *handout.marks)
+        return handout.text
 
     def _reminders(self, prompt: str) -> str:
-        if len(prompt) > 2 * PROMPT_SAMPLE:
-            prompt = f"{prompt[:PROMPT_SAMPLE]}\n{prompt[-PROMPT_SAMPLE:]}"
-        memory = self.memory
-        _despite_failure(memory.tracks.refresh)
-        if not (found := [*memory.guard.named_in(prompt), *memory.search.entries_about(prompt)]):
+        if not self.memory.exists:
             return ""
-        unsaid = [entry for entry in map(memory.recall.current, found) if entry and _mark(entry) not in self.told]
-        text, said = memory.recall.digest(sorted(unsaid, key=lambda entry: not entry.ruled_out), PROMPT_BUDGET)
-        self.told.add(*map(_mark, said))
-        return text
+        handout = self.memory.recall.reminders(
+            prompt, sent=self.state.marks(_SENT), without=self._already_loaded(), conversation=self.state.id
+        )
+        self.state.add(_SENT, *handout.marks)
+        return handout.text
+
+    def _already_loaded(self) -> list[int]:
+        return []
 
     def _new_alerts(self) -> list[Alert]:
         """Read from the memory, since `watch` or the console may have stored the reply first."""
-        if (exchange := self.memory.capture.last_exchange(self.conversation)) is None:
+        if (exchange := self.memory.capture.last_exchange(self.state.id)) is None:
             return []
         alerts = self.memory.guard.alerts(first=exchange.n, last=exchange.n)
-        marks = {f"alert:{exchange.n}:{alert.entry.id}": alert for alert in alerts}
-        new = [alert for mark, alert in marks.items() if mark not in self.told]
-        self.told.add(*marks)
+        marks = {f"{exchange.n}:{alert.entry.id}": alert for alert in alerts}
+        new = [alert for mark, alert in marks.items() if not self.state.has(_ALERT, mark)]
+        self.state.add(_ALERT, *marks)
         return sorted(new, key=lambda alert: not alert.confirmed)[:MOST_ALERTS]
 
+    def _notice_summary(self) -> None:
+        """Each real compression leaves a new summary in a Gemini chat, and the resumen is then due again."""
+        transcript = self.event.transcript
+        if self.event.client != GEMINI or not (transcript and os.path.isfile(transcript)):
+            return
+        with open(transcript, encoding="utf-8", errors="replace") as file:
+            summaries = [line.partition("</state_snapshot>")[0] for line in file if "<state_snapshot>" in line]
+        marks = {str(checksum(summary.partition("<state_snapshot>")[2])) for summary in summaries}
+        if marks - self.state.marks(_SUMMARY):
+            self.state.add(_SUMMARY, *marks)
+            self.state.add(_RESUMEN, _DUE)
+
+    def _is_echo(self) -> bool:
+        """Cursor and VS Code also run the hooks in Claude Code's settings, so an event of theirs may come twice."""
+        if self.event.client not in (CURSOR, COPILOT) or not self.event.text("generation_id", "timestamp"):
+            return False
+        mark = str(checksum(repr(self.event.fields)))
+        is_echo = self.state.has(_HEARD, mark)
+        self.state.add(_HEARD, mark)
+        return is_echo
+
     def _spool(self, **said: Any) -> None:
-        transcript = self._text("transcript_path")
-        path = transcript and os.path.abspath(os.path.expanduser(transcript))
-        Spool(self.memory.path).add(Heard(self.conversation, self._client(), path, **said))
+        transcript = None if self.event.client == COPILOT else self.event.transcript  # VS Code's is not its history
+        Spool(self.memory.path).add(Heard(self.state.id, self.event.client, transcript, **said))
 
-    def _catch_up(self) -> None:
-        deadline = time.monotonic() + READING_TIME
-        self.memory.capture.catch_up(stop=lambda: time.monotonic() > deadline)
+    def _distil_soon(self) -> None:
+        from bitacorista_tui.memory.distil.background import keep_up_soon
 
-    def _context(self, text: str) -> Output:
-        context = {"hookEventName": self.event["hook_event_name"], "additionalContext": f"{INTRODUCTION}\n\n{text}"}
-        return {"hookSpecificOutput": context} if text else None
-
-    def _client(self) -> str:
-        if self.event["hook_event_name"] in ("BeforeAgent", "AfterAgent"):
-            return "gemini"
-        is_rollout = os.path.basename(self._text("transcript_path") or "").startswith("rollout-")
-        return "codex" if is_rollout or "turn_id" in self.event else "claude-code"
-
-    def _text(self, name: str) -> str | None:
-        value = self.event.get(name)
-        return value if isinstance(value, str) and value else None
+        keep_up_soon(self.memory)
 
 
-HANDLERS: dict[str, Callable[[Hook], Output]] = {
-    "SessionStart": Hook.session_start,
-    "UserPromptSubmit": Hook.prompt,
-    "BeforeAgent": Hook.prompt,
-    "Stop": Hook.reply_end,
-    "AfterAgent": Hook.reply_end,
-    "SessionEnd": Hook.session_end,
-    "PreCompress": Hook.compression,
-    "PostCompact": Hook.compression,
-}
+def catch_up(memory: Memory) -> None:
+    deadline = time.monotonic() + READING_TIME
+    memory.capture.catch_up(stop=lambda: time.monotonic() > deadline)
 
 
-def _despite_failure(step: Callable[[], object]) -> None:
-    """Not being able to store is no reason not to remind."""
-    try:
-        step()
-    except Exception as error:
-        note_failure(error)
+def renew_watchlist(memory: Memory) -> None:
+    with despite_failure():
+        memory.close()  # closing after a write changes the file once more
+        if memory.exists and not (watchlist := Watchlist(memory.path)).is_current:
+            watchlist.save(*memory.guard.watched())
 
 
-def _mark(entry: Entry) -> str:
-    """An entry whose state has changed is news again."""
-    return f"{_IN_CONTEXT}{entry.id}:{entry.estado}:{entry.ruled_out}"
-
-
-def _warning(alert: Alert) -> str:
-    entry = alert.entry
-    ruling = "was ruled out" if alert.confirmed else "may have been ruled out (unconfirmed)"
-    why = f": {alert.reason}" if alert.reason else ""
-    said = one_line(f"{entry.label} {ruling}{why}", 300)
-    return printable(f"Bitacorista: {said} ({entry.id}). The reply says “{one_line(alert.quote, 200)}”")
-
-
-def _snapshots(transcript: str | None) -> int:
-    """How many summaries a Gemini chat holds: each compression leaves one."""
-    if not (transcript and os.path.isfile(transcript)):
-        return 0
-    with open(transcript, "rb") as file:
-        return sum(b"<state_snapshot>" in line for line in file)
+def introduced(text: str) -> str:
+    return text and f"{INTRODUCTION}\n\n{text}"

@@ -14,6 +14,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.system.hosts import is_loopback
+from bitacorista_tui.system.wording import t
 
 TOKEN_VARIABLE = "BITACORISTA_MCP_TOKEN"
 SHUTDOWN_SECONDS = 2  # event streams never end by themselves
@@ -46,13 +47,12 @@ class Gate:
 
 def listen(host: str, port: int) -> socket.socket:
     if not (is_loopback(host) or _token()):
-        raise Refusal(
-            f"Other machines could reach {host or 'that address'}, so it needs a token. Set {TOKEN_VARIABLE}."
-        )
+        raise Refusal(t("Other machines could reach {}, so it needs a token. Set {}.", host, TOKEN_VARIABLE))
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, OverflowError) as error:
-        raise Refusal(f"Cannot listen on {host} port {port}: {error}. Choose another --port or --host.") from error
+        cause = t("Cannot listen on {} port {}: {}. Choose another --port or --host.", host, port, error)
+        raise Refusal(cause) from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each small answer waits 40 ms
     return listener
 

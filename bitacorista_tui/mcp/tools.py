@@ -1,20 +1,19 @@
 """The tools. A docstring here is what the model reads, on every request, so each is one short line."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Annotated
 
 from pydantic import Field
 
-from bitacorista_tui.domain.records import Entry, local_date
-from bitacorista_tui.domain.vocabulary import Ending, Kind, Origin
-from bitacorista_tui.memory import locate
+from bitacorista_tui.domain.inert import inert
+from bitacorista_tui.domain.records import Entry
+from bitacorista_tui.domain.vocabulary import Ending, Kind, Origin, Tipo, Voice, parse_tipo
+from bitacorista_tui.hooks.rulings import for_assistant
+from bitacorista_tui.mcp.memories import Memories
 from bitacorista_tui.memory.chat.chat import RECENT_TURNS
 from bitacorista_tui.memory.chat.context import BRIEF, cited, described
-from bitacorista_tui.memory.entries import Ruling
 from bitacorista_tui.memory.episodes.episodes import Episode
-from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.facts.facts import DEFAULT_KIND
-from bitacorista_tui.memory.resumen.sheet import inert
 from bitacorista_tui.system.times import parse_moment
 
 Limit = Annotated[int, Field(ge=1, le=50)]
@@ -23,15 +22,19 @@ NOTHING_FOUND = "Nothing found."
 
 
 class Tools:
-    def __init__(self, memory: Callable[[Namespace], Memory]) -> None:
-        self._memory = memory
+    def __init__(self, memories: Memories) -> None:
+        self._memories = memories
+        self._memory = memories.get
 
     def chat_ingest(self, user: str = "", assistant: str = "", namespace: Namespace = None) -> str:
         """Record one turn, in the user's exact words. Warns if the reply goes against what was ruled out."""
         memory = self._memory(namespace)
-        exchange, entries, alerts = memory.chat.ingest(user, assistant, "mcp")
-        drift = (f"Drift: {_ruling(memory.entries.ruling(alert.entry))}" for alert in alerts)
-        return "\n".join([f"Recorded exchange {exchange.n}.", *map(described, entries), *drift])
+        exchange, entries, alerts = memory.log.process(user, assistant, voice=Voice.RELAYED)
+        done = f"Recorded exchange {exchange.n}."
+        if exchange.voice == Voice.OWN:
+            done, alerts = "Hooks already record this conversation.", tuple(memory.guard.check(assistant))
+        drift = (f"Drift: {for_assistant(memory, alert.entry)}" for alert in alerts)
+        return "\n".join([done, *map(described, entries), *drift])
 
     def chat_context(
         self, query: str = "", turns: Annotated[int, Field(ge=0, le=50)] = RECENT_TURNS, namespace: Namespace = None
@@ -52,7 +55,7 @@ class Tools:
 
     def memory_search(self, query: str, limit: Limit = 8, kind: str | None = None, namespace: Namespace = None) -> str:
         """Search facts, decisions and discards."""
-        hits = self._memory(namespace).search.find(query, limit, kinds=[Kind.ENTRY], tipo=kind or None)
+        hits = self._memory(namespace).search.find(query, limit, kinds=[Kind.ENTRY], tipo=_tipo(kind))
         return _lines(map(cited, hits), NOTHING_FOUND)
 
     def memory_list(
@@ -61,13 +64,13 @@ class Tools:
         """List the newest facts. since: like 2026-03-01 or 7d."""
         memory = self._memory(namespace)
         moment = parse_moment(since, memory.clock()) if since else None
-        found = memory.entries.matching(limit + 1, tipo=kind or None, since=moment)[::-1]
+        found = memory.entries.matching(limit + 1, tipo=_tipo(kind), since=moment)[::-1]
         return _lines(
             [*map(described, found[:limit]), *("(There are older ones.)" for _ in found[limit:])], "No facts."
         )
 
     def memory_forget(self, id: str, namespace: Namespace = None) -> str:
-        """Hide a fact by its id, such as E007. The user can restore it."""
+        """Hide a fact by its id, such as E007. A confirmed one waits for the user."""
         return _retired(self._memory(namespace).facts.retire(id, Ending.FORGOTTEN, Origin.AGENT))
 
     def memory_deprecate(self, id: str, namespace: Namespace = None) -> str:
@@ -101,22 +104,25 @@ class Tools:
 
     def namespace_list(self) -> str:
         """List the named memories that `namespace` can choose."""
-        return _lines(map(inert, locate.namespaces()), "No namespaces.")
+        return _lines(map(inert, self._memories.allowed_namespaces()), "The user has allowed no namespace.")
 
     def check_proposal(self, proposal: str, namespace: Namespace = None) -> str:
         """Call before proposing a tool or approach: was it ruled out, and why?"""
         memory = self._memory(namespace)
+        if not memory.exists:
+            return f"Nothing was checked: {inert(memory.name)} has no memory yet."
         entries = [*memory.guard.named_in(proposal), *(alert.entry for alert in memory.guard.check(proposal))]
         rulings = sorted(map(memory.entries.ruling, entries), key=lambda ruling: ruling.confirmed)
         firmest = {ruling.entry.subject_key: ruling for ruling in rulings}
-        return _lines(map(_ruling, firmest.values()), "No objection on record.")
+        return _lines((for_assistant(memory, ruling.entry) for ruling in firmest.values()), "No objection on record.")
+
+    def distil_answer(self, answer: str) -> str:
+        """Only when the distil prompt asks: hand in its JSON."""
+        return "\n".join(self._memory().distil.answer(answer).lines())
 
 
-READING = (
-    *("chat_context", "memory_search", "memory_list", "memory_stats", "episodes_search", "episodes_latest"),
-    *("archive_search", "namespace_list", "check_proposal"),
-)
-WRITING = ("chat_ingest", "memory_store", "memory_forget", "memory_deprecate", "session_checkpoint")
+def _tipo(kind: str | None) -> Tipo | None:
+    return parse_tipo(kind) if kind else None
 
 
 def _lines(lines: Iterable[str], empty: str) -> str:
@@ -128,12 +134,6 @@ def _episodes(episodes: Iterable[Episode], empty: str, most: int | None = None) 
 
 
 def _retired(entry: Entry) -> str:
+    if not entry.ending:
+        return f"The user confirmed {entry.id}, so it still holds. Your request waits for their review."
     return f"{entry.id} is {entry.ending}. The user can undo that with `bitacorista restore {entry.id}`."
-
-
-def _ruling(ruling: Ruling) -> str:
-    entry = ruling.entry
-    marks = [entry.id, local_date(entry.timestamp), *([] if ruling.confirmed else ["unconfirmed"])]
-    why = f": {inert(ruling.grounds).rstrip('.')}" if ruling.grounds else ""
-    instead = f" Instead: {inert(ruling.instead.label)}." if ruling.instead else ""
-    return f"{inert(entry.label)} was ruled out ({', '.join(marks)}){why}.{instead}"

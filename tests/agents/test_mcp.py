@@ -9,10 +9,13 @@ import pytest
 from mcp import Client, StdioServerParameters
 from mcp.client.sse import sse_client
 from mcp.client.streamable_http import streamable_http_client
+from mcp.types import ListRootsResult, Root
 
 from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.hooks.main import answer
 from bitacorista_tui.mcp.http import TOKEN_VARIABLE, listen
 from bitacorista_tui.memory.facade import Memory
+from bitacorista_tui.system import settings
 
 COMMAND = [sys.executable, "-m", "bitacorista_tui", "mcp"]
 HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
@@ -58,9 +61,13 @@ async def test_every_tool_through_the_real_client(transport):
             return result.content[0].text
 
         assert await call("chat_context") == "The memory is empty."
-        assert "FIRME" in await call(
-            "chat_ingest", user="Plan the shop. We decided to use Vue. Drop React, too complex."
-        )
+        assert "Nothing was checked" in await call("check_proposal", proposal="react")
+        noted = await call("chat_ingest", user="Plan the shop. We decided to use Vue. Drop React, too complex.")
+        assert "INFERIDO" in noted and "FIRME" not in noted and "DESCARTADO" not in noted
+        with Memory.find(unattended=True) as memory:
+            (discard,) = memory.entries.ruled_out()
+            memory.review.confirm(discard.id)
+        assert "still holds" in await call("memory_forget", id=discard.id)
         assert "Drift: React" in await call("chat_ingest", user="And forms?", assistant="I recommend using React.")
         assert "too complex" in await call("check_proposal", proposal="react")
         assert "No objection" in await call("check_proposal", proposal="Use Vue")
@@ -84,6 +91,16 @@ async def test_every_tool_through_the_real_client(transport):
         assert all(tier in context for tier in ("too complex", "Episode 1", "And forms?"))
         assert "too complex" in (await client.read_resource("bitacorista://resumen")).contents[0].text
 
+        prompt = (await client.get_prompt("distil")).messages[0].content.text
+        assert "Plan the shop" in prompt and "distil_answer" in prompt
+        await call("distil_answer", answer='{"facts": []}')
+        assert "nothing is left" in (await client.get_prompt("distil")).messages[0].content.text
+
+        assert "not open to agents" in await call("memory_list", fails=True, namespace="other")
+        assert "namespace" not in str([tool.input_schema for tool in (await client.list_tools()).tools])
+        with Memory.find(namespace="private") as private:
+            private.facts.store("Not for agents")
+        settings.save(agent_namespaces="Other")
         await call("memory_store", text="Elsewhere", namespace="other")
         assert await call("namespace_list") == "other"
         assert await call("memory_search", query="elsewhere") == "Nothing found."
@@ -96,6 +113,37 @@ async def test_every_tool_through_the_real_client(transport):
         tools = (await client.list_tools()).tools
         assert called == {tool.name for tool in tools}
         assert max(len(tool.description) for tool in tools) < 120
+
+
+@pytest.mark.parametrize("mode", ["legacy", "auto"])
+async def test_started_in_the_home_folder_it_has_the_clients_root_or_says_so(home, project, mode):
+    with Memory.find() as memory:
+        memory.log.process("Drop React, too complex.")
+
+    async def roots(context):
+        return ListRootsResult(roots=[Root(uri=project.as_uri())])
+
+    async def check(*arguments, **options):
+        server = StdioServerParameters(
+            command=COMMAND[0], args=[*COMMAND[1:], *arguments], env=dict(os.environ), cwd=home
+        )
+        async with Client(server, mode=mode, **options) as client:
+            return (await client.call_tool("check_proposal", {"proposal": "React"})).content[0].text
+
+    assert "no project" in await check("--project", "${workspaceFolder}")
+    assert "too complex" in await check(list_roots_callback=roots)
+    assert "too complex" in await check("--project", str(project))
+
+
+async def test_a_turn_that_hooks_hear_is_not_stored_again():
+    answer({"hook_event_name": "UserPromptSubmit", "session_id": "1", "prompt": "We decided to use Vue."})
+    async with connected("stdio") as client:
+        await client.call_tool("chat_ingest", {"user": "We decided to use Vue.", "assistant": "Good."})
+    answer({"hook_event_name": "Stop", "session_id": "1", "last_assistant_message": "Good."})
+    with Memory.find() as memory:
+        assert [(e.user, e.assistant, e.voice) for e in memory.log.every()] == [
+            ("We decided to use Vue.", "Good.", "own")
+        ]
 
 
 async def test_a_token_host_and_origin_are_checked_and_a_namespace_confines(monkeypatch):

@@ -8,7 +8,7 @@ import apsw
 import pytest
 
 from bitacorista_tui.domain.records import Turn
-from bitacorista_tui.hooks.events import answer
+from bitacorista_tui.hooks.main import answer
 from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.system import settings
 from tests.capture.transcripts import claude, claude_chat, gemini, jsonl, stored, write
@@ -40,7 +40,7 @@ def event(name, **fields):
 
 
 def hook(name, **fields):
-    return answer(event(name, **fields), None, None)
+    return answer(event(name, **fields))
 
 
 def context(name, **fields):
@@ -55,7 +55,7 @@ def turn(prompt, reply, **fields):
 
 def test_an_empty_memory_injects_nothing_and_is_not_created(memory):
     assert hook("SessionStart", source="startup") is hook("UserPromptSubmit", prompt="hi") is None
-    assert not memory.store.exists
+    assert not memory.exists
 
 
 def test_a_prompt_is_told_once_what_bears_on_it(decided):
@@ -69,15 +69,78 @@ def test_a_prompt_is_told_once_what_bears_on_it(decided):
     assert "React" in context("UserPromptSubmit", prompt="Could React do this form?")
 
 
-def test_gemini_gets_the_resumen_after_each_real_compression(decided, project):
-    def after_check():
-        hook("PreCompress", trigger="auto")
+def test_gemini_gets_the_resumen_again_only_after_a_real_compression(decided, project):
+    def after_check(trigger="auto"):
+        hook("PreCompress", trigger=trigger)
         return context("BeforeAgent", prompt="go on")
 
+    def compress(summary):
+        message = gemini("1", "user", f"<state_snapshot>{summary}</state_snapshot>")
+        write(project / "log.jsonl", jsonl({"$set": {"messages": [message]}}))
+
+    assert "Vue" in context("SessionStart", source="startup", timestamp="now")
+    assert after_check() == ""
+    compress("first")
     assert "Vue" in after_check()
     assert after_check() == ""
-    write(project / "log.jsonl", jsonl({"$set": {"messages": [gemini("1", "user", "<state_snapshot>")]}}))
-    assert "Vue" in after_check()
+    compress("second")
+    assert "Vue" in after_check("manual")
+    assert after_check() == ""
+
+
+def test_after_gemini_clears_the_resumen_comes_with_the_next_prompt(decided):
+    assert hook("SessionStart", source="clear", timestamp="now") is None
+    assert "Vue" in context("BeforeAgent", prompt="go on")
+
+
+def test_a_resumed_conversation_gets_the_resumen_only_if_it_has_changed(decided):
+    assert "Vue" in context("SessionStart", source="startup")
+    assert context("SessionStart", source="resume") == ""
+    decided.facts.store("Logs go to Loki")
+    assert "Loki" in context("SessionStart", source="resume")
+
+
+@pytest.mark.parametrize("told_by", ["an earlier event", "CLAUDE_PROJECT_DIR"])
+def test_a_conversation_stays_with_its_project(decided, project, tmp_path, monkeypatch, told_by):
+    other = tmp_path / "other"
+    (other / ".git").mkdir(parents=True)
+    if told_by == "CLAUDE_PROJECT_DIR":
+        monkeypatch.setenv(told_by, str(project))
+    else:
+        hook("SessionStart", source="startup")
+    assert "too complex" in turn("Build the form", DRIFT, cwd=str(other))["systemMessage"]
+    assert stored(decided)[-1] == ("Build the form", DRIFT)
+    assert not Memory.find(cwd=str(other)).exists
+
+
+def test_cursor_is_heard_once_and_in_its_workspace(decided, project, home):
+    def cursor(name, **fields):
+        sent = {"conversation_id": "c", "generation_id": "g", "workspace_roots": [str(project)], "cwd": str(home)}
+        return [answer({"hook_event_name": name, **sent, **fields}) for _ in range(2)][0]
+
+    assert "Vue" in cursor("sessionStart")["additional_context"]
+    assert cursor("beforeSubmitPrompt", prompt="Is React good?") is cursor("afterAgentResponse", text="No.") is None
+    assert stored(decided)[1:] == [("Is React good?", "No.")]
+
+
+def test_the_end_of_a_conversation_closes_its_session(memory):
+    turn("Plan the shop", "Done.")
+    hook("SessionEnd")
+    assert memory.sessions.newest()[0].closed
+
+
+def test_a_client_that_distils_for_us_is_not_heard(decided, run, monkeypatch):
+    monkeypatch.setenv("BITACORISTA_READER", "1")
+    assert run("hook", stdin=json.dumps(event("SessionStart"))).stdout == ""
+
+
+def test_a_mistyped_setting_and_a_missing_pack_stop_nothing(decided, home):
+    write(home / ".bitacorista/settings.toml", "resumen_budjet = 9\nreconsider = yes")
+    decided.store.set_meta("packs", str(home / "gone.rules"))
+    assert "Vue" in context("SessionStart")
+    assert "too complex" in turn("Build the form", DRIFT)["systemMessage"]
+    turn("Drop Redis, too costly.", "Ok.")
+    assert "too costly" in context("SessionStart")
 
 
 @pytest.mark.parametrize("lags", list(itertools.product(range(4), repeat=2)), ids=str)

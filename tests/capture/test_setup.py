@@ -28,6 +28,8 @@ def originals(home):
         ".claude/settings.json": json.dumps(THEIR_SETTINGS, indent=4, ensure_ascii=False) + "\n",
         ".claude.json": '{\r\n  "history": "\\ud83d"\r\n}\r\n',
         ".codex/config.toml": THEIR_TOML,
+        ".gemini/settings.json": '\ufeff{\n\t/* mine */\n\t"mcpServers": {},\n\t"theme": "dark" // too\n}',
+        ".config/opencode/opencode.jsonc": '{"share": "disabled", "tools": ["a", "b"],}',
     }
     return {write(home / name, text): text.encode() for name, text in texts.items()}
 
@@ -43,12 +45,35 @@ def test_setup_merges_repeats_and_removes(run, home, originals):
     assert json.loads((home / ".claude/settings.json").read_bytes())["hooks"]["SessionStart"][0] == THEIR_HOOK
     server = tomlkit.parse((home / ".codex/config.toml").read_text())["mcp_servers"]["bitacorista"]
     assert os.path.isabs(server["command"]) and server["args"][-1] == "mcp"
-    assert all(findings(run)[name]["status"] == "ok" for name in ("codex", "gemini"))
+    assert '"theme": "dark", // too' in (home / ".gemini/settings.json").read_text()
+    assert "${workspaceFolder}" in (home / ".cursor/mcp.json").read_text()
+    allowed = json.loads((home / ".claude/settings.json").read_bytes())["permissions"]["allow"]
+    assert "mcp__bitacorista__check_proposal" in allowed and "mcp__bitacorista__memory_forget" not in allowed
+    found = findings(run)
+    assert [client.name for client in clients() if found[client.name]["status"] != "ok"] == ["codex"]
+    assert "not trusted" in found["codex"]["detail"]
 
     assert run("setup").stdout == "Nothing to change.\n"
     run("setup", "--remove", "--yes")
-    assert {path: path.read_bytes() for path in originals} == originals
-    assert json.loads((home / ".gemini/settings.json").read_text()) == {}
+    left = [path for path in home.rglob("*") if path.is_file() and path.suffix != ".bak"]
+    assert {path: path.read_bytes() for path in left} == originals
+
+
+def test_what_was_changed_since_setup_survives_its_removal(run, home):
+    run("setup", "gemini", "--yes")
+    file = home / ".gemini/settings.json"
+    write(file, file.read_text().replace("{", '{\n  // later\n  "theme": "light",', 1))
+    run("setup", "gemini", "--remove", "--yes")
+    assert file.read_text() == '{\n  // later\n  "theme": "light"\n}\n'
+
+
+def test_claude_desktop_is_found_in_its_windows_package(run, home, monkeypatch):
+    monkeypatch.setenv("LOCALAPPDATA", str(home / "local"))
+    folder = home / "local/Packages/Claude_abc/LocalCache/Roaming/Claude"
+    folder.mkdir(parents=True)
+    run("setup", "--yes")
+    server = json.loads((folder / "claude_desktop_config.json").read_text())["mcpServers"]["bitacorista"]
+    assert server["args"][-2:] == ["--namespace", "personal"]
 
 
 def test_nothing_changes_without_consent(run, home, originals):
@@ -58,10 +83,10 @@ def test_nothing_changes_without_consent(run, home, originals):
 
 
 def test_unreadable_settings_are_left_alone_and_hold_up_no_other_client(run, home):
-    broken = write(home / ".gemini/settings.json", '{"theme": "dark" // mine\n}')
+    broken = write(home / ".gemini/settings.json", '{"theme": "dark" "mine"\n}')
     done = run("setup", "gemini", "codex", "--yes", code=1)
     assert str(broken) in done.stderr and "/hooks" in done.stdout
-    assert broken.read_text() == '{"theme": "dark" // mine\n}'
+    assert broken.read_text() == '{"theme": "dark" "mine"\n}'
 
 
 @pytest.mark.skipif(os.name == "nt", reason="runs a POSIX shell")
@@ -91,8 +116,21 @@ def test_doctor_names_each_fault_and_its_cure(run, home, project):
     write(home / ".cursor/mcp.json", json.dumps({"mcpServers": {"bitacorista": {"command": "/gone/bitacorista"}}}))
     write(home / ".bitacorista/settings.toml", "colour = 1")
     found = findings(run, "--db", write(project / "cut.db", "rubbish" * 1000), code=1)
-    assert [found[name]["status"] for name in ("settings", "database", "cursor")] == ["failed"] * 3
+    assert [found[name]["status"] for name in ("settings", "database", "cursor")] == ["warning", "failed", "failed"]
     assert "setup cursor" in found["cursor"]["fix"]
+
+
+def test_doctor_finds_a_stored_secret_and_erases_it_only_if_asked(run):
+    key = "ghp_" + "a1B2c3" * 6
+    with Memory.find() as memory:
+        exchange = memory.log.process("Deploy it", "Done.").exchange
+        with memory.store.write():
+            memory.store.exchanges.update(exchange._replace(assistant=f"I used {key}"))
+    assert "--erase-secrets" in findings(run)["secrets"]["fix"]
+    run("doctor", "--erase-secrets", code=1)
+    assert key in run("exchanges", "--json").stdout
+    assert "secrets" not in findings(run, "--erase-secrets", "--yes")
+    assert key not in run("exchanges", "--json").stdout
 
 
 def test_doctor_rebuilds_the_indexes(run):

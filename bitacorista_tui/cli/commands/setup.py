@@ -1,13 +1,15 @@
 """`setup`, `doctor` and `hook`."""
 
-import sys
+from contextlib import suppress
 
+from bitacorista_tui.cli.commands import distil
 from bitacorista_tui.cli.invocation import Invocation, argument, command, flag
 from bitacorista_tui.clients import provider, wiring
-from bitacorista_tui.clients.catalogue import Client, clients
-from bitacorista_tui.clients.doctor import FAILED, OK, WARNING, examine
+from bitacorista_tui.clients.catalogue import KnownClient, clients
+from bitacorista_tui.clients.doctor import FAILED, OK, SECRETS, WARNING, examine
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.hooks import main as hooks
+from bitacorista_tui.system.wording import t
 
 GLYPHS = {OK: "✓", WARNING: "!", FAILED: "✗"}
 
@@ -28,79 +30,96 @@ def setup(cli: Invocation) -> int:
     args = cli.args
     if args.llm or args.model or args.url or args.region:
         if not args.llm or args.clients or args.remove or args.dry_run:
-            raise Refusal("Choose an LLM on its own: `bitacorista setup --llm openai|bedrock --model NAME`.")
+            raise Refusal(t("Choose an LLM on its own: `bitacorista setup --llm openai|bedrock --model NAME`."))
         message = provider.choose(args.llm, args.model, args.url, args.region)
         cli.emit({"llm": args.llm, "model": args.model, "message": message}, [message])
         return 0
     code = _wire(cli, _chosen(args.clients))
-    if sys.stdin.isatty() and not (args.yes or args.json or args.remove or args.dry_run or args.clients):
-        _offer_llm(cli)
+    if cli.is_interactive and not (args.yes or args.remove or args.dry_run):
+        distil.offer(cli)
+        if not args.clients:
+            _offer_llm(cli)
     return code
 
 
-@command(flag("--rebuild", help="first rebuild every index from the stored text"))
+@command(
+    flag("--rebuild", help="first rebuild every index from the stored text"),
+    flag("--erase-secrets", help="first erase the secrets that are stored, for good"),
+    flag("--yes", "-y", help="do not ask first"),
+)
 def doctor(cli: Invocation) -> int:
     """Checks the settings, the database, the search model, the clipboard and each client's wiring.
     Exits 1 if something is broken."""
-    if cli.args.rebuild and cli.memory.store.exists:
-        with cli.progress("Rebuilding") as advance:
+    if cli.args.rebuild and cli.memory.exists:
+        with cli.progress(t("Rebuilding")) as advance:
             cli.memory.upkeep.rebuild(advance)
-        cli.notice("The indexes were rebuilt.")
+        cli.notice(t("The indexes were rebuilt."))
+    if cli.args.erase_secrets and cli.memory.exists:
+        _erase_secrets(cli)
     findings = dict(examine(lambda: cli.memory))
     is_sound = all(finding.status != FAILED for finding in findings.values())
     rows = [{"name": name, **finding._asdict()} for name, finding in findings.items()]
     lines = [f"{GLYPHS[f.status]} {name:15}{f.detail} {f.fix}".rstrip() for name, f in findings.items()]
     cli.emit({"ok": is_sound, "checks": rows}, lines)
+    if SECRETS in findings and cli.is_interactive and not cli.args.yes:
+        with suppress(Refusal):
+            _erase_secrets(cli)
     return 0 if is_sound else 1
 
 
 @command()
 def hook(cli: Invocation) -> None:
-    """Reads one event from Claude Code, Codex or Gemini CLI on stdin and answers it. It always exits 0."""
+    """Reads one event from a client on stdin and answers it. It always exits 0."""
     hooks.main(cli.args.db, cli.args.namespace)
 
 
-def _chosen(names: list[str]) -> list[Client]:
+def _erase_secrets(cli: Invocation) -> None:
+    cli.confirm(t("Erase the stored secrets? This cannot be undone."))
+    cli.memory.secrets.erase()
+    cli.notice(t("Erased. Backups, exports and the clients' own transcripts may still hold them, so change them."))
+
+
+def _chosen(names: list[str]) -> list[KnownClient]:
     known = {client.name: client for client in clients()}
     if unknown := [name for name in names if name.lower() not in known]:
-        raise Refusal(f"There is no client called {unknown[0]!r}. Use: {', '.join(known)}.")
+        raise Refusal(t("There is no client called {}. Use: {}.", repr(unknown[0]), ", ".join(known)))
     return [known[name] for name in dict.fromkeys(map(str.lower, names))] or [
         c for c in known.values() if c.is_installed
     ]
 
 
-def _wire(cli: Invocation, chosen: list[Client]) -> int:
+def _wire(cli: Invocation, chosen: list[KnownClient]) -> int:
     edits, refused = _plan(cli, chosen)
     say = cli.notice if cli.args.json else lambda line: cli.emit(None, [line])
     for edit in edits:
-        say("\n  ".join([f"{edit.client.title}: {edit.config.path}", *edit.changes]))
+        say("\n  ".join([f"{edit.client.title}: {edit.path}", *edit.changes]))
     if edits and not cli.args.dry_run:
-        cli.confirm("Make these changes?")
+        cli.confirm(t("Make these changes?"))
         edits, refused = _plan(cli, chosen)  # a client may have written to its settings meanwhile
     rows, done = [], []
     for edit in edits:
         try:
-            backup = None if cli.args.dry_run else edit.config.save()
+            backup = None if cli.args.dry_run else edit.save()
         except Refusal as refusal:
             refused.append(str(refusal))
             continue
-        path = str(edit.config.path)
+        path = str(edit.path)
         rows.append(
             {"client": edit.client.name, "path": path, "changes": edit.changes, "backup": backup and str(backup)}
         )
-        done += [f"Backup: {backup}"] if backup else []
+        done += [t("Backup: {}", backup)] if backup else []
     if not (cli.args.dry_run or cli.args.remove):
         changed = {row["client"] for row in rows}
-        done += [f"{client.title} is wired. {client.next_step}" for client in chosen if client.name in changed]
+        done += [f"{t('{} is wired.', c.title)} {c.next_step}" for c in chosen if c.name in changed]
     if not edits and not refused:
-        done = ["Nothing to change." if chosen else "No AI client was found. Name one to wire it anyway."]
+        done = [t("Nothing to change.") if chosen else t("No AI client was found. Name one to wire it anyway.")]
     cli.emit({"applied": not cli.args.dry_run, "edits": rows, "notes": done, "refused": refused}, done)
     for cause in refused:
         cli.notice(cause)
     return 1 if refused else 0
 
 
-def _plan(cli: Invocation, chosen: list[Client]) -> tuple[list[wiring.Edit], list[str]]:
+def _plan(cli: Invocation, chosen: list[KnownClient]) -> tuple[list[wiring.FileEdit], list[str]]:
     """A client whose settings cannot be read does not hold up the others."""
     options = ["--db", cli.memory.path] if cli.args.db or cli.args.namespace else []
     edits, refused = [], []
@@ -115,9 +134,9 @@ def _plan(cli: Invocation, chosen: list[Client]) -> tuple[list[wiring.Edit], lis
 def _offer_llm(cli: Invocation) -> None:
     if cli.memory.settings.llm_provider:
         return
-    name = cli.ask("An LLM is optional, for chat. Type openai (any compatible server) or bedrock, or Enter for none:")
+    name = cli.ask(t("Chat needs an LLM. Type openai (any compatible server) or bedrock, or Enter for none:"))
     if (name := name.lower()) in provider.LIBRARIES:
-        model = cli.ask("Model:")
-        url = cli.ask("Server URL (Enter for OpenAI's own):") if name == "openai" else ""
-        region = cli.ask("AWS region (Enter for your default):") if name == "bedrock" else ""
+        model = cli.ask(t("Model:"))
+        url = cli.ask(t("Server URL (Enter for OpenAI's own):")) if name == "openai" else ""
+        region = cli.ask(t("AWS region (Enter for your default):")) if name == "bedrock" else ""
         cli.notice(provider.choose(name, model, url, region))

@@ -1,0 +1,81 @@
+"""The guard before the act: what to say about a command, an edit or a plan."""
+
+import os
+
+from bitacorista_tui.domain.inert import inert
+from bitacorista_tui.domain.records import Alert, Entry
+from bitacorista_tui.domain.vocabulary import OUR_MARK
+from bitacorista_tui.hooks.acts import Act, FileChange
+from bitacorista_tui.hooks.conversation import IN_CONTEXT, ConversationState
+from bitacorista_tui.hooks.events import MOST_ALERTS, catch_up, renew_watchlist
+from bitacorista_tui.hooks.failures import despite_failure
+from bitacorista_tui.hooks.protocols import HookEvent, Output
+from bitacorista_tui.hooks.rulings import for_assistant, for_person
+from bitacorista_tui.memory.facade import Memory
+from bitacorista_tui.system.decoding import read_text
+from bitacorista_tui.system.wording import t
+
+RULES_BUDGET = 400  # tokens
+
+
+class ToolGuard:
+    def __init__(self, event: HookEvent, state: ConversationState, memory: Memory) -> None:
+        self.event = event
+        self.state = state
+        self.memory = memory
+
+    def answer(self, act: Act, paths: list[str]) -> Output:
+        """`paths` are the files whose rules the assistant may not have been told."""
+        alerts = self._alerts(act)
+        if alerts:
+            with despite_failure():  # the person may have brought it back in this very prompt
+                catch_up(self.memory)
+            alerts = self._alerts(act)
+        if confirmed := [alert.entry for alert in alerts if alert.confirmed][:MOST_ALERTS]:
+            output = self._stop(confirmed)
+        else:
+            guesses = [alert.entry for alert in alerts[:MOST_ALERTS] if self._is_news("guess", alert.entry.id)]
+            warnings = "\n".join(for_person(self.memory, entry) for entry in guesses)
+            notes = [*(for_assistant(self.memory, entry) for entry in guesses), *filter(None, map(self._rules, paths))]
+            context = "\n".join(notes) if self.event.takes_context else ""
+            output = self.event.telling(context and f"{OUR_MARK} {context}", warnings)
+        renew_watchlist(self.memory)
+        return output
+
+    def _alerts(self, act: Act) -> list[Alert]:
+        guard = self.memory.guard
+        alerts = guard.check(act.plan) if act.plan else guard.before_command(act.command)
+        for change in act.changes:
+            alerts += guard.before_edit(change.path, change.added, _replaced(change)) if change.added else []
+        return list({alert.entry.number: alert for alert in alerts}.values())
+
+    def _stop(self, entries: list[Entry]) -> Output:
+        way_back = t("If that no longer holds, run `bitacorista revive {}`.", entries[0].id)
+        outcome = "It needs the user's approval." if self.event.can_ask else "This call was refused. Ask the user."
+        return self.event.stopping(
+            " ".join([*(for_person(self.memory, entry) for entry in entries), way_back]),
+            " ".join([OUR_MARK, *(for_assistant(self.memory, entry) for entry in entries), outcome]),
+        )
+
+    def _rules(self, path: str) -> str:
+        confirmed_only = self.memory.settings.confirmed_only
+        rules = [entry for entry in self.memory.guard.rules_for(path) if entry.confirmed or not confirmed_only]
+        unsaid = [entry for entry in rules if not self.state.has(self._kind("rule"), entry.id)]
+        text, said = self.memory.recall.digest(unsaid, RULES_BUDGET) if unsaid else ("", [])
+        self.state.add(self._kind("rule"), *(entry.id for entry in said))
+        return text and f"The user's logbook records this about {inert(path)}:\n{text}"
+
+    def _is_news(self, what: str, mark: str) -> bool:
+        is_news = not self.state.has(self._kind(what), mark)
+        self.state.add(self._kind(what), mark)
+        return is_news
+
+    def _kind(self, what: str) -> str:
+        """A subagent has a context of its own."""
+        return f"{IN_CONTEXT}{what}:{self.event.text('agent_id')}:"
+
+
+def _replaced(change: FileChange) -> str:
+    if change.replaced is not None:
+        return change.replaced
+    return read_text(change.path) if os.path.isfile(change.path) else ""
