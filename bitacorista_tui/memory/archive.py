@@ -1,4 +1,4 @@
-"""A whole memory as one JSON file, and taking in such a file or one written by bitacorista 2.x."""
+"""A whole memory as one JSON file, and taking in such a file, a backup, or a file written by bitacorista 2.x."""
 
 from __future__ import annotations
 
@@ -8,20 +8,21 @@ from codecs import BOM_UTF8
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from bitacorista_tui.domain.errors import Refusal
-from bitacorista_tui.domain.records import Event
-from bitacorista_tui.domain.vocabulary import EXPORT_MARKER, parse_estado, parse_tipo
-from bitacorista_tui.memory.intake import clean
-from bitacorista_tui.store import dump
-from bitacorista_tui.store.dump import Dump, Row
+from bitacorista_tui.domain.errors import Busy, Refusal
+from bitacorista_tui.domain.vocabulary import EXPORT_MARKER
+from bitacorista_tui.memory.merging.merge import CARRIED_SETTINGS, Merge
+from bitacorista_tui.memory.merging.replica import MERGED_UP_TO
+from bitacorista_tui.store import dump, legacy
+from bitacorista_tui.store.dump import Dump
 from bitacorista_tui.store.schema import FORMAT_VERSION
+from bitacorista_tui.system.decoding import decode
+from bitacorista_tui.system.wording import t
 
 if TYPE_CHECKING:
     from bitacorista_tui.memory.facade import Memory
 
 SQLITE_HEADER = b"SQLite format 3\0"
-_IDENTIFIERS = {"key", "uid", "code", "conversation", "subject_key"}
-_CARRIED_SETTINGS = ("modo", "packs", "created")
+LARGEST_READ_WHOLE = 32 << 20  # bytes; a larger export is read a table at a time
 
 
 class Archive:
@@ -29,74 +30,68 @@ class Archive:
         self.memory = memory
         self.store = memory.store
 
-    def export(self) -> Iterator[str]:
-        """The JSON text in pieces, a row a line, as of one moment."""
+    def export(self, **header: object) -> Iterator[str]:
+        """The JSON text in pieces, a row a line, as of one moment. `header` goes on its first line."""
+        rows = dump.of(self.store)
         with self.store.snapshot():
-            yield f'{{"{EXPORT_MARKER}": {FORMAT_VERSION}'
+            yield json.dumps({EXPORT_MARKER: FORMAT_VERSION, **header}).removesuffix("}")
             for table in dump.TABLES:
                 yield f',\n"{table}": ['
-                for index, row in enumerate(dump.rows(self.store, table)):
+                wanted = (
+                    row for row in rows(table) if table != "meta" or row["key"] in (*CARRIED_SETTINGS, MERGED_UP_TO)
+                )
+                for index, row in enumerate(wanted):
                     yield f"{',' if index else ''}\n{json.dumps(row)}"
                 yield "]"
             yield "}\n"
 
     def recognises(self, path: str | os.PathLike[str]) -> bool:
-        if self.store.exists and os.path.samefile(path, self.memory.path):
+        if self._is_own(path):
             return True  # opening our own file would drop SQLite's locks on it
         head = _head(path)
-        return head.startswith(SQLITE_HEADER) or f'{{"{EXPORT_MARKER}":'.encode() in b"".join(head.split())[:30]
+        return head.startswith(SQLITE_HEADER) or f'{{"{EXPORT_MARKER}":' in "".join(decode(head).split())[:30]
 
     def restore(self, path: str | os.PathLike[str]) -> dict[str, int]:
-        """Adds what this memory lacks, all of it or nothing. Returns the number of new rows in each table."""
-        if self.store.exists and os.path.samefile(path, self.memory.path):
-            raise Refusal(f"{path} is this memory itself.")
-        if _head(path).startswith(SQLITE_HEADER):
-            from bitacorista_tui.store import legacy
-
-            return self.convert(legacy.read(os.fspath(path)))
+        """Merges the file into this memory, all of it or nothing. Returns the counts that `Merge.run` gives."""
+        if self._is_own(path):
+            raise Refusal(t("{} is this memory itself.", path))
         import ijson
 
         try:
-            if (version := next(_items(path, EXPORT_MARKER))) != FORMAT_VERSION:
-                raise Refusal(f"it has format {version}, from a newer Bitacorista")
-            return self.convert(lambda table: _items(path, f"{table}.item"))
-        except (ijson.JSONError, AttributeError, KeyError, OverflowError, TypeError, ValueError) as error:
+            if not _head(path).startswith(SQLITE_HEADER):
+                return self.convert(_read_export(path))
+            with dump.opened(os.fspath(path)) as file:
+                return self.convert(dump.of_backup(file) or legacy.read(os.fspath(path)))
+        except Busy:
+            raise
+        except (
+            ijson.JSONError,
+            AttributeError,
+            LookupError,
+            OverflowError,
+            RecursionError,
+            TypeError,
+            ValueError,
+        ) as error:
             cause = str(error).partition("\n")[0].rstrip(".")
-            raise Refusal(f"{path} could not be restored, so nothing was taken from it: {cause}.") from error
+            raise Refusal(t("{} could not be restored, so nothing was taken from it: {}.", path, cause)) from error
 
     def convert(self, rows: Dump) -> dict[str, int]:
         with self.store.write():
-            restoration = dump.Restoration(self.store)
-            meta = {row["key"]: row["value"] for row in rows("meta")}
-            for table in (table for table in dump.TABLES if table != "meta"):
-                restoration.take(table, (self._prepared(table, row) for row in rows(table)))
-            if restoration.keeps_ids:
-                restoration.skip_entry_ids_below(int(meta.get("next_id", 1)))
-                for name in meta.keys() & _CARRIED_SETTINGS:
-                    self.store.set_meta(name, self.store.meta(name) or str(meta[name]))
-            for number in sorted(restoration.added["entries"]):
-                self.memory.notes.index(self.memory.entries.get(number))
-        return {table: len(added) for table, added in restoration.added.items()}
+            return Merge(self.memory, rows).run()
 
-    def _prepared(self, table: str, row: Row) -> Row:
-        from bitacorista_tui.language.aliases.keys import subject_key
-
-        if table == "changes":
-            return row | {
-                side: json.dumps(_cleaned(json.loads(row[side]))) for side in ("before", "after") if row.get(side)
-            }
-        row = _cleaned(row)
-        if table == "entries":
-            row["tipo"], row["estado"] = parse_tipo(row["tipo"]), parse_estado(row["estado"])
-            if "subject_key" not in row:
-                event = self.memory.entries.with_detected_subject(Event(row["tipo"], "", row["resumen"]))
-                row |= {"subject": event.subject, "reason": event.reason, "purpose": event.purpose}
-                row["subject_key"] = subject_key(event.subject or event.summary)
-        return row
+    def _is_own(self, path: str | os.PathLike[str]) -> bool:
+        return os.path.exists(self.memory.path) and os.path.samefile(path, self.memory.path)
 
 
-def _cleaned(row: Row) -> Row:
-    return {name: clean(v) or v if isinstance(v, str) and name not in _IDENTIFIERS else v for name, v in row.items()}
+def _read_export(path: str | os.PathLike[str]) -> Dump:
+    if os.path.getsize(path) > LARGEST_READ_WHOLE:
+        dump.check_format(next(_items(path, EXPORT_MARKER), None))
+        return lambda table: _items(path, f"{table}.item")
+    with open(path, "rb") as file:
+        tables = json.load(file)
+    dump.check_format(tables[EXPORT_MARKER])
+    return lambda table: tables.get(table, [])
 
 
 def _head(path: str | os.PathLike[str]) -> bytes:

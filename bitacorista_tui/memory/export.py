@@ -8,10 +8,12 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.inert import defused
 from bitacorista_tui.domain.records import Edge, Entry, entry_id, iso
-from bitacorista_tui.domain.text import one_line, printable
+from bitacorista_tui.domain.text import one_line
 from bitacorista_tui.domain.vocabulary import BEGIN, END, Estado
 from bitacorista_tui.system.files import write_atomically
+from bitacorista_tui.system.wording import t
 
 if TYPE_CHECKING:
     from bitacorista_tui.memory.facade import Memory
@@ -69,11 +71,9 @@ def keep_block(path: str, resumen: str) -> bool:
         with open(path, encoding="utf-8", errors="surrogateescape", newline="") as file:
             old = file.read()
     if "\0" in old:
-        raise Refusal(f"{path} is not UTF-8 text, and was left untouched. Save it as UTF-8.")
+        raise Refusal(t("{} is not UTF-8 text, and was left untouched. Save it as UTF-8.", path))
     newline = "\r\n" if "\r\n" in old else "\n"
-    # A CLAUDE.md or GEMINI.md would import the file named after an @.
-    body = re.sub(r"(?<!\S)@|[<`]|\](?=\()", r"\\\g<0>", resumen).splitlines()
-    block = newline.join([BEGIN, *body, END])
+    block = newline.join([BEGIN, *escaped(resumen).splitlines(), END])
     markers = list(re.finditer(rf"(?:^|(?<=\ufeff))({BEGIN}|{END})(?=[ \t]*\r?$)", old, re.MULTILINE))
     if not markers:
         gap = "" if not old else newline if old.endswith("\n") else newline * 2
@@ -81,10 +81,17 @@ def keep_block(path: str, resumen: str) -> bool:
     elif [marker[1] for marker in markers] == [BEGIN, END]:
         new = old[: markers[0].start()] + block + old[markers[1].end() :]
     else:
-        raise Refusal(f"{path} was left untouched: it needs one {BEGIN} line and then one {END} line, or neither.")
+        raise Refusal(
+            t("{} was left untouched: it needs one {} line and then one {} line, or neither.", path, BEGIN, END)
+        )
     if new != old:
         write_atomically(path, new)
     return new != old
+
+
+def escaped(resumen: str) -> str:
+    """As a block has it. A CLAUDE.md or GEMINI.md would import the file named after an @."""
+    return re.sub(r"(?<!\S)@|[<`]|\](?=\()", r"\\\g<0>", defused(resumen))
 
 
 def _graph(memory: Memory) -> tuple[list[Entry], list[Edge]]:
@@ -94,8 +101,8 @@ def _graph(memory: Memory) -> tuple[list[Entry], list[Edge]]:
 
 
 def _literal(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>|~&$]", r"\\\g<0>", printable(one_line(text)))
+    return re.sub(r"[\\`*_\[\]<>|~&$]", r"\\\g<0>", defused(one_line(text)))
 
 
 def _label(text: str) -> str:
-    return re.sub(r"[^\w .,'/+-]", lambda match: f"#{ord(match[0])};", printable(one_line(text, LONGEST_LABEL)))
+    return re.sub(r"[^\w .,'/+-]", lambda match: f"#{ord(match[0])};", defused(one_line(text, LONGEST_LABEL)))

@@ -8,19 +8,20 @@ from bitacorista_tui.domain.errors import NotFound
 from bitacorista_tui.memory import locate
 from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.ingest.spool import Spool
+from bitacorista_tui.system.wording import t
 
 
 def create(name: str) -> bool:
     """False if it was there already."""
     with Memory(locate.namespace_path(name)) as memory:
-        is_new = not memory.store.exists
+        is_new = not memory.exists
         memory.upkeep.create()
     return is_new
 
 
 def existing_path(name: str) -> str:
     if not os.path.exists(path := locate.namespace_path(name)):
-        raise NotFound(f"There is no namespace {name!r}. `bitacorista namespace list` lists them.")
+        raise NotFound(t("There is no namespace {!r}. `bitacorista namespace list` lists them.", name))
     return path
 
 

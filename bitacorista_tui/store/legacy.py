@@ -9,22 +9,19 @@ import os
 from bisect import bisect_right
 from contextlib import suppress
 from datetime import datetime
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
-
-import apsw
+from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.records import entry_number
 from bitacorista_tui.domain.vocabulary import Ending, Estado, Link, Origin
 from bitacorista_tui.store import upkeep
-from bitacorista_tui.store.faults import explain
+from bitacorista_tui.store.dump import Dump, Row, opened, rows
 from bitacorista_tui.store.schema import OLD_TOOL_TABLES
 from bitacorista_tui.system.files import backup_name
+from bitacorista_tui.system.wording import t
 
 if TYPE_CHECKING:
     from bitacorista_tui.store.database import Database
-    from bitacorista_tui.store.dump import Dump, Row
 
 NO_SESSION = None
 
@@ -52,11 +49,11 @@ def read(path: str) -> Dump:
             "exchanges": exchanges,
             "entries": entries,
             "citations": [_citation(entry) for entry in entries if entry["exchange"]],
-            "edges": [_edge(row) for row in old["edges"]],
+            "edges": [{"id": id, **_edge(row)} for id, row in enumerate(old["edges"], 1)],
             "tags": [{"entry": entry_number(row["entry_id"]), "tag": row["tag"]} for row in old["tags"]],
         }
     except (KeyError, TypeError, ValueError) as error:
-        raise Refusal(f"{path} looks like a bitacorista file, but holds an unusable value: {error}.") from error
+        raise Refusal(t("{} looks like a bitacorista file, but holds an unusable value: {}.", path, error)) from error
     return lambda table: tables.get(table, [])
 
 
@@ -70,33 +67,15 @@ def _report(database: Database, backup: str) -> None:
     for path in (database.path + ending for ending in ("", "-wal", "-shm")):
         with suppress(OSError):
             os.chmod(path, 0o600)
-    logging.getLogger("bitacorista_tui").warning("Converted %s. The old file is kept as %s", database.path, backup)
+    logging.getLogger("bitacorista_tui").warning(t("Converted {}. The old file is kept as {}", database.path, backup))
 
 
 def _tables(path: str) -> dict[str, list[Row]]:
-    try:
-        # With no log to read, an ordinary opening would leave an empty one beside the person's file.
-        file = Path(path).resolve()
-        uri = file.as_uri() + ("" if os.path.exists(f"{file}-wal") else "?immutable=1")
-        connection = apsw.Connection(uri, apsw.SQLITE_OPEN_READONLY | apsw.SQLITE_OPEN_URI)
-        try:
-            present = {name for (name,) in connection.execute("SELECT name FROM sqlite_schema WHERE type = 'table'")}
-            if not present >= OLD_TOOL_TABLES:
-                raise Refusal(
-                    f"{path} is not a bitacorista 2.x file. To copy a memory, ingest its `export --format json`."
-                )
-            connection.row_trace = lambda cursor, row: dict(
-                zip((n for n, _ in cursor.get_description()), row, strict=True)
-            )
-            wanted: dict[str, Any] = {name: [] for name in (*OLD_TOOL_TABLES, "sessions", "tags")}
-            found: dict[str, Any] = {
-                name: connection.execute(f"SELECT * FROM {name}").fetchall() for name in wanted.keys() & present
-            }
-            return wanted | found
-        finally:
-            connection.close()
-    except apsw.Error as error:
-        raise explain(error, path) from error
+    with opened(path) as connection:
+        present = {name for (name,) in connection.execute("SELECT name FROM sqlite_schema WHERE type = 'table'")}
+        if not present >= OLD_TOOL_TABLES:
+            raise Refusal(t("it is not a Bitacorista memory"))
+        return {name: list(rows(connection, name)) for name in (*OLD_TOOL_TABLES, "sessions", "tags")}
 
 
 def _seconds(local_time: str) -> float:

@@ -49,6 +49,15 @@ class Tracks:
             (root,),
         )[0]
 
+    def note_overturned(self, discard: int, by: int, now: float) -> None:
+        self.store.run("INSERT OR REPLACE INTO overturned VALUES (?, ?, ?)", (discard, by, now))
+
+    def overturned(self, since: float) -> list[tuple[int, int]]:
+        return self.store.rows('SELECT discard, "by" FROM overturned WHERE noticed > ? ORDER BY noticed', (since,))
+
+    def forget_overturned(self) -> None:
+        self.store.run("DELETE FROM overturned")
+
     def save(self, root: str, fingerprint: str, track: TrackSummary) -> None:
         self.store.run(
             "INSERT OR REPLACE INTO tracks (root, fingerprint, id, title, status, open_tasks, urgency, updated_at)"
@@ -91,6 +100,12 @@ class Tracks:
         """Forgets that these lines, or their entries, were deleted. Returns the keys of those that had been."""
         sql = "DELETE FROM tombstones WHERE key IN (SELECT value FROM json_each(?)) RETURNING key"
         return self.store.column(sql, (json.dumps(list(keys)),))
+
+    def drop_entry(self, number: int) -> None:
+        """With no tombstone, which would also erase it on a machine whose branch still has its line."""
+        uid = self.store.value("SELECT uid FROM entries WHERE id = ?", (number,))
+        self.store.entries.erase(number)
+        self.unbury([uid])
 
     def drop_line(self, n: int) -> None:
         """With no tombstone: a line comes back when its branch does."""

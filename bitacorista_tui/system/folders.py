@@ -43,27 +43,43 @@ def checkout(folder: str) -> str | None:
     return next((parent for parent in lineage(folder) if os.path.exists(os.path.join(parent, ".git"))), None)
 
 
+def workspace(folder: str) -> str | None:
+    """Like `checkout`, but a submodule counts as the checkout that holds it."""
+    top = checkout(folder)
+    while top and _is_submodule(top) and (outer := checkout(os.path.dirname(top))) not in (None, top):
+        top = outer
+    return top
+
+
 def git_folder(top: str) -> str:
     """The git folder that a checkout shares with its worktrees."""
     git = os.path.join(top, ".git")
     if os.path.isfile(git):
-        git = os.path.join(top, _first_line(git).removeprefix("gitdir:").strip())
+        git = os.path.join(top, first_line(git).removeprefix("gitdir:").strip())
     pointer = os.path.join(git, "commondir")
-    return os.path.realpath(os.path.join(git, _first_line(pointer)) if os.path.isfile(pointer) else git)
+    return os.path.realpath(os.path.join(git, first_line(pointer)) if os.path.isfile(pointer) else git)
 
 
 def project_root(folder: str) -> str:
-    """The folder's repository, else the folder itself. A worktree counts as its repository."""
-    top = checkout(folder)
+    """The folder's repository, else the folder itself. Worktrees and submodules count as their repository."""
+    top = workspace(folder)
     if top is None:
         return os.path.realpath(folder)
     if not os.path.isfile(os.path.join(top, ".git")):
         return top
     git = git_folder(top)
-    if os.path.basename(git) == ".git":
-        return os.path.dirname(git)
-    is_submodule = f"{os.sep}modules{os.sep}" in git
-    return top if is_submodule else git
+    return os.path.dirname(git) if os.path.basename(git) == ".git" else git
+
+
+def in_repository(folder: str) -> str:
+    """The folder itself or, in a worktree, the same folder in its repository."""
+    folder = os.path.realpath(folder)
+    return os.path.normpath(os.path.join(project_root(folder), os.path.relpath(folder, workspace(folder) or folder)))
+
+
+def is_inside(path: str, folder: str) -> bool:
+    """Whether the path is the folder or lies below it. Links are not followed."""
+    return os.path.join(path, "").startswith(os.path.join(folder, ""))
 
 
 def folder_key(folder: str) -> str:
@@ -74,6 +90,21 @@ def folder_key(folder: str) -> str:
     return f"{''.join(filter(str.isalnum, os.path.basename(folder)))[:40]}-{digest}"
 
 
-def _first_line(path: str) -> str:
+def fingerprint(path: str) -> str:
+    """A value that changes whenever the file does. Empty if there is none."""
+    try:
+        about = os.stat(path)
+    except OSError:
+        return ""
+    return f"{about.st_ino}:{about.st_size}:{about.st_mtime_ns}:{about.st_ctime_ns}"
+
+
+def first_line(path: str) -> str:
     with open(path, "rb") as file:
         return os.fsdecode(file.readline()).strip()
+
+
+def _is_submodule(top: str) -> bool:
+    return (
+        os.path.isfile(os.path.join(top, ".git")) and f"{os.sep}modules{os.sep}" in git_folder(top).partition(".git")[2]
+    )

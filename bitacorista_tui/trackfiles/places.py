@@ -2,6 +2,8 @@
 
 import os
 
+from bitacorista_tui.system.folders import fingerprint
+
 FOLDER = "bitacora"
 TRACK_FILE = "track.md"
 
@@ -33,14 +35,6 @@ def fingerprints(root: str) -> dict[str, str]:
     """For each track, a value that changes whenever its file or its archive does."""
     tracks = os.path.join(root, FOLDER, "tracks")
     return {
-        id: f"{_fingerprint(f'{tracks}/{id}/{TRACK_FILE}')} {_fingerprint(f'{root}/{standard_history(id)}')}"
+        id: f"{fingerprint(f'{tracks}/{id}/{TRACK_FILE}')} {fingerprint(f'{root}/{standard_history(id)}')}"
         for id in filter(is_track_id, os.listdir(tracks))
     }
-
-
-def _fingerprint(path: str) -> str:
-    try:
-        about = os.stat(path)
-    except OSError:
-        return "none"
-    return f"{about.st_ino}:{about.st_size}:{about.st_mtime_ns}:{about.st_ctime_ns}"

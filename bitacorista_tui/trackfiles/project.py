@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from bitacorista_tui.domain.errors import Refusal
-from bitacorista_tui.trackfiles import compaction, decisions, files, gates, lines, validation
+from bitacorista_tui.trackfiles import authorship, compaction, decisions, files, gates, lines, validation
 from bitacorista_tui.trackfiles.places import TRACK_FILE, find_root, standard_history
 from bitacorista_tui.trackfiles.registry import Registry
 from bitacorista_tui.trackfiles.track import DECISIONS, LOG, OVERVIEW, PRIORITIES, STATUSES, TASKS, Track, choose
@@ -16,6 +16,7 @@ from bitacorista_tui.trackfiles.tree import Tree, track_id
 
 MAX_TRACKS = 999
 TEMPLATES = Path(__file__).with_name("templates")
+_PLACEHOLDER_TASKS = ("Write a test that fails", "Make it pass", "Tidy up, with the tests still passing")
 
 
 class Project(Tree):
@@ -84,6 +85,7 @@ class Project(Tree):
             said = [item.text for item in track.decisions if decisions.parse(item.text).matter == matter]
             return track if said[-1:] == [line] else track.with_line(DECISIONS, f"- {now} | {line}")
 
+        authorship.note(line)
         return self._edit(id, record)
 
     def set(
@@ -210,6 +212,11 @@ def fresh_track(
     if goal is not None:
         track = track.with_section(OVERVIEW, [f"- Goal: {lines.single(goal, 'goal')}"])
     return track.with_section(TASKS, [_task_line(task) for task in tasks]) if tasks else track
+
+
+def is_placeholder_task(text: str) -> bool:
+    """Whether it is a template's, ours or bitacora-cli's, which says nothing about the work."""
+    return text in _PLACEHOLDER_TASKS
 
 
 def _touched(track: Track, now: str) -> Track:

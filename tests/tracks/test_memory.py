@@ -8,7 +8,7 @@ import pytest
 from bitacorista_tui.domain.vocabulary import Estado, Origin, Tipo
 from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.tracks.meaning import events_of
-from bitacorista_tui.trackfiles import trust
+from bitacorista_tui.system import projects
 from bitacorista_tui.trackfiles.decisions import Decision
 
 
@@ -180,7 +180,7 @@ def test_a_worktree_shares_trust_and_entries_but_a_pretender_does_not(tree, bita
         other.tracks.refresh()
         assert other.tracks.trusted and other.log.count() == before and len(other.tracks.active()) == 1
     shutil.copytree(tmp_path / "worktree", tmp_path / "download")
-    assert not trust.is_granted(tmp_path / "download")
+    assert not projects.is_trusted(tmp_path / "download", "tracks")
 
 
 def test_a_named_memory_takes_in_tracks_only_when_asked(memory, bitacora, tmp_path):
@@ -204,8 +204,8 @@ def test_secrets_in_a_track_stay_out_of_the_memory(memory, tree):
 def test_with_no_change_a_refresh_writes_nothing_and_imports_no_parser(memory):
     version = memory.version()
     script = (
-        "import sys; from bitacorista_tui.memory import Memory; tracks = Memory.find().tracks; tracks.refresh();"
-        "assert tracks.active() and 'bitacorista_tui.tracks.track' not in sys.modules"
+        "import sys; from bitacorista_tui.memory.facade import Memory; tracks = Memory.find().tracks; tracks.refresh();"
+        "assert tracks.active() and 'bitacorista_tui.trackfiles.track' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
     assert memory.version() == version

@@ -17,8 +17,8 @@ from bitacorista_tui.domain.vocabulary import Ending, Link, Origin
 from bitacorista_tui.memory.intake import clean
 from bitacorista_tui.memory.tracks.meaning import events_of
 from bitacorista_tui.store.tracks import TrackSummary
-from bitacorista_tui.trackfiles import decisions, lines
-from bitacorista_tui.trackfiles.project import Project
+from bitacorista_tui.trackfiles import authorship, decisions, lines
+from bitacorista_tui.trackfiles.project import Project, is_placeholder_task
 from bitacorista_tui.trackfiles.track import PRIORITIES, Track
 
 if TYPE_CHECKING:
@@ -43,6 +43,7 @@ class Sync:
         self.store = memory.store
         self.root = root
         self.project = Project(Path(root))
+        self.last_entry = self.store.entries.last_number()
 
     def run(self, fingerprints: dict[str, str], everything: bool) -> None:
         before = self.store.tracks.fingerprints(self.root)
@@ -100,6 +101,15 @@ class Sync:
             for entry in self.memory.entries.many(numbers):
                 if entry.exchange == exchange.n:
                     self.store.entries.update(entry.number, origin=Origin.TRACK)
+                    self._note_overturned(entry, line)
+
+    def _note_overturned(self, entry: Entry, line: Line) -> None:
+        edges = self.store.edges.touching(entry.number)
+        rivals = (edge.other(entry.number) for edge in edges if edge.kind in (Link.SUPERSEDES, Link.CONTRADICTS))
+        for old in self.memory.entries.many(number for number in rivals if number <= self.last_entry):
+            was_ruled_out = old.ending == Ending.REVIVED or (old.ruled_out and not old.ending)
+            if was_ruled_out and old.confirmed and not (entry.ruled_out or authorship.is_own(line.text)):
+                self.store.tracks.note_overturned(old.number, entry.number, self.memory.clock())
 
     def _forget(self, exchanges: list[int]) -> None:
         for n in exchanges:
@@ -124,10 +134,10 @@ class Sync:
             self.store.entries.update(entry.number, exchange=None)
             self.memory.review.retire(entry, Ending.FORGOTTEN)
         else:
-            self.store.entries.erase(entry.number)
+            self.store.tracks.drop_entry(entry.number)
 
 
 def _summary(track: Track) -> TrackSummary:
-    tasks = [text for task in track.open_tasks if (text := clean(task.text))]
+    tasks = [text for task in track.open_tasks if not is_placeholder_task(task.text) and (text := clean(task.text))]
     urgency = PRIORITIES.index(track.priority)
     return TrackSummary(track.id, clean(track.title) or "", track.status, tasks, urgency, track.updated_at)

@@ -5,19 +5,35 @@ from __future__ import annotations
 import os
 from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bitacorista_tui.domain.errors import NotFound, Refusal
+from bitacorista_tui.domain.text import one_line
 from bitacorista_tui.domain.vocabulary import Origin
 from bitacorista_tui.store.tracks import TrackSummary
-from bitacorista_tui.system import folders
-from bitacorista_tui.trackfiles import places, trust
+from bitacorista_tui.system import folders, projects
+from bitacorista_tui.system.wording import t
+from bitacorista_tui.trackfiles import places
 
 if TYPE_CHECKING:
     from bitacorista_tui.domain.records import Entry
     from bitacorista_tui.memory.facade import Memory
     from bitacorista_tui.trackfiles.project import Project
     from bitacorista_tui.trackfiles.track import Track
+
+TRUST = "tracks"
+NEWS_LASTS = 7 * 86_400
+
+
+class Overturned(NamedTuple):
+    discard: Entry
+    by: Entry
+
+    def __str__(self) -> str:
+        news = (
+            "{} was ruled out ({}), but a teammate's track now says “{}”. `bitacorista reject {}` rules it out again."
+        )
+        return t(news, self.discard.label, self.discard.id, one_line(self.by.statement, 120), self.by.id)
 
 
 class Tracks:
@@ -31,7 +47,7 @@ class Tracks:
     def start(self) -> str:
         """Where to look for tracks. The current folder may be a package of the repository, with tracks of its own."""
         here, folder = os.getcwd(), self.memory.folder
-        return here if folder is None or folders.checkout(here) == folder else folder
+        return here if folder is None or folders.workspace(here) == folder else folder
 
     @property
     def root(self) -> str | None:
@@ -48,20 +64,36 @@ class Tracks:
 
     @property
     def trusted(self) -> bool:
-        return (root := self.root) is not None and trust.is_granted(root)
+        return (root := self.root) is not None and projects.is_trusted(root, TRUST)
 
     @property
     def notice(self) -> str | None:
         """For the person, when there are tracks that the memory is leaving out."""
         if self.root is None or self.trusted:
             return None
-        return (
+        return t(
             "The memory leaves this folder's tracks out until they are trusted. Read them, then run `bitacora trust`."
         )
 
+    @property
+    def notices(self) -> list[str]:
+        """That, and each of their discards that a teammate has overturned."""
+        return [*filter(None, [self.notice]), *(str(news) for news in self.overturned())]
+
+    def overturned(self) -> list[Overturned]:
+        """What was ruled out until a line that was written elsewhere brought it back. It is news for a week."""
+        entries, found = self.memory.entries, self.stored.overturned(self.memory.clock() - NEWS_LASTS)
+        pairs = (Overturned(entries.get(discard), entries.get(by)) for discard, by in found)
+        return [pair for pair in pairs if not (pair.by.ending or pair.by.ruled_out)]
+
+    def acknowledge(self) -> None:
+        """The person has seen what was overturned."""
+        with self.memory.store.write():
+            self.stored.forget_overturned()
+
     def trust(self, granted: bool = True) -> None:
         root = self._required_root()
-        (trust.grant if granted else trust.revoke)(root)
+        projects.trust(root, TRUST, granted)
         self._sync(root)
 
     def begin(self, title: str, **details: Any) -> Track:
@@ -96,7 +128,7 @@ class Tracks:
         roots = self.stored.roots()
         if roots and self.root in roots:
             roots = [root for root in roots if root == self.root]
-        return [track for root in roots if trust.is_granted(root) for track in self.stored.active(root)]
+        return [track for root in roots if projects.is_trusted(root, TRUST) for track in self.stored.active(root)]
 
     def file(self, entry_id: str | int, track_id: str | None = None) -> Track:
         """Writes an entry under a track's Decisions; by default, the only active track's. That confirms a guess."""
@@ -115,12 +147,12 @@ class Tracks:
 
     def _required_root(self) -> str:
         if (root := self.root) is None:
-            raise NotFound(f"There are no tracks in {self.start}. `bitacora init` starts them.")
+            raise NotFound(t("There are no tracks in {}. `bitacora init` starts them.", self.start))
         return root
 
     def _sync(self, root: str, *, everything: bool = False, filed: dict[str, Entry] | None = None) -> None:
         def on_disk() -> dict[str, str]:
-            return places.fingerprints(root) if places.has_tracks(root) and trust.is_granted(root) else {}
+            return places.fingerprints(root) if places.has_tracks(root) and projects.is_trusted(root, TRUST) else {}
 
         if (found := on_disk()) != self.stored.fingerprints(root) or (found and everything):
             from bitacorista_tui.memory.tracks.sync import Sync

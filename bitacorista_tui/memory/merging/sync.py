@@ -1,0 +1,165 @@
+"""Keeps machines level through a shared folder. Each writes one file there, and merges the others'."""
+
+from __future__ import annotations
+
+import json
+import os
+import platform
+from collections import Counter
+from glob import escape, glob
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from bitacorista_tui.domain.errors import Busy, NotFound, Refusal
+from bitacorista_tui.memory import locate
+from bitacorista_tui.memory.sharing import local, personal
+from bitacorista_tui.memory.sharing.mirror import key_of
+from bitacorista_tui.store import dump
+from bitacorista_tui.system import folders, marks
+from bitacorista_tui.system.files import write_atomically
+from bitacorista_tui.system.wording import t
+
+if TYPE_CHECKING:
+    from bitacorista_tui.memory.facade import Memory
+
+NOTE = "sync"
+ENDING = ".bitacorista.json"
+RULES_ENDING = ".bitacorista-rules.json"
+LONGEST_HEADER = 1 << 16
+
+
+class Synced(NamedTuple):
+    folder: str
+    file: str | None  # ours; None if there is nothing to share yet
+    merged: list[str]
+    added: dict[str, int]
+    notices: list[str]
+
+
+class Sender(NamedTuple):
+    """The first line of a machine's file, by which one folder can serve many projects."""
+
+    name: str
+    remote: str
+    machine: str
+    memory: str  # tells apart the memories of one machine
+    openings: list[str]  # digests of its first exchanges
+
+    def is_same_project(self, other: Sender) -> bool:
+        if self.remote and other.remote:
+            return self.remote == other.remote
+        is_neighbour = self.machine == other.machine and self.memory != other.memory and bool(self.name)
+        return bool({*self.openings} & {*other.openings}) or (self.name == other.name and not is_neighbour)
+
+
+class FolderSync:
+    def __init__(self, memory: Memory) -> None:
+        self.memory = memory
+
+    @property
+    def folders(self) -> list[str]:
+        """Those that this machine has synced it with, the latest last."""
+        return list(local.read(self.memory, NOTE) or {})
+
+    def run(self, folder: str | None = None, name: str | None = None) -> Synced:
+        """A file that cannot be read, such as one still being copied, is left for the next time."""
+        folder, notes = self._folder(folder), local.read(self.memory, NOTE) or {}
+        note = notes.pop(folder, {"read": {}, "as": None, "id": os.urandom(4).hex()})
+        note["as"] = name or note["as"]
+        done = Synced(
+            folder,
+            None,
+            [],
+            Counter(dict.fromkeys(("exchanges", "entries", "changed", "deleted", "disagreements"), 0)),
+            [],
+        )
+        me, strangers = self._sender(note["as"], note["id"]), set()
+        for path in sorted(glob(os.path.join(escape(folder), "*.bitacorista*.json"))):
+            if not path.endswith(RULES_ENDING) and note["read"].get(path) != (version := folders.fingerprint(path)):
+                try:
+                    sender = _sender_of(path)
+                    if sender.name == note["as"] or me.is_same_project(sender):
+                        Counter.update(done.added, self.memory.archive.restore(path))
+                        note["read"][path] = version
+                        done.merged.append(path)
+                    elif sender.machine != me.machine and sender.name:
+                        strangers.add(sender.name)
+                except Busy:
+                    raise
+                except (ValueError, TypeError, LookupError, OSError):
+                    done.notices.append(
+                        t("{} is not whole, and was left for the next time. It may still be arriving.", path)
+                    )
+        if strangers and not note["read"].keys() - {note.get("file")}:
+            hint = t("The folder also has {}. If one is this project, add --as NAME.", ", ".join(sorted(strangers)))
+            done.notices.append(hint)
+        if self.memory.folder:
+            self._sync_rules(folder, done.notices)
+        if self.memory.exists:
+            note["file"] = self._write(folder, self._sender(note["as"], note["id"]), note)
+            local.write(self.memory, NOTE, {**notes, folder: note})
+        return done._replace(file=note.get("file"), added=dict(done.added))
+
+    def _folder(self, typed: str | None) -> str:
+        if typed is None and not self.folders:
+            raise Refusal(t("Name a folder that your machines share, as in `bitacorista sync ~/Dropbox/bitacorista`."))
+        folder = os.path.abspath(os.path.expanduser(typed or self.folders[-1]))
+        if (typed is None and not os.path.isdir(folder)) or not os.path.isdir(os.path.dirname(folder)):
+            raise NotFound(t("There is no folder {}. Is its drive connected?", folder))
+        folders.make_private(folder)
+        return folder
+
+    def _sender(self, alias: str | None, id: str) -> Sender:
+        memory = self.memory
+        root = memory.folder and folders.project_root(memory.folder)
+        inside = os.path.relpath(folders.in_repository(memory.folder), root) if memory.folder and root else "."
+        is_namespace = os.path.dirname(memory.path) == os.path.dirname(locate.namespace_path("any"))
+        name = (
+            memory.name
+            if is_namespace
+            else os.path.basename(folders.in_repository(memory.folder))
+            if memory.folder
+            else ""
+        )
+        remote = marks.remote(root) if root else ""
+        first = [dump.find(memory.store, "exchanges", n=exchange.n) or {} for exchange in memory.log.after(0, 5)]
+        openings = [key_of(row["key"], row["timestamp"]) for row in first]
+        return Sender(alias or name, remote and f"{remote}/{inside}", _machine(), id, openings)
+
+    def _write(self, folder: str, me: Sender, note: dict[str, Any]) -> str:
+        """An unchanged file is not written again, so that nothing is uploaded or merged for nothing."""
+        from hashlib import blake2b
+
+        stem = "".join(filter(str.isalnum, me.name))[:40] or "memory"
+        path, digest = note.get("file") or os.path.join(folder, f"{stem}-{me.machine}{me.memory}{ENDING}"), blake2b()
+        for piece in self.memory.archive.export(sender=me._asdict()):
+            digest.update(piece.encode())
+        if (digest.hexdigest(), folders.fingerprint(path)) != (note.get("written"), note["read"].get(path)):
+            write_atomically(path, self.memory.archive.export(sender=me._asdict()), private=True)
+            note["written"], note["read"][path] = digest.hexdigest(), folders.fingerprint(path)
+        return path
+
+    def _sync_rules(self, folder: str, notices: list[str]) -> None:
+        self.memory.everywhere.publish()
+        own, written = os.path.join(folder, _machine() + RULES_ENDING), None
+        for path in glob(os.path.join(escape(folder), "*" + RULES_ENDING)):
+            try:
+                with open(path, "rb") as file:
+                    rules = personal.parse(json.load(file))
+            except (ValueError, TypeError, OSError):
+                notices.append(t("{} is not whole, and was left for the next time. It may still be arriving.", path))
+                continue
+            personal.save(rules)
+            written = rules if path == own else written
+        if (rules := list(personal.load().values())) and rules != written:
+            write_atomically(own, json.dumps([rule._asdict() for rule in rules]), private=True)
+        self.memory.everywhere.refresh()
+
+
+def _machine() -> str:
+    """Not the machine's own name, which is a secret. The host's tells apart copies of one data folder."""
+    return key_of(local.machine(), platform.node())[:8]
+
+
+def _sender_of(path: str) -> Sender:
+    with open(path, "rb") as file:
+        return Sender(**json.loads(file.readline(LONGEST_HEADER).rstrip().removesuffix(b",") + b"}")["sender"])

@@ -1,0 +1,56 @@
+"""Keeps entries in step with rules that are written down elsewhere."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from hashlib import blake2b
+from typing import TYPE_CHECKING
+
+from bitacorista_tui.domain.records import Event
+from bitacorista_tui.domain.vocabulary import Ending, Origin
+from bitacorista_tui.store import mirrored
+
+if TYPE_CHECKING:
+    from bitacorista_tui.memory.facade import Memory
+
+Reading = Callable[[str], tuple[list[Event], float]]  # a rule's key to what it says, and when it was said
+
+
+def key_of(*words: object) -> str:
+    return blake2b(repr(words).encode(), digest_size=8).hexdigest()
+
+
+def level(memory: Memory, origin: Origin, source: str, keys: Mapping[str, object], read: Reading) -> list[int]:
+    """Inside an action: withdraws the source's rules that are gone, and notes new ones. Returns the entries of those.
+
+    A copy's uid comes from its key, so that two machines make the same entry, and a verdict on it lasts.
+    """
+    store, held, noted = memory.store, mirrored.of_source(memory.store, source), []
+    for key in held.keys() - keys.keys():
+        mirrored.remove(store, source, key)
+        for entry in memory.entries.many(held[key]):
+            is_copy = mirrored.uid_of(store, entry.number).startswith(f"{origin}:")
+            if is_copy and not (
+                entry.ending or mirrored.is_held(store, entry.number) or _reworded(memory, entry.number)
+            ):
+                memory.review.release(entry.number)
+                memory.review.retire(entry, Ending.WITHDRAWN)
+    for key in (key for key in keys if key not in held):
+        events, timestamp = read(key)
+        for index, event in enumerate(events):
+            uid = f"{origin}:{key}:{index}"
+            if (number := mirrored.uids(store, [uid]).get(uid)) is None:
+                number = memory.notes.state(event, origin, uid=uid, timestamp=timestamp)[0]
+            elif (old := store.entries.get(number)) and old.ending == Ending.WITHDRAWN:
+                store.entries.update(number, estado=old.was, ending=None, was=None)
+            mirrored.add(store, source, key, number)
+            noted.append(number)
+    return noted
+
+
+def _reworded(memory: Memory, number: int) -> bool:
+    """Then it is the project's own."""
+    changes = memory.store.journal.history(number)
+    return any(
+        change.before and "resumen" in change.before and change.action.origin == Origin.PERSON for change in changes
+    )
