@@ -14,6 +14,7 @@ from functools import cache
 from Stemmer import Stemmer
 
 from bitacorista_tui.domain.text import fold, lazy_pattern
+from bitacorista_tui.language.wordlists import load_lists, read_data
 
 SPANISH_MARK = "_"
 SPEAKER_MARK = "@"
@@ -22,16 +23,12 @@ REMEMBERED_CHUNKS = 100_000
 PIECE = 50_000  # characters worked on at once, so that a huge message takes little memory
 _UNSPACED = "\u0e00-\u0eff\u1100-\u11ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # Thai, Lao, CJK: a term a character
 
-
-def _read(name: str) -> str:
-    with open(os.path.join(os.path.dirname(__file__), "languages", name), encoding="utf-8") as file:
-        return file.read()
-
-
-_ENGLISH_FILLER = frozenset(_read("english.txt").split())
-_SPANISH_FILLER = frozenset(_read("spanish.txt").split())
+_FOLDER = os.path.join(os.path.dirname(__file__), "languages")
+LISTS = load_lists("search.txt", _FOLDER)
+_ENGLISH_FILLER, _SPANISH_FILLER = LISTS["english"], LISTS["spanish"]
 FILLER = _ENGLISH_FILLER | _SPANISH_FILLER
-_BASE_FORMS = {form: forms[0] for forms in map(str.split, _read("irregular.txt").splitlines()) for form in forms}
+_IRREGULAR = [line.split() for line in read_data("irregular.txt", _FOLDER).splitlines()]
+_BASE_FORMS = {form: forms[0] for forms in _IRREGULAR for form in forms}
 _ASCII_WORD = re.compile("[A-Za-z0-9]+(?:[+#]+(?![A-Za-z0-9]))?")
 _SPACED_WORD = lazy_pattern(r"[^\W_]+(?:[+#]+(?!\w))?")
 _ANY_WORD = lazy_pattern(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+(?:[+#]+(?!\w))?")
@@ -87,7 +84,7 @@ def irregular_forms(word: str) -> list[str]:
 @cache
 def time_stems() -> list[str]:
     """Those of the words that place something in time."""
-    return [stem for word in _read("times.txt").split() for stem in stems(word)]
+    return [stem for word in LISTS["times"] for stem in stems(word)]
 
 
 def humps(text: str) -> list[str]:

@@ -26,7 +26,7 @@ class Pair(NamedTuple):
 
 
 class Item(NamedTuple):
-    kind: str  # "conflict", "pending" or "merge"
+    kind: str  # "forget" (an agent asks to), "conflict", "pending" or "merge"
     entry: Entry
     other: Entry | None = None
 
@@ -47,12 +47,13 @@ class Inbox:
         return list(dict.fromkeys([*urgent, *conflicts, *pending, *merges]))[:limit]
 
     def needs_you(self, resumen: "Resumen | None" = None) -> list[Item]:
-        """What may be misleading the assistant: the resumen's conflicts and guesses. Pass it if it is at hand."""
+        """Agents' requests, and the conflicts and guesses in the resumen. Pass that if it is at hand."""
         resumen = resumen or self.memory.recall.resumen()
         shown = {entry.number for entry in resumen.entries}
         pairs = [pair for pair in self.conflicts() if shown.issuperset((pair.first.number, pair.second.number))]
         disputed = {entry.number for pair in pairs for entry in (pair.first, pair.second)}
         return [
+            *(Item("forget", request.entry) for request in self.memory.review.requests()),
             *(Item("conflict", pair.first, pair.second) for pair in pairs),
             *(Item("pending", entry) for entry in resumen.guesses if entry.number not in disputed),
         ]

@@ -1,9 +1,8 @@
-"""What search needs from an embedding model, and the models on offer."""
+"""What search needs from an embedding model."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from bitacorista_tui.domain.errors import Refusal
@@ -62,18 +61,6 @@ class Embedder(Protocol):
 
     def focus(self, query: Vector) -> Vector:
         """The vector of a query, less any part of it that says nothing."""
-
-
-@cache
-def named(choice: str, models: str, aws_region: str) -> Embedder:
-    """One for the whole process, however many memories are open."""
-    if choice == "titan":
-        from bitacorista_tui.search.titan import Titan
-
-        return Titan(aws_region)
-    from bitacorista_tui.search.minilm.embedder import MiniLM
-
-    return MiniLM(models)
 
 
 def pack(vector: Vector | Sequence[float]) -> bytes:

@@ -8,10 +8,9 @@ from typing import Any, NamedTuple
 from bitacorista_tui.domain.records import Entry, entry_id, iso
 from bitacorista_tui.domain.vocabulary import Ending, Kind
 from bitacorista_tui.search.snippets import Marks
+from bitacorista_tui.system.wording import display, t
 
-__all__ = ["Hit", "Kind"]
-
-_SUCCEEDED = {Ending.MERGED: "merged into", Ending.REVIVED: "brought back by"}
+_SUCCEEDED = {Ending.MERGED: "merged into {}", Ending.REVIVED: "brought back by {}"}
 
 
 class Hit(NamedTuple):
@@ -31,6 +30,7 @@ class Hit(NamedTuple):
     successor: Entry | None = None
     rewound: bool = False
     similarity: float | None = None
+    foreign: bool = False  # from a transcript that the person has not trusted
 
     @property
     def id(self) -> str:
@@ -49,18 +49,20 @@ class Hit(NamedTuple):
     def standing(self) -> str | None:
         """Why it no longer holds. For an exchange, `entry` is a decision made there that has since fallen."""
         entry = self.entry
+        if self.foreign:
+            return t("from a transcript that is not trusted")
         if entry is None:
-            return "rewound" if self.rewound else None
+            return t("rewound") if self.rewound else None
         subject = "" if self.kind == Kind.ENTRY else f"{entry.id} {entry.label}: "
         successor = f"{self.successor.id} {self.successor.label}" if self.successor else None
+        if entry.ending and successor:
+            return subject + t(_SUCCEEDED.get(entry.ending, "replaced by {}"), successor)
         if entry.ending:
-            return subject + (
-                f"{_SUCCEEDED.get(entry.ending, 'replaced by')} {successor}" if successor else entry.ending
-            )
+            return subject + display(entry.ending)
         if not entry.ruled_out:
             return None
-        verdict = "ruled out" if entry.confirmed else "ruled out (unconfirmed)"
-        instead = f" in favour of {successor}" if successor else ""
+        verdict = t("ruled out") if entry.confirmed else t("ruled out (unconfirmed)")
+        instead = " " + t("in favour of {}", successor) if successor else ""
         return subject + verdict + instead + (f": {entry.reason}" if entry.reason else "")
 
     def as_json(self) -> dict[str, Any]:
@@ -82,4 +84,5 @@ class Hit(NamedTuple):
             "source": self.source,
             "session": self.session,
             "speaker": self.speaker,
+            "foreign": self.foreign,
         }

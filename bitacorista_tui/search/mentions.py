@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+from math import log
 from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Kind
 from bitacorista_tui.language import terms as words
+from bitacorista_tui.store.keywords import USER
 
 if TYPE_CHECKING:
     from bitacorista_tui.store.facade import Store
@@ -15,6 +18,9 @@ LONGEST_PROMPT = 2000
 MOST_WORDS = 30
 NEWEST_HOLDERS = 100
 CANDIDATES = 25
+MUCH_OF_IT = 0.55  # of the weight of a prompt's words
+TELLING = 7.0  # as much weight as two words that are found five times or so
+BYTES_A_SHARED_WORD = 150
 
 
 def entries_about(store: Store, prompt: str, k: int, now: float) -> list[Entry]:
@@ -30,27 +36,23 @@ def entries_about(store: Store, prompt: str, k: int, now: float) -> list[Entry]:
     return [entry for entry in standing if _is_touched(entry, stems, len(said))][:k]
 
 
-def entries_on(store: Store, paths: list[str], now: float) -> list[Entry]:
-    from fnmatch import fnmatchcase
-
-    paths = ["/" + path.replace("\\", "/").lower() for path in paths]
-    names = {path.rpartition("/")[2] for path in paths}
-
-    def governs(entry: Entry) -> bool:
-        globs = [
-            glob.replace("**/", "").removeprefix("./").strip("/") for glob in (entry.paths or "").lower().split("\n")
-        ]
-        return any(fnmatchcase(path, f"*/{glob}{inside}") for glob in globs for inside in ("", "/*") for path in paths)
-
-    def names_one(entry: Entry) -> bool:
-        chunks = f"{entry.statement} {entry.contexto or ''}".lower().split()
-        named = ("/" + chunk.strip("`'\"“”()[]@,;:!?*").rstrip(".`").removeprefix("./") for chunk in chunks)
-        return any(path.endswith(name) for name in named for path in paths)
-
-    phrases = [" ".join(stems) for name in names for stems in zip(*map(words.stems, words.split(name)), strict=True)]
-    holders = store.entries.many(store.keywords.newest(Kind.ENTRY, phrases, NEWEST_HOLDERS) if phrases else ())
-    found = [*filter(governs, store.choices.governing(now)), *filter(names_one, holders.values())]
-    return sorted((entry for entry in found if _stands(entry, now)), key=lambda entry: not entry.confirmed)
+def earlier_trouble(store: Store, prompt: str) -> list[int]:
+    """The exchanges in which the person raised what this prompt does, if that is a problem. The likeliest first."""
+    if not words.LISTS["trouble"].within(words.split(prompt[:LONGEST_PROMPT])):
+        return []
+    said = [word for word in words.content_words(prompt[:LONGEST_PROMPT]) if word not in words.LISTS["trouble"]]
+    whole, shares = 0.0, defaultdict[int, list[float]](list)
+    for word in said[:MOST_WORDS]:
+        rows = store.keywords.newest(Kind.EXCHANGE, words.stems(word), NEWEST_HOLDERS)
+        whole += (rarity := log(1 + NEWEST_HOLDERS / max(1, len(rows))))
+        for row in rows:
+            if row % 2 == USER and len(rows) < NEWEST_HOLDERS:
+                shares[row // 2].append(rarity)
+    scores = {n: sum(held) for n, held in shares.items() if len(held) >= 2 and sum(held) >= MUCH_OF_IT * whole}
+    likeliest = sorted(scores, key=lambda n: (round(scores[n], 1), n), reverse=True)[:CANDIDATES]
+    profiles = store.candidates.profiles(Kind.EXCHANGE, likeliest, 0)
+    # A pasted page holds any few words.
+    return [n for n in likeliest if profiles[n].length <= BYTES_A_SHARED_WORD * len(shares[n]) and scores[n] >= TELLING]
 
 
 def _stands(entry: Entry, now: float) -> bool:

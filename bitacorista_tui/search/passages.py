@@ -2,23 +2,48 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
-from bitacorista_tui.language.terms import speaker_label
+from bitacorista_tui.domain.text import fold
+from bitacorista_tui.language.terms import FILLER, speaker_label
 
 PASSAGE_BYTES = 520  # about 128 tokens, the length that MiniLM was trained on
 # For one text; an item has up to three, and 256 ids. The middle of a longer text is found by keyword alone.
 MOST_PASSAGES = 80
+SHORT_GIST = 120  # characters; one that is shorter takes in a shorter one after it
+_PLAIN_WORD = re.compile(r"(?<![\w/.\\@-])[^\W\d_]{2,}(?![\w/(\\]|\.\w)")  # no part of a path or of code
 _BREAKS = ("\n\n", "\n", ". ", "? ", "! ", "。", ", ", " ")
 
 
-def passages(text: str) -> list[tuple[int, str]]:
-    """Each with its offset in the text. A speaker's name is left out, since it says nothing of the subject."""
+def passages(text: str, whole: int = MOST_PASSAGES) -> list[tuple[int, str]]:
+    """Each with its offset in the text. After the first `whole` ones, they hold only the words that are new.
+
+    A speaker's name is left out, since it says nothing of the subject.
+    """
     label = speaker_label(text)
     found = [(start, text[start:end]) for start, end in _spans(text, len(label) + 2 if label else 0)]
     found = [(start, passage) for start, passage in found if passage.strip()]
     half = MOST_PASSAGES // 2
-    return found if len(found) <= MOST_PASSAGES else found[:half] + found[-half:]
+    found = found if len(found) <= MOST_PASSAGES else found[:half] + found[-half:]
+    return found if len(found) <= whole else found[:whole] + _gists(found, whole)
+
+
+def _gists(found: list[tuple[int, str]], whole: int) -> list[tuple[int, str]]:
+    """The model's time goes by the token, and most tokens of a long text are repeats, filler, code and markup."""
+    seen = set(FILLER)
+    gists: list[tuple[int, str]] = []
+    for place, (start, passage) in enumerate(found):
+        plain = {fold(word): word for word in _PLAIN_WORD.findall(passage)}
+        gist = " ".join(word for folded, word in plain.items() if folded not in seen)
+        seen.update(plain)
+        if place < whole or not gist:
+            continue
+        if gists and len(gist) <= len(gists[-1][1]) < SHORT_GIST:
+            gists[-1] = gists[-1][0], f"{gists[-1][1]} {gist}"
+        else:
+            gists.append((start, gist))
+    return gists
 
 
 def _spans(text: str, start: int) -> Iterator[tuple[int, int]]:

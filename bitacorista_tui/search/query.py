@@ -47,6 +47,7 @@ class Query(NamedTuple):
     periods: list[Period]
     asks_when: bool
     only_time: bool  # "last week", and nothing else
+    asks_recap: bool  # what has been going on, and not about any subject
 
 
 def parse(typed: str, now: float) -> Query:
@@ -60,9 +61,12 @@ def parse(typed: str, now: float) -> Query:
         term._replace(emphasis=MINOR) if dating.issuperset(term.words) else term
         for term in _content_terms(loose) or ([] if quoted else [Term((word,)) for word in words.split(loose)])
     ]
-    only_time = bool(periods) and not quoted and all(dating.issuperset(term.words) for term in terms)
+    subject = {word for term in terms for word in term.words} - dating - words.FILLER - words.LISTS["recap-words"]
+    has_subject = bool(quoted or subject)
+    asks_recap = not has_subject and words.LISTS["recap"].within(words.split(loose))
+    only_time = bool(periods) and not has_subject
     asks_when = " ".join(words.split(text[:20])).startswith(_WHEN)
-    return Query(text, list(dict.fromkeys(quoted + terms))[:MOST_TERMS], periods, asks_when, only_time)
+    return Query(text, list(dict.fromkeys(quoted + terms))[:MOST_TERMS], periods, asks_when, only_time, asks_recap)
 
 
 def _content_terms(text: str) -> list[Term]:

@@ -39,6 +39,7 @@ NOT_IN_FORCE = -0.4
 RECENT, HALF_LIFE = 0.15, 30 * DAY
 LONG = 800  # bytes; a word counts for less in a message longer than this
 
+CERTAIN = 10.0  # the score of what was asked for by its id, its file or its time
 ENOUGH_WORDS = 0.55  # the share of the query's weight that makes a hit confident by its words alone
 
 

@@ -29,7 +29,7 @@ SPEAKS_OFTEN, SHARE_OF_A_SPEAKER = 3, 0.05  # fewer messages are a heading, such
 
 
 class Scope(NamedTuple):
-    kinds: Sequence[str]
+    kinds: Sequence[Kind]
     filters: Filters
     side: int | None = None  # only the user's messages, or only replies; these two are for exchanges alone
     speaker: str | None = None  # only messages that open with this name

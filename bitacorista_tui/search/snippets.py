@@ -51,6 +51,8 @@ class Highlighter:
         return Snippet(max(map(len, shown), default=0), line, tuple(match[:2] for match in self._matches(line)))
 
     def _matches(self, text: str) -> Iterator[tuple[int, int, str]]:
+        if not self._in_ascii:
+            return
         plain = text.lower()
         if len(plain) != len(text):  # İ grows in lower case
             plain = text.replace("İ", "i").lower()

@@ -14,6 +14,7 @@ import numpy as np
 from bitacorista_tui.domain.text import one_line
 from bitacorista_tui.language.redaction import redact
 from bitacorista_tui.search.embedder import Progress, Similarities, Stop, Unavailable, Vector
+from bitacorista_tui.system.wording import t
 
 LONGEST_INPUT = 8000  # characters, so also within the model's 8,192 tokens for ordinary text
 
@@ -46,8 +47,11 @@ class Titan:
                 return list(pool.map(lambda text: self._request(client, text), texts))
         except (BotoCoreError, ClientError) as error:
             raise Unavailable(
-                f"Bedrock could not embed: {one_line(str(error), 200).rstrip('.')}. "
-                "Check your AWS credentials and region, or run `bitacorista config embedder minilm`."
+                t(
+                    "Bedrock could not embed: {}. "
+                    "Check your AWS credentials and region, or run `bitacorista config embedder minilm`.",
+                    one_line(str(error), 200).rstrip("."),
+                )
             ) from error
 
     def focus(self, query: Vector) -> Vector:
@@ -69,8 +73,8 @@ class Titan:
         try:
             return np.array(json.load(reply["body"])["embedding"], np.float32).reshape(self.dimensions)
         except (ValueError, KeyError, TypeError) as error:
-            raise Unavailable(f"Bedrock's reply held no vector of {self.dimensions} numbers. Try again.") from error
+            raise Unavailable(t("Bedrock's reply held no vector of {} numbers. Try again.", self.dimensions)) from error
 
     def _require_boto3(self) -> None:
         if not self.installed():
-            raise Unavailable("The Titan embedder needs boto3: pip install 'bitacorista-tui[bedrock]'.")
+            raise Unavailable(t("The Titan embedder needs boto3: pip install 'bitacorista-tui[bedrock]'."))

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from bitacorista_tui.domain.records import DEFAULT_IMPORTANCE, Entry
-from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Estado, Kind, Tipo
+from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Estado, Kind, Tipo, Voice
 from bitacorista_tui.store.database import Bindings
 from bitacorista_tui.store.entries import VISIBLE
 from bitacorista_tui.store.keywords import TABLES
@@ -25,6 +25,7 @@ class Filters(NamedTuple):
     session: int | None = None
     since: float | None = None
     until: float | None = None
+    paths: tuple[str, ...] | None = None  # only where one of these files was changed
 
     @property
     def about_entries(self) -> bool:
@@ -62,6 +63,12 @@ _OF_ENTRIES = {
     Kind.EXCHANGE: "n IN (SELECT exchange FROM citations WHERE entry IN ({}))",
     Kind.EPISODE: "id IN (SELECT episode FROM episode_entries WHERE entry IN ({}))",
 }
+_CHANGES = "SELECT exchange FROM changed_files WHERE path IN (SELECT value FROM json_each(:paths))"
+_ON_FILES = {
+    Kind.ENTRY: f"id IN (SELECT entry FROM citations WHERE exchange IN ({_CHANGES}))",
+    Kind.EXCHANGE: f"n IN ({_CHANGES})",
+    Kind.EPISODE: f"id IN (SELECT session FROM exchanges WHERE n IN ({_CHANGES}))",
+}
 _ENTRIES = f"""SELECT id FROM entries e WHERE tipo = ifnull(:tipo, tipo) AND estado = ifnull(:estado, estado)
     AND (:tag IS NULL OR id IN (SELECT entry FROM tags WHERE tag = :tag)) AND {VISIBLE}"""
 _TEXTS = {
@@ -85,11 +92,19 @@ class Candidates:
         conditions = {
             _OF_ENTRIES[kind].format(_ENTRIES): filters.about_entries,
             _IN_SESSION[kind]: filters.session is not None,
+            _ON_FILES[kind]: filters.paths is not None,
             "timestamp >= :since": filters.since is not None,
             "timestamp < :until": filters.until is not None,
         }
         where = " AND ".join(condition for condition, applies in conditions.items() if applies)
-        return self._numbers(kind, where, {**filters._asdict(), "now": now}) if where else None
+        bindings = {**filters._asdict(), "paths": json.dumps(filters.paths), "now": now}
+        return self._numbers(kind, where, bindings) if where else None
+
+    def changed_paths(self) -> list[str]:
+        return self.store.column("SELECT DISTINCT path FROM changed_files")
+
+    def is_foreign(self, exchange: int | None) -> bool:
+        return bool(self.store.value("SELECT voice = ? FROM exchanges WHERE n = ?", (Voice.FOREIGN, exchange)))
 
     def during(self, kind: Kind, periods: Sequence[tuple[float, float]]) -> set[int]:
         where = " OR ".join(["timestamp BETWEEN ? AND ?"] * len(periods))

@@ -55,10 +55,6 @@ class Choices:
         clause = f"WHERE {_PENDING} AND {origin} AND {UNEXPIRED} ORDER BY worth DESC, e.id DESC LIMIT +:limit"
         return self.store.entries.select(clause, now=now, limit=limit)
 
-    def governing(self, now: float) -> list[Entry]:
-        """Those that name files."""
-        return self.store.entries.select(f"WHERE paths IS NOT NULL AND {UNEXPIRED} ORDER BY +e.id", now=now)
-
     def verdicts(self) -> list[Verdict]:
         """The latest ones, oldest first."""
         rows = self.store.rows(

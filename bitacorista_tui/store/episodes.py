@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from bitacorista_tui.domain.inert import inert
 from bitacorista_tui.domain.records import Entry, Exchange, iso, local_date
 from bitacorista_tui.domain.vocabulary import Kind, Voice
 from bitacorista_tui.store import tracks
+from bitacorista_tui.system.wording import t
 
 if TYPE_CHECKING:
     from bitacorista_tui.store.facade import Store
@@ -31,11 +33,10 @@ class Episode(NamedTuple):
 
     def lines(self, most: int | None = None) -> list[str]:
         """With `most`, only the last few of each list."""
-        author = ", worded by an LLM" if self.polished else ""
-        lists = {"action": self.actions, "outcome": self.outcomes, "open": self.open_items}
+        lists = {"action: {}": self.actions, "outcome: {}": self.outcomes, "open: {}": self.open_items}
         return [
-            f"Episode {self.number} ({local_date(self.timestamp)}{author}): {self.title}",
-            *(f"  {label}: {item}" for label, items in lists.items() for item in items[-(most or 0) :]),
+            t("Episode {} ({}): {}", self.number, local_date(self.timestamp), inert(self.title)),
+            *("  " + t(label, inert(item)) for label, items in lists.items() for item in items[-(most or 0) :]),
         ]
 
     def as_json(self) -> dict[str, Any]:
@@ -96,17 +97,29 @@ class Episodes:
     def exchange_numbers(self, session: int) -> list[int]:
         return self.store.column(f"SELECT n FROM exchanges WHERE session = ? AND {_TRUSTED} ORDER BY n", (session,))
 
-    def last_conversations(self, limit: int, besides: str | None) -> list[int]:
-        """The latest session of each, newest first. A session that no client captured is a conversation by itself."""
-        return self.store.column(
-            f"""SELECT id FROM sessions s INDEXED BY sessions_by_activity
-            WHERE client IS NOT '{tracks.CLIENT}' AND (conversation IS NULL OR conversation IS NOT :besides)
+    def last_conversations(self, limit: int, besides: str | None, periods: Sequence[tuple[float, float]]) -> list[int]:
+        """The last session of each within the periods, if any. Newest first, and then those of unknown date.
+
+        A session that no client captured is a conversation by itself.
+        """
+        during = " OR ".join(f"(@.last_active >= {start:f} AND @.started < {end:f})" for start, end in periods) or "1"
+        sql = f"""SELECT id FROM sessions s INDEXED BY sessions_by_activity
+            WHERE ({during.replace("@", "s")}) AND client IS NOT '{tracks.CLIENT}'
+                AND (conversation IS NULL OR conversation IS NOT :besides)
                 AND NOT EXISTS (SELECT 1 FROM sessions o INDEXED BY sessions_by_conversation
-                    WHERE o.conversation = s.conversation AND (o.last_active, o.id) > (s.last_active, s.id))
-                AND EXISTS (SELECT 1 FROM exchanges WHERE session = s.id AND {_TRUSTED})
-            ORDER BY last_active DESC LIMIT +:limit""",
-            {"limit": limit, "besides": besides},
-        )
+                    WHERE o.conversation = s.conversation AND (o.last_active, o.id) > (s.last_active, s.id)
+                        AND ({during.replace("@", "o")}))
+                AND (SELECT dated FROM exchanges WHERE session = s.id AND {_TRUSTED} ORDER BY n DESC LIMIT 1) = :dated
+            ORDER BY last_active DESC, id DESC LIMIT +:limit"""
+        found: list[int] = []
+        for dated in (True,) if periods else (True, False):
+            found += self.store.column(sql, {"limit": limit - len(found), "besides": besides, "dated": dated})
+        return found
+
+    def newest_after(self, exchange: Exchange, limit: int) -> list[int]:
+        """The last of those said after it, in other sessions."""
+        sql = "SELECT n FROM exchanges WHERE timestamp > ? AND +session != ? ORDER BY timestamp DESC LIMIT +?"
+        return self.store.column(sql, (exchange.timestamp, exchange.session, limit))
 
     def conversation_numbers(self, session: int) -> list[int]:
         """The trusted exchanges of a session, and of the earlier sessions of its conversation."""
@@ -124,7 +137,8 @@ class Episodes:
         """Those exchanges, less the middle of long messages. One whose entry was deleted or forgotten is left out."""
         excerpt = "iif(length({0}) > 2 * ?2, substr({0}, 1, ?2) || char(10) || substr({0}, -?2), {0})".format
         rows = self.store.rows(
-            f"""SELECT n, session, timestamp, {excerpt("user")}, {excerpt("assistant")}, source FROM exchanges x
+            f"""SELECT n, session, timestamp, {excerpt("user")}, {excerpt("assistant")}, source, rewound, dated, voice
+            FROM exchanges x
             WHERE n IN (SELECT value FROM json_each(?1)) AND {_TRUSTED}
                 AND NOT EXISTS (SELECT 1 FROM tombstones WHERE key = x.key)
                 AND NOT EXISTS (SELECT 1 FROM citations c JOIN entries e ON e.id = c.entry
@@ -132,7 +146,7 @@ class Episodes:
             ORDER BY n""",
             (json.dumps(numbers), LONGEST_EXCERPT),
         )
-        return [Exchange._make((*row, False, True, Voice.OWN)) for row in rows]
+        return [Exchange._make((*row, bool(dated), Voice(voice))) for *row, dated, voice in rows]
 
     def entries(self, session: int) -> list[Entry]:
         """Every entry that was made or restated in the session, hidden ones too."""

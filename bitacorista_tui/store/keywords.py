@@ -17,7 +17,8 @@ USER, REPLY = 0, 1
 BATCH = 2000
 TABLES = {Kind.ENTRY: "entries", Kind.EXCHANGE: "exchanges", Kind.EPISODE: "episodes"}
 _TEXTS = {
-    Kind.ENTRY: "SELECT id, concat_ws(char(10), resumen, subject, purpose, reason, contexto) FROM entries WHERE id",
+    Kind.ENTRY: "SELECT id, concat_ws(char(10), resumen, subject, purpose, reason, contexto, question, aliases, tasks)"
+    " FROM entries WHERE id",
     Kind.EXCHANGE: "SELECT n, user, assistant FROM exchanges WHERE n",
     Kind.EPISODE: "SELECT id, text FROM episodes WHERE id",
 }
@@ -53,6 +54,11 @@ class Keywords:
         sql = f"SELECT rowid FROM {kind}_terms WHERE {kind}_terms MATCH ? ORDER BY rowid DESC LIMIT {limit:d}"
         return self.store.column(sql, (_any_of(phrases),))
 
+    def first_exchanges(self, phrases: Sequence[str], after: int, limit: int) -> list[int]:
+        """The first ones above a number that hold any of the phrases, on either side."""
+        sql = "SELECT DISTINCT rowid / 2 FROM exchange_terms WHERE exchange_terms MATCH ? AND rowid > ? LIMIT +?"
+        return self.store.column(sql, (_any_of(phrases), 2 * after + REPLY, limit))
+
     def rebuild(self, progress: Callable[[int, int], object]) -> None:
         items = [(kind, number) for kind in KINDS for number in self.store.column(f"SELECT rowid FROM {TABLES[kind]}")]
         for table in (f"{kind}_terms" for kind in KINDS):
@@ -64,7 +70,7 @@ class Keywords:
             progress(done, len(items))
             self._index(items[done : done + BATCH])
 
-    def _index(self, items: list[tuple[str, int]]) -> None:
+    def _index(self, items: list[tuple[Kind, int]]) -> None:
         for kind, select in _TEXTS.items():
             if not (numbers := sorted({number for of, number in items if of == kind})):
                 continue

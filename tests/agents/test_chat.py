@@ -17,7 +17,7 @@ def test_old_turns_go_cold_and_stay_searchable(memory, clock):
     clock.now += 2 * DAY
     assert [turn.n for turn in memory.chat.recent()] == [2]
     assert memory.chat.tiers()["cold_exchanges"] == 1
-    assert 1 in [hit.exchange for hit in memory.chat.recollect("greenhouse heater").hits]
+    assert 1 in [hit.exchange for hit in memory.chat.recollect("greenhouse heater")]
 
 
 def test_the_context_given_back_as_a_message_adds_nothing(memory):
@@ -31,12 +31,12 @@ def test_the_context_given_back_as_a_message_adds_nothing(memory):
 def test_a_question_about_a_time_gets_its_episodes(memory, clock, question):
     memory.log.record([Turn(f"Topic of {days} days back", timestamp=clock.now - days * DAY) for days in (5, 1, 0)])
     found = memory.chat.recollect(question)
-    assert ([episode.title for episode in found.episodes], found.turns) == (["Topic of 1 days back"], [])
+    assert [hit.text for hit in found] == ["Topic of 1 days back"]
 
 
 def test_without_a_provider_nothing_is_sent(llm, memory, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "unused")
-    settings.save(llm_provider="", llm_enrich=True)
+    settings.save(llm_provider="")
     with pytest.raises(Refusal, match="setup"):
         memory.chat.send("Hello")
     memory.log.process("We decided to use Vue.")

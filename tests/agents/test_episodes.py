@@ -6,7 +6,7 @@ import pytest
 
 from bitacorista_tui.domain.errors import NotFound
 from bitacorista_tui.domain.records import SESSION_GAP, Turn
-from bitacorista_tui.domain.vocabulary import Ending, Origin
+from bitacorista_tui.domain.vocabulary import Ending
 from bitacorista_tui.system.times import DAY
 
 
@@ -92,7 +92,7 @@ def test_a_reader_does_not_wait_for_a_writer(memory, clock):
     [
         lambda memory: memory.upkeep.delete_entry("E001"),
         lambda memory: memory.upkeep.delete_exchange(1),
-        lambda memory: memory.facts.retire("E001", Ending.FORGOTTEN, Origin.AGENT),
+        lambda memory: memory.review.end("E001", Ending.FORGOTTEN),
     ],
 )
 def test_an_episode_keeps_nothing_that_was_removed(memory, remove):

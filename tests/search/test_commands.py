@@ -18,7 +18,7 @@ def test_offline_everything_works_and_says_so(db, run):
     assert "keyword only" in run(*db, "index").stderr
     done = run(*db, "search", "react", "--in", "entries")
     assert "keyword only" in done.stderr
-    assert "[DESCARTADO]" in done.stdout
+    assert "[ruled out]" in done.stdout
     assert "ruled out in favour of E001 Vue" in done.stdout
 
 

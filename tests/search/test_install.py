@@ -20,6 +20,12 @@ WEIGHTS = bytes(range(256)) * 12_000
 class Hub(BaseHTTPRequestHandler):
     def do_GET(self):
         hub = self.server
+        hub.tokens.append(self.headers.get("Authorization"))
+        if hub.moved_to and not self.path.startswith("/moved"):
+            self.send_response(302)
+            self.send_header("Location", hub.moved_to)
+            self.end_headers()
+            return
         start = int(self.headers.get("Range", "bytes=0-")[6:-1]) if hub.ranges else 0
         hub.requests.append((self.path, start))
         self.send_response(hub.status or (206 if start else 200))
@@ -35,10 +41,12 @@ class Hub(BaseHTTPRequestHandler):
 def hub(monkeypatch):
     server = ThreadingHTTPServer(("127.0.0.1", 0), Hub)
     server.body, server.cut, server.status, server.ranges, server.requests = WEIGHTS, None, None, True, []
+    server.tokens, server.moved_to = [], None
     Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
     address = f"http://127.0.0.1:{server.server_port}"
     published = install.Published("weights", len(WEIGHTS), hashlib.sha256(WEIGHTS).hexdigest())
-    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1,localhost")
+    monkeypatch.setenv("HF_TOKEN", "made-up")
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
     monkeypatch.setattr(
         huggingface_hub, "hf_hub_url", lambda repository, name, revision: f"{address}/{revision}/{name}"
@@ -85,6 +93,12 @@ def test_a_cut_download_installs_nothing_and_resumes(hub, minilm, ranges):
     fetch(minilm)
     assert bool(hub.requests[-1][1]) == ranges
     assert is_whole(minilm)
+
+
+def test_the_token_goes_to_the_hub_and_not_to_where_it_redirects(hub, minilm):
+    hub.moved_to = f"http://localhost:{hub.server_port}/moved"
+    fetch(minilm)
+    assert hub.tokens == ["Bearer made-up", None] and is_whole(minilm)
 
 
 def test_it_can_be_stopped(hub, minilm):

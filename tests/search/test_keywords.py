@@ -210,3 +210,47 @@ def test_a_damaged_index_can_be_rebuilt(memory, say, found):
     memory.search.rebuild()
     assert found("kiln") == [wanted]
     assert memory.upkeep.problems() == []
+
+
+def test_an_id_finds_its_entry(memory):
+    memory.entries.add("decision", "Ruff ignores E002")
+    wanted = memory.entries.add("decision", "Invoices are kept for seven years")
+    assert [hit.entry for hit in memory.search.find("e002")] == [wanted]
+    assert memory.search.find("E999") == []
+
+
+@pytest.mark.parametrize(
+    "typed", ["src/cart.py", "./src/cart.py", "cart.py", "src", "src\\cart.py", "*.py", "/x/src/cart.py"]
+)
+def test_a_file_lists_the_exchanges_that_changed_it_and_their_entries(memory, say, typed):
+    say("Look at cart.py", "It seems fine.", files=("docs/mycart.pyi",))
+    first = say("We decided to use Decimal for prices.", "Done.", files=("src/cart.py",))
+    second = say("total", "Done.", files=("src/cart.py", "README.md"))
+    hits = memory.search.find("", file=typed)
+    assert [(hit.kind, hit.exchange) for hit in hits] == [("exchange", second), ("exchange", first), ("entry", first)]
+    assert [hit.number for hit in memory.search.find("total", file=typed, kinds=["exchange"])] == [second]
+    assert memory.search.find("total", file="other.py") == memory.search.find("", file="other.py") == []
+
+
+@pytest.mark.parametrize(
+    ("question", "titles"),
+    [
+        ("What changed last week?", ["Invoices"]),
+        ("¿Qué cambió la semana pasada?", ["Invoices"]),
+        ("where did we leave off?", ["Login", "Invoices", "Kiln"]),
+        ("¿dónde lo dejamos?", ["Login", "Invoices", "Kiln"]),
+    ],
+)
+def test_what_has_been_going_on_is_answered_by_time(memory, say, question, titles):
+    for title, days in (("Kiln", 40), ("Invoices", 7), ("Login", 0)):
+        say("What changed last week? Where did we leave off?", title=title, timestamp=memory.clock() - days * DAY)
+    hits = memory.search.find(question)
+    assert [hit.text for hit in hits] == titles
+    assert memory.episodes.get(hits[0].number).title == titles[0]
+
+
+def test_a_quiet_week_is_said_to_be_so_and_a_subject_is_searched_for(memory, say):
+    say("Fix the kiln", "I've replaced the kiln's relay.", timestamp=memory.clock() - 40 * DAY)
+    (hit,) = memory.search.find("what changed last week?")
+    assert hit.weak and "relay" in hit.snippet and "Nothing was said" in memory.search.notice
+    assert memory.search.find("what did we do about the relay?")[0].marks

@@ -10,7 +10,7 @@ import pytest
 from benchmarks import decision_queries
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.vocabulary import Link
-from bitacorista_tui.memory.search import indexing
+from bitacorista_tui.search import indexing
 from bitacorista_tui.search.embedder import pack
 from bitacorista_tui.search.minilm.embedder import MiniLM
 from bitacorista_tui.search.minilm.encoder import REFERENCE

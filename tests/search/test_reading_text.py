@@ -53,3 +53,9 @@ def test_a_huge_message_keeps_its_beginning_and_end():
     assert len(cut) == MOST_PASSAGES
     assert cut[0][1].startswith("First")
     assert cut[-1][1].endswith("Last.")
+
+
+def test_the_rest_of_a_long_text_is_reduced_to_its_new_words():
+    text = "The compiler reports each warning. " * 40 + "See src/kiln.py and fire(): the glaze has cracked."
+    whole, *gists = passages(text, 1)
+    assert text.startswith(whole[1]) and [gist for _, gist in gists] == ["See glaze cracked"]

@@ -7,7 +7,7 @@ import pytest
 from botocore.response import StreamingBody
 from botocore.stub import ANY, Stubber
 
-from bitacorista_tui.search import embedder
+from bitacorista_tui.search import embedder, indexing
 from bitacorista_tui.search.titan import Titan
 from bitacorista_tui.system import folders, settings
 
@@ -24,7 +24,7 @@ def bedrock(model, monkeypatch):
 
 
 def titan():
-    return embedder.named("titan", folders.models(), "us-east-1")
+    return indexing.embedder_named("titan", folders.models(), "us-east-1")
 
 
 def expect(bedrock, body=ANY, reply=None):

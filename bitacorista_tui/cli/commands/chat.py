@@ -10,10 +10,12 @@ from bitacorista_tui.cli.lines import alert_line, entry_line
 from bitacorista_tui.cli.program import INTERRUPTED
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.text import printable
+from bitacorista_tui.domain.vocabulary import Kind
 from bitacorista_tui.llm import providers as llm
 from bitacorista_tui.memory.chat.chat import RELATED
-from bitacorista_tui.memory.chat.context import cited, turn_lines
+from bitacorista_tui.memory.chat.context import cited
 from bitacorista_tui.memory.chat.reply import CANCELLED, Reply
+from bitacorista_tui.system.wording import t
 
 QUIT = ("/quit", "/exit", "/salir")
 CHECKPOINT = "/checkpoint"
@@ -47,12 +49,12 @@ def chat(cli: Invocation) -> int:
     if interactive := sys.stdin.isatty() and sys.stdout.isatty():
         with suppress(ImportError):
             import_module("readline")  # gives `input` line editing and history
-        cli.notice(f"{memory.settings.llm_model}, with the memory of {memory.name}. /quit leaves.")
+        cli.notice(t("{}, with the memory of {}. /quit leaves.", memory.settings.llm_model, memory.name))
     while (line := _next_line(interactive)) not in QUIT:
         try:
             if line == CHECKPOINT:
                 episode = memory.episodes.checkpoint()
-                cli.notice("\n".join(episode.lines()) if episode else "Nothing has been said yet.")
+                cli.notice("\n".join(episode.lines()) if episode else t("Nothing has been said yet."))
             elif line:
                 memory.episodes.crystallise_soon()
                 answers.append(_converse(cli, line))
@@ -71,19 +73,10 @@ def _next_line(interactive: bool) -> str:
 
 
 def _recollect(cli: Invocation, question: str) -> None:
-    hits, episodes, turns = cli.memory.chat.recollect(question, cli.args.k)
-    report = {
-        "answer": None,
-        "memories": [hit.as_json() for hit in hits],
-        "episodes": [episode.as_json() for episode in episodes],
-        "turns": [turn.as_json() for turn in turns],
-    }
-    lines = [
-        *map(cited, hits),
-        *(line for turn in turns for line in turn_lines(turn)),
-        *(line for episode in episodes for line in episode.lines()),
-    ]
-    cli.emit(report, lines, "The memory has nothing on that.")
+    hits = cli.memory.chat.recollect(question, cli.args.k)
+    episodes = [cli.memory.episodes.get(hit.number).as_json() for hit in hits if hit.kind == Kind.EPISODE]
+    report = {"answer": None, "memories": [hit.as_json() for hit in hits], "episodes": episodes}
+    cli.emit(report, list(map(cited, hits)), t("The memory has nothing on that."))
     if notice := cli.memory.search.notice:
         cli.notice(notice)
 
@@ -93,9 +86,9 @@ def _converse(cli: Invocation, message: str) -> dict[str, Any]:
     try:
         _stream(cli, reply)
     except KeyboardInterrupt:
-        raise llm.Cancelled(f"{CANCELLED} {reply.kept}") from None
+        raise llm.Cancelled(f"{t(CANCELLED)} {reply.kept}") from None
     finally:
-        notes = [*(f"Noted {entry_line(entry)}" for entry in reply.entries), *map(alert_line, reply.alerts)]
+        notes = [*(t("Noted {}", entry_line(entry)) for entry in reply.entries), *map(alert_line, reply.alerts)]
         for note in filter(None, [reply.notice, *notes]):
             cli.notice(note)
     return {

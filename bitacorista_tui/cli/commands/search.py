@@ -15,11 +15,13 @@ from bitacorista_tui.domain.text import one_line, printable
 from bitacorista_tui.domain.vocabulary import Kind
 from bitacorista_tui.search.embedder import Offline
 from bitacorista_tui.system.times import parse_moment
+from bitacorista_tui.system.wording import display, t
 
 if TYPE_CHECKING:
     from bitacorista_tui.search.hits import Hit
 
 PLACES = {"entries": Kind.ENTRY, "exchanges": Kind.EXCHANGE, "episodes": Kind.EPISODE}
+USUAL_HITS, WHOLE_LIST = 10, 1000
 BOLD, PLAIN = "\x1b[1;33m", "\x1b[0m"
 
 
@@ -27,13 +29,14 @@ BOLD, PLAIN = "\x1b[1;33m", "\x1b[0m"
     argument(
         "query", nargs="*", help='words, a question or a "quoted phrase"; put -- before one that starts with a dash'
     ),
-    argument("-k", "--limit", type=count, default=10, metavar="N", help="at most this many hits (default 10)"),
+    argument("-k", "--limit", type=count, metavar="N", help="at most this many hits (default 10)"),
     argument("--in", dest="places", action="append", choices=PLACES, type=str.lower, help="only here; may be repeated"),
     flag("--keyword", help="by keyword only, without loading the model"),
     argument("--tipo", "--type", help="only this type"),
     argument("--estado", "--state", help="only this state"),
     argument("--tag", help="only those with this tag"),
     argument("--session", metavar="NAME", help="only this session, by its id or name"),
+    argument("--file", metavar="PATH", help="only where this file or folder was changed; needs no query"),
     argument("--speaker", metavar="WHO", help="user, assistant, or a name that opens messages"),
     argument("--since", metavar="WHEN", help="a date such as 2026-03-01, or an age such as 7d"),
     argument("--until", metavar="WHEN", help="likewise; a date includes that whole day"),
@@ -45,16 +48,16 @@ def buscar(cli: Invocation) -> None:
     if cli.args.jsonl:
         _answer_lines(cli, options)
         return
-    if not (query := cli.text(" ".join(cli.args.query)).strip()):
-        raise Refusal('Say what to search for: bitacorista buscar "which database".')
+    if not (query := cli.text(" ".join(cli.args.query)).strip()) and not cli.args.file:
+        raise Refusal(t('Say what to search for: bitacorista search "which database".'))
     hits = search.find(query, **options)
     if search.notice:
         cli.notice(search.notice)
     if cli.args.json or not hits:
-        cli.emit([hit.as_json() for hit in hits], [], "Nothing found.")
+        cli.emit([hit.as_json() for hit in hits], [], t("Nothing found."))
         return
     if all(hit.weak for hit in hits):
-        cli.notice("Nothing matches well. These are the nearest.")
+        cli.notice(t("Nothing matches well. These are the nearest."))
     for hit in hits:
         print(*_lines(hit), sep="\n")
 
@@ -67,23 +70,23 @@ def index(cli: Invocation) -> None:
         _fetch_model(cli)
     except Offline as offline:
         if search.status().ready:
-            raise Refusal(f"{search.model_problem()} Unset HF_HUB_OFFLINE first.") from offline
-        cli.notice(f"{offline} Search is by keyword only.")
-    with cli.progress("Embedding") as advance:
+            raise Refusal(t("{} Unset HF_HUB_OFFLINE first.", search.model_problem())) from offline
+        cli.notice(t("{} Search is by keyword only.", offline))
+    with cli.progress(t("Embedding")) as advance:
         embedded = search.index(advance)
     status = search.status()
     result = {"model": status.model, "ready": status.ready, "embedded": embedded, "waiting": status.waiting}
-    cli.emit(result, [f"Embedded {embedded:,}; {status.waiting:,} waiting."])
+    cli.emit(result, [t("Embedded {}; {} waiting.", f"{embedded:,}", f"{status.waiting:,}")])
 
 
 def _fetch_model(cli: Invocation) -> None:
     status, announced = cli.memory.search.status(), False
-    with cli.progress("Fetching the model") as advance:
+    with cli.progress(t("Fetching the model")) as advance:
 
         def report(done: int, total: int) -> None:
             nonlocal announced
             if not announced:
-                cli.notice(f"Fetching {status.model} ({total / 1e6:.0f} MB), once.")
+                cli.notice(t("Fetching {} ({} MB), once.", status.model, round(total / 1e6)))
             announced = True
             advance(done, total)
 
@@ -94,7 +97,8 @@ def _options(cli: Invocation) -> dict[str, Any]:
     args, now = cli.args, cli.memory.clock()
     return {
         **{name: getattr(args, name) for name in ("keyword", "tipo", "estado", "tag", "speaker")},
-        "k": args.limit,
+        "k": args.limit or (USUAL_HITS if args.query or args.jsonl else WHOLE_LIST),
+        "file": os.path.abspath(args.file) if args.file and args.file.startswith("..") else args.file,
         "kinds": [PLACES[place] for place in dict.fromkeys(args.places or ())],
         "session": cli.memory.sessions.named(args.session).id if args.session else None,
         "since": parse_moment(args.since, now) if args.since else None,
@@ -118,16 +122,20 @@ def _query_in(line: str, number: int) -> str:
             return query
     except (ValueError, KeyError, TypeError, RecursionError):
         pass
-    raise Refusal(f'Line {number} is not a query. Write one a line, like {{"query": "which database"}}.')
+    raise Refusal(t("Line {} is not a query. Write one a line, like {}.", number, '{"query": "which database"}'))
 
 
 def _lines(hit: Hit) -> Iterator[str]:
-    name = f"{hit.id} [{hit.entry.tipo}] [{hit.estado}]" if hit.entry and hit.estado else f"{hit.kind} {hit.id}"
-    details = (hit.speaker, local_date(hit.timestamp), hit.source and os.path.basename(hit.source), "weak" * hit.weak)
+    name = f"{display(hit.kind)} {hit.id}"
+    if hit.entry and hit.estado:
+        name = f"{hit.id} [{display(hit.entry.tipo)}] [{display(hit.estado)}]"
+    source = hit.source and os.path.basename(hit.source)
+    details = (t(hit.speaker or ""), local_date(hit.timestamp), source, t("weak") * hit.weak)
     yield printable(one_line(" · ".join(filter(None, (name, *details)))))
     if hit.kind == Kind.ENTRY and (summary := one_line(hit.text, 160)) not in hit.snippet:
         yield "    " + printable(summary)
-    yield "    " + _highlighted(hit)
+    is_recap = hit.snippet == hit.text.replace("\n", " · ") and not hit.marks
+    yield from ("    " + line for line in (hit.text.splitlines() if is_recap else [_highlighted(hit)]))
     if hit.standing:
         yield "    ✗ " + printable(one_line(hit.standing))
 

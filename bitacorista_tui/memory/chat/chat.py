@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import re
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.records import Exchange, Turn
-from bitacorista_tui.domain.text import fold
-from bitacorista_tui.domain.vocabulary import Kind
+from bitacorista_tui.domain.vocabulary import Kind, Voice
 from bitacorista_tui.system.times import DAY
+from bitacorista_tui.system.wording import t
 
 if TYPE_CHECKING:
     from bitacorista_tui.memory.chat.context import Context
     from bitacorista_tui.memory.chat.reply import Reply
-    from bitacorista_tui.memory.episodes.episodes import Episode
     from bitacorista_tui.memory.facade import Memory
     from bitacorista_tui.memory.ingest.log import Processed
     from bitacorista_tui.search.hits import Hit
@@ -23,16 +21,7 @@ COLD_AFTER = 30 * DAY
 RECENT_TURNS = 10
 RELATED = 6
 LATEST_EPISODES = 2
-RECAP_EPISODES = 5
 LONGEST_QUERY = 1000  # characters of a message that are searched for
-
-
-class Recollection(NamedTuple):
-    """What the memory has on a question: hits on its subject or, if it asks what has been going on, a recap."""
-
-    hits: list[Hit]
-    episodes: list[Episode]
-    turns: list[Exchange]
 
 
 class Chat:
@@ -43,21 +32,16 @@ class Chat:
     def has_llm(self) -> bool:
         return bool(self.memory.settings.llm_provider)
 
-    @property
-    def enriches(self) -> bool:
-        """Whether the LLM also polishes episodes, words consolidations and proposes facts."""
-        return self.has_llm and self.memory.settings.llm_enrich
-
     def require_llm(self) -> None:
         if not self.has_llm:
-            raise Refusal("No LLM is chosen. `bitacorista setup` chooses one; `bitacorista ask` works without.")
+            raise Refusal(t("No LLM is chosen. `bitacorista setup` chooses one; `bitacorista ask` works without."))
 
     def ingest(self, user: str | None, assistant: str | None, client: str) -> Processed:
         """Records a program's turn. Like any captured turn, it is not a step for the person's `undo`."""
         from bitacorista_tui.memory.ingest.log import Processed
 
         if not f"{user or ''}{assistant or ''}".strip():
-            raise Refusal("There is nothing to record: the message is empty.")
+            raise Refusal(t("There is nothing to record: the message is empty."))
         (recorded,) = self.memory.log.record([Turn(user, assistant, client=client)])
         assert recorded.exchange
         return Processed(recorded.exchange, self.memory.entries.many(recorded.entries), recorded.alerts)
@@ -65,7 +49,7 @@ class Chat:
     def recent(self, n: int = RECENT_TURNS) -> list[Exchange]:
         """The last turns that have not gone cold, oldest first."""
         if n < 0:
-            raise Refusal(f"The number of turns cannot be {n}.")
+            raise Refusal(t("The number of turns cannot be {}.", n))
         turns = self.memory.store.exchanges.latest(n, self.memory.clock() - COLD_AFTER) if n else []
         return [turn for turn in turns if not turn.rewound]
 
@@ -89,23 +73,22 @@ class Chat:
         """
         from bitacorista_tui.memory.chat.context import Context
 
-        resumen, recent = self.memory.recall.resumen(), self.recent(turns + bool(answering))
+        resumen = self.memory.recall.resumen()
+        recent = [turn for turn in self.recent(turns + bool(answering)) if turn.voice != Voice.FOREIGN]
+        episodes = self.memory.episodes.latest(LATEST_EPISODES)
         given = {(Kind.EXCHANGE, turn.n) for turn in recent} | {(Kind.ENTRY, e.number) for e in resumen.entries}
-        found = self.recollect(query, RELATED + 1, catch_up) if query and query.strip() else Recollection([], [], [])
-        episodes = found.episodes or self.memory.episodes.latest(LATEST_EPISODES)
         given |= {(Kind.EPISODE, episode.number) for episode in episodes}
-        related = [hit for hit in found.hits if not hit.weak and (hit.kind, hit.number) not in given]
+        found = self.recollect(query, RELATED + 1, catch_up) if query and query.strip() else []
+        related = [hit for hit in found if not (hit.weak or hit.foreign or (hit.kind, hit.number) in given)]
+        if self.memory.settings.confirmed_only:
+            related, episodes = [hit for hit in related if hit.estado and hit.entry and hit.entry.confirmed], []
         return Context(resumen.text, related[:RELATED], episodes, [turn for turn in recent if turn.n != answering])
 
-    def recollect(self, question: str, k: int = RELATED, catch_up: bool = True) -> Recollection:
-        """Stores nothing, and needs no LLM."""
-        from bitacorista_tui.memory import cues
-
+    def recollect(self, question: str, k: int = RELATED, catch_up: bool = True) -> list[Hit]:
+        """What the memory has on a question. It stores nothing, and needs no LLM."""
         if not (question := question.strip()[:LONGEST_QUERY]):
-            raise Refusal("There is nothing to ask: the question is empty.")
-        if cues.pattern("recap").search(fold(question)):
-            return self._recap(question)
-        return Recollection(self.memory.search.find(question, k, catch_up=catch_up), [], [])
+            raise Refusal(t("There is nothing to ask: the question is empty."))
+        return self.memory.search.find(question, k, catch_up=catch_up)
 
     def send(self, text: str) -> Reply:
         """Stores the user's message first, so that it is kept whatever becomes of the reply."""
@@ -113,22 +96,3 @@ class Chat:
 
         self.require_llm()
         return Reply(self.memory, self.memory.log.process(text))
-
-    def _recap(self, question: str) -> Recollection:
-        """The episodes of the time that it names, else the latest; and the turns that no episode covers yet."""
-        from bitacorista_tui.search.periods import find_periods
-
-        periods, _ = find_periods(re.findall(r"\w+", fold(question)), self.memory.clock())
-
-        def is_wanted(timestamp: float) -> bool:
-            return not periods or any(start <= timestamp < end for start, end in periods)
-
-        newest = (
-            self.memory.episodes.latest(since=min(periods)[0])
-            if periods
-            else self.memory.episodes.latest(LATEST_EPISODES)
-        )
-        episodes = [episode for episode in newest if is_wanted(episode.timestamp)][:RECAP_EPISODES]
-        is_done = self.memory.store.episodes.is_done
-        turns = [turn for turn in self.recent() if is_wanted(turn.timestamp) and not is_done(turn.session)]
-        return Recollection([], episodes, turns)

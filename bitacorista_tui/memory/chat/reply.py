@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-import queue
 import threading
-from collections.abc import Generator, Iterator
-from contextlib import closing, suppress
+from collections.abc import Generator
 from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.records import Alert
 from bitacorista_tui.llm import providers as llm
+from bitacorista_tui.llm.interruption import interruptibly
 from bitacorista_tui.memory.ingest.log import Processed
+from bitacorista_tui.system.wording import t
 
 if TYPE_CHECKING:
     from bitacorista_tui.memory.facade import Memory
 
 CUT_SHORT = " […]"
 CANCELLED = "The reply was cancelled."
-POLL_SECONDS = 0.05
 
 
 class Reply:
@@ -41,7 +40,7 @@ class Reply:
         stream = llm.stream(self.memory.settings, context.system_prompt(), context.messages(self.exchange.user or ""))
         is_whole = False
         try:
-            for piece in self._interruptibly(stream):
+            for piece in interruptibly(stream, self._stopped):
                 self.text += piece
                 yield piece
             is_whole = True
@@ -53,38 +52,13 @@ class Reply:
             self._stopped.set()
             self._store(is_whole or self.notice is not None)
         if not self.text.strip():
-            raise llm.LlmFailure(f"The LLM sent an empty reply. Try again.\n{self.kept}")
+            raise llm.LlmFailure(f"{t('The LLM sent an empty reply. Try again.')}\n{self.kept}")
 
     @property
     def kept(self) -> str:
-        return f"Your message is kept, as exchange {self.exchange.n}."
+        return t("Your message is kept, as exchange {}.", self.exchange.n)
 
     def _store(self, is_whole: bool) -> None:
         if self.text.strip():
             recorded = self.memory.log.reply(self.exchange.n, self.text + ("" if is_whole else CUT_SHORT))
             self.exchange, self.alerts = recorded.exchange or self.exchange, recorded.alerts
-
-    def _interruptibly(self, stream: Generator[str, None, None]) -> Iterator[str]:
-        """A blocked socket cannot be interrupted, so another thread waits on it while this one watches for a cancel."""
-        arrivals: queue.SimpleQueue[str | Exception | None] = queue.SimpleQueue()
-        if not self._stopped.is_set():
-            threading.Thread(target=self._receive, args=(stream, arrivals), name="llm", daemon=True).start()
-        while not self._stopped.is_set():
-            with suppress(queue.Empty):
-                if (arrival := arrivals.get(timeout=POLL_SECONDS)) is None:
-                    return
-                if isinstance(arrival, Exception):
-                    raise arrival
-                yield arrival
-        raise llm.Cancelled(CANCELLED)
-
-    def _receive(self, stream: Generator[str, None, None], arrivals: queue.SimpleQueue[str | Exception | None]) -> None:
-        try:
-            with closing(stream):
-                for piece in stream:
-                    if self._stopped.is_set():
-                        return
-                    arrivals.put(piece)
-            arrivals.put(None)
-        except Exception as error:
-            arrivals.put(error)

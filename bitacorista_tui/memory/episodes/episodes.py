@@ -8,17 +8,20 @@ from __future__ import annotations
 
 import threading
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.errors import NotFound, Refusal
-from bitacorista_tui.domain.records import SESSION_GAP, Session
+from bitacorista_tui.domain.records import SESSION_GAP, Entry, Session
 from bitacorista_tui.domain.vocabulary import Kind
 from bitacorista_tui.memory.episodes.recap import Recap
 from bitacorista_tui.store.episodes import Episode
+from bitacorista_tui.system.wording import t
 
 if TYPE_CHECKING:
     from bitacorista_tui.memory.facade import Memory
+    from bitacorista_tui.search.hits import Hit
 
 __all__ = ["Episode", "Episodes"]
 
@@ -42,24 +45,24 @@ class Episodes:
 
     def left_off(self, limit: int = LEFT_OFF, *, besides: str | None = None) -> list[Recap]:
         """The last conversations, open ones too, newest first. It writes nothing. `besides` is a client's id."""
-        sessions = self.episodes.last_conversations(limit, besides)
-        return list(filter(None, map(self.recap, sessions)))
+        from bitacorista_tui.memory.episodes.recapping import last_recaps
 
-    def recap(self, id: int) -> Recap | None:
-        """Of the conversation that a session belongs to, as far as that session. None if nothing in it is trusted."""
-        from bitacorista_tui.memory.episodes.draft import CLOSING_EXCHANGES, recap
+        return last_recaps(self.memory.store, limit, besides, [])
 
-        numbers = self.episodes.conversation_numbers(id)
-        turns = self.episodes.quotable([*numbers[:2], *numbers[-CLOSING_EXCHANGES:]])
-        return recap(self.memory.sessions.get(id), numbers, turns, self.episodes.files(numbers)) if turns else None
+    def hits_during(self, periods: Sequence[tuple[float, float]], k: int) -> list[Hit]:
+        """The last conversations of those times, or of any time, as search shows them."""
+        from bitacorista_tui.memory.episodes.recapping import as_hit, last_recaps
+
+        return [as_hit(recap) for recap in last_recaps(self.memory.store, k, None, periods)]
+
+    def recap(self, session: int, since: int = 0) -> Recap | None:
+        """Its conversation as far as that session, or how the matter raised in exchange `since` ended."""
+        from bitacorista_tui.memory.episodes.recapping import recap
+
+        return recap(self.memory.store, self.memory.sessions.get(session), since)
 
     def title(self, session: Session) -> str:
-        """The client's or the person's name for it, else its opening words, else its code."""
-        from bitacorista_tui.memory.episodes.draft import title
-
-        if session.name != session.code:
-            return session.name
-        return title(session, self.episodes.quotable(self.episodes.exchange_numbers(session.id)[:2]))
+        return self.memory.sessions.title(session)
 
     def page(self, offset: int, limit: int) -> list[Episode]:
         """Of those already written, newest first."""
@@ -69,10 +72,12 @@ class Episodes:
         return self.episodes.count_written()
 
     def get(self, number: int) -> Episode:
+        """One that is still open is told as it stands."""
         if not self.episodes.is_done(number):
             self.catch_up()
-        if not (episode := self.episodes.get(number)):
-            raise NotFound(f"There is no episode {number}. `bitacorista episodes` lists them.")
+        written = self.episodes.get(number) if self.episodes.is_done(number) else None
+        if not (episode := written or self._draft(number, self.episodes.entries(number))):
+            raise NotFound(t("There is no episode {}. `bitacorista episodes` lists them.", number))
         return episode
 
     def search(self, query: str, k: int) -> list[Episode]:
@@ -139,9 +144,17 @@ class Episodes:
         return session is not None
 
     def _write(self, session: int) -> None:
-        from bitacorista_tui.memory.episodes.draft import draft, sample
-
-        if numbers := self.episodes.exchange_numbers(session):
-            turns, entries = self.episodes.quotable(sample(numbers)), self.episodes.entries(session)
-            self.episodes.put(draft(self.memory.sessions.get(session), numbers, turns, entries), entries)
+        if episode := self._draft(session, entries := self.episodes.entries(session)):
+            self.episodes.put(episode, entries)
         self.episodes.mark_done(session)
+
+    def _draft(self, session: int, entries: list[Entry]) -> Episode | None:
+        from bitacorista_tui.memory.episodes.draft import draft, sample
+        from bitacorista_tui.memory.episodes.recapping import reverts_after
+
+        if not (numbers := self.episodes.exchange_numbers(session)):
+            return None
+        turns = self.episodes.quotable(sample(numbers))
+        return draft(
+            self.memory.sessions.get(session), numbers, turns, reverts_after(self.memory.store, turns), entries
+        )

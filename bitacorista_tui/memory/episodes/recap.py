@@ -7,7 +7,6 @@ from bitacorista_tui.domain.records import iso
 from bitacorista_tui.system.wording import age, t
 
 LONGEST_TITLE = 80
-LONGEST_ITEM = 160
 SHOWN_ITEMS = 2
 SHOWN_FILES = 4
 
@@ -23,6 +22,7 @@ class Recap(NamedTuple):
     done: tuple[str, ...]  # oldest first, and none that was reverted since
     open_items: tuple[str, ...]
     files: tuple[str, ...]  # last changed first
+    dated: bool = True  # False if its source gave no time, so that `last_active` is only when it was read
 
     @property
     def has_news(self) -> bool:
@@ -30,17 +30,17 @@ class Recap(NamedTuple):
         return bool(self.is_titled or self.done or self.open_items or self.files)
 
     def lines(self, now: float, language: str | None = None, *, briefly: bool = False) -> list[str]:
-        """Its title and age, then an indented line for each list that is not empty."""
-        most = 1 if briefly else SHOWN_ITEMS
+        """Its title and age, then its details, indented."""
+        when = age(self.last_active, now, language=language) if self.dated else t("date unknown", language=language)
+        heading = f"{inert(self.title, LONGEST_TITLE)} ({when})"
+        return [heading, *(f"  {detail}" for detail in self.details(language, 1 if briefly else SHOWN_ITEMS))]
+
+    def details(self, language: str | None = None, most: int = SHOWN_ITEMS) -> list[str]:
+        """What was done last, what is open, and the files."""
         more = [f"+{len(self.files) - SHOWN_FILES}"] * (len(self.files) > SHOWN_FILES)
-        details = [
-            *(t("done: {}", inert(item, LONGEST_ITEM), language=language) for item in self.done[-most:]),
-            *(t("open: {}", inert(item, LONGEST_ITEM), language=language) for item in self.open_items[:most]),
-        ]
-        if self.files:
-            details.append(t("files: {}", inert(", ".join([*self.files[:SHOWN_FILES], *more])), language=language))
-        when = ", ".join(filter(None, [age(self.last_active, now, language=language), inert(self.client or "")]))
-        return [f"{inert(self.title, LONGEST_TITLE)} ({when})", *(f"  {detail}" for detail in details)]
+        files = [", ".join([*self.files[:SHOWN_FILES], *more])] * bool(self.files)
+        lists = {"done: {}": self.done[-most:], "open: {}": self.open_items[:most], "files: {}": files}
+        return [t(label, inert(item), language=language) for label, items in lists.items() for item in items]
 
     def as_json(self) -> dict[str, Any]:
         return {**self._asdict(), "last_active": iso(self.last_active)}

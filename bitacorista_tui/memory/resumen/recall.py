@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Container, Iterable
+from collections.abc import Collection, Container
 from itertools import chain, zip_longest
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -10,7 +10,7 @@ from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.inert import inert
 from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.domain.text import count_tokens
-from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, TIPOS, Ending, Estado, Kind, Tipo
+from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, TIPOS, Ending, Estado, Kind, Tipo, Voice
 from bitacorista_tui.memory.resumen import sheet
 from bitacorista_tui.memory.resumen.sheet import Draft, ResumenLine
 from bitacorista_tui.memory.resumen.shortlist import Repeats, may_be_sent, shortlist
@@ -120,7 +120,7 @@ class Recall:
             draft.add(entry, hidden=entry.ending == Ending.DISMISSED)
             if draft.is_full:
                 break
-        text = "\n\n".join(filter(None, [draft.text, left_out and draft.say(LEFT_OUT, left_out)]))
+        text = "\n\n".join(filter(None, [draft.text, draft.say(LEFT_OUT, left_out) if left_out else ""]))
         mode = "semantic" if query and not keyword and not memory.search.notice else "classic"
         distances = {entry.number: distance for entry, distance in focus.items()}
         counts = left_out, memory.inbox.stale_count(), stats.entries, stats.exchanges
@@ -148,12 +148,15 @@ class Recall:
         """The entries that a prompt touches on, and the earlier conversation that it returns to. By keyword."""
         found = [*self.memory.guard.named_in(prompt), *self.memory.search.entries_about(prompt, 3 * MOST_REMINDERS)]
         draft = self._reminding(found, sent, without)
-        return Handout(draft.text, [_mark(line.entry) for line in draft.lines])
-
-    def rules_for(self, paths: Iterable[str], *, sent: Container[str] = (), without: Collection[int] = ()) -> Handout:
-        """The entries that name or govern files which are about to be changed."""
-        draft = self._reminding(self.memory.search.entries_on(paths), sent, without)
-        return Handout(draft.text, [_mark(line.entry) for line in draft.lines])
+        marks = [_mark(line.entry) for line in draft.lines]
+        earlier = None if self.memory.settings.confirmed_only else self._earlier(prompt, sent, conversation)
+        if earlier and (earlier.done or earlier.open_items or earlier.files):
+            heading, *details = earlier.lines(self.memory.clock(), draft.language)
+            if draft.add_text(
+                sheet.EARLIER, "\n".join([f"{heading} {draft.say('[exchange {}]', earlier.first)}", *details])
+            ):
+                marks.append(_session_mark(earlier.session))
+        return Handout(draft.text, marks)
 
     def digest(self, entries: list[Entry], budget: int) -> tuple[str, list[Entry]]:
         """These entries alone, worded as in the resumen, and those of them that fitted."""
@@ -211,17 +214,20 @@ class Recall:
         return [*core, *others][:limit]
 
     def _add_left_off(self, draft: Draft, room: int, besides: str | None) -> list[Recap]:
-        told = []
-        for recap in self.memory.episodes.left_off(besides=besides):
+        recaps = self.memory.episodes.left_off(besides=besides)
+        told: list[Recap] = []
+        for recap in recaps if any(recap.has_news for recap in recaps) else ():
             text = "\n".join(recap.lines(self.memory.clock(), draft.language, briefly=bool(told)))
-            if recap.has_news and count_tokens(text) <= room and draft.add_text(sheet.LEFT_OFF, text):
-                room -= count_tokens(text)
-                told.append(recap)
+            if count_tokens(text) > room or not draft.add_text(sheet.LEFT_OFF, text):
+                break
+            room -= count_tokens(text)
+            told.append(recap)
         return told
 
     def _add_conflicts(self, draft: Draft) -> list[Pair]:
         """Only those with both sides confirmed and in the resumen."""
-        shown, told = {line.entry.number for line in draft.lines if line.confirmed}, []
+        shown = {line.entry.number for line in draft.lines if line.confirmed}
+        told: list[Pair] = []
         for pair in self.memory.inbox.conflicts():
             if len(told) < FEW and shown.issuperset((pair.first.number, pair.second.number)):
                 text = f"{draft.say('{} conflicts with {}', pair.first.id, pair.second.id)} {sheet.mark(pair.first)}"
@@ -234,6 +240,16 @@ class Recall:
             more = f" (+{len(track.open_tasks) - OPEN_TASKS})" if len(track.open_tasks) > OPEN_TASKS else ""
             name = inert(f"{track.id} {track.title}", sheet.LONGEST_NAME)
             draft.add_text(sheet.TRACKS, f"{name}: {tasks}{more}" if tasks else name)
+
+    def _earlier(self, prompt: str, sent: Container[str], conversation: str | None) -> Recap | None:
+        """How the problem in the prompt ended when another conversation raised it."""
+        for n in self.memory.search.earlier_trouble(prompt):
+            if not (exchange := self.store.exchanges.get(n)) or exchange.rewound or exchange.voice != Voice.OWN:
+                continue
+            session = self.store.sessions.get(exchange.session)
+            if session and (conversation is None or session.conversation != conversation):
+                return None if _session_mark(session.id) in sent else self.memory.episodes.recap(session.id, n)
+        return None
 
     def _reminding(self, found: list[Entry], sent: Container[str], without: Collection[int]) -> Draft:
         """Confirmed bans first, then in the order given."""
@@ -249,3 +265,7 @@ class Recall:
 def _mark(entry: Entry) -> str:
     """An entry whose state has changed is news again."""
     return f"{entry.id}:{entry.estado}:{entry.ruled_out}"
+
+
+def _session_mark(session: int) -> str:
+    return f"session:{session}"

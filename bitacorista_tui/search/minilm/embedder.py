@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bitacorista_tui.search.embedder import Progress, Similarities, Stop, Unavailable, Vector
+from bitacorista_tui.system.wording import t
 
 if TYPE_CHECKING:
     from bitacorista_tui.search.minilm.encoder import Encoder
@@ -45,7 +46,7 @@ class MiniLM:
     def embed(self, texts: Sequence[str], threads: int = 1) -> list[Vector]:
         if (encoder := self._encoder) is None:
             if not self.installed():
-                raise Unavailable("The search model is not installed. `bitacorista index` fetches it.")
+                raise Unavailable(t("The search model is not installed. `bitacorista index` fetches it."))
             from bitacorista_tui.search.minilm.encoder import load
 
             encoder = self._encoder = load(self.folder)

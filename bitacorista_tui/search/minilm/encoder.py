@@ -11,6 +11,7 @@ import numpy as np
 
 from bitacorista_tui.search.embedder import Unavailable, Vector
 from bitacorista_tui.search.minilm.vocabulary import Vocabulary
+from bitacorista_tui.system.wording import t
 
 # A sentence and the vector that the published, full-precision model gives it.
 REFERENCE = Path(__file__).with_name("reference.json")
@@ -18,7 +19,7 @@ FAITHFUL = 0.96
 
 
 def damaged(folder: Path) -> Unavailable:
-    return Unavailable(f"The search model in {folder} is damaged. `bitacorista index` replaces it.")
+    return Unavailable(t("The search model in {} is damaged. `bitacorista index` replaces it.", folder))
 
 
 def load(folder: Path) -> Encoder:
@@ -27,7 +28,7 @@ def load(folder: Path) -> Encoder:
         encoder = Encoder(folder)
         faithful = encoder.is_faithful()
     except ImportError as error:
-        raise Unavailable(f"The search model cannot run here: {error}. Reinstall onnxruntime.") from error
+        raise Unavailable(t("The search model cannot run here: {}. Reinstall onnxruntime.", error)) from error
     except Exception as error:  # onnxruntime's errors share no narrower base
         raise damaged(folder) from error
     if not faithful:

@@ -17,6 +17,7 @@ from filelock import FileLock, Timeout
 
 from bitacorista_tui.domain.text import one_line
 from bitacorista_tui.search.embedder import Offline, Progress, Stop, Unavailable
+from bitacorista_tui.system.wording import t
 
 REPOSITORY = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
@@ -60,8 +61,12 @@ def install(folder: Path, progress: Progress, stop: Stop) -> None:
         return
     except OSError as error:
         raise Unavailable(
-            f"Cannot write the search model in {folder.parent}: {error.strerror or error}. "
-            "It needs 650 MB while it is compiled; BITACORISTA_MODEL_DIR chooses another folder."
+            t(
+                "Cannot write the search model in {}: {}. "
+                "It needs 650 MB while it is compiled; BITACORISTA_MODEL_DIR chooses another folder.",
+                folder.parent,
+                error.strerror or error,
+            )
         ) from error
 
 
@@ -85,20 +90,22 @@ def download(file: Published, path: Path, report: Callable[[], None]) -> None:
     if _size(path) < file.size:
         _fetch_the_rest(file, path, report)
     if _size(path) < file.size:
-        raise Unavailable("The download of the search model was cut short. `bitacorista index` resumes it.")
+        raise Unavailable(t("The download of the search model was cut short. `bitacorista index` resumes it."))
     if _sha256(path) != file.sha256:
         path.unlink()
-        raise Unavailable(f"The search model's {file.name} arrived damaged. `bitacorista index` fetches it again.")
+        raise Unavailable(t("The search model's {} arrived damaged. `bitacorista index` fetches it again.", file.name))
 
 
 def _fetch_the_rest(file: Published, path: Path, report: Callable[[], None]) -> None:
     """`hf_hub_download` can neither be stopped from another thread nor resume in a later run."""
-    from huggingface_hub import constants, get_session, hf_hub_url
+    from huggingface_hub import constants, get_session, get_token, hf_hub_url
 
     if constants.HF_HUB_OFFLINE:
-        raise Offline("The search model cannot be fetched while HF_HUB_OFFLINE is set.")
+        raise Offline(t("The search model cannot be fetched while HF_HUB_OFFLINE is set."))
     url = hf_hub_url(REPOSITORY, file.name, revision=REVISION)
     headers = {"Range": f"bytes={_size(path)}-", "Accept-Encoding": "identity"} if _size(path) else {}
+    if not constants.HF_HUB_DISABLE_IMPLICIT_TOKEN and (token := get_token()):
+        headers["Authorization"] = f"Bearer {token}"  # the client drops it on a redirect to another host
     timeout = constants.HF_HUB_DOWNLOAD_TIMEOUT
     try:
         with get_session().stream("GET", url, headers=headers, timeout=timeout, follow_redirects=True) as reply:
@@ -111,7 +118,9 @@ def _fetch_the_rest(file: Published, path: Path, report: Callable[[], None]) -> 
         raise
     except Exception as error:  # the hub's HTTP library, and so its errors, vary with its version
         cause = one_line(str(error) or type(error).__name__, 80)
-        raise Unavailable(f"The search model could not be fetched ({cause}). `bitacorista index` resumes.") from error
+        raise Unavailable(
+            t("The search model could not be fetched ({}). `bitacorista index` resumes.", cause)
+        ) from error
 
 
 def _compile(downloads: Path, folder: Path) -> None:

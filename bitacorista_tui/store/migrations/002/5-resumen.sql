@@ -1,5 +1,4 @@
 CREATE INDEX entries_pinned ON entries (id) WHERE pinned;
-CREATE INDEX entries_governing ON entries (id) WHERE paths IS NOT NULL;
 CREATE INDEX entries_pending_by_author ON entries (origin = 'detector', worth)
     WHERE estado = 'INFERIDO' AND ending IS NULL AND tipo NOT IN ('PREGUNTA', 'CAMBIO-DE-TEMA');
 CREATE INDEX sessions_by_activity ON sessions (last_active);

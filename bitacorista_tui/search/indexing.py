@@ -6,13 +6,12 @@ import os
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.domain.vocabulary import KINDS, Kind
-from bitacorista_tui.memory.search.wording import roles_in
-from bitacorista_tui.search import embedder as embedders
 from bitacorista_tui.search.embedder import (
     Embedder,
     Meaning,
@@ -24,17 +23,22 @@ from bitacorista_tui.search.embedder import (
     pack,
     unpack,
 )
+from bitacorista_tui.search.minilm.embedder import MiniLM
 from bitacorista_tui.search.passages import passages
+from bitacorista_tui.search.synonyms import roles_in
 from bitacorista_tui.store.vectors import Passage
 from bitacorista_tui.system import folders
+from bitacorista_tui.system.wording import t
 
 if TYPE_CHECKING:
-    from bitacorista_tui.memory.facade import Memory
+    from bitacorista_tui.search.host import Host
 
 MOST_THREADS = 8
 PASSAGES_A_THREAD = 24  # in one batch: about a quarter of a second of work
 SMALL_BACKLOG = 200  # a search first embeds what is waiting, of each kind that has no more than this,
 BACKLOG_SECONDS = 1.0  # for about this long at most
+# For each text of an item, how many passages are embedded as written. A reply says its point early, and then at length.
+WHOLE_PASSAGES = {Kind.ENTRY: (2, 2, 2), Kind.EXCHANGE: (2, 1), Kind.EPISODE: (1,)}
 LOCK_WAIT = 0.05
 LINKS_AN_ENTRY = 3
 SUMMARY = 0  # the side of an entry's vectors that stands for the entry itself
@@ -47,8 +51,18 @@ class Item(NamedTuple):
     passages: list[tuple[int, int, str]]  # side, start, text
 
 
+@cache
+def embedder_named(choice: str, models: str, aws_region: str) -> Embedder:
+    """One for the whole process, however many memories are open."""
+    if choice == "titan":
+        from bitacorista_tui.search.titan import Titan
+
+        return Titan(aws_region)
+    return MiniLM(models)
+
+
 class Indexer:
-    def __init__(self, memory: Memory) -> None:
+    def __init__(self, memory: Host) -> None:
         self.memory = memory
         self.store = memory.store
         self.vectors = memory.store.vectors
@@ -57,7 +71,7 @@ class Indexer:
     @property
     def embedder(self) -> Embedder:
         settings = self.memory.settings
-        return embedders.named(settings.embedder, folders.models(), settings.aws_region)
+        return embedder_named(settings.embedder, folders.models(), settings.aws_region)
 
     def embed(self, texts: Sequence[str], threads: int = 1) -> list[Vector]:
         try:
@@ -68,10 +82,10 @@ class Indexer:
         self.problem = None
         return vectors
 
-    def meaning_of(self, query: str, kinds: Sequence[str]) -> Meaning:
+    def meaning_of(self, query: str, kinds: Sequence[Kind]) -> Meaning:
         """Also embeds a small backlog, so that what was just said can be found."""
         if self._has_other_vectors():
-            raise Unavailable("This memory was embedded with another model. `bitacorista index` redoes it.")
+            raise Unavailable(t("This memory was embedded with another model. `bitacorista index` redoes it."))
         vector = self.embedder.focus(self.embed([query])[0])
         self.catch_up(kinds)
         length = float(vector @ vector) ** 0.5  # what is left of a vague query must be all the nearer
@@ -80,7 +94,7 @@ class Indexer:
     def count_waiting(self) -> int:
         return self.vectors.count_items() if self._has_other_vectors() else sum(map(self.vectors.count_waiting, KINDS))
 
-    def catch_up(self, kinds: Sequence[str]) -> None:
+    def catch_up(self, kinds: Sequence[Kind]) -> None:
         """Leaves the backlog alone if it is large, or the file is locked or read-only."""
         few = [kind for kind in kinds if 0 < self.vectors.count_waiting(kind, SMALL_BACKLOG + 1) <= SMALL_BACKLOG]
         if few and not self._has_other_vectors():
@@ -88,7 +102,7 @@ class Indexer:
             with suppress(Refusal), self.memory.twin(wait=LOCK_WAIT) as twin:
                 Indexer(twin).run(few, lambda done, total: None, lambda: time.monotonic() > deadline, background=False)
 
-    def run(self, kinds: Sequence[str], progress: Progress, stop: Stop, background: bool) -> int:
+    def run(self, kinds: Sequence[Kind], progress: Progress, stop: Stop, background: bool) -> int:
         """Entries first, then the most recent of the rest. Each batch is saved at once, so stopping loses nothing."""
         if not (self.embedder.installed() and self.count_waiting()):
             return 0
@@ -125,7 +139,7 @@ class Indexer:
             self.vectors.put(Kind.ENTRY, number, self.embedder.name, [Passage(SUMMARY, 0, packed)])
             self.vectors.link(number, self._links(number, packed))
 
-    def _batches(self, kinds: Sequence[str], size: int) -> Iterator[list[Item]]:
+    def _batches(self, kinds: Sequence[Kind], size: int) -> Iterator[list[Item]]:
         for kind in (kind for kind in KINDS if kind in kinds):
             batch, filled = [], 0
             for number in self.vectors.waiting(kind):
@@ -141,7 +155,8 @@ class Indexer:
     def _item(self, kind: Kind, number: int) -> Item:
         texts = self.store.candidates.texts(kind, number)
         wanted = _entry_texts(*texts) if kind == Kind.ENTRY and texts else texts
-        cut = [(side, *passage) for side, text in enumerate(wanted) if text for passage in passages(text)]
+        whole = WHOLE_PASSAGES[kind]
+        cut = [(side, *passage) for side, text in enumerate(wanted) if text for passage in passages(text, whole[side])]
         return Item(kind, number, texts, cut)
 
     def _save(self, batch: list[Item], vectors: Iterator[bytes]) -> int:
@@ -149,7 +164,7 @@ class Indexer:
         name, saved = self.embedder.name, []
         with self.store.write():
             if self.vectors.model() != name:
-                raise Unavailable("Another process changed this memory's model. Run `bitacorista index` again.")
+                raise Unavailable(t("Another process changed this memory's model. Run `bitacorista index` again."))
             for item in batch:
                 embedded = [Passage(side, start, next(vectors)) for side, start, _ in item.passages]
                 if self.store.candidates.texts(item.kind, item.number) == item.texts != ():
@@ -172,7 +187,7 @@ class Indexer:
     def _packed(self, vector: Sequence[float]) -> bytes:
         if len(vector) != self.embedder.dimensions or not 0 < sum(map(abs, vector)) < float("inf"):
             raise Refusal(
-                f"A vector of {self.embedder.name} is {self.embedder.dimensions} finite numbers, not all zero."
+                t("A vector of {} is {} finite numbers, not all zero.", self.embedder.name, self.embedder.dimensions)
             )
         return pack(vector)
 

@@ -1,0 +1,89 @@
+"""Reading where conversations left off from their last turns. Nothing is stored, so nothing goes out of date."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from bitacorista_tui.domain.records import Exchange, Session
+from bitacorista_tui.domain.text import one_line, printable
+from bitacorista_tui.domain.vocabulary import Kind
+from bitacorista_tui.language import terms
+from bitacorista_tui.memory.episodes import progress
+from bitacorista_tui.memory.episodes.draft import title
+from bitacorista_tui.memory.episodes.recap import Recap
+
+if TYPE_CHECKING:
+    from bitacorista_tui.search.hits import Hit
+    from bitacorista_tui.store.facade import Store
+
+OPENING, CLOSING = 2, 6  # the exchanges that are read at each end of a conversation
+SPARE = 5  # conversations, since some are no more than "commit"
+MOST_ITEMS = 4
+MOST_REVERTS = 10
+
+
+def last_recaps(store: Store, limit: int, besides: str | None, periods: Sequence[tuple[float, float]]) -> list[Recap]:
+    """Newest first. Those with nothing to tell are passed over, unless all are so."""
+    sessions = filter(None, map(store.sessions.get, store.episodes.last_conversations(limit + SPARE, besides, periods)))
+    trivial: list[Recap] = []
+
+    def is_telling(found: Recap) -> bool:
+        trivial.append(found)
+        return found.has_news or bool(progress.request(found.title))
+
+    recaps = filter(None, (recap(store, session) for session in sessions))
+    return list(islice(filter(is_telling, recaps), limit)) or trivial[:limit]
+
+
+def recap(store: Store, session: Session, since: int = 0) -> Recap | None:
+    """None if nothing in it may be quoted."""
+    episodes = store.episodes
+    numbers = episodes.conversation_numbers(session.id)
+    turns = episodes.quotable([n for n in numbers if n >= since][:CLOSING] if since else numbers[-CLOSING:])
+    if not (turns := progress.same_matter(turns) if since else turns):
+        return None
+    read = [turn.n for turn in turns]
+    later = reverts_after(store, turns)
+    if not since:
+        newest = episodes.quotable(episodes.newest_after(turns[-1], CLOSING))
+        later = sorted({*later, *newest}, key=lambda turn: (turn.timestamp, turn.n))
+    if turns[-1].n != numbers[-1]:
+        open_items = []
+    elif store.distilled.is_read(numbers[-1]):
+        open_items = store.distilled.left_open(session.id)
+    else:
+        open_items = progress.left_open(turns, later)
+    return Recap(
+        session=session.id,
+        title=title(session, episodes.quotable(read[:1] if since else numbers[:OPENING]) or turns),
+        is_titled=session.name != session.code,
+        client=session.client,
+        last_active=turns[-1].timestamp,
+        first=since or numbers[0],
+        last=turns[-1].n,
+        done=tuple(progress.done(turns, later)[-MOST_ITEMS:]),
+        open_items=tuple(open_items[:MOST_ITEMS]),
+        files=tuple(episodes.files(read if since else numbers)),
+        dated=turns[-1].dated,
+    )
+
+
+def reverts_after(store: Store, turns: list[Exchange]) -> list[Exchange]:
+    """The first exchanges after those turns, in any conversation, that speak of taking work back."""
+    if not turns:
+        return []
+    cues = [cue.split("_") for cue in progress.LISTS["revert"]]
+    phrases = {" ".join(map(stem, cue)) for cue in cues for stem in (terms.english_stem, terms.spanish_stem)}
+    numbers = store.keywords.first_exchanges(sorted(phrases), turns[-1].n, MOST_REVERTS)
+    return [turn for turn in store.episodes.quotable(numbers) if turn.timestamp >= turns[-1].timestamp]
+
+
+def as_hit(found: Recap) -> Hit:
+    from bitacorista_tui.search.hits import Hit
+    from bitacorista_tui.search.ranking import CERTAIN
+
+    lines = [printable(one_line(line)) for line in (found.title, *found.details())]
+    hit = Hit(Kind.EPISODE, found.session, "\n".join(lines), " · ".join(lines), (), CERTAIN, False, found.last_active)
+    return hit._replace(source=found.client, exchange=found.last, session=found.session)
