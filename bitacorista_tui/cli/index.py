@@ -72,6 +72,10 @@ GROUPS = {
         Command("diff", "graph:diff", "what changed between two entries"),
     ],
     "Manage memories": [
+        Command("projects", "memories:list_projects", "list, search or relink your projects' memories"),
+        Command("sync", "sharing:sync", "keep your machines level through a shared folder"),
+        Command("everywhere", "sharing:everywhere", "make a rule hold in all of your projects"),
+        Command("rules", "sharing:rules", "take in the rules of AGENTS.md, CLAUDE.md and Cursor"),
         Command("open", "memories:open_project", "start a session in a project file"),
         Command("sesiones sessions", "memories:sesiones", "list sessions"),
         Command("namespace", "facts:namespace", "create, list or remove namespaces"),

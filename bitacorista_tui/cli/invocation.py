@@ -60,7 +60,7 @@ class Invocation:
         from bitacorista_tui.memory.facade import Memory
 
         memory = Memory.find(self.args.db, self.args.namespace)
-        memory.tracks.refresh()
+        memory.refresh()
         return memory
 
     @property

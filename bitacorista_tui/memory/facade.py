@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
+from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.vocabulary import Origin
 from bitacorista_tui.memory import locate
 from bitacorista_tui.store.database import DEFAULT_WAIT, IN_MEMORY
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from bitacorista_tui.memory.inbox import Inbox
     from bitacorista_tui.memory.ingest.capture import Capture
     from bitacorista_tui.memory.ingest.log import Log
+    from bitacorista_tui.memory.merging.sync import FolderSync
     from bitacorista_tui.memory.reconcile.notes import Notes
     from bitacorista_tui.memory.reconcile.rescan import Rescan
     from bitacorista_tui.memory.resumen.recall import Recall
@@ -35,6 +37,9 @@ if TYPE_CHECKING:
     from bitacorista_tui.memory.search.search import Search
     from bitacorista_tui.memory.secrets import Secrets
     from bitacorista_tui.memory.sessions import Sessions
+    from bitacorista_tui.memory.sharing.blocks import Blocks
+    from bitacorista_tui.memory.sharing.everywhere import Everywhere
+    from bitacorista_tui.memory.sharing.instructions import Instructions
     from bitacorista_tui.memory.tracks.tracks import Tracks
     from bitacorista_tui.memory.upkeep import Upkeep
 
@@ -62,6 +67,11 @@ class Memory:
     recall: Recall = part(".resumen.recall", "Recall")
     search: Search = part(".search.search", "Search")
     chat: Chat = part(".chat.chat", "Chat")
+    # Sharing them
+    everywhere: Everywhere = part(".sharing.everywhere", "Everywhere")  # with the person's other projects
+    instructions: Instructions = part(".sharing.instructions", "Instructions")  # from AGENTS.md and the like
+    blocks: Blocks = part(".sharing.blocks", "Blocks")  # to them
+    sync: FolderSync = part(".merging.sync", "FolderSync")  # with other machines
     # The file itself
     archive: Archive = part(".archive", "Archive")
     secrets: Secrets = part(".secrets", "Secrets")
@@ -79,10 +89,14 @@ class Memory:
     ) -> None:
         """Opens nothing yet. `folder` is the project that it belongs to; `wait` is for a lock, in seconds."""
         self.path = IN_MEMORY if path == IN_MEMORY else os.path.abspath(os.path.expanduser(path))
+        if os.path.islink(self.path):  # as `init` leaves in a repository
+            self.path = os.path.realpath(self.path)
         self.folder = folder
         self.clock = clock
         self.wait = wait
         self.store = Store(self.path, wait=wait, restore=lambda dump: self.archive.convert(dump))
+        self.store.on_create = lambda: locate.enrol(folder) if folder else None
+        self._passed_on = 0
 
     @classmethod
     def find(
@@ -141,15 +155,32 @@ class Memory:
     def refreshed(self) -> Memory:
         """For front ends that live long: itself with its tracks up to date, or a twin if its file has been removed."""
         memory = self.twin() if self.store.was_removed else self
-        memory.tracks.refresh()
+        memory.refresh()
         return memory
+
+    def refresh(self) -> None:
+        """Picks up tracks, personal rules and rule files. If the memory is busy or read-only, the next call does."""
+        self.tracks.refresh()
+        for rules in (self.everywhere, self.instructions) if self.folder else ():
+            with suppress(Refusal, OSError):
+                rules.refresh()
+        self._pass_on()
 
     def version(self) -> object:
         """Differs from this thread's last answer whenever anyone has written since. Cheap enough to poll."""
         return self.store.version()
 
     def close(self) -> None:
+        self._pass_on()
         self.store.close()
+
+    def _pass_on(self) -> None:
+        """What has been written reaches the personal rules, and the blocks that are kept current."""
+        if self._passed_on != self.commits:
+            with suppress(Refusal, OSError):
+                self.everywhere.publish()
+                self.blocks.refresh()
+            self._passed_on = self.commits
 
     def __enter__(self) -> Memory:
         return self

@@ -48,6 +48,7 @@ class Database:
         self.path = path
         self.wait = wait
         self.restore = restore
+        self.on_create: Callable[[], object] = lambda: None
         self._thread = ThreadState()
         self._connections: WeakSet[apsw.Connection] = WeakSet()
         self.commits = 0  # made through this object, on any thread
@@ -116,6 +117,7 @@ class Database:
             return
         if (thread.connection is None or thread.is_placeholder) and not self.exists:
             self._create()
+            self.on_create()
         connection = self.connection
         followers: list[Callable[[], object]] = []
         thread.after_commit = followers
