@@ -8,8 +8,8 @@ from random import Random
 
 from bitacorista_tui.domain.vocabulary import KINDS
 from bitacorista_tui.memory.facade import Memory
-from bitacorista_tui.memory.search.indexing import Indexer
 from bitacorista_tui.search.embedder import Vector
+from bitacorista_tui.search.indexing import Indexer
 
 REAL_SAMPLES = 400  # exchanges
 

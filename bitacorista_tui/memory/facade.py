@@ -34,7 +34,6 @@ if TYPE_CHECKING:
     from bitacorista_tui.memory.reconcile.rescan import Rescan
     from bitacorista_tui.memory.resumen.recall import Recall
     from bitacorista_tui.memory.review import Review
-    from bitacorista_tui.memory.search.search import Search
     from bitacorista_tui.memory.secrets import Secrets
     from bitacorista_tui.memory.sessions import Sessions
     from bitacorista_tui.memory.sharing.blocks import Blocks
@@ -42,6 +41,7 @@ if TYPE_CHECKING:
     from bitacorista_tui.memory.sharing.instructions import Instructions
     from bitacorista_tui.memory.tracks.tracks import Tracks
     from bitacorista_tui.memory.upkeep import Upkeep
+    from bitacorista_tui.search.facade import Search
 
 
 class Memory:
@@ -65,7 +65,7 @@ class Memory:
     facts: Facts = part(".facts.facts", "Facts")
     # Handing them back
     recall: Recall = part(".resumen.recall", "Recall")
-    search: Search = part(".search.search", "Search")
+    search: Search = part("..search.facade", "Search")
     chat: Chat = part(".chat.chat", "Chat")
     # Sharing them
     everywhere: Everywhere = part(".sharing.everywhere", "Everywhere")  # with the person's other projects

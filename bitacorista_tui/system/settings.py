@@ -37,7 +37,6 @@ class Settings(NamedTuple):
     llm_timeout: int = 120  # seconds of silence
     llm_window: int = 0  # tokens that the model can hold; 0 is automatic
     distil_budget: int = 50_000  # tokens a day, in the background
-    llm_enrich: bool = False
     aws_region: str = ""
 
 
