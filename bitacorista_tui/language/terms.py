@@ -32,6 +32,8 @@ _BASE_FORMS = {form: forms[0] for forms in _IRREGULAR for form in forms}
 _ASCII_WORD = re.compile("[A-Za-z0-9]+(?:[+#]+(?![A-Za-z0-9]))?")
 _SPACED_WORD = lazy_pattern(r"[^\W_]+(?:[+#]+(?!\w))?")
 _ANY_WORD = lazy_pattern(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+(?:[+#]+(?!\w))?")
+_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum() and chr(code) not in "+#")
+_SIGNS_TO_SPACES = bytes.maketrans(_SIGNS, b" " * len(_SIGNS))  # so that "cart", "cart," and "(cart)" are one chunk
 _HUMP = lazy_pattern("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _english, _spanish = Stemmer("english", 0).stemWord, Stemmer("spanish", 0).stemWord
 
@@ -120,24 +122,25 @@ def index_terms(text: str) -> str:
     return " ".join(terms)
 
 
-class _Known(dict[str, str]):
+class _Known(dict[bytes, str]):
     """The terms of each run of characters. Most of a history is the same few thousand, so each is worked out once."""
 
     def __init__(self, stem: Callable[[str], str]) -> None:
         self.stem = stem
-        self.humps: dict[str, str] = {}
+        self.humps: dict[bytes, str] = {}
 
     def terms(self, text: str) -> str:
         if len(self) > REMEMBERED_CHUNKS:
             self.clear()
             self.humps.clear()
-        chunks = text.split()
+        chunks = text.encode("utf-8", "replace").translate(_SIGNS_TO_SPACES).split()
         return " ".join([*map(self.__getitem__, chunks), *filter(None, map(self.humps.get, chunks))])
 
-    def __missing__(self, chunk: str) -> str:
-        if parts := humps(chunk):
+    def __missing__(self, chunk: bytes) -> str:
+        text = chunk.decode()
+        if parts := humps(text):
             self.humps[chunk] = " ".join(map(self.stem, parts))
-        terms = " ".join(map(self.stem, split(chunk)))
+        terms = " ".join(map(self.stem, split(text)))
         if len(chunk) <= LONGEST_WORD:
             self[chunk] = terms
         return terms
