@@ -13,6 +13,7 @@ from bitacorista_tui.domain.records import Entry, Exchange, entry_number
 from bitacorista_tui.domain.vocabulary import Estado, Link
 from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.intake import clean
+from bitacorista_tui.system.wording import t
 
 Row = dict[str, Any]
 Vector = list[float]
@@ -22,7 +23,7 @@ Path = str | os.PathLike[str]
 def init_db(path: Path, modo: str = "sesion") -> Memory:
     """Creates the file if need be, and keeps what it holds. `modo` is "sesion" or "proyecto"."""
     if modo not in ("sesion", "proyecto"):
-        raise Refusal(f'modo must be "sesion" or "proyecto", not {modo!r}.')
+        raise Refusal(t('modo must be "sesion" or "proyecto", not {}.', repr(modo)))
     db = Memory(path)
     db.upkeep.create(project=modo == "proyecto")
     return db
@@ -33,7 +34,7 @@ def open_db(path: Path, validate: bool = False) -> Memory:
     db = Memory(path)
     if validate:
         if not (db.store.exists and os.path.getsize(db.path)):
-            raise NotFound(f"There is no memory at {db.path}. init_db creates one.")
+            raise NotFound(t("There is no memory at {}. init_db creates one.", db.path))
         db.version()
     return db
 

@@ -43,6 +43,7 @@ GROUPS = {
         Command("confirmar confirm", "review:confirmar", "confirm entries"),
         Command("rechazar reject", "review:rechazar", "rule entries out"),
         Command("dismiss", "review:dismiss", "say that the detector was wrong"),
+        Command("pin", "review:pin", "always put entries in the resumen"),
         Command("revive restore", "review:revive", "bring back what was ruled out, dismissed or forgotten"),
         Command("edit", "review:edit", "reword an entry, or change its type"),
         Command("merge", "review:merge", "make one entry out of two"),

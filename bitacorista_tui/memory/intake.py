@@ -3,6 +3,7 @@
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.text import well_formed
 from bitacorista_tui.language.redaction import redact
+from bitacorista_tui.system.wording import t
 
 LONGEST_MESSAGE = 20_000_000  # characters
 
@@ -12,5 +13,7 @@ def clean(text: str | None) -> str | None:
     if not text or text.isspace():
         return None
     if len(text) > LONGEST_MESSAGE:
-        raise Refusal(f"A message of {len(text):,} characters is over the limit of {LONGEST_MESSAGE:,}. Split it.")
+        raise Refusal(
+            t("A message of {} characters is over the limit of {}. Split it.", f"{len(text):,}", f"{LONGEST_MESSAGE:,}")
+        )
     return redact(well_formed(text))

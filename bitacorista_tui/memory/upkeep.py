@@ -4,23 +4,17 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.errors import Refusal
-from bitacorista_tui.domain.records import Citation, Entry
-from bitacorista_tui.domain.vocabulary import Link
 from bitacorista_tui.memory.entries import Id
+from bitacorista_tui.memory.erasure import Erased, Erasure
 from bitacorista_tui.store import schema, upkeep
 from bitacorista_tui.system.files import backup_name
 from bitacorista_tui.system.wording import t
 
 if TYPE_CHECKING:
     from bitacorista_tui.memory.facade import Memory
-
-
-class Erased(NamedTuple):
-    entries: list[str]
-    exchanges: list[int]
 
 
 class Upkeep:
@@ -65,69 +59,20 @@ class Upkeep:
         self.memory.notes.follow_catalogue()
 
     def delete_entry(self, id: Id) -> Erased:
-        entry = self.memory.entries.get(id)
-        return self._erase(lambda: Erased(self._erase_entry(entry), []))
+        return self._erase(Erasure.entry, self.memory.entries.get(id).number)
 
     def delete_exchange(self, n: int) -> Erased:
-        """With the entries that no other exchange states."""
-        self.memory.log.get(n)
-        return self._erase(lambda: Erased(self._erase_exchange(n), [n]))
+        return self._erase(Erasure.exchange, self.memory.log.get(n).n)
 
     def delete_session(self, id: int) -> Erased:
-        def erase() -> Erased:
-            numbers = [exchange.n for exchange in self.memory.log.every(id)]
-            entries = [erased for n in numbers for erased in self._erase_exchange(n)]
-            for entry in self.memory.entries.matching(session=id, hidden=True):
-                entries += self._erase_entry(entry)
-            self.store.sessions.remove(id)
-            return Erased(entries, numbers)
+        return self._erase(Erasure.session, self.memory.sessions.get(id).id)
 
-        self.memory.sessions.get(id)
-        return self._erase(erase)
-
-    def _erase(self, erase: Callable[[], Erased]) -> Erased:
+    def _erase(self, what: Callable[[Erasure, int], None], number: int) -> Erased:
+        erasure = Erasure(self.memory)
         with self.memory.action("delete", undoable=False):
-            erased = erase()
-            self.store.journal.note_delete(self.memory.clock())
-            self.store.after_commit(lambda: upkeep.flush_log(self.store))
-        return erased
-
-    def _erase_entry(self, entry: Entry) -> list[str]:
-        """With the entries that it absorbed in a merge, which say the same."""
-        if (current := self.store.entries.get(entry.number)) is None:
-            return []
-        edges = self.store.edges.touching(entry.number)
-        absorbed = [edge.target for edge in edges if edge.kind == Link.MERGES and edge.source == entry.number]
-        for citation in self.store.entries.citations(entry.number):
-            self.store.exchanges.bury(citation.exchange, citation.tipo)
-        self.memory.review.withdraw(current)
-        self.store.entries.erase(entry.number)
-        return [entry.id, *(id for source in self.memory.entries.many(absorbed) for id in self._erase_entry(source))]
-
-    def _erase_exchange(self, n: int) -> list[str]:
-        erased = []
-        self.memory.capture.forget(self.memory.log.get(n))
-        for citation in self.store.entries.citations_between(n, n):
-            if entry := self.store.entries.get(citation.entry):
-                others = [other for other in self.store.entries.citations(entry.number) if other.exchange != n]
-                if others:
-                    self._requote(entry, others)
-                else:
-                    erased += self._erase_entry(entry)
-        for entry in self.store.entries.select("WHERE e.exchange = :n", n=n):  # undone, so no longer cited
-            erased += self._erase_entry(entry)
-        self.store.exchanges.remove(n)
-        return erased
-
-    def _requote(self, entry: Entry, remaining: list[Citation]) -> None:
-        """The entry stands on its other citations, and keeps no words that only the deleted one held."""
-        said = " ".join(self.memory.log.get(citation.exchange).user or "" for citation in remaining)
-        first = self.memory.log.get(remaining[0].exchange)
-        words = {"resumen": remaining[0].quote, "contexto": remaining[0].quote, "reason": None, "purpose": None}
-        changes = {name: text for name, text in words.items() if (getattr(entry, name) or "") not in said}
-        self.store.entries.update(entry.number, exchange=first.n, session=first.session, why=None, **changes)
-        self.store.journal.forget(entry.number)
-        self.memory.notes.index(self.memory.entries.get(entry.number))
+            what(erasure, number)
+            erasure.finish()
+        return erasure.erased
 
 
 def checked_packs(packs: Sequence[str]) -> list[str]:

@@ -16,6 +16,7 @@ from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.store import schema
 from bitacorista_tui.store.faults import explain
 from bitacorista_tui.system import folders
+from bitacorista_tui.system.wording import t
 
 if TYPE_CHECKING:
     from bitacorista_tui.store.dump import Dump
@@ -77,7 +78,7 @@ class Database:
         except apsw.Error as error:
             raise explain(error, self.path) from error
         except OverflowError as error:
-            raise Refusal("That number is too large. Give one of at most 18 digits.") from error
+            raise Refusal(t("That number is too large. Give one of at most 18 digits.")) from error
 
     def row(self, sql: str, bindings: Bindings = ()) -> Any:
         """The first row, or None."""
@@ -199,7 +200,9 @@ class Database:
                 if not self.exists:
                     os.close(os.open(self.path, os.O_CREAT | os.O_WRONLY, 0o600))
         except OSError as error:
-            raise Refusal(f"Cannot create {self.path}: {error.strerror}. Choose another place with --db.") from error
+            raise Refusal(
+                t("Cannot create {}: {}. Choose another place with --db.", self.path, error.strerror)
+            ) from error
 
     def _connect(self) -> apsw.Connection:
         thread = self._thread

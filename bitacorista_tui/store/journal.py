@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.records import Action, Change
 from bitacorista_tui.domain.vocabulary import Ending, Estado, Kind, Origin
+from bitacorista_tui.system.wording import t
 
 if TYPE_CHECKING:
     from bitacorista_tui.store.facade import Store
@@ -124,7 +125,7 @@ class Journal:
         if table not in TABLES or not all(
             name.isidentifier() for name in (*(change.before or ()), *(change.after or ()))
         ):
-            raise Refusal(f"The journal of {self.store.path} is damaged, so this step cannot be undone.")
+            raise Refusal(t("The journal of {} is damaged, so this step cannot be undone.", self.store.path))
         if change.after is None:
             self._put_back(change)
         elif not self.store.value(f"SELECT 1 FROM {table} WHERE id = ?", (row,)):

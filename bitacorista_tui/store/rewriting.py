@@ -17,6 +17,7 @@ _COLUMNS = {
     "entries": "resumen contexto subject reason purpose why conecta_raw question aliases tasks",
     "citations": "quote",
     "sessions": "name",
+    "distilled": "left_open",
 }
 _SEARCHED = {"exchanges": Kind.EXCHANGE, "entries": Kind.ENTRY}
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 import apsw
 
 from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.system.wording import t
 
 if TYPE_CHECKING:
     from bitacorista_tui.store.database import Database
@@ -46,7 +47,9 @@ def _identify(database: Database) -> int | None:
     )
     if owner == APPLICATION_ID:
         if version > FORMAT_VERSION:
-            raise Refusal(f"{database.path} was written by a newer Bitacorista (format {version}). Upgrade to open it.")
+            raise Refusal(
+                t("{} was written by a newer Bitacorista (format {}). Upgrade to open it.", database.path, version)
+            )
         return int(version)
     if (owner, version, objects) == (0, 0, 0):
         return 0
@@ -55,7 +58,9 @@ def _identify(database: Database) -> int | None:
     # Another process may have converted it between the two queries.
     if database.value("PRAGMA application_id") == APPLICATION_ID:
         return _identify(database)
-    raise Refusal(f"{database.path} is not a Bitacorista memory, and was left untouched. Name another file with --db.")
+    raise Refusal(
+        t("{} is not a Bitacorista memory, and was left untouched. Name another file with --db.", database.path)
+    )
 
 
 def _upgrade(database: Database, connection: apsw.Connection) -> None:

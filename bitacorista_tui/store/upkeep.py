@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 import apsw
 
 from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.records import Exchange
 from bitacorista_tui.store.faults import explain
+from bitacorista_tui.system.wording import t
 
 if TYPE_CHECKING:
     from bitacorista_tui.store.database import Database
@@ -17,7 +19,7 @@ if TYPE_CHECKING:
 def copy(path: str, target: str) -> None:
     """A consistent, private copy, even while others write. It has its name only once it is whole."""
     if os.path.exists(target):
-        raise Refusal(f"{target} already exists. Choose another name.")
+        raise Refusal(t("{} already exists. Choose another name.", target))
     draft = f"{target}.{os.getpid()}.part"
     os.close(os.open(draft, os.O_CREAT | os.O_WRONLY | os.O_TRUNC, 0o600))
     try:
@@ -60,6 +62,11 @@ def problems(database: Database) -> list[str]:
 
 def reindex(database: Database) -> None:
     database.run("REINDEX")
+
+
+def entries_first_said_in(database: Database, exchange: Exchange) -> list[int]:
+    """Those that no longer cite it, after an undo, are included."""
+    return database.column("SELECT id FROM entries WHERE session = ? AND exchange = ?", (exchange.session, exchange.n))
 
 
 def flush_log(database: Database) -> None:

@@ -5,6 +5,7 @@ import time
 
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.text import fold
+from bitacorista_tui.system.wording import t
 
 DAY = 86_400
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": DAY, "w": 7 * DAY, "sem": 7 * DAY, "mo": 30 * DAY, "mes": 30 * DAY}
@@ -17,7 +18,7 @@ def parse_duration(typed: str) -> float:
     match = re.fullmatch(r"(\d{1,6}(?:\.\d+)?) *([a-z]*)", fold(typed).strip())
     units = [unit for unit in _UNITS if match and match[2].startswith(unit) and (unit or not match[2])]
     if not (match and units):
-        raise Refusal(f"{typed!r} is not a length of time. Write it like 30m, 12h, 7d or 2w.")
+        raise Refusal(t("{} is not a length of time. Write it like 30m, 12h, 7d or 2w.", repr(typed)))
     return float(match[1]) * _UNITS[max(units, key=len)]
 
 
@@ -38,4 +39,6 @@ def parse_moment(typed: str, now: float, *, end: bool = False) -> float:
             return datetime.fromisoformat(text.upper().replace("Z", "+00:00")).timestamp()
         return now - parse_duration(re.sub(r"^hace | ago$", "", fold(text)))
     except (ValueError, OverflowError):
-        raise Refusal(f"{typed!r} is not a time. Write the year first (2026-03-01), or an age such as 7d.") from None
+        raise Refusal(
+            t("{} is not a time. Write the year first (2026-03-01), or an age such as 7d.", repr(typed))
+        ) from None

@@ -8,6 +8,7 @@ from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.records import Entry, entry_id
 from bitacorista_tui.domain.text import one_line
 from bitacorista_tui.domain.vocabulary import Ending, Estado
+from bitacorista_tui.system.wording import label, t
 
 ID = argument("id", metavar="ID")
 IDS = argument("ids", nargs="+", metavar="ID")
@@ -25,13 +26,18 @@ def rechazar(cli: Invocation) -> None:
     _warn_of_reach(cli, cli.args.ids)
     reason = cli.args.reason
     if reason is None and cli.is_interactive:
-        reason = cli.ask("Why? (Enter to skip)")
+        reason = cli.ask(t("Why? (Enter to skip)"))
     _each(cli, "reject", lambda id: cli.memory.review.reject(id, reason))
 
 
 @command(IDS)
 def dismiss(cli: Invocation) -> None:
     _each(cli, "dismiss", cli.memory.review.dismiss)
+
+
+@command(IDS, flag("--off", help="unpin them"))
+def pin(cli: Invocation) -> None:
+    _each(cli, "pin", cli.memory.review.unpin if cli.args.off else cli.memory.review.pin)
 
 
 @command(IDS)
@@ -50,7 +56,7 @@ def revive(cli: Invocation) -> None:
 def edit(cli: Invocation) -> None:
     changes = {name: getattr(cli.args, name) for name in ("resumen", "subject", "reason", "tipo", "importance")}
     if all(value is None for value in changes.values()):
-        raise Refusal("Say what to change: --resumen, --subject, --reason, --tipo or --importance.")
+        raise Refusal(t("Say what to change: --resumen, --subject, --reason, --tipo or --importance."))
     _show(cli, cli.memory.entries.edit(cli.args.id, **changes))
 
 
@@ -63,8 +69,8 @@ def merge(cli: Invocation) -> None:
     for entry in cli.memory.review.mergeable(ids):
         cli.notice(entry_line(entry))
     _warn_of_reach(cli, ids)
-    if not (resumen := cli.args.resumen or cli.ask("Summary of the merged entry (empty cancels):")):
-        raise Refusal("Nothing was merged: no summary was given. Type one, or pass --resumen.")
+    if not (resumen := cli.args.resumen or cli.ask(t("Summary of the merged entry (empty cancels):"))):
+        raise Refusal(t("Nothing was merged: no summary was given. Type one, or pass --resumen."))
     _show(cli, cli.memory.review.merge(ids, resumen))
 
 
@@ -83,7 +89,11 @@ def undo(cli: Invocation) -> None:
     undone = cli.memory.review.undo()
     cli.emit(
         {"undone": undone.action.verb, "entries": [e.as_json() for e in undone.entries], "removed": undone.removed},
-        [f"Undid: {undone.action.verb}", *map(entry_line, undone.entries), *(f"{id} removed" for id in undone.removed)],
+        [
+            t("Undid: {}", undone.action.verb),
+            *map(entry_line, undone.entries),
+            *(t("{} removed. `bitacorista revive {}` brings it back.", id, id) for id in undone.removed),
+        ],
     )
 
 
@@ -97,27 +107,37 @@ def delete(cli: Invocation) -> None:
     """Erase it from the file, its indexes and the journal. This cannot be undone, and no ingest brings it back."""
     args, memory = cli.args, cli.memory
     if [args.id, args.exchange, args.session].count(None) != 2:
-        raise Refusal("Name one thing to delete: an entry's id, --exchange N or --session NAME.")
+        raise Refusal(t("Name one thing to delete: an entry's id, --exchange N or --session NAME."))
     id = (args.id or "").removeprefix("#")
     if args.session is not None or id.upper().startswith("S-"):
         session = memory.sessions.named(args.session or id)
-        cli.confirm(f"Delete session “{session.name}”, with its exchanges and entries, for good?")
+        cli.confirm(t("Delete session “{}”, with its exchanges and entries, for good?", session.name))
         erased = memory.upkeep.delete_session(session.id)
     elif args.exchange is not None or id.isdecimal():
         exchange = memory.log.get(int(id or args.exchange))
         cli.confirm(
-            f"Delete exchange {exchange.n}, “{one_line(exchange.user or exchange.assistant or '', 60)}”, for good?"
+            t(
+                "Delete exchange {}, “{}”, for good?",
+                exchange.n,
+                one_line(exchange.user or exchange.assistant or "", 60),
+            )
         )
         erased = memory.upkeep.delete_exchange(exchange.n)
     else:
         entry = memory.entries.get(id)
-        cli.confirm(f"Delete {entry_line(entry)} for good?")
+        cli.confirm(t("Delete {} for good?", entry_line(entry)))
         erased = memory.upkeep.delete_entry(id)
         if entry.ending == Ending.MERGED and entry.successor:
-            cli.notice(f"Its words remain in {entry_id(entry.successor)}, into which it was merged. Delete that too.")
+            cli.notice(
+                t("Its words remain in {}, into which it was merged. Delete that too.", entry_id(entry.successor))
+            )
         if entry.exchange:
-            cli.notice(f"Its words remain in the log; `bitacorista delete --exchange {entry.exchange}` erases those.")
-    cli.emit(erased._asdict(), [f"Deleted. Entries: {len(erased.entries)}. Exchanges: {len(erased.exchanges)}."])
+            cli.notice(
+                t("Its words remain in the log; `bitacorista delete --exchange {}` erases those.", entry.exchange)
+            )
+    for copy in erased.copies:
+        cli.notice(copy)
+    cli.emit(erased._asdict(), [t("Deleted. Entries: {}. Exchanges: {}.", len(erased.entries), len(erased.exchanges))])
 
 
 def _each(cli: Invocation, verb: str, verdict: Callable[[str], Entry]) -> None:
@@ -127,7 +147,7 @@ def _each(cli: Invocation, verb: str, verdict: Callable[[str], Entry]) -> None:
         after = [verdict(id) for id in cli.args.ids]
     for old, new in zip(before, after, strict=True):
         if {old.estado, new.estado} == {Estado.FIRM, Estado.DISCARDED}:
-            cli.notice(f"{old.id} was {old.estado}. `bitacorista undo` takes this back.")
+            cli.notice(t("{} was {}. `bitacorista undo` takes this back.", old.id, label(old.estado)))
     rows = [entry.as_json() for entry in after]
     cli.emit(rows[0] if len(rows) == 1 else rows, map(entry_line, after))
 
@@ -138,16 +158,16 @@ def _show(cli: Invocation, entry: Entry) -> None:
 
 def _warn_of_reach(cli: Invocation, ids: list[str]) -> None:
     if reached := cli.memory.graph.reach(cli.memory.entries.get(id).number for id in ids):
-        cli.notice(f"Blast radius: {len(reached)}. `bitacorista show {ids[0]}` lists what it is linked to.")
+        cli.notice(t("Blast radius: {}. `bitacorista show {}` lists what it is linked to.", len(reached), ids[0]))
 
 
 def _choose_pair(cli: Invocation) -> list[str]:
     cli.memory.search.catch_up()
     pairs = {str(n): pair for n, pair in enumerate(cli.memory.inbox.merge_candidates(CANDIDATES), 1)}
     if not pairs:
-        raise Refusal("No likely duplicates are known (`bitacorista index` looks for them). Or name two ids.")
+        raise Refusal(t("No likely duplicates are known (`bitacorista index` looks for them). Or name two ids."))
     for number, pair in pairs.items():
         cli.notice(f"{number}. {entry_line(pair.first)}\n   {entry_line(pair.second)}")
-    if (chosen := pairs.get(cli.ask("Which pair?"))) is None:
-        raise Refusal("Nothing was merged: no pair was chosen.")
+    if (chosen := pairs.get(cli.ask(t("Which pair?")))) is None:
+        raise Refusal(t("Nothing was merged: no pair was chosen."))
     return [chosen.first.id, chosen.second.id]
