@@ -11,10 +11,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.text import one_line
 from bitacorista_tui.domain.vocabulary import Tipo
-from bitacorista_tui.trackfiles.decisions import Decision
+from bitacorista_tui.system import folders
+from bitacorista_tui.system.wording import t
+from bitacorista_tui.trackfiles.decisions import Decision, spell
 from bitacorista_tui.trackfiles.lines import single
+from bitacorista_tui.trackfiles.places import FOLDER
 from bitacorista_tui.trackfiles.project import Project
 from bitacorista_tui.trackfiles.track import OVERVIEW, REQUIRED_KEYS, SECTIONS, STATUSES, Track, choose
+from bitacorista_tui.trackfiles.tree import track_id
 
 if TYPE_CHECKING:
     from bitacorista_tui.memory.facade import Memory
@@ -37,9 +41,13 @@ def init(arguments: Namespace) -> Reply:
         with _memory(arguments, Project(root)) as memory:
             memory.tracks.trust()
     except (Refusal, OSError) as fault:
-        notices.append(f"The tracks are ready, but did not join the memory. {fault}")
-    text = f"The old tree is kept at {backup}" if backup else ""
-    return Reply(text, {"root": str(root), "backup": backup and str(backup)}, notices)
+        notices.append(t("The tracks are ready, but did not join the memory. {}", fault))
+    said = [
+        t("Created {} with its guides, and the skill for agents in {}.", root / FOLDER, scaffold.SKILL_PATH),
+        t('Next: `bitacora set 1 --title "…"`, `bitacora add-task 1 "…"` and `bitacora decide 1 "…"`. Then commit.'),
+        *[t("The old tree is kept at {}", backup)] * bool(backup),
+    ]
+    return Reply("\n".join(said), {"root": str(root), "backup": backup and str(backup)}, notices)
 
 
 def skill(arguments: Namespace) -> Reply:
@@ -75,7 +83,7 @@ def show(arguments: Namespace) -> Reply:
     tasks = [f"{task.number:3} {' ' * task.indent}[{'x' if task.done else ' '}] {task.text}" for task in track.tasks]
     sections = {name: track.section(name) for name in SECTIONS}
     sections["Tasks"] = "\n".join(tasks) or sections["Tasks"]
-    text = "\n\n".join([_headline(track), *(f"{name}\n{body or '(none)'}" for name, body in sections.items())])
+    text = "\n\n".join([_headline(track), *(f"{name}\n{body or t('(none)')}" for name, body in sections.items())])
     details = {
         "overview": sections[OVERVIEW],
         "tasks": [task._asdict() for task in track.tasks],
@@ -89,7 +97,7 @@ def set_fields(arguments: Namespace) -> Reply:
     """Change a track's title, status or priority"""
     values = {name: getattr(arguments, name) for name in ("title", "status", "priority")}
     if all(value is None for value in values.values()):
-        raise Refusal("Nothing to set. Give --title, --status or --priority.")
+        raise Refusal(t("Nothing to set. Give --title, --status or --priority."))
     track = _project(arguments).set(_id(arguments), **values)
     return Reply(_headline(track), _summary(track))
 
@@ -97,7 +105,7 @@ def set_fields(arguments: Namespace) -> Reply:
 def add_task(arguments: Namespace) -> Reply:
     """Add an open task"""
     track = _project(arguments).add_task(_id(arguments), arguments.text)
-    return Reply(f"{track.id}: added “{single(arguments.text, 'task')}”", _summary(track))
+    return Reply(t("{}: added “{}”", track.id, single(arguments.text, "task")), _summary(track))
 
 
 def tick(arguments: Namespace) -> Reply:
@@ -105,8 +113,11 @@ def tick(arguments: Namespace) -> Reply:
     project, id = _project(arguments), _id(arguments)
     task = project.get(id).find_task(arguments.text)
     track = project.tick(id, task, done=not arguments.undo)
-    verb = "reopened" if arguments.undo else "ticked"
-    return Reply(f"{track.id}: {verb} “{task.text}”; {len(track.open_tasks)} open", _summary(track))
+    said = (track.id, task.text, len(track.open_tasks))
+    return Reply(
+        t("{}: reopened “{}”; {} open", *said) if arguments.undo else t("{}: ticked “{}”; {} open", *said),
+        _summary(track),
+    )
 
 
 def log(arguments: Namespace) -> Reply:
@@ -117,23 +128,31 @@ def log(arguments: Namespace) -> Reply:
 def decide(arguments: Namespace) -> Reply:
     """Record a decision, or an option that was ruled out"""
     decision = Decision(arguments.text, Tipo.DISCARD if arguments.ruled_out else None, reason=arguments.reason)
-    track = _project(arguments).decide(_id(arguments), decision)
-    return Reply(f"Recorded under the Decisions of {track.id}", _summary(track))
+    project, id = _project(arguments), _optional_id(arguments)
+    if not project.exists and track_id(id or "1") == track_id("1"):
+        spell(decision)  # refuses an empty one before anything is made
+        with _memory(arguments, project) as memory:
+            memory.tracks.begin()
+    track = project.decide(id or project.only_active().id, decision)
+    return Reply(t("Recorded under the Decisions of {}", track.id), _summary(track))
 
 
 def file_entry(arguments: Namespace) -> Reply:
-    """Copy an entry of the memory, with its reason, to a track's Decisions"""
+    """Copy entries of the memory, with their reasons, to a track's Decisions"""
+    *entries, last = arguments.entries
+    arguments.id = last if entries and not last.upper().startswith("E") else None
     project = _project(arguments)
     with _memory(arguments, project) as memory:
-        track = memory.tracks.file(arguments.entry, _optional_id(arguments))
-    return Reply(f"Filed under the Decisions of {track.id}. Commit it to share it.", _summary(track))
+        for entry in list(map(memory.entries.get, entries if arguments.id else arguments.entries)):
+            track = memory.tracks.file(entry.id, _optional_id(arguments))
+    return Reply(t("Filed under the Decisions of {}. Commit it to share it.", track.id), _summary(track))
 
 
 def compact(arguments: Namespace) -> Reply:
     """Shrink finished tracks to a summary, keeping their full text in history"""
     id = _optional_id(arguments)
     if arguments.all == (id is not None):
-        raise Refusal("Give either --track-id TRACK-NNN or --all.")
+        raise Refusal(t("Give either --track-id TRACK-NNN or --all."))
     outcome = _project(arguments).compact(id, complete=arguments.complete, dry_run=arguments.dry_run)
     savings = [*outcome.compacted, *filter(None, [outcome.registry])]
     report = [f"{name}: skipped ({reason})" for name, reason in outcome.skipped.items()]
@@ -147,7 +166,7 @@ def compact(arguments: Namespace) -> Reply:
         "dry_run": arguments.dry_run,
     }
     refusals = list(outcome.skipped.values()) if id is not None else []
-    notices = ["Dry run: nothing was changed."] if arguments.dry_run else []
+    notices = [t("Dry run: nothing was changed.")] if arguments.dry_run else []
     return Reply("\n".join(report), data, refusals + notices, code=1 if refusals else 0)
 
 
@@ -159,7 +178,7 @@ def history(arguments: Namespace) -> Reply:
     data = {"track_id": track.id, "history_path": path}
     if arguments.show:
         return Reply(archive, data | {"content": archive})
-    return Reply(f"Track: {track.id}\nHistory path: {path}\nAdd --show to print it", data)
+    return Reply(t("Track: {}\nHistory path: {}\nAdd --show to print it", track.id, path), data)
 
 
 def validate(arguments: Namespace) -> Reply:
@@ -177,7 +196,7 @@ def rebuild_state(arguments: Namespace) -> Reply:
     project.refresh_registry()
     with _memory(arguments, project) as memory:
         counts = memory.tracks.rebuild()
-        return Reply("State rebuilt", counts, list(filter(None, [memory.tracks.notice])))
+        return Reply("State rebuilt", counts, memory.tracks.notices)
 
 
 def trust_folder(arguments: Namespace) -> Reply:
@@ -186,20 +205,24 @@ def trust_folder(arguments: Namespace) -> Reply:
     project.require()
     with _memory(arguments, project) as memory:
         memory.tracks.trust(not arguments.revoke)
-    text = f"{project.root} is {'no longer' if arguments.revoke else 'now'} trusted."
+    text = t("{} is no longer trusted.", project.root) if arguments.revoke else t("{} is now trusted.", project.root)
     return Reply(text, {"root": str(project.root), "trusted": not arguments.revoke})
 
 
 def _root(arguments: Namespace) -> Path:
     root = Path(os.path.abspath(os.path.expanduser(arguments.root or ".")))
     if root.is_file():
-        raise NotADirectoryError(f"--root names a file, {root}. Give the project's folder.")
+        raise NotADirectoryError(t("--root names a file, {}. Give the project's folder.", root))
     return root
 
 
 def _project(arguments: Namespace) -> Project:
     root = _root(arguments)
-    return (None if arguments.root else Project.find(root)) or Project(root)
+    if arguments.root:
+        return Project(root)
+    return Project.find(root) or Project(
+        Path(folders.checkout(str(root)) or root) if arguments.command in ("decide", "file") else root
+    )
 
 
 def _memory(arguments: Namespace, project: Project) -> Memory:
@@ -212,14 +235,14 @@ def _memory(arguments: Namespace, project: Project) -> Memory:
 
 def _optional_id(arguments: Namespace) -> str | None:
     if arguments.id is not None and arguments.track_id is not None:
-        raise Refusal("The track is named twice. Give it once, with or without --track-id, and put text in quotes.")
+        raise Refusal(t("The track is named twice. Give it once, with or without --track-id, and put text in quotes."))
     id: str | None = arguments.track_id if arguments.id is None else arguments.id
     return id
 
 
 def _id(arguments: Namespace) -> str:
     if (id := _optional_id(arguments)) is None:
-        raise Refusal("Name the track, as in --track-id TRACK-001. `bitacora list` shows them.")
+        raise Refusal(t("Name the track, as in --track-id TRACK-001. `bitacora list` shows them."))
     return id
 
 

@@ -78,6 +78,7 @@ class Archive:
 
     def convert(self, rows: Dump) -> dict[str, int]:
         with self.store.write():
+            self.memory.everywhere.expect_changes()
             return Merge(self.memory, rows).run()
 
     def _is_own(self, path: str | os.PathLike[str]) -> bool:

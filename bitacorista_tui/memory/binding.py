@@ -22,7 +22,8 @@ def file_for(name: str) -> str:
 
 def is_safe(name: str) -> bool:
     """False if binding it again would mend something: its link is gone, or `git clean` could remove the file."""
-    return not folders.checkout(".") or (os.path.islink(name) and os.path.exists(name)) or _is_tracked(name)
+    in_repository = folders.checkout(os.path.dirname(os.path.abspath(name)))
+    return not in_repository or (os.path.islink(name) and os.path.exists(name)) or _is_tracked(name)
 
 
 def bind(name: str) -> str:
@@ -65,7 +66,10 @@ def _shelter(name: str) -> str:
 
 def _is_tracked(name: str) -> bool:
     with suppress(OSError):
-        return bool(subprocess.run(["git", "ls-files", "--", name], capture_output=True, check=False).stdout)
+        folder, file = os.path.split(os.path.abspath(name))
+        return bool(
+            subprocess.run(["git", "ls-files", "--", file], cwd=folder, capture_output=True, check=False).stdout
+        )
     return False
 
 

@@ -5,7 +5,7 @@
 """
 
 import re
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from bitacorista_tui.domain.text import fold
 from bitacorista_tui.domain.vocabulary import Tipo
@@ -44,10 +44,12 @@ _FIELDS = {
 # Lines that the tools write by themselves, and that say nothing.
 _PLACEHOLDERS = ("track created", "No decisions captured.", "compacted; the detail is in history")
 
+Meaning = TypeVar("Meaning", bound=str)
+
 
 class Decision(NamedTuple):
     text: str
-    tipo: str | None = None  # None is a free line, which says for itself what it is
+    tipo: Tipo | None = None  # None is a free line, which says for itself what it is
     subject: str | None = None
     purpose: str | None = None
     reason: str | None = None
@@ -89,11 +91,11 @@ def _cell(text: str) -> str:
     return lines.single(text, "decision").replace("|", "\\|")
 
 
-def _label(labels: dict[str, str], meaning: str) -> str:
+def _label(labels: dict[str, Meaning], meaning: Meaning) -> str:
     return next(label for label in labels if labels[label] == meaning)
 
 
-def _labelled(cell: str, labels: dict[str, str]) -> tuple[str | None, str]:
+def _labelled(cell: str, labels: dict[str, Meaning]) -> tuple[Meaning | None, str]:
     label, _, value = cell.partition(":")
     meaning = labels.get(fold(label.strip("* ")))
     value = value.removeprefix("**").strip()

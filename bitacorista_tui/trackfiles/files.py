@@ -11,22 +11,21 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from bitacorista_tui.domain.errors import Busy, Refusal
+from bitacorista_tui.system.decoding import decode
 from bitacorista_tui.system.files import write_atomically
+from bitacorista_tui.system.wording import t
 
 MAX_MEGABYTES = 32
 LOCK_WAIT_SECONDS = 30
 
 
 def read(path: Path) -> str:
-    """The text with its line endings as they are, and no byte-order mark."""
+    """The text with its line endings as they are, and no byte-order mark. It is written back as UTF-8."""
     about = path.stat()
     if not stat.S_ISREG(about.st_mode):
-        raise Refusal(f"{path} is not a plain file. Put a Markdown file there.")
+        raise Refusal(t("{} is not a plain file. Put a Markdown file there.", path))
     _check_size(path, about.st_size)
-    try:
-        return path.read_bytes().decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise Refusal(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    return decode(path.read_bytes())
 
 
 def read_or_empty(path: Path) -> str:
@@ -59,7 +58,7 @@ def new_folder(path: Path, draft: Path) -> Iterator[Path]:
 @contextmanager
 def lock(root: Path) -> Iterator[None]:
     """One writer at a time in a project. It puts no file there, and the system frees it if the holder dies."""
-    busy = Busy(f"Another process has been writing the tracks in {root} for {LOCK_WAIT_SECONDS} s. Try again.")
+    busy = Busy(t("Another process has been writing the tracks in {} for {} s. Try again.", root, LOCK_WAIT_SECONDS))
     if sys.platform == "win32":
         import hashlib
         import tempfile
@@ -95,4 +94,4 @@ def lock(root: Path) -> Iterator[None]:
 
 def _check_size(path: Path, size: int) -> None:
     if size > MAX_MEGABYTES << 20:
-        raise Refusal(f"{path} would be over the limit of {MAX_MEGABYTES} MB. Move part of it to another file.")
+        raise Refusal(t("{} would be over the limit of {} MB. Move part of it to another file.", path, MAX_MEGABYTES))

@@ -6,8 +6,8 @@ from datetime import datetime, timezone
 from typing import NamedTuple
 
 from bitacorista_tui.domain.errors import Refusal
-from bitacorista_tui.domain.text import printable
-from bitacorista_tui.language.redaction import redact
+from bitacorista_tui.domain.inert import defused
+from bitacorista_tui.system.wording import t
 
 MAX_CHARACTERS = 100_000
 LINE_BREAK = " ↵ "
@@ -47,12 +47,14 @@ def ending(line: str) -> str:
 
 
 def single(text: str, what: str) -> str:
-    """The text with no secrets, as one line: no part of it can pass for a log line, a heading or a key."""
+    """The text with no secrets, as one line: no part of it can pass for a log line, a heading, a key or a tag."""
+    from bitacorista_tui.language.redaction import redact
+
     if len(text) > MAX_CHARACTERS:
-        raise Refusal(f"The {what} is over the limit of {MAX_CHARACTERS:,} characters. Shorten it.")
-    line = printable(LINE_BREAK.join(filter(None, map(str.strip, redact(text).splitlines()))))
+        raise Refusal(t("The {} is over the limit of {} characters. Shorten it.", t(what), f"{MAX_CHARACTERS:,}"))
+    line = defused(LINE_BREAK.join(filter(None, map(str.strip, redact(text).splitlines()))))
     if not line:
-        raise Refusal(f"The {what} is empty. Give it some text.")
+        raise Refusal(t("The {} is empty. Give it some text.", t(what)))
     return line
 
 

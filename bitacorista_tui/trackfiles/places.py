@@ -6,6 +6,7 @@ from bitacorista_tui.system.folders import fingerprint
 
 FOLDER = "bitacora"
 TRACK_FILE = "track.md"
+SHARED_TITLE = "Decisions"  # of the track that `decide` starts, which two people may each have started
 
 
 def has_tracks(root: str) -> bool:

@@ -8,7 +8,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from bitacorista_tui.domain.errors import Refusal
-from bitacorista_tui.trackfiles import authorship, compaction, decisions, files, gates, lines, validation
+from bitacorista_tui.system.wording import t
+from bitacorista_tui.trackfiles import authorship, compaction, decisions, files, gates, gitmerge, lines, validation
 from bitacorista_tui.trackfiles.places import TRACK_FILE, find_root, standard_history
 from bitacorista_tui.trackfiles.registry import Registry
 from bitacorista_tui.trackfiles.track import DECISIONS, LOG, OVERVIEW, PRIORITIES, STATUSES, TASKS, Track, choose
@@ -16,7 +17,12 @@ from bitacorista_tui.trackfiles.tree import Tree, track_id
 
 MAX_TRACKS = 999
 TEMPLATES = Path(__file__).with_name("templates")
-_PLACEHOLDER_TASKS = ("Write a test that fails", "Make it pass", "Tidy up, with the tests still passing")
+_PLACEHOLDER_TASKS = (
+    *("Write a test that fails", "Make it pass", "Tidy up, with the tests still passing"),
+    "RED: add failing test(s)",
+    "GREEN: implement minimal passing behavior",
+    "REFACTOR: improve without changing behavior",
+)
 
 
 class Project(Tree):
@@ -33,13 +39,15 @@ class Project(Tree):
         tracks, errors = self.validate()
         if errors:
             more = f" (and {len(errors) - 1} more)" if errors[1:] else ""
-            raise Refusal(f"Memory structure is invalid: {errors[0]}{more}\n`bitacora validate` lists what to mend.")
+            raise Refusal(
+                t("Memory structure is invalid: {}{}\n`bitacora validate` lists what to mend.", errors[0], more)
+            )
         return tracks
 
     def only_active(self) -> Track:
         active = [track for track in self.validate().tracks if track.status == "active"]
         if len(active) != 1:
-            raise Refusal(f"{len(active)} tracks are active, so name the one to use. `bitacora list` shows them.")
+            raise Refusal(t("{} tracks are active, so name the one to use. `bitacora list` shows them.", len(active)))
         return active[0]
 
     def new_track(
@@ -55,15 +63,16 @@ class Project(Tree):
         with self._locked():
             tracks = self.valid_tracks()
             if len(tracks) >= MAX_TRACKS:
-                raise Refusal(f"The format allows {MAX_TRACKS} tracks. `bitacora init --force` sets these aside.")
+                raise Refusal(t("The format allows {} tracks. `bitacora init --force` sets these aside.", MAX_TRACKS))
             next_id = track_id(str(len(tracks) + 1))
             if id is not None and track_id(id) != next_id:
-                raise Refusal(f"Explicit track ID must match next sequential ID: {next_id}")
+                raise Refusal(t("Explicit track ID must match next sequential ID: {}", next_id))
             track = fresh_track(next_id, title, status, priority, goal, tasks)
             registry = self._registry_with([*tracks, track])
             with files.new_folder(self.inside(self.tracks_folder / next_id), self.folder / ".new-track.tmp") as draft:
                 files.write(draft / TRACK_FILE, track.text)
-            self._save_registry(registry)
+            if self.has_registry:
+                self._save_registry(registry)
         return track
 
     def log(self, id: str, message: str) -> Track:
@@ -137,6 +146,7 @@ class Project(Tree):
     @contextmanager
     def _locked(self) -> Iterator[None]:
         self.require()
+        gitmerge.install(str(self.root))
         with files.lock(self.root):
             yield
 
@@ -146,10 +156,11 @@ class Project(Tree):
             track = change(before, now)
             if track.text != before.text:
                 track = _touched(track, now)
-            registry = self._registry_with([track], catch_up=True)
+            registry = self._registry_with([track], catch_up=True) if self.has_registry else None
             if track.text != before.text:
                 files.write(self.track_path(track.id), track.text)
-            self._save_registry(registry)
+            if registry:
+                self._save_registry(registry)
         return track
 
     def _summaries(self, tracks: Iterable[Track], complete: bool) -> tuple[dict[str, Track], dict[str, str], list[str]]:

@@ -10,6 +10,7 @@ from itertools import pairwise
 
 from bitacorista_tui.domain.errors import NotFound, Refusal
 from bitacorista_tui.domain.text import fold
+from bitacorista_tui.system.wording import t
 from bitacorista_tui.trackfiles import lines
 from bitacorista_tui.trackfiles.lines import Item, Task
 
@@ -24,7 +25,7 @@ _QUOTED = re.compile(r"""(["'“‘])(.*?)(?:\1|[”’])(?:\s+#.*)?""")
 
 def choose(typed: str, choices: Sequence[str], what: str) -> str:
     if (choice := typed.strip().lower()) not in choices:
-        raise Refusal(f"Invalid {what} {typed!r}. Use one of: {', '.join(choices)}.")
+        raise Refusal(t("Invalid {} {}. Use one of: {}.", t(what), repr(typed), ", ".join(choices)))
     return choice
 
 
@@ -35,6 +36,8 @@ class Track:
         self.id = id  # the name of its folder
         self.text = text
         self.lines = lines.split(text)
+        if (conflict := text.find("\n<<<<<<< ")) >= 0:
+            raise Refusal(t("Unresolved merge conflict at line {}. Resolve it.", text.count("\n", 0, conflict) + 2))
         self.fields: dict[str, str] = {}
         self._field_rows: dict[str, int] = {}
         self._levels: dict[int, int] = {}  # of each heading, by row
@@ -131,10 +134,10 @@ class Track:
             or [task for task in self.tasks if not wanted.isdigit() and wanted in fold(task.text)]
         )  # fmt: skip
         if not found:
-            raise NotFound(f"{self.id} has no task {typed!r}. `bitacora show {self.id}` lists its tasks.")
+            raise NotFound(t("{} has no task {}. `bitacora show {}` lists its tasks.", self.id, repr(typed), self.id))
         if len(found) > 1:
             numbers = ", ".join(str(task.number) for task in found[:10])
-            raise Refusal(f"{typed!r} fits several tasks of {self.id} ({numbers}). Give its number.")
+            raise Refusal(t("{} fits several tasks of {} ({}). Give its number.", repr(typed), self.id, numbers))
         return found[0]
 
     def with_fields(self, **values: str | None) -> Track:
@@ -150,7 +153,7 @@ class Track:
 
     def with_task(self, task: Task, done: bool) -> Track:
         if (row := self._task_rows.get(task)) is None:
-            raise Refusal(f"The tasks of {self.id} have just changed. Look again and retry.")
+            raise Refusal(t("The tasks of {} have just changed. Look again and retry.", self.id))
         ticked = re.sub(r"\[.?\]", "[x]" if done else "[ ]", self.lines[row], count=1)
         return Track(self.id, "".join([*self.lines[:row], ticked, *self.lines[row + 1 :]]))
 
@@ -204,7 +207,7 @@ class Track:
         rules = (row for row, line in enumerate(self.lines) if line.strip() == "---")
         start, end = next(rules, None), next(rules, None)
         if start is None or end is None or any(line.strip()[:1] not in ("", "#") for line in self.lines[:start]):
-            raise Refusal("Missing frontmatter. Begin the file with its keys between two lines of ---.")
+            raise Refusal(t("Missing frontmatter. Begin the file with its keys between two lines of ---."))
         margin = min((_indent(line) for line in self.lines[start + 1 : end] if line.strip()), default=0)
         for row in range(start + 1, end):
             key, colon, value = self.lines[row].partition(":")
@@ -215,14 +218,14 @@ class Track:
                 self._field_rows[name] = row
         for key in REQUIRED_KEYS:
             if not self.fields.get(key):
-                raise Refusal(f"Missing frontmatter field: {key}. Add it.")
+                raise Refusal(t("Missing frontmatter field: {}. Add it.", key))
         return end
 
     def _read_completion(self) -> int | None:
         if "completion" not in self.fields:
             return None
         if not (number := re.match(r"[-+]?\d{1,9}", self.fields["completion"])):
-            raise Refusal("Invalid completion. Write a number from 0 to 100.")
+            raise Refusal(t("Invalid completion. Write a number from 0 to 100."))
         return int(number[0])
 
     def _find_sections(self) -> dict[str, range]:
@@ -231,7 +234,7 @@ class Track:
         for name in SECTIONS:
             # A namesake in a code block, or deeper down, is only content.
             if not (candidates := [(row in self._code, level, row) for level, row in headings.get(name.lower(), ())]):
-                raise Refusal(f"Missing section: {name}. Add a line `# {name}`.")
+                raise Refusal(t("Missing section: {}. Add a line `# {}`.", name, name))
             in_code, _, row = min(candidates)
             if in_code:  # then the fence was a stray one
                 self._code.clear()
@@ -246,8 +249,6 @@ class Track:
         for row, line in enumerate(self.lines):
             if line[0] == "-" or row <= self._front_end:
                 continue
-            if line.startswith("<<<<<<< "):
-                raise Refusal(f"Unresolved merge conflict at line {row + 1}. Resolve it.")
             if heading := _HEADING.match(line):
                 headings.setdefault(line.strip("#: \t\r\n\xa0").lower(), []).append((len(heading[1]), row))
             elif (mark := line.lstrip()[:3]) == fence != "":

@@ -7,6 +7,7 @@ import re
 from pathlib import Path
 
 from bitacorista_tui.domain.errors import NotFound, Refusal
+from bitacorista_tui.system.wording import t
 from bitacorista_tui.trackfiles import files
 from bitacorista_tui.trackfiles.places import FOLDER, TRACK_FILE, is_track_id, standard_history
 from bitacorista_tui.trackfiles.track import Track
@@ -15,7 +16,7 @@ from bitacorista_tui.trackfiles.track import Track
 def track_id(typed: str) -> str:
     """TRACK-007, track-7 and 7 all name track 7."""
     if not (number := re.fullmatch(r"(?i)(?:track-?)?([0-9]{1,3})", typed.strip())):
-        raise Refusal(f"Invalid track ID {typed!r}. Track IDs look like TRACK-001.")
+        raise Refusal(t("Invalid track ID {}. Track IDs look like TRACK-001.", repr(typed)))
     return f"TRACK-{int(number[1]):03}"
 
 
@@ -32,11 +33,18 @@ class Tree:
 
     @property
     def missing_message(self) -> str:
-        return f"No {FOLDER}/tracks folder found in {self.root}. Run `bitacora init`, or name the project with --root."
+        return t(
+            "No bitacora/tracks folder found in {}. Run `bitacora init`, or name the project with --root.", self.root
+        )
 
     @property
     def registry_path(self) -> Path:
         return self.inside(self.tracks_folder / "tracks.md")
+
+    @property
+    def has_registry(self) -> bool:
+        """A tree that `decide` started is one file, until `init` adds the rest."""
+        return os.path.lexists(self.tracks_folder / "tracks.md") or os.path.lexists(self.folder / "index.md")
 
     def require(self) -> None:
         if not self.exists:
@@ -61,16 +69,20 @@ class Tree:
         except FileNotFoundError:
             self.require()
             if path.parent.is_dir():
-                raise NotFound(f"Missing {TRACK_FILE}: {id}") from None
-            raise NotFound(f"Track not found: {id}. `bitacora list` shows the tracks.") from None
+                raise NotFound(t("Missing {}: {}", TRACK_FILE, id)) from None
+            raise NotFound(t("Track not found: {}. `bitacora list` shows the tracks.", id)) from None
         except (Refusal, OSError) as fault:
-            raise Refusal(f"Invalid track file {id}: {fault}") from None
+            raise Refusal(t("Invalid track file {}: {}", id, fault)) from None
 
     def history_path(self, track: Track) -> Path:
         written = (track.fields.get("history_path") or standard_history(track.id)).replace("\\", "/")
         if re.search(r"^/|[:\0]|(^|/)\.\.(/|$)", written) or not written.lower().endswith(".md"):
             raise Refusal(
-                f"Invalid history_path for {track.id}: {written!r}. Name a .md file in the project, without `..`."
+                t(
+                    "Invalid history_path for {}: {}. Name a .md file in the project, without `..`.",
+                    track.id,
+                    repr(written),
+                )
             )
         return self.inside(self.root / written)
 
@@ -79,7 +91,7 @@ class Tree:
         track = self.get(typed_id)
         path = self.history_path(track)
         if not path.exists():
-            raise NotFound(f"History not found for {track.id}: {path}. A track has one once it is compacted.")
+            raise NotFound(t("History not found for {}: {}. A track has one once it is compacted.", track.id, path))
         return files.read(path)
 
     def _is_linked(self, track_path: Path) -> bool:
@@ -89,5 +101,5 @@ class Tree:
     def inside(self, path: Path) -> Path:
         """A repository can hold symbolic links to anywhere."""
         if not os.path.realpath(path).startswith(self._bounds):
-            raise Refusal(f"{path} is a link that leads outside the project. Put the file itself there.")
+            raise Refusal(t("{} is a link that leads outside the project. Put the file itself there.", path))
         return path

@@ -9,7 +9,7 @@ from bitacorista_tui.trackfiles import files, lines
 
 
 def test_init_makes_a_valid_tree_a_skill_and_its_lock(bitacora, project):
-    assert bitacora("init").out == ""
+    assert "Created" in bitacora("init").out
     assert bitacora("validate").out == "Validation passed\n"
     skill = (project / ".agents/skills/bitacora/SKILL.md").read_bytes()
     assert b"bitacorista resumen" in skill and b"bitacorista check" in skill
@@ -76,8 +76,7 @@ def test_the_project_is_found_from_a_subfolder_but_not_from_another_repository(b
     ("command", "cause"),
     [
         ("", "Name a command"),
-        ("--version", "--version"),
-        ("frobnicate", "invalid choice"),
+        ("frobnicate", "no command"),
         ("log --track-id TRACK-002", "--message"),
         ("log --message hi", "Name the track"),
         ("log --track-id TRACK-009 --message hi", "Track not found"),

@@ -47,7 +47,7 @@ def test_log_lines_make_no_entries_and_no_episodes(memory, tree):
     tree.log("2", "We decided to use Vue. Drop React.")
     assert summaries(memory) == before
     memory.episodes.catch_up()
-    assert memory.episodes.latest() == list(memory.upkeep.scan()) == []
+    assert memory.episodes.latest() == memory.rescan.preview().missed == []
 
 
 def test_log_lines_do_not_make_a_guess_go_stale(memory, tree):

@@ -68,10 +68,10 @@ def test_a_two_line_message_from_bitacora_cli_is_one_item(tree):
     assert tree.get("3").log[-1].text == "committee meets next month\nsecond line of the same message"
 
 
-def test_a_file_in_another_encoding_is_refused_by_name(tree):
+def test_a_file_in_utf_16_is_read_as_if_clean(tree):
     tree.track_path("TRACK-002").write_bytes(CLEAN.encode("utf-16"))
-    with pytest.raises(Refusal, match="UTF-8"):
-        tree.log("2", "hello")
+    assert tree.get("2").text == CLEAN
+    assert tree.log("2", "hello").log[-1].text == "hello"
 
 
 PIECES = [

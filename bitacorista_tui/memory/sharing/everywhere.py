@@ -100,6 +100,11 @@ class Everywhere:
                 self._level(rules)
                 self.store.set_meta(SOURCE, version)
 
+    def expect_changes(self) -> None:
+        """Another machine may bring the entry that one of our copies was made from, so the next refresh looks again."""
+        if self.store.meta(SOURCE):
+            self.store.set_meta(SOURCE, "")
+
     def publish(self) -> None:
         """Passes on what has become of the rules that were made from this memory's entries."""
         rules = [rule for rule in personal.load().values() if rule.standing in (HOLDS, LAPSED)]

@@ -41,10 +41,11 @@ def level(memory: Memory, origin: Origin, source: str, keys: Mapping[str, object
             uid = f"{origin}:{key}:{index}"
             if (number := mirrored.uids(store, [uid]).get(uid)) is None:
                 number = memory.notes.state(event, origin, uid=uid, timestamp=timestamp)[0]
-            elif (old := store.entries.get(number)) and old.ending == Ending.WITHDRAWN:
-                store.entries.update(number, estado=old.was, ending=None, was=None)
             mirrored.add(store, source, key, number)
             noted.append(number)
+    for entry in memory.entries.many(n for numbers in mirrored.of_source(store, source).values() for n in numbers):
+        if entry.ending == Ending.WITHDRAWN and entry.origin == origin:  # it has come back, as with its branch
+            store.entries.update(entry.number, estado=entry.was, ending=None, was=None)
     return noted
 
 

@@ -18,6 +18,7 @@ from bitacorista_tui.memory.intake import clean
 from bitacorista_tui.memory.tracks.meaning import events_of
 from bitacorista_tui.store.tracks import TrackSummary
 from bitacorista_tui.trackfiles import authorship, decisions, lines
+from bitacorista_tui.trackfiles.places import SHARED_TITLE
 from bitacorista_tui.trackfiles.project import Project, is_placeholder_task
 from bitacorista_tui.trackfiles.track import PRIORITIES, Track
 
@@ -138,6 +139,8 @@ class Sync:
 
 
 def _summary(track: Track) -> TrackSummary:
+    """A track that is still its template, or only holds decisions, is no work in hand."""
     tasks = [text for task in track.open_tasks if not is_placeholder_task(task.text) and (text := clean(task.text))]
     urgency = PRIORITIES.index(track.priority)
-    return TrackSummary(track.id, clean(track.title) or "", track.status, tasks, urgency, track.updated_at)
+    status = track.status if tasks or track.title not in ("", SHARED_TITLE) else ""
+    return TrackSummary(track.id, clean(track.title) or "", status, tasks, urgency, track.updated_at)

@@ -92,19 +92,24 @@ class Tracks:
             self.stored.forget_overturned()
 
     def trust(self, granted: bool = True) -> None:
+        from bitacorista_tui.trackfiles import gitmerge
+
         root = self._required_root()
         projects.trust(root, TRUST, granted)
+        gitmerge.install(root)
         self._sync(root)
 
-    def begin(self, title: str, **details: Any) -> Track:
-        """A new track. For a project's first, the folder is set up and, being the person's own work, trusted."""
+    def begin(self, title: str | None = None, **details: Any) -> Track:
+        """A new track. A project's first is its only file and, being the person's own work, is trusted."""
         from pathlib import Path
 
         from bitacorista_tui.trackfiles import project, scaffold
 
         if existing := self.project:
             return existing.new_track(title=title, **details)
-        scaffold.init(Path(self.start), first=(first := project.fresh_track(scaffold.FIRST_ID, title, **details)))
+        first = scaffold.start(
+            Path(self.start), project.fresh_track(scaffold.FIRST_ID, title, **details) if title else None
+        )
         self.trust()
         return first
 
@@ -131,14 +136,20 @@ class Tracks:
         return [track for root in roots if projects.is_trusted(root, TRUST) for track in self.stored.active(root)]
 
     def file(self, entry_id: str | int, track_id: str | None = None) -> Track:
-        """Writes an entry under a track's Decisions; by default, the only active track's. That confirms a guess."""
+        """Writes an entry under a track's Decisions; by default, the only active track's. That confirms a guess.
+
+        A project with no tracks gets one.
+        """
         from bitacorista_tui.memory.tracks.meaning import decision_of
         from bitacorista_tui.trackfiles.decisions import spell
 
-        root, project, entry = self._required_root(), self.project, self.memory.entries.get(entry_id)
-        assert project
+        entry = self.memory.entries.get(entry_id)
         successor = self.memory.entries.get(entry.successor) if entry.successor else None
         decision = decision_of(entry, successor)
+        if self.root is None:
+            self.begin()
+        root, project = self._required_root(), self.project
+        assert project
         track = project.decide(track_id or project.only_active().id, decision)
         if not (entry.confirmed or entry.ending):
             self.memory.review.confirm(entry.number)
