@@ -7,9 +7,8 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from bitacorista_tui.sources.messages import ASSISTANT, USER, Fence, Lines, Message, joined
+from bitacorista_tui.sources.messages import ASSISTANT, USER, Fence, Lines, Message, TextReader, joined
 
-CLIENT = "aider"
 FILE_NAME = ".aider.chat.history.md"
 
 _START, _OUTPUT = "start", "output"
@@ -17,26 +16,32 @@ _STARTED = re.compile(r"# aider chat started at (\d{4}-\d\d-\d\d \d\d:\d\d:\d\d)
 _LINE_END = "  "
 _GENERATED = ("/", "!", "# Fix any errors below", "# Question:")
 _AUTOMATIC_ANSWER = re.compile(r"\(Y\)es/\(N\)o.{0,80}\[\w+\]: ?\w*$")
+_APPLIED = re.compile(r"^> Applied edit to (.*\S)", re.MULTILINE)
 _THINKING = re.compile(r"<(thinking-content-\w*)>.*?(?:</\1>|\Z)", re.DOTALL)
 
 
-def is_dialogue(lines: Lines) -> bool:
-    fence = Fence()
-    return any(not fence.covers(line) and _STARTED.match(line) for line in lines())
+class Aider(TextReader):
+    client = "aider"
 
+    @staticmethod
+    def recognises(lines: Lines) -> bool:
+        fence = Fence()
+        return any(not fence.covers(line) and _STARTED.match(line) for line in lines())
 
-def read(lines: Lines) -> Iterator[Message]:
-    started, last_reply = None, ""
-    for kind, group in groupby(_classified(lines), key=lambda pair: pair[0]):
-        texts = [text for _, text in group]
-        if kind == _START:
-            started, last_reply = texts[-1], ""
-        elif kind == ASSISTANT and (reply := joined(_THINKING.split("\n".join(_without_output(texts)))[::2])):
-            last_reply = reply
-            yield Message(ASSISTANT, reply, started or 0, time=started)
-        elif kind == USER and _is_typed(prompt := "\n".join(texts).strip(), last_reply):
-            last_reply = ""
-            yield Message(USER, prompt, started or 0, time=started)
+    def read(self, lines: Lines) -> Iterator[Message]:
+        started, last_reply = None, ""
+        for kind, group in groupby(_classified(lines), key=lambda pair: pair[0]):
+            texts = [text for _, text in group]
+            if kind == _START:
+                started, last_reply = texts[-1], ""
+            elif kind == _OUTPUT:
+                yield Message(ASSISTANT, "", started or 0, files=tuple(_APPLIED.findall("\n".join(texts))))
+            elif kind == ASSISTANT and (reply := joined(_THINKING.split("\n".join(_without_output(texts)))[::2])):
+                last_reply = reply
+                yield Message(ASSISTANT, reply, started or 0, time=started)
+            elif kind == USER and _is_typed(prompt := "\n".join(texts).strip(), last_reply):
+                last_reply = ""
+                yield Message(USER, prompt, started or 0, time=started)
 
 
 def _is_typed(prompt: str, last_reply: str) -> bool:

@@ -9,6 +9,8 @@ from bitacorista_tui.sources.messages import (
     Message,
     Record,
     RecordReader,
+    Said,
+    Title,
     active_branch,
     child,
     digest,
@@ -28,7 +30,7 @@ class ChatGPT(RecordReader):
     def recognises(record: Record) -> bool:
         return "mapping" in record or {"conversation_id", "create_time", "current_node"} <= record.keys()
 
-    def read(self, record: Record) -> Iterable[Message]:
+    def read(self, record: Record) -> Iterable[Said]:
         nodes = {id: node for id, node in (record.get("mapping") or {}).items() if isinstance(node, dict)}
         parents = {id: string(node, "parent") for id, node in nodes.items()}
         leaf = string(record, "current_node")
@@ -38,11 +40,12 @@ class ChatGPT(RecordReader):
         branch = active_branch(parents, leaf)
         title, time = string(record, "title"), record.get("create_time")
         conversation = string(record, "conversation_id", "id") or digest(title, str(time), *branch[:2])
+        yield Title(conversation, title or "")
         for id in branch:
             message = child(nodes[id], "message")
             role, time = child(message, "author").get("role"), message.get("create_time") or time
             if role in (USER, ASSISTANT):
-                yield Message(role, _visible_text(message, role), conversation, f"{conversation}:{id}", time, title)
+                yield Message(role, _visible_text(message, role), conversation, f"{conversation}:{id}", time)
 
 
 def _created(node: Record) -> float:

@@ -6,9 +6,12 @@ from bitacorista_tui.sources.messages import (
     Message,
     Record,
     RecordReader,
+    Said,
+    Title,
     active_branch,
     digest,
     joined,
+    objects,
     speaker,
     string,
     text_blocks,
@@ -24,17 +27,16 @@ class ClaudeAi(RecordReader):
     def recognises(record: Record) -> bool:
         return "chat_messages" in record
 
-    def read(self, record: Record) -> Iterable[Message]:
-        messages = [message for message in record.get("chat_messages") or () if isinstance(message, dict)]
+    def read(self, record: Record) -> Iterable[Said]:
+        messages = objects(record.get("chat_messages"))
         title = string(record, "name")
         conversation = string(record, "uuid") or digest(title, string(record, "created_at"), str(messages[:1]))
+        yield Title(conversation, title or "")
         for message in _shown(messages, string(record, "current_leaf_message_uuid")):
             if role := speaker(message.get("sender")):
                 text = joined(text_blocks(message.get("content") or message.get("text")))
                 id = unique_id(string(message, "uuid"), conversation)
-                yield Message(
-                    role, text, conversation, id, message.get("created_at") or record.get("created_at"), title
-                )
+                yield Message(role, text, conversation, id, message.get("created_at") or record.get("created_at"))
 
 
 def _shown(messages: list[Record], leaf: str | None) -> list[Record]:

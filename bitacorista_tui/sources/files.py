@@ -14,6 +14,7 @@ from typing import IO, Any, NamedTuple, cast
 
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.sources.messages import digest
+from bitacorista_tui.system.wording import t
 
 MAX_EXPANSION = 500  # chats compress about 10 to 1
 MAX_PIPED = 256 << 20
@@ -82,7 +83,7 @@ def _top(folder: str) -> str:
 def from_stream(stream: IO[bytes], name: str) -> Source:
     """Held in memory, since telling the format takes more than one look."""
     if len(data := stream.read(MAX_PIPED + 1)) > MAX_PIPED:
-        raise Refusal(f"{name} is larger than {MAX_PIPED >> 20} MB. Save it as a file, which may be of any size.")
+        raise Refusal(t("{} is larger than {} MB. Save it as a file, which may be of any size.", name, MAX_PIPED >> 20))
     return Source(name, partial(io.BytesIO, data), len(data))
 
 
@@ -90,6 +91,8 @@ def files_in(folder: Path) -> Iterator[Path]:
     """The files at any depth that might be transcripts, in name order."""
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(set(folders) - _SKIPPED_FOLDERS)
+        if "ui_messages.json" in names:  # the other files of a Cline task tell the same, less well
+            names = ["ui_messages.json"]
         yield from filter(Path.is_file, [Path(parent, name) for name in sorted(names) if _may_be_transcript(name)])
 
 
@@ -115,7 +118,7 @@ def _members(path: Path) -> Iterator[Source]:
     try:
         archive = zipfile.ZipFile(path)
     except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
-        raise Refusal(f"{path} is a damaged or unfinished zip. Download it again.") from error
+        raise Refusal(t("{} is a damaged or unfinished zip. Download it again.", path)) from error
     with archive:
         names = [name for name in archive.namelist() if _SKIPPED_FOLDERS.isdisjoint(PurePosixPath(name).parts)]
         # The other files of a web export are attachments and account details.
@@ -130,7 +133,9 @@ def _members(path: Path) -> Iterator[Source]:
 
 def _check_expansion(path: Path, expanded: int, size: int) -> None:
     if expanded > max(_FREE_EXPANSION, size * MAX_EXPANSION):
-        raise Refusal(f"{path} expands more than {MAX_EXPANSION} times. If you trust it, unpack it and ingest that.")
+        raise Refusal(
+            t("{} expands more than {} times. If you trust it, unpack it and ingest that.", path, MAX_EXPANSION)
+        )
 
 
 def _open_zstd(path: Path) -> IO[bytes]:
@@ -166,7 +171,7 @@ class _Unpacking(io.RawIOBase):
             data = self._stream.read(len(buffer))
         except Exception as error:
             raise Refusal(
-                f"{self._path} cannot be unpacked ({error}). Unpack it yourself, or fetch it again."
+                t("{} cannot be unpacked ({}). Unpack it yourself, or fetch it again.", self._path, error)
             ) from error
         self._expanded += len(data)
         _check_expansion(self._path, self._expanded, self._size)

@@ -1,6 +1,7 @@
 """JSON that people write themselves: OpenAI-style messages, and pairs of a prompt and its reply."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 from bitacorista_tui.sources.messages import (
     ASSISTANT,
@@ -8,6 +9,8 @@ from bitacorista_tui.sources.messages import (
     Message,
     Record,
     RecordReader,
+    Said,
+    Title,
     digest,
     joined,
     speaker,
@@ -17,14 +20,15 @@ from bitacorista_tui.sources.messages import (
 )
 
 _TEXT_PARTS = ("text", "input_text", "output_text")
+_TIME = ("timestamp", "created_at", "createdAt", "created", "create_time", "datetime", "date", "time", "ts")
 _CONVERSATION = ("conversation_id", "session_id")
 
 
 class OpenAiMessages(RecordReader):
     client = "openai"
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, path: Path | None = None) -> None:
+        super().__init__(path)
         self._chats = 0
 
     @staticmethod
@@ -32,16 +36,17 @@ class OpenAiMessages(RecordReader):
         messages = record["messages"] if isinstance(record.get("messages"), list) else [record]
         return any(isinstance(item, dict) and "role" in item and item.keys() & {"content", "text"} for item in messages)
 
-    def read(self, record: Record) -> Iterable[Message]:
+    def read(self, record: Record) -> Iterable[Said]:
         whole_chat = "messages" in record
         self._chats += whole_chat
         conversation = string(record, *_CONVERSATION) or self._chats
+        yield Title(conversation, string(record, "title") or "")
         for item in record["messages"] if whole_chat else [record]:
             if isinstance(item, dict) and (role := speaker(item.get("role"))):
                 text = joined(text_blocks(item.get("content") or item.get("text"), _TEXT_PARTS))
                 if id := unique_id(string(item, "id"), conversation):
                     id += f":{digest(text)}"  # nothing says that such ids are not reused
-                yield Message(role, text, conversation, id, time_of(item) or time_of(record), string(record, "title"))
+                yield Message(role, text, conversation, id, time_of(item) or time_of(record))
         self._chats += whole_chat
 
 
@@ -63,4 +68,4 @@ class Pairs(RecordReader):
 
 
 def time_of(record: Record) -> object:
-    return record.get("timestamp") or record.get("created_at")
+    return next(filter(None, map(record.get, _TIME)), None)

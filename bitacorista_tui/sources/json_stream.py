@@ -5,12 +5,14 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
-from typing import IO, NamedTuple
+from typing import IO, AnyStr, NamedTuple
+
+from bitacorista_tui.system.decoding import decode
+from bitacorista_tui.system.wording import t
 
 MAX_RECORD = 64 << 20  # bytes in a line, or characters in one chat of an export
-TOO_LARGE = f"is larger than {MAX_RECORD >> 20} MB"
-TOO_DEEP = "is nested too deeply"  # past Python's recursion limit, some hundreds of levels
 
+_LINE_END = (b"\n", "\n")
 _CHUNK = 1 << 20
 _LIST_START = re.compile(r'\s*(?P<wrapped>\{\s*"conversations"\s*:\s*)?\[')
 _SEPARATOR = re.compile(r"[\s,]*")
@@ -27,6 +29,10 @@ class BrokenDocument(Exception):
     """Nothing after this point of the document can be read."""
 
 
+def too_large() -> str:
+    return t("is larger than {} MB", MAX_RECORD >> 20)
+
+
 def is_document(head: str) -> bool:
     """Whether text that starts so is one JSON value, rather than a value a line."""
     first, _, rest = head.strip().partition("\n")
@@ -37,18 +43,18 @@ def is_document(head: str) -> bool:
     return first.startswith(("{", "[")) and isinstance(_parse(first), Unreadable)
 
 
-def lines(stream: IO[bytes], offset: int = 0) -> Iterator[tuple[int, object]]:
+def lines(stream: IO[AnyStr], offset: int = 0) -> Iterator[tuple[int, object]]:
     """Each line's offset and value. A last line that does not parse is still being written, and is left for later."""
     while line := stream.readline(MAX_RECORD):
         start, offset = offset, offset + len(line)
-        if len(line) == MAX_RECORD and not line.endswith(b"\n"):
-            while line and not line.endswith(b"\n"):
+        if len(line) == MAX_RECORD and line[-1:] not in _LINE_END:
+            while line and line[-1:] not in _LINE_END:
                 line = stream.readline(_CHUNK)
                 offset += len(line)
-            yield start, Unreadable(TOO_LARGE)
+            yield start, Unreadable(too_large())
         elif not line.isspace():
             value = _parse(line)
-            if line.endswith(b"\n") or not isinstance(value, Unreadable):
+            if line[-1:] in _LINE_END or not isinstance(value, Unreadable):
                 yield start, value
 
 
@@ -64,16 +70,16 @@ def document(stream: IO[str]) -> Iterator[object]:
         try:
             value, at = _decoder.raw_decode(text, at)
         except RecursionError:
-            raise BrokenDocument(f"a record {TOO_DEEP}") from None
+            raise BrokenDocument(t("a record is nested too deeply")) from None
         except ValueError as error:
             line = lines_before + getattr(error, "lineno", 1)
             if len(text) - at >= MAX_RECORD:
-                raise BrokenDocument(f"the record around line {line} is not JSON or {TOO_LARGE}") from None
+                raise BrokenDocument(t("the record around line {} is not JSON or {}", line, too_large())) from None
             more = stream.read(max(_CHUNK, len(text) - at))
             if not more and not opening and at == len(text):
                 return
             if not more:
-                raise BrokenDocument(f"the JSON is broken or cut short at line {line}") from None
+                raise BrokenDocument(t("the JSON is broken or cut short at line {}", line)) from None
             lines_before += text.count("\n", 0, at)
             text, at = text[at:] + more, 0
         else:
@@ -82,10 +88,8 @@ def document(stream: IO[str]) -> Iterator[object]:
 
 def _parse(line: str | bytes) -> object:
     try:
-        return _decoder.decode((line if isinstance(line, str) else line.decode()).removeprefix("\ufeff"))
-    except UnicodeDecodeError:
-        return Unreadable("is not UTF-8")
+        return _decoder.decode(line if isinstance(line, str) else decode(line))
     except ValueError:
-        return Unreadable("is not JSON")
+        return Unreadable(t("is not JSON"))
     except RecursionError:
-        return Unreadable(TOO_DEEP)
+        return Unreadable(t("is nested too deeply"))  # past Python's limit, some hundreds of levels

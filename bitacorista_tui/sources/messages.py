@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import re
 from collections.abc import Callable, Container, Iterable, Iterator
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from bitacorista_tui.domain.text import fold
@@ -20,7 +21,6 @@ _SPEAKERS: dict[str, str | None] = {
     **dict.fromkeys(("system", "developer", "tool", "function", "info", "warning", "error")),
 }
 _FENCE = re.compile(r" {0,3}(`{3,}(?!.*`)|~{3,})(.*)")
-_SLASH_COMMAND = re.compile(r"/[\w:-]+(\s|$)")
 
 
 class Message(NamedTuple):
@@ -29,8 +29,14 @@ class Message(NamedTuple):
     conversation: str | int = 0  # the client's id for the chat or, if it gives none, the chat's place in the file
     id: str | None = None  # unique among all of this client's chats
     time: object = None  # as written
-    title: str | None = None
     rewound: bool = False
+    files: tuple[str, ...] = ()  # that the assistant changed
+    resumes: bool = False  # reading can start again at its record, given the reader's `state` before that
+
+
+class Title(NamedTuple):
+    conversation: str | int
+    text: str
 
 
 class Rewind(NamedTuple):
@@ -39,24 +45,42 @@ class Rewind(NamedTuple):
     turns: int
 
 
+Said = Message | Rewind | Title
+
+
+class TextReader:
+    """Reads one format made of lines."""
+
+    client: str
+
+    def __init__(self, path: Path | None = None) -> None:
+        self.path = path
+
+    @staticmethod
+    def recognises(lines: Lines) -> bool:
+        raise NotImplementedError
+
+    def read(self, lines: Lines) -> Iterable[Said]:
+        raise NotImplementedError
+
+
 class RecordReader:
     """Reads one JSON format, a record at a time. A record of the wrong shape may raise: it costs only itself."""
 
     client: str
-    # Whether reading can start again at any user message, given the `state` of that moment.
-    resumable = False
 
-    def __init__(self) -> None:
+    def __init__(self, path: Path | None = None) -> None:
+        self.path = path
         self.state: dict[str, Any] = {}  # saved between readings, so it never holds what was said
 
     @staticmethod
     def recognises(record: Record) -> bool:
         raise NotImplementedError
 
-    def read(self, record: Record) -> Iterable[Message | Rewind]:
+    def read(self, record: Record) -> Iterable[Said]:
         raise NotImplementedError
 
-    def finish(self) -> Iterable[Message]:
+    def finish(self) -> Iterable[Said]:
         """The messages that could not be settled before the end of the file."""
         return ()
 
@@ -77,6 +101,20 @@ class Fence:
         elif match[1].startswith(self.opener) and not match[2].strip():
             self.opener = ""
         return True
+
+
+def sections(lines: Iterable[str], labels: re.Pattern[str], heed_fences: bool = True) -> Iterator[tuple[str, str]]:
+    """The text after each label, with the name of the group that matched it. What comes before the first has none."""
+    fence, role, body = Fence(), "", list[str]()
+    for line in lines:
+        # Pages are full of no-break spaces.
+        if label := None if fence.opener else labels.match(line.replace("\xa0", " ")):
+            yield role, "\n".join(body).strip()
+            role, body, line = label.lastgroup or "", [], line[label.end() :].lstrip()
+        if heed_fences:
+            fence.covers(line)
+        body.append(line)
+    yield role, "\n".join(body).strip()
 
 
 def joined(blocks: Iterable[str]) -> str:
@@ -110,9 +148,17 @@ def child(record: Record, name: str) -> Record:
     return value if isinstance(value, dict) else {}
 
 
+def objects(value: object) -> list[Record]:
+    """The objects in a list, and none if it is no list."""
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
 def string(record: Record, *names: str) -> str | None:
     """The first of these fields that holds text or a whole number."""
-    return next((str(record[name]) for name in names if type(record.get(name)) in (str, int) and record[name]), None)
+    for name in names:
+        if (value := record.get(name)) and type(value) in (str, int):
+            return str(value)
+    return None
 
 
 def active_branch(parents: dict[str, str | None], leaf: str | None) -> list[str]:
@@ -129,11 +175,6 @@ def unique_id(id: str | None, conversation: str | int) -> str | None:
     if id is None or len(id) >= 20:
         return id
     return f"{conversation}:{id}" if isinstance(conversation, str) else None
-
-
-def is_slash_command(text: str) -> bool:
-    """True of "/model opus", but not of "/etc/hosts is wrong"."""
-    return bool(_SLASH_COMMAND.match(text))
 
 
 def digest(*texts: str | None) -> str:

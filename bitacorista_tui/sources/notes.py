@@ -5,33 +5,52 @@ from collections.abc import Iterable, Iterator
 
 from bitacorista_tui.domain.vocabulary import BEGIN, END
 from bitacorista_tui.sources.generic import time_of
-from bitacorista_tui.sources.messages import USER, Fence, Lines, Message, Record, RecordReader, joined
+from bitacorista_tui.sources.messages import (
+    ASSISTANT,
+    USER,
+    Fence,
+    Lines,
+    Message,
+    Record,
+    RecordReader,
+    TextReader,
+    joined,
+    speaker,
+)
+from bitacorista_tui.sources.times import find_time
+from bitacorista_tui.sources.turns import NOTES
 
-CLIENT = "notes"
 SUFFIXES = (".txt", ".md", ".markdown")
 
 _MARKER = re.compile(r"\s*(?:[-*+•]|\d{1,3}[.)]|#{1,6})\s+")
+_SPEAKER = {"role", "speaker", "sender", "from", "is_user", "isUser"}
 _WRAP_WIDTH = 60  # a shorter line was ended on purpose
 
 
 class NoteRecords(RecordReader):
-    client = CLIENT
+    client = NOTES
 
     @staticmethod
     def recognises(record: Record) -> bool:
-        return isinstance(record.get("text"), str)
+        """Not if it names a speaker: then it is a chat, in a layout that we do not know."""
+        named = (speaker(value[:40]) for name, value in record.items() if name != "text" and isinstance(value, str))
+        return isinstance(record.get("text"), str) and not (record.keys() & _SPEAKER or {USER, ASSISTANT} & set(named))
 
     def read(self, record: Record) -> Iterable[Message]:
         return [Message(USER, joined([record["text"]]), time=time_of(record))]
 
 
-def read(lines: Lines) -> Iterator[Message]:
-    for note in _notes(_not_ours(lines())):
-        text = "\n".join(note).strip()
-        if marker := _MARKER.match(text):
-            text = text[marker.end() :]
-        if any(map(str.isalnum, text)):
-            yield Message(USER, text)
+class NoteText(TextReader):
+    client = NOTES
+
+    def read(self, lines: Lines) -> Iterator[Message]:
+        for note in _notes(_not_ours(lines())):
+            text = "\n".join(note).strip()
+            time = find_time(text) if text.startswith("#") else None  # as in a diary
+            if marker := _MARKER.match(text):
+                text = text[marker.end() :]
+            if any(map(str.isalnum, text)):
+                yield Message(USER, text, time=time)
 
 
 def _not_ours(lines: Iterable[str]) -> Iterator[str]:

@@ -1,16 +1,16 @@
-"""Text with speaker labels, typed by hand ("User: ...") or copied from a chat page ("You said:")."""
+"""Text with speaker labels: typed by hand ("User: ..."), or copied from a chat page or a terminal."""
 
 import re
 from collections.abc import Iterator
 from itertools import islice
 
-from bitacorista_tui.sources.messages import ASSISTANT, USER, Fence, Lines, Message
-
-CLIENT = "pasted"
+from bitacorista_tui.sources.messages import ASSISTANT, USER, Lines, Message, TextReader, sections
+from bitacorista_tui.sources.times import find_time
+from bitacorista_tui.sources.typed import typed_in_prompt
 
 _INLINE_LABEL = re.compile(
     r"(?P<bold>\*\*)?(?:(?P<user>user|human|you|me|usuari[oa]|humano|yo|tú|tu\u0301)"
-    r"|(?P<assistant>assistant|ai|chatgpt|claude|gemini|asistente|ia)|(?P<system>system|sistema))"
+    r"|(?P<assistant>assistant|ai|chatgpt|claude|gemini|(?:github )?copilot|asistente|ia)|(?P<system>system|sistema))"
     r"(?(bold)(?::\*\*|\*\*:)|:)",
     re.IGNORECASE,
 )
@@ -24,53 +24,65 @@ _PAGE_FURNITURE = re.compile(
     r"|ChatGPT (?:can make mistakes|puede cometer errores).*"
 )
 _LABELS_TO_JUDGE_BY = 50
+_TERMINAL_LABEL = re.compile(r"(?P<user>[❯>] )|(?P<assistant>[⏺●] )|(?P<system>[✻∴※] |\s*⎿)")
+_TERMINAL_CALL = re.compile(
+    r"[\w :-]{1,60}(?: ?\(MCP\))?\((?<! \()|.*\(ctrl\+\w to expand\)$|Update Todos|User \w+ Claude's"
+)
+_TERMINAL_EDIT = re.compile(r"(?:Update|Write|Create|Edit)\((.+)\)")
 
 
-def is_dialogue(lines: Lines) -> bool:
-    """Both sides speak."""
-    return {USER, ASSISTANT} <= set(_speakers(lines))
+class Pasted(TextReader):
+    client = "pasted"
+
+    @staticmethod
+    def recognises(lines: Lines) -> bool:
+        """Both sides speak."""
+        return {USER, ASSISTANT} <= set(_speakers(lines))
+
+    def read(self, lines: Lines) -> Iterator[Message]:
+        labels, time = _labels(lines), None
+        for role, text in sections(lines(), labels):
+            if not role:
+                time = find_time(text)
+            elif role == ASSISTANT and labels is _PAGE_LABEL:
+                kept = (line for line in text.split("\n") if not _PAGE_FURNITURE.fullmatch(" ".join(line.split())))
+                yield Message(role, "\n".join(kept).strip(), time=time)
+            elif role in (USER, ASSISTANT):
+                yield Message(role, text, time=time)
+
+
+class ClaudeExport(TextReader):
+    """What Claude Code's `/export` writes: the screen, with a mark before each message and the rest indented."""
+
+    client = "claude-export"
+
+    @staticmethod
+    def recognises(lines: Lines) -> bool:
+        marks = {line[:2] for line in lines()}
+        has_banner = any("Claude Code" in line for line in islice(lines(), 10))
+        return bool(marks & {"❯ ", "> "}) and ("⏺ " in marks or ("● " in marks and has_banner))
+
+    def read(self, lines: Lines) -> Iterator[Message]:
+        for role, text in sections(lines(), _TERMINAL_LABEL, heed_fences=False):
+            text = text.replace("\n  ", "\n")
+            if role == USER:
+                yield Message(USER, typed_in_prompt(text))
+            elif role == ASSISTANT:
+                edit = _TERMINAL_EDIT.match(text)
+                yield Message(role, "" if _TERMINAL_CALL.match(text) else text, files=(edit[1],) if edit else ())
 
 
 def has_speakers(lines: Lines) -> bool:
     """One side is enough, unless its label is a lone line somewhere in a page of notes."""
     first_line = next((line for line in lines() if line.strip()), "")
     speakers = [role for role in _speakers(lines) if role != "system"]
-    return len(speakers) > 1 or bool(speakers and (_INLINE_LABEL.match(first_line) or _is_page(lines)))
+    return len(speakers) > 1 or bool(speakers and (_INLINE_LABEL.match(first_line) or _labels(lines) is _PAGE_LABEL))
 
 
-def read(lines: Lines) -> Iterator[Message]:
-    is_page = _is_page(lines)
-    role, body = "", list[str]()
-    for label, line in _labelled(lines, _PAGE_LABEL if is_page else _INLINE_LABEL):
-        if label:
-            if role in (USER, ASSISTANT):
-                yield Message(role, "\n".join(body).strip())
-            role, body = label, []
-        if not (is_page and role == ASSISTANT and _PAGE_FURNITURE.fullmatch(_spaced(line).rstrip())):
-            body.append(line)
-    if role in (USER, ASSISTANT):
-        yield Message(role, "\n".join(body).strip())
-
-
-def _spaced(line: str) -> str:
-    """Pages are full of no-break spaces."""
-    return line.replace("\xa0", " ")
-
-
-def _is_page(lines: Lines) -> bool:
-    return any(label for label, _ in _labelled(lines, _PAGE_LABEL))
+def _labels(lines: Lines) -> re.Pattern[str]:
+    """On a copied page, inline labels are just text."""
+    return _PAGE_LABEL if any(role for role, _ in sections(lines(), _PAGE_LABEL)) else _INLINE_LABEL
 
 
 def _speakers(lines: Lines) -> list[str]:
-    labelled = _labelled(lines, _PAGE_LABEL if _is_page(lines) else _INLINE_LABEL)
-    return list(islice((label for label, _ in labelled if label), _LABELS_TO_JUDGE_BY))
-
-
-def _labelled(lines: Lines, labels: re.Pattern[str]) -> Iterator[tuple[str | None, str]]:
-    """Each line's label, if it has one, and its text."""
-    fence = Fence()
-    for line in lines():
-        match = None if fence.opener else labels.match(_spaced(line))
-        text = line[match.end() :].lstrip() if match else line
-        fence.covers(text)
-        yield match.lastgroup if match else None, text
+    return list(islice((role for role, _ in sections(lines(), _labels(lines)) if role), _LABELS_TO_JUDGE_BY))

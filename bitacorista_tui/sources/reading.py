@@ -2,29 +2,36 @@
 
 from __future__ import annotations
 
-import codecs
-import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import PurePath
-from typing import Any, NamedTuple, Protocol
+from typing import IO, Any, NamedTuple
 
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.records import Turn
 from bitacorista_tui.domain.vocabulary import EXPORT_MARKER, OUR_MARK
-from bitacorista_tui.sources import aider, json_stream, notes, pasted, specstory
+from bitacorista_tui.sources import aider, databases, json_stream, notes
 from bitacorista_tui.sources.chatgpt import ChatGPT
 from bitacorista_tui.sources.claude_ai import ClaudeAi
 from bitacorista_tui.sources.claude_code import ClaudeCode
+from bitacorista_tui.sources.cline import ClineMessages, ClineTask
 from bitacorista_tui.sources.codex import Codex
+from bitacorista_tui.sources.copilot import CopilotChat, CopilotCli
+from bitacorista_tui.sources.cursor import CursorChats, CursorExport, CursorText, CursorTranscript
 from bitacorista_tui.sources.files import Source
 from bitacorista_tui.sources.gemini import Gemini
 from bitacorista_tui.sources.generic import OpenAiMessages, Pairs
-from bitacorista_tui.sources.json_stream import MAX_RECORD, TOO_LARGE, Unreadable
-from bitacorista_tui.sources.messages import ASSISTANT, USER, Lines, Message, RecordReader, Rewind
+from bitacorista_tui.sources.json_stream import MAX_RECORD, Unreadable, too_large
+from bitacorista_tui.sources.layouts import unknown_speakers
+from bitacorista_tui.sources.messages import ASSISTANT, USER, Message, RecordReader, Rewind, Said, TextReader, Title
+from bitacorista_tui.sources.opencode import OpenCode
+from bitacorista_tui.sources.pasted import ClaudeExport, Pasted, has_speakers
+from bitacorista_tui.sources.specstory import SpecStory
 from bitacorista_tui.sources.turns import Pairing, RewoundPastStart
+from bitacorista_tui.system.decoding import decode, encoding_of, text_stream
+from bitacorista_tui.system.wording import t
 
 # The most particular first.
 RECORD_READERS: tuple[type[RecordReader], ...] = (
@@ -33,10 +40,20 @@ RECORD_READERS: tuple[type[RecordReader], ...] = (
     Gemini,
     ChatGPT,
     ClaudeAi,
+    CopilotChat,
+    CopilotCli,
+    CursorChats,
+    CursorTranscript,
+    OpenCode,
+    ClineTask,
+    ClineMessages,
     OpenAiMessages,
     Pairs,
     notes.NoteRecords,
 )
+TEXT_READERS: tuple[type[TextReader], ...] = (aider.Aider, SpecStory, CursorExport, CursorText, ClaudeExport, Pasted)
+
+Values = Iterator[tuple[int | None, object]]  # each with its offset, if reading could start again there
 
 _HEAD = 1 << 16
 _RECORDS_TO_JUDGE_BY = _LINES_TO_JUDGE_BY = 2000
@@ -46,14 +63,6 @@ _MAX_WARNINGS = 3
 
 class UnknownFormat(Refusal):
     """Not a transcript. In a folder or zip that is no fault."""
-
-
-class TextFormat(Protocol):
-    """A module that reads a format made of lines."""
-
-    CLIENT: str
-
-    def read(self, lines: Lines) -> Iterator[Message]: ...
 
 
 class Checkpoint(NamedTuple):
@@ -72,6 +81,7 @@ class Reading:
         self.bytes_read = 0
         self.unreadable = 0  # records that were skipped
         self.warnings: list[str] = []
+        self._encoding = "utf-8"
 
     def __iter__(self) -> Iterator[Turn]:
         try:
@@ -79,62 +89,69 @@ class Reading:
         except RewoundPastStart:
             self.checkpoint = None
             yield from self._turns()
-        except UnicodeDecodeError:
-            raise self._refusal("is not UTF-8 text. If it is a transcript, save it as UTF-8") from None
         except json_stream.BrokenDocument as error:
-            raise self._refusal(f"cannot be read to its end: {error}. Mend it or export it again") from None
+            raise self._refusal(t("cannot be read to its end: {}. Mend it or export it again", error)) from None
 
     def skip(self, cause: str) -> None:
         self.unreadable += 1
-        self._warn(f"{cause} and was skipped")
+        self._warn(t("{} and was skipped", cause))
 
     def _turns(self) -> Iterator[Turn]:
         self.client, messages = self._messages()
         pairing = Pairing(self.client, PurePath(self.source.name).name, self._warn, resumed=bool(self.checkpoint))
         return pairing.turns(filter(_was_said, messages))
 
-    def _messages(self) -> tuple[str, Iterable[Message | Rewind]]:
+    def _messages(self) -> tuple[str, Iterable[Said]]:
+        path = self.source.path
         if self.checkpoint:
-            reader = next(kind for kind in RECORD_READERS if kind.client == self.checkpoint.client)()
-            reader.state = dict(self.checkpoint.state)
-            return reader.client, self._through(reader, self._json_lines(self.checkpoint.offset))
+            resumed = next(kind for kind in RECORD_READERS if kind.client == self.checkpoint.client)(path)
+            resumed.state = dict(self.checkpoint.state)
+            return resumed.client, self._through(resumed, self._json_lines(self.checkpoint.offset))
         with self.source.open() as stream:
             start = stream.read(_HEAD)
-        if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            start.decode()  # raises
-        head = start.decode("utf-8-sig", "replace")
+        if path and start.startswith(databases.MAGIC) and databases.holds_chats(path):
+            records = databases.records(path, self.source.chats)
+            first = next(records, None)
+            reader = CursorChats() if first and CursorChats.recognises(first) else OpenCode()
+            return reader.client, self._through(
+                reader, ((None, chat) for chat in chain(filter(None, [first]), records))
+            )
+        head, self._encoding = decode(start), encoding_of(start)
         if not head.strip() and len(start) < _HEAD:
-            raise self._refusal("is empty")
+            raise self._refusal(t("is empty"))
+        if 4 * head.count("\0") > len(head):
+            raise self._refusal(t("is not text. If it is a transcript, save it as UTF-8"))
         if f'"{EXPORT_MARKER}"' in head[:60]:
-            raise self._refusal("is a Bitacorista export. To restore it, name its file: `bitacorista ingest FILE`")
-        if not _JSON_START.match(head):
-            if text_format := self._dialogue_format():
-                return text_format.CLIENT, text_format.read(self._lines)
-            if not (self.source.name.lower().endswith((".json", ".jsonl")) or _is_mostly_json(head)):
-                return notes.CLIENT, self._notes()
+            raise self._refusal(t("is a Bitacorista export. To restore it, name its file: `bitacorista ingest FILE`"))
+        if not _JSON_START.match(head) and (kind := self._text_reader(head)):
+            return kind.client, kind(path).read(self._lines)
         values = self._json_document if json_stream.is_document(head) else self._json_lines
-        reader = self._record_reader(values())
-        return reader.client, self._through(reader, values())
+        chosen = self._record_reader(values())
+        return chosen.client, self._through(chosen, values())
 
-    def _dialogue_format(self) -> TextFormat | None:
-        head = partial(self._lines, _LINES_TO_JUDGE_BY, errors="replace")
-        if PurePath(self.source.name).name == aider.FILE_NAME or aider.is_dialogue(head):
-            return aider
-        if specstory.is_dialogue(head):
-            if self.source.size > MAX_RECORD:
-                raise Refusal(f"{self.source.name} {TOO_LARGE}, the limit for one SpecStory chat. Split it.")
-            return specstory
-        if pasted.is_dialogue(head) or (self.source.named and pasted.has_speakers(head)):
-            return pasted
-        return None
-
-    def _notes(self) -> Iterator[Message]:
-        path = self.source.path
-        if not self.source.named or (path and path.suffix.lower() not in notes.SUFFIXES):
+    def _text_reader(self, head: str) -> type[TextReader] | None:
+        """None if it is JSON after all."""
+        source, top = self.source, list(self._lines(_LINES_TO_JUDGE_BY))
+        if PurePath(source.name).name == aider.FILE_NAME:
+            return aider.Aider
+        if kind := next((kind for kind in TEXT_READERS if kind.recognises(top.__iter__)), None):
+            if kind is SpecStory and source.size > MAX_RECORD:
+                raise Refusal(t("{} {}, the limit for one SpecStory chat. Split it.", source.name, too_large()))
+            return kind
+        if source.name.lower().endswith((".json", ".jsonl")) or _is_mostly_json(head):
+            return None
+        if not source.named:
             raise self._refusal()
-        return notes.read(self._lines)
+        if speakers := unknown_speakers(top):
+            cause = t("looks like a chat between {} and {}, in a layout that is not known", *map(repr, speakers))
+            raise self._refusal(f"{cause}. {t('Start each turn with `User:` or `Assistant:`')}")
+        if has_speakers(top.__iter__):
+            return Pasted
+        if source.path and source.path.suffix.lower() not in notes.SUFFIXES:
+            raise self._refusal()
+        return notes.NoteText
 
-    def _record_reader(self, values: Iterator[tuple[int | None, object]]) -> RecordReader:
+    def _record_reader(self, values: Values) -> RecordReader:
         cause, is_blank = None, True
         for _, value in islice(values, _RECORDS_TO_JUDGE_BY):
             is_blank = False
@@ -144,62 +161,74 @@ class Reading:
                 continue
             for kind in RECORD_READERS:
                 if kind.recognises(record) and (self.source.named or kind is not notes.NoteRecords):
-                    return kind()
+                    return kind(self.source.path)
         if is_blank:
-            raise self._refusal("holds no whole JSON record. Each must be on a line of its own, ended by LF or CRLF")
-        raise self._refusal(cause and f"holds no transcript that can be read: a record {cause}")
+            raise self._refusal(t("holds no whole JSON record. Each must be on a line of its own, ended by LF or CRLF"))
+        raise self._refusal(cause and t("holds no transcript that can be read: a record {}", cause))
 
-    def _through(self, reader: RecordReader, values: Iterable[tuple[int | None, object]]) -> Iterator[Message | Rewind]:
-        resumable = reader.resumable and not self.source.compressed
+    def _through(self, reader: RecordReader, values: Values) -> Iterator[Said]:
         for number, (offset, value) in enumerate(values, 1):
-            state = reader.state.copy()
-            messages = _read(reader, value)
+            state, record = reader.state.copy(), _as_record(value)
+            messages = record if isinstance(record, Unreadable) else _read(partial(reader.read, record))
             if isinstance(messages, Unreadable):
-                self.skip(f"record {number} {messages.cause}")
+                self.skip(t("record {} {}", number, messages.cause))
                 continue
             for message in filter(_was_said, messages):
                 if isinstance(message, Message) and message.role not in (USER, ASSISTANT):
-                    self.skip(f"a message in record {number} has the unknown speaker {message.role[:40]!r}")
+                    self.skip(t("a message in record {} has the unknown speaker {}", number, repr(message.role[:40])))
                     continue
-                if resumable and offset and isinstance(message, Message) and message.role == USER:
+                if offset and isinstance(message, Message) and message.resumes:
                     self.checkpoint = Checkpoint(reader.client, offset, state)
                 yield message
-        yield from reader.finish()
+        if isinstance(rest := _read(reader.finish), Unreadable):
+            raise self._refusal(rest.cause)
+        yield from rest
 
-    def _json_lines(self, offset: int = 0) -> Iterator[tuple[int | None, object]]:
+    def _json_lines(self, offset: int = 0) -> Values:
+        if self._encoding != "utf-8":
+            with self._text() as text:
+                yield from ((None, value) for _, value in json_stream.lines(text))
+            return
         with self.source.open() as stream:
             if offset:
                 stream.seek(offset)
             for self.bytes_read, value in json_stream.lines(stream, offset):
-                yield self.bytes_read, value
+                yield None if self.source.compressed else self.bytes_read, value
 
-    def _json_document(self) -> Iterator[tuple[int | None, object]]:
+    def _json_document(self) -> Values:
         stream = self.source.open()
-        with io.TextIOWrapper(stream, encoding="utf-8-sig") as text:
+        with text_stream(stream, self._encoding) as text:
             for value in json_stream.document(text):
                 self.bytes_read = stream.tell()
                 yield None, value
 
-    def _lines(self, limit: int | None = None, errors: str = "strict") -> Iterator[str]:
-        with io.TextIOWrapper(self.source.open(), encoding="utf-8-sig", errors=errors) as text:
+    def _lines(self, limit: int | None = None) -> Iterator[str]:
+        with self._text() as text:
             self.bytes_read = 0
             for line in islice(iter(partial(text.readline, MAX_RECORD), ""), limit):
                 if len(line) == MAX_RECORD:
-                    raise self._refusal(f"has a line that {TOO_LARGE}")
+                    raise self._refusal(t("has a line that {}", too_large()))
                 self.bytes_read += len(line)
                 yield line.removesuffix("\n")
+
+    def _text(self) -> IO[str]:
+        return text_stream(self.source.open(), self._encoding)
 
     def _warn(self, warning: str) -> None:
         if len(self.warnings) < _MAX_WARNINGS:
             self.warnings.append(f"{self.source.name}: {warning}")
 
     def _refusal(self, cause: str | None = None) -> Refusal:
-        cause = cause or "is not a transcript in a known format. `bitacorista ingest --help` lists them"
+        cause = cause or t("is not a transcript in a known format. `bitacorista ingest --help` lists them")
         return (Refusal if self.client else UnknownFormat)(f"{self.source.name} {cause}.")
 
 
-def _was_said(message: Message | Rewind) -> bool:
-    return isinstance(message, Rewind) or (bool(message.text) and not message.text.startswith(OUR_MARK))
+def _was_said(said: Said) -> bool:
+    if isinstance(said, Rewind):
+        return True
+    if said.text:
+        return not said.text.startswith(OUR_MARK)
+    return not isinstance(said, Title) and bool(said.files)
 
 
 def _is_mostly_json(head: str) -> bool:
@@ -211,12 +240,11 @@ def _as_record(value: object) -> dict[str, Any] | Unreadable:
     if isinstance(value, dict | Unreadable):
         return value
     is_chat = isinstance(value, list) and OpenAiMessages.recognises({"messages": value})
-    return {"messages": value} if is_chat else Unreadable("is not an object")
+    return {"messages": value} if is_chat else Unreadable(t("is not an object"))
 
 
-def _read(reader: RecordReader, value: object) -> list[Message | Rewind] | Unreadable:
-    record = _as_record(value)
+def _read(read: Callable[[], Iterable[Said]]) -> list[Said] | Unreadable:
     try:
-        return record if isinstance(record, Unreadable) else list(reader.read(record))
-    except (AttributeError, KeyError, OverflowError, TypeError, ValueError):
-        return Unreadable("has an unexpected shape")
+        return list(read())
+    except (AttributeError, LookupError, OverflowError, RecursionError, TypeError, ValueError):
+        return Unreadable(t("has an unexpected shape"))

@@ -1,80 +1,119 @@
 """SpecStory's Markdown: `.specstory/history/*.md`, one conversation a file."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
+from itertools import takewhile
+from typing import NamedTuple
 
-from bitacorista_tui.sources import claude_code, codex
-from bitacorista_tui.sources.messages import ASSISTANT, USER, Fence, Lines, Message, joined
-
-CLIENT = "specstory"
+from bitacorista_tui.sources.messages import ASSISTANT, USER, Fence, Lines, Message, Said, TextReader, Title, joined
+from bitacorista_tui.sources.times import find_time
+from bitacorista_tui.sources.typed import typed_in
 
 _HEADER = re.compile(
-    r"_\*\*(?P<speaker>User|Agent|Assistant)(?P<detail>(?: - sidechain)?(?: \(.*\))?(?: - sidechain)?)\*\*_\s*$"
+    r"_\*\*(?P<speaker>User|Agent|Assistant|)(?P<detail>(?: - sidechain)?(?: \(.*\))?(?: - sidechain)?)\*\*_\s*$"
 )
-_TIME = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d(?::\d\d)? ?(?:Z|[+-]\d\d:?\d\d)?")
+_HEADING = re.compile(r"#{1,2} (.*?)(?: \(([^()]*\d{4}[^()]*)\))?\s*$")
 _SESSION = re.compile(r"<!-- .{1,40} Session (\S+) (?:\((.*)\) )?-->")
 _MESSAGE_ID = re.compile(r"<!-- message-id: .*-->\s*$")
 _BLOCK_START = re.compile(r"\s*<(tool-use|think|details)[ >]")
 # A tag next to a quote mark is only being talked about, in prose or in code.
 _TAG = re.compile(r"""(?<![`"'])<(/?)(tool-use|think|details)(?: |>(?![`"']|\\n))""")
 _RULE = "---"
+# Between rules, older files show a tool's call, or a command and what it printed, with no tag around them.
+_TOOL_PIECE = re.compile(r"Tool use: \*\*|<(?:tool-use|think|details)[ >]|Read file: [^\n]*$")
+_COMMAND_PIECE = re.compile(r"```(?:bash|sh|powershell)\n(?:(?!\n```).)*\n```(?:\s+```\n.*```)?", re.DOTALL)
+_CHANGED = re.compile(
+    r"(?:Edit file: |Apply patch for |File created successfully at: |Tool use: \*\*(?:Multi)?(?:Edit|Write)\*\* `)"
+    r"([^\s<`]+)|^The file (\S+) has been updated",
+    re.MULTILINE,
+)
+_TOOL_HEAD = 6  # lines of a tool's block that may name its file
 
 Place = tuple[int, int]  # a line and a column
 
 
-def is_dialogue(lines: Lines) -> bool:
-    fence = Fence()
-    return any(not fence.covers(line) and _HEADER.match(line) for line in lines())
+class _Section(NamedTuple):
+    header: re.Match[str]
+    heading: str | None  # the date of the chat that it opens, in a file that holds several
+    pieces: list[list[str]]  # an agent's text is split at rules, and where tool blocks were
+    tools: list[str]  # how each of those blocks starts
 
 
-def read(lines: Lines) -> Iterator[Message]:
-    text = list(lines())
-    session = next(filter(None, map(_SESSION.match, text[:20])), None)
-    conversation, started = (session[1], session[2]) if session else (0, None)
-    command_time = None
-    for header, pieces in _sections(text):
-        time = match[0] if (match := _TIME.search(header["detail"])) else None
-        is_template, command_time = time is not None and time == command_time, None
-        if " - sidechain" in header["detail"] or "<synthetic>" in header["detail"]:
-            continue
-        if header["speaker"] != "User":
-            reply = joined(piece for piece in pieces if not piece.startswith("Tool use: **"))
-            yield Message(ASSISTANT, reply, conversation, time=time or started)
-        elif pieces[0].startswith("<command-message>"):
-            command_time = time
-        elif not is_template:
-            yield Message(USER, codex.own_words(claude_code.own_words(pieces[0])), conversation, time=time or started)
+class SpecStory(TextReader):
+    client = "specstory"
+
+    @staticmethod
+    def recognises(lines: Lines) -> bool:
+        fence = Fence()
+        return any(not fence.covers(line) and _HEADER.match(line) for line in lines())
+
+    def read(self, lines: Lines) -> Iterator[Said]:
+        text = list(lines())
+        top = list(takewhile(lambda line: not _HEADER.match(line), text[:20]))
+        session = next(filter(None, map(_SESSION.match, top)), None)
+        heading = next(filter(None, map(_HEADING.match, top)), None)
+        conversation = session[1] if session else 0
+        time = find_time(session[2] or "") if session else None
+        if heading:
+            time = time or find_time(heading[0])
+            yield Title(conversation, "" if find_time(heading[1][:10]) else heading[1])
+        command_time = None
+        for header, opened, lines_of_pieces, tools in _sections(text):
+            stated, pieces = find_time(header["detail"]), _trimmed(lines_of_pieces)
+            time = stated or find_time(opened or "") or time
+            is_template, command_time = stated is not None and stated == command_time, None
+            if " - sidechain" in header["detail"] or "<synthetic>" in header["detail"]:
+                continue
+            if header["speaker"] != "User":
+                calls = [piece for piece in pieces if _is_call(piece, len(pieces))]
+                files = tuple(
+                    "".join(groups) for start in (*tools, *calls) for groups in _CHANGED.findall(start[:1000])
+                )
+                reply = joined(piece for piece in pieces if not _is_call(piece, len(pieces)))
+                yield Message(ASSISTANT, reply, conversation, time=time, files=files)
+            elif not is_template:
+                command_time = stated if pieces[0].startswith("<command-message>") else None
+                yield Message(USER, typed_in(pieces[0]), conversation, time=time)
 
 
-def _sections(lines: list[str]) -> Iterator[tuple[re.Match[str], list[str]]]:
-    """Each header with its text. An agent's comes in pieces, split at rules and where tool blocks were."""
+def _is_call(piece: str, pieces: int) -> bool:
+    return bool(_TOOL_PIECE.match(piece) or (pieces > 1 and _COMMAND_PIECE.fullmatch(piece)))
+
+
+def _sections(lines: list[str]) -> Iterator[_Section]:
     block_ends = _block_ends(lines)
-    header, pieces = None, [list[str]()]
+    section: _Section | None = None
+    pieces = [list[str]()]
     fence, last_line, row = Fence(), "", 0
     while row < len(lines):
         line = lines[row]
-        is_agent = header is not None and header["speaker"] != "User"
-        block = _BLOCK_START.match(line) if is_agent and row in block_ends else None
-        if block and not (fence.opener and block[1] == "details"):
-            row, column = block_ends.pop(row)
-            lines[row] = lines[row][column:]
+        block = _BLOCK_START.match(line) if section and section.header["speaker"] != "User" else None
+        if section and block and row in block_ends and not (fence.opener and block[1] == "details"):
+            end, column = block_ends.pop(row)
+            section.tools.append("\n".join(lines[row : min(end + 1, row + _TOOL_HEAD)]))
+            row, lines[end] = end, lines[end][column:]
             pieces.append([])
             continue
         # Fences are often left open, so a header that is surely one closes the fence.
-        if (match := _HEADER.match(line)) and (not fence.opener or last_line == _RULE or _TIME.search(line)):
-            if header:
-                yield header, _trimmed(pieces)
-            header, pieces, fence = match, [[]], Fence()
+        if (match := _HEADER.match(line)) and (not fence.opener or last_line == _RULE or find_time(line)):
+            opened = heading[2] if (heading := _HEADING.match(last_line)) else None
+            while opened and pieces[-1] and pieces[-1].pop().strip() != last_line:
+                pass
+            if section:
+                yield section
+            pieces, fence = [[]], Fence()
+            section = _Section(match, opened, pieces, [])
         elif fence.covers(line):
             pieces[-1].append(line)
-        elif is_agent and line.rstrip() == _RULE:
-            pieces.append([])
+        elif block or (section and section.header["speaker"] != "User" and line.rstrip() == _RULE):
+            pieces.append([line] if block else [])  # a block that is never closed runs to the next rule
         elif not _MESSAGE_ID.match(line):
             pieces[-1].append(line)
         last_line = line.strip() or last_line
         row += 1
-    if header:
-        yield header, _trimmed(pieces)
+    if section:
+        yield section
 
 
 def _trimmed(pieces: list[list[str]]) -> list[str]:
@@ -87,6 +126,7 @@ def _trimmed(pieces: list[list[str]]) -> list[str]:
 def _block_ends(lines: list[str]) -> dict[int, Place]:
     """Where the element ends that opens each line. Tool output may quote such elements, whole or in part."""
     tags = [(row, tag) for row, line in enumerate(lines) if "<" in line for tag in _TAG.finditer(line)]
+    prompts = [row for row, line in enumerate(lines) if line.startswith("_**User")]
     ends: dict[int, Place] = {}
     nearest: dict[str, Place] = {}
     unclaimed: dict[str, list[Place]] = {"tool-use": [], "think": [], "details": []}
@@ -96,5 +136,8 @@ def _block_ends(lines: list[str]) -> dict[int, Place]:
             nearest[name] = (row, tag.end())
             unclaimed[name].append(nearest[name])
         elif name in nearest:
-            ends[row] = unclaimed[name].pop() if unclaimed[name] else nearest[name]
+            is_sure = name != "details" and bool(unclaimed[name])  # else it may just have been left open
+            end = unclaimed[name].pop() if unclaimed[name] else nearest[name]
+            if is_sure or bisect(prompts, row) == bisect(prompts, end[0]):
+                ends[row] = end
     return ends

@@ -1,4 +1,4 @@
-"""Pairs messages into turns, and gives each a key that is the same in every later or longer copy."""
+"""Pairs messages into turns, and gives each a time, and a key that is the same in every later or longer copy."""
 
 from __future__ import annotations
 
@@ -6,13 +6,15 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 
 from bitacorista_tui.domain.records import Turn
-from bitacorista_tui.sources import notes
-from bitacorista_tui.sources.messages import USER, Message, Rewind, digest
-from bitacorista_tui.sources.times import parse_time
+from bitacorista_tui.sources.messages import USER, Message, Rewind, Said, Title, digest
+from bitacorista_tui.sources.times import find_time, parse_time
+from bitacorista_tui.system.wording import t
 
 # Starts the key of a turn from a chat with no id. Another chat that begins with the same words may share that key.
 NAMELESS = "nameless:"
-_REWINDABLE = 200
+NOTES = "notes"
+REWINDABLE = 200
+_MOST_HELD = 200  # turns at the start of a chat that may wait for a later one's time
 
 
 class RewoundPastStart(Exception):
@@ -20,53 +22,83 @@ class RewoundPastStart(Exception):
 
 
 class Pairing:
-    def __init__(self, client: str, title: str, warn: Callable[[str], None], resumed: bool = False) -> None:
-        self._client, self._title, self._warn, self._resumed = client, title, warn, resumed
-        self._standing: deque[Turn] = deque(maxlen=_REWINDABLE)
+    def __init__(self, client: str, name: str, warn: Callable[[str], None], resumed: bool = False) -> None:
+        """`name` is the file's."""
+        self._client, self._name, self._warn, self._resumed = client, name, warn, resumed
+        self._standing: deque[Turn] = deque(maxlen=REWINDABLE)
         self._repeats: Counter[int] = Counter()
         self._chat: str | int | None = None
         self._conversation = self._scope = self._previous = ""
+        self._titles: dict[str | int, str] = {}
+        self._last_time: float | None = None  # in this chat
+        self._held: list[Turn] = []
 
-    def turns(self, messages: Iterable[Message | Rewind]) -> Iterator[Turn]:
+    def turns(self, messages: Iterable[Said]) -> Iterator[Turn]:
         """A turn that is taken back comes a second time, marked as rewound."""
         group: list[Message] = []
-        for message in messages:
-            if group and not _continues(group[0], message):
-                yield self._turn(group)
-                group = []
-            if isinstance(message, Rewind):
-                yield from self._rewind(message.turns)
-            else:
-                group.append(message)
-        if group:
-            yield self._turn(group)
+        try:
+            for message in messages:
+                if isinstance(message, Title):
+                    self._titles[message.conversation] = message.text
+                    continue
+                if group and not _continues(group[0], message):
+                    yield from self._close(group)
+                    group = []
+                if isinstance(message, Rewind):
+                    yield from self._rewind(message.turns)
+                else:
+                    group.append(message)
+        except Exception:
+            yield from self._release()  # what came before a fault is kept
+            raise
+        yield from self._close(group)
+        yield from self._release()
+
+    def _close(self, group: list[Message]) -> Iterator[Turn]:
+        if not any(message.text for message in group):
+            return
+        if group[0].conversation != self._chat:
+            yield from self._release()
+        self._held.append(self._turn(group))
+        self._last_time = self._time(group) or self._last_time
+        if self._last_time or group[0].resumes or len(self._held) == _MOST_HELD:
+            yield from self._release()
+
+    def _release(self) -> Iterator[Turn]:
+        """A turn with no time has its neighbour's, or else the date in its title or its file's name."""
+        held, self._held = self._held, []
+        time = held and (self._last_time or find_time(held[0].title or "") or find_time(self._name))
+        for turn in held:
+            turn = turn._replace(timestamp=time) if time else turn._replace(dated=False)
+            if turn.user:
+                self._standing.append(turn)
+            yield turn
 
     def _rewind(self, count: int) -> Iterator[Turn]:
+        yield from self._release()
         if count > len(self._standing) and self._resumed:
             raise RewoundPastStart
         for _ in range(min(count, len(self._standing))):
             yield self._standing.pop()._replace(rewound=True)
 
     def _turn(self, group: list[Message]) -> Turn:
-        first = group[0]
+        first = next(message for message in group if message.text)
         user = first.text if first.role == USER else None
-        reply = "\n\n".join([message.text for message in group if message.role != USER]) or None
+        reply = "\n\n".join([message.text for message in group if message.role != USER and message.text]) or None
         if first.conversation != self._chat:
             self._begin(first, reply)
         key = f"{self._client}:{first.id}" if first.id else self._key_by_text(user, reply)
-        title = first.title or (None if isinstance(first.conversation, str) else self._title)
-        conversation, time = _storable(self._conversation), self._time(first)
-        turn = Turn(user, reply, _storable(key), conversation, time, self._client, title, first.rewound)
-        if user:
-            self._standing.append(turn)
-        return turn
+        title = self._titles.get(first.conversation) or (None if isinstance(first.conversation, str) else self._name)
+        files = tuple(dict.fromkeys(_storable(path) for message in group for path in message.files))
+        conversation = _storable(self._conversation)
+        return Turn(user, reply, _storable(key), conversation, None, self._client, title, first.rewound, files=files)
 
     def _begin(self, first: Message, reply: str | None) -> None:
-        self._chat, self._previous = first.conversation, ""
+        self._chat, self._previous, self._last_time = first.conversation, "", None
         if isinstance(first.conversation, str):
             self._conversation, self._scope = first.conversation, f"{self._client}:{first.conversation}"
-        elif self._client == notes.CLIENT:
-            self._conversation, self._scope = f"{notes.CLIENT}:{self._title}", notes.CLIENT
+        elif self._client == NOTES:
+            self._conversation, self._scope = f"{NOTES}:{self._name}", NOTES
         else:  # a chat with no id is known by how it begins
             self._conversation = digest(first.text, (reply or "").partition("\n")[0])
             self._scope = NAMELESS + digest(first.text)
@@ -81,15 +113,17 @@ class Pairing:
         self._repeats[hash(key)] += 1  # by hash, which takes half the memory
         return f"{key}:{self._repeats[hash(key)]}"
 
-    def _time(self, message: Message) -> float | None:
-        seconds = parse_time(message.time) if message.time else None
-        if message.time and seconds is None:
-            self._warn(f"a time such as {str(message.time)[:40]!r} is not ISO 8601, so the time of reading is used")
+    def _time(self, group: list[Message]) -> float | None:
+        written = next((message.time for message in group if message.time), None)
+        seconds = parse_time(written) if written else None
+        if written and seconds is None:
+            self._warn(t("a time such as {} is not used. Write the year first", repr(str(written)[:40])))
         return seconds
 
 
 def is_keyed_by_text(turn: Turn) -> bool:
-    return bool(turn.key and turn.key.startswith((NAMELESS, "notes:", "pairs:", "openai:", "specstory:", "aider:")))
+    """Whether it comes from a kind of file that gives no ids, and that people edit."""
+    return bool(turn.key and turn.key.startswith((NAMELESS, NOTES, "pairs:", "openai:", "specstory:", "aider:")))
 
 
 def _storable(id: str) -> str:

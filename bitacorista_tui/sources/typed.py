@@ -5,19 +5,22 @@ One list serves every client, since SpecStory, hooks and wrappers pass each one'
 
 import re
 
+from bitacorista_tui.domain.vocabulary import OUR_MARK
 from bitacorista_tui.sources.messages import joined
 
 _GENERATED = (
+    OUR_MARK,
     # Claude Code
     *("<local-command-caveat>", "<local-command-stdout>", "<local-command-stderr>", "<task-notification>"),
     *("<bash-input>", "<bash-stdout>", "<bash-stderr>", "[Image: source:", "[Request interrupted by user"),
     *("Base directory for this skill", "Caveat: The messages below", "Implement the following plan:"),
     *("Stop hook feedback:", "Operation stopped by hook", "Another Claude session sent a message"),
-    "This session is being continued from a previous conversation",
+    *("This session is being continued from a previous conversation", "The user wants to clarify these questions"),
     # Codex
     *("# AGENTS.md instructions", "<user_instructions>", "<environment_context>", "<user_shell_command>"),
     *("<turn_aborted>", "<skill>", "<subagent_notification>", "<recommended_plugins>", "<goal_context>"),
     *("<codex_internal_context", "<hook_prompt", "<codex_delegation>", "PLEASE IMPLEMENT THIS PLAN:"),
+    "<send_user_message_question_reply>",
     # Gemini CLI
     *("<session_context>", "<state_snapshot>", "I ran the following shell command:", "System: Please continue."),
     # Copilot
@@ -62,7 +65,7 @@ def typed_in_prompt(prompt: str) -> str:
 
 def inside(text: str, *tags: str) -> str:
     """The text of every element with one of these tags."""
-    element = rf"<({'|'.join(tags)})>(.*?)(?:</\1>|\Z)"
+    element = rf"<({'|'.join(tags)})(?: [^>\n]*)?>(.*?)(?:</\1>|\Z)"
     return joined(match[2] for match in re.finditer(element, text, re.DOTALL))
 
 

@@ -12,7 +12,7 @@ from bitacorista_tui.sources import json_stream
 from bitacorista_tui.sources.times import parse_time
 from tests.capture.transcripts import SAMPLES, claude, codex, codex_turn, gemini, jsonl, read, reading
 
-TEXT_SAMPLES = sorted(path for path in SAMPLES.iterdir() if "expected" not in path.name and path.suffix != ".zip")
+TEXT_SAMPLES = sorted(path for path in SAMPLES.rglob("*.*") if "expected" not in path.name and path.suffix != ".zip")
 each_sample = pytest.mark.parametrize("sample", TEXT_SAMPLES, ids=lambda path: path.name)
 GEMINI_HEADER = {"sessionId": "chat", "projectHash": "0"}
 
@@ -25,6 +25,8 @@ def test_the_way_a_file_was_saved_changes_nothing(sample):
         clean.replace(b"\n", b"\r\n"),
         b"\n\n" + clean + b"\n\n",
         clean.rstrip(b"\n"),
+        clean.decode(errors="replace").encode("utf-16"),
+        b"\xfe\xff" + clean.decode(errors="replace").encode("utf-16-be"),
     ):
         assert list(reading(saved)) == list(reading(clean))
 
@@ -105,8 +107,8 @@ def test_a_line_over_the_limit_is_skipped_and_named(monkeypatch):
         ('[{"a":' * 100_000, "nested too deeply"),
         ('[{"role": "user", "content": "hi"},\n{"role": "assi', "cut short at line 2"),
         ('{"name": "a package"}', "not a transcript"),
-        ("User: año\nAI: sí".encode("cp1252"), "not UTF-8"),
-        ("User: año\nAI: sí".encode("utf-16"), "not UTF-8"),
+        ("User: año\nAI: sí".encode("utf-32"), "is not text"),
+        ("## User\n\nWhich?\n\n## Assistant\n\nWe decided on Vue.", "between 'user' and 'assistant'"),
         ("  \n", "is empty"),
         ('{"bitacorista_export": 1,\n"entries": []}', "name its file"),
     ],

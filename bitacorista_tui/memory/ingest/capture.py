@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import io
+import math
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
@@ -22,6 +24,7 @@ from bitacorista_tui.memory.ingest.parcels import Errand
 from bitacorista_tui.memory.ingest.report import Outcome, Report
 from bitacorista_tui.memory.ingest.spool import Spool
 from bitacorista_tui.sources import provenance
+from bitacorista_tui.sources.databases import holds_chats
 from bitacorista_tui.sources.discovery import Finder
 from bitacorista_tui.sources.files import Found, files_in, from_stream
 from bitacorista_tui.sources.reading import Reading
@@ -163,12 +166,16 @@ class Capture:
         if (found := Found.at(file)) is None:  # a pipe can be read only once
             with file.open("rb") as pipe:
                 run.source(from_stream(pipe, file.name))
-        elif named and self.memory.archive.recognises(file):
+        elif named and self.memory.archive.recognises(file) and not self._is_a_clients(file):
             run.report.restored.update(self.memory.archive.restore(file))
             run.report.files += 1
         else:
             return run.errand(found, named=named, resume=False)
         return None
+
+    def _is_a_clients(self, file: Path) -> bool:
+        """Our own file is not even opened, since closing it would drop SQLite's locks on it."""
+        return not (os.path.exists(self.memory.path) and file.samefile(self.memory.path)) and holds_chats(file)
 
     def _is_read(self, found: Found) -> bool:
         bookmark = self.memory.store.sources.bookmark(found.path)
@@ -178,14 +185,19 @@ class Capture:
         here = os.path.realpath(self.memory.folder or os.getcwd())
         ours = locate.of_folder(here).path
 
-        def belongs(cwd: str) -> bool:
+        @cache
+        def owns(cwd: str, when: float) -> bool:
             try:
-                return locate.of_folder(cwd).path == ours
+                return locate.owner(cwd, when) == ours
             except (OSError, ValueError):  # not a path that this system can look at
                 return False
 
+        def belongs(cwd: str, when: float) -> bool:
+            """Most folders have only ever had one owner, and are looked up only once."""
+            return owns(cwd, 0) if owns(cwd, 0) == owns(cwd, math.inf) else owns(cwd, when)
+
         known = [here, folders.checkout(here) or here, folders.project_root(here), os.getcwd()]
-        return Finder(list(filter(belongs, known)), belongs)
+        return Finder([*known, *locate.former_folders(here)], belongs)
 
 
 def _existing(name: str | os.PathLike[str]) -> Path:

@@ -84,7 +84,7 @@ class Ingest:
         count = min(MOST_WORKERS, (os.cpu_count() or 1) - 1, len(errands))
         if not count or total < LONG_RUN or not self.manner.judging or memory.path == IN_MEMORY:
             return [iter(())]
-        setting = (memory.path, memory.loaded_packs, wording._language)
+        setting = (memory.path, memory.loaded_packs, wording.spoken())
         workers = (Worker(parcels.work_ahead, errands[first::count], *setting) for first in range(count))
         return [iter(stack.enter_context(worker)) for worker in workers]
 

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.records import Exchange, Turn
-from bitacorista_tui.domain.vocabulary import OUR_MARK
 from bitacorista_tui.memory.ingest import dedupe
 from bitacorista_tui.memory.ingest.batch import CLOCK_SLACK
 from bitacorista_tui.memory.ingest.files import Ingest
 from bitacorista_tui.memory.ingest.spool import Heard, Spool
 from bitacorista_tui.sources.files import Found
-from bitacorista_tui.sources.messages import joined
+from bitacorista_tui.sources.messages import USER, Message, joined
+from bitacorista_tui.sources.tools import replies_in
 from bitacorista_tui.sources.typed import typed_in_prompt
 
 if TYPE_CHECKING:
@@ -32,11 +32,9 @@ def catch_up(run: Ingest) -> None:
     for names, heard in _paired(waiting):
         if run.stopped():
             return
-        words = typed_in_prompt(heard.prompt or "")
-        user, reply = None if words.startswith(OUR_MARK) else words or None, joined([heard.reply or ""]) or None
-        if user or reply:
-            turn = Turn(user, reply, f"{dedupe.HOOK}:{names[0]}", heard.conversation, heard.timestamp, heard.client)
-            run.report.count(memory.log.write([turn], run.manner, partial(_settled, memory, heard.is_end)))
+        for turn in _turns(heard, f"{dedupe.HOOK}:{names[0]}"):
+            if turn.user or turn.assistant:
+                run.report.count(memory.log.write([turn], run.manner, partial(_settled, memory, heard.is_end)))
         for name in names:
             spool.remove(name)
 
@@ -60,6 +58,15 @@ def _paired(waiting: dict[str, Heard]) -> Iterator[tuple[list[str], Heard]]:
             unanswered[heard.conversation] = len(turns)
         turns.append(([name], heard))
     return iter(turns)
+
+
+def _turns(heard: Heard, key: str) -> Iterator[Turn]:
+    place = Turn(None, None, key, heard.conversation, heard.timestamp, heard.client)
+    words, reply = typed_in_prompt(heard.prompt or ""), joined([heard.reply or ""])
+    for message in replies_in(heard.prompt or "", Message(USER, "", id=key)):
+        question, answer = (None, message.text) if message.role == USER else (message.text, None)
+        yield place._replace(user=answer, assistant=question, key=message.id)
+    yield place._replace(user=words or None, assistant=reply or None)
 
 
 def _settled(memory: Memory, is_reply_alone: bool, turns: list[Turn]) -> list[Turn]:

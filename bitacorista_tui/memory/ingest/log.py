@@ -55,7 +55,7 @@ class Log:
             return Processed(witnessed, self.memory.entries.many(citation.entry for citation in citations), ())
 
         def write(manner: Manner) -> list[Recorded]:
-            with self.memory.action("process", Origin.DETECTOR):
+            with self.memory.action("process", Origin.DETECTOR, undoable=voice == Voice.OWN):
                 batch, taken = Batch(self.memory, manner), self.exchanges.get(n) if n else None
                 if not (taken and _is_same(taken, turn)):
                     return batch.finish([batch.add(turn, 0 if taken else max(0, n or 0), detecting)])

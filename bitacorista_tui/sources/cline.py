@@ -1,0 +1,92 @@
+"""Cline and Roo Code: what a task showed (`ui_messages.json`), and what it sent to the model."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from bitacorista_tui.sources.messages import (
+    ASSISTANT,
+    USER,
+    Message,
+    Record,
+    RecordReader,
+    digest,
+    joined,
+    objects,
+    string,
+    text_blocks,
+)
+from bitacorista_tui.sources.tools import asked, changed_by, parsed
+from bitacorista_tui.sources.typed import inside
+
+_REPLIES = ("text", "completion_result", "followup", "plan_mode_respond", "act_mode_respond")
+_TYPED = ("task", "feedback", "answer", "user_message", "user_input")
+_OPENINGS = ("<task>", "<user_message>", "<user_input", "<environment_details>")
+# A tool's result may quote those tags, so only these results are searched for them.
+_DIALOG_RESULT = re.compile(r"\[(?:ask_followup_question|attempt_completion|plan_mode_respond)\b")
+_FEEDBACK = ("The user ", "[TASK RESUMPTION]", "<answer>", "<feedback>", *_OPENINGS[:3])
+_TOOL = re.compile(r"^<(thinking|\w+_\w+)>(.*?)(?:</\1>|\Z)", re.MULTILINE | re.DOTALL)
+_SPOKEN = {"attempt_completion": "result", "ask_followup_question": "question", "plan_mode_respond": "response"}
+
+
+class ClineTask(RecordReader):
+    client = "cline"
+
+    @staticmethod
+    def recognises(record: Record) -> bool:
+        return "ts" in record and record.get("type") in ("say", "ask")
+
+    def read(self, record: Record) -> Iterator[Message]:
+        kind, text, time = string(record, "say", "ask"), joined([string(record, "text") or ""]), record.get("ts")
+        is_first, self.state["begun"] = not self.state, True
+        place = Message(ASSISTANT, "", _task(self.path), f"{time}:{digest(text)}", time)
+        if record.get("partial"):
+            return
+        if kind in ("task", "user_feedback") or (kind == "text" and is_first):
+            yield place._replace(role=USER, text=text)
+        elif kind in _REPLIES:
+            yield place._replace(
+                text=asked(question) if record["type"] == "ask" and (question := parsed(text)) else text
+            )
+        elif kind == "tool":
+            yield place._replace(files=changed_by(parsed(text).get("tool"), text))
+
+
+class ClineMessages(RecordReader):
+    """It looks like OpenAI-style messages, but tools' results come as the user's."""
+
+    client = ClineTask.client
+
+    @staticmethod
+    def recognises(record: Record) -> bool:
+        first = (objects(record.get("messages")) or [record])[0]
+        blocks = text_blocks(first.get("content")) if isinstance(first.get("content"), list) else []
+        return first.get("role") == USER and any(block.lstrip().startswith(_OPENINGS) for block in blocks)
+
+    def read(self, record: Record) -> Iterator[Message]:
+        for item in objects(record.get("messages")) or [record]:
+            place = Message(ASSISTANT, "", _task(self.path), time=item.get("ts"))
+            if item.get("role") == USER:
+                yield place._replace(role=USER, text=joined(_typed(text_blocks(item.get("content")))))
+                continue
+            for text in text_blocks(item.get("content")):
+                files = (changed_by(name, {"path": inside(body, "path")}) for name, body in _TOOL.findall(text))
+                yield place._replace(text=joined([_TOOL.sub(_spoken, text)]), files=sum(files, ()))
+            for call in objects(item.get("content")):
+                yield place._replace(files=changed_by(call.get("name"), call.get("input")))
+
+
+def _task(path: Path | None) -> str | int:
+    """The name of its folder, if it is still in that."""
+    return path.parent.name if path and path.parent.parent.name in ("tasks", "sessions") else 0
+
+
+def _typed(blocks: list[str]) -> Iterator[str]:
+    for before, block in zip(["", *blocks], blocks, strict=False):
+        is_result = before.endswith("Result:") and not _DIALOG_RESULT.match(before)
+        if _DIALOG_RESULT.match(block) or block.startswith("The user " if is_result else _FEEDBACK):
+            yield inside(block, *_TYPED)
+
+
+def _spoken(element: re.Match[str]) -> str:
+    return inside(element[2], _SPOKEN[element[1]]) if element[1] in _SPOKEN else ""
