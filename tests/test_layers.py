@@ -34,12 +34,11 @@ def imported(tree):
 @pytest.mark.parametrize("module", MODULES)
 def test_a_module_keeps_to_its_layer(module):
     layer, source = Path(module).parts[0].removesuffix(".py"), (PACKAGE / module).read_text("utf-8")
-    if module == OTHERS_DATABASES:
-        layer = "store"
+    plumbing = "store" if module == OTHERS_DATABASES else layer
     for name in imported(ast.parse(source)):
         top, _, rest = name.partition(".")
         target = rest.partition(".")[0]
         if top == PACKAGE.name and target in MAY_IMPORT and target != layer:
             assert target in MAY_IMPORT.get(layer, ()), name
-        assert layer in ONLY_IN.get(top, {layer}), name
-    assert layer == "store" or not SQL.search(source)
+        assert plumbing in ONLY_IN.get(top, {plumbing}), name
+    assert plumbing == "store" or not SQL.search(source)

@@ -47,6 +47,16 @@ class Upkeep:
         upkeep.copy(self.memory.path, target)
         return target
 
+    def pack_faults(self) -> dict[str, str | None]:
+        """Each of the memory's packs, with why it cannot be used."""
+        faults: dict[str, str | None] = dict.fromkeys((self.store.meta("packs") or "").splitlines())
+        for pack in faults:
+            try:
+                checked_packs([pack])
+            except Refusal as refusal:
+                faults[pack] = str(refusal)
+        return faults
+
     def problems(self) -> list[str]:
         return upkeep.problems(self.store)
 

@@ -53,7 +53,7 @@ def test_delete_asks_first(run, call):
     call("process", "--user", VUE)
     assert "--yes" in run("delete", "E001", code=1).stderr
     run("delete", "E001", stdin="y\n")
-    assert call("delete", "1", "--yes") == {"entries": ["E002"], "exchanges": [1]}
+    assert call("delete", "1", "--yes") == {"entries": ["E002"], "exchanges": [1], "copies": []}
 
 
 def test_tags_edges_evidence_diff_and_stats(call):
