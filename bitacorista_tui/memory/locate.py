@@ -33,7 +33,7 @@ def of_folder(cwd: str, unattended: bool = True) -> Place:
     top, root = folders.workspace(here), folders.project_root(here)
     own = projects.of_root(root, records)
     above = folders.lineage(folders.in_repository(here))
-    bindings = {}
+    bindings: dict[str, str] = {}
     if any(record.bindings for record in records.values()):
         for record in (own if folder == root else projects.recognise(folder, records) for folder in above):
             bindings = {**record.bound, **bindings} if record else bindings
@@ -100,7 +100,9 @@ def checked_name(name: str, what: str) -> str:
     """A name that is safe as a file name on every system."""
     plain = name[:1].isalnum() and all(c.isalnum() or c in "-_. " for c in name) and name[-1] not in ". "
     if not plain or len(name) > LONGEST_NAME or name.lower().partition(".")[0] in _WINDOWS_DEVICES:
-        rule = t("{!r} cannot name a {}. Use up to {} letters, digits, '-', '_' and '.'.", name, t(what), LONGEST_NAME)
+        rule = t(
+            "{} cannot name a {}. Use up to {} letters, digits, '-', '_' and '.'.", repr(name), t(what), LONGEST_NAME
+        )
         raise Refusal(rule)
     return name
 

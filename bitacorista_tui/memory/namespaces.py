@@ -21,7 +21,7 @@ def create(name: str) -> bool:
 
 def existing_path(name: str) -> str:
     if not os.path.exists(path := locate.namespace_path(name)):
-        raise NotFound(t("There is no namespace {!r}. `bitacorista namespace list` lists them.", name))
+        raise NotFound(t("There is no namespace {}. `bitacorista namespace list` lists them.", repr(name)))
     return path
 
 

@@ -30,10 +30,10 @@ class Overturned(NamedTuple):
     by: Entry
 
     def __str__(self) -> str:
-        news = (
-            "{} was ruled out ({}), but a teammate's track now says “{}”. `bitacorista reject {}` rules it out again."
+        return t(
+            "{} was ruled out ({}), but a teammate's track now says “{}”. `bitacorista reject {}` rules it out again.",
+            *(self.discard.label, self.discard.id, one_line(self.by.statement, 120), self.by.id),
         )
-        return t(news, self.discard.label, self.discard.id, one_line(self.by.statement, 120), self.by.id)
 
 
 class Tracks:
