@@ -1,302 +1,288 @@
-"""The app: it holds the memory, turns keys into actions, and keeps failures from ending the session."""
+"""The console: its screens, and the actions that work on all of them.
+
+Other screens and the dialogs are imported when first opened, to keep the first paint quick.
+"""
 
 from __future__ import annotations
 
-import asyncio
-import gc
-import os
-from collections.abc import Awaitable, Callable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
-from pathlib import Path
-from typing import Any, ClassVar, TypeVar
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
 
-from rich.console import RenderableType
-from rich.segment import Segment
 from textual import events
-from textual.app import App
-from textual.binding import Binding
-from textual.screen import Screen
-from textual.widgets import Input, TextArea
 
 from bitacorista_tui.console import themes
-from bitacorista_tui.console.actions import Keymap, handler_of, is_character, name_of
 from bitacorista_tui.console.background import Background
+from bitacorista_tui.console.flows.distilling import DistilFlow
+from bitacorista_tui.console.flows.sharing import SharingFlow
+from bitacorista_tui.console.host import Hint, Selection
 from bitacorista_tui.console.screens.home import Home
 from bitacorista_tui.console.screens.page import Page
-from bitacorista_tui.console.widgets.bars import Bar
-from bitacorista_tui.console.widgets.part import Hint, Part
+from bitacorista_tui.console.shell import Shell
 from bitacorista_tui.console.widgets.rows import Rows
 from bitacorista_tui.domain.records import Session
 from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.locate import Place
-from bitacorista_tui.system import clipboard, settings, wording
+from bitacorista_tui.system import wording
 from bitacorista_tui.system.wording import t
 
-T = TypeVar("T")
+if TYPE_CHECKING:
+    from bitacorista_tui.console.screens.browser import Browser
+
 TICK = 0.4  # seconds between looks at the memory
-COLLECT_AFTER = 5  # ticks without a key
+LANGUAGES = {"en": "English", "es": "Español"}
 
 
-def style_sheets() -> list[Path]:
-    """A wheel has styles/ inside the package; a checkout has it beside."""
-    package = Path(__file__).parents[1]
-    folder = package / "styles" if (package / "styles").is_dir() else package.parent / "styles"
-    return sorted(folder.glob("*.tcss"))
-
-
-class ConsoleApp(Part, App[str]):
+class ConsoleApp(Shell):
     """It exits with "example" if the person asks to see that."""
-
-    TITLE = "Bitacorista"
-    ENABLE_COMMAND_PALETTE = False
-    AUTO_FOCUS = None
-    ALLOW_SELECT = False
-    HORIZONTAL_BREAKPOINTS: ClassVar = [(0, "-narrow"), (110, "-wide")]  # type: ignore[misc]
 
     def __init__(self, memory: Memory, *, live: bool = True, is_example: bool = False) -> None:
         """Unless it is `live`, it reads no transcripts, downloads nothing and indexes nothing by itself."""
-        super().__init__(css_path=list(style_sheets()))
-        self._memory, self.is_live, self.is_example = memory, live, is_example
-        self.session: Session | None = None  # the only one shown, if any
+        super().__init__(memory)
+        self.is_live, self.is_example = live, is_example
+        self.session: Session | None = None
         self.visited: list[Place] = []  # the memories that it has switched from
-        # Spelled out, so that the resumen speaks the console's language even where the locale names none.
-        self.settings = memory.settings = memory.settings._replace(language=settings.language(memory.settings))
-        self.keymap = Keymap(self.settings.keys)
-        self.background = Background(self, memory)
-        self.animation_level = "none"
-        self.version: object = None  # of the memory, as last shown
-        self._opening: Awaitable[None] | None = None
-        self._lookups = ThreadPoolExecutor(1, "lookup")
-        self._reported = ""
-        self._idle_ticks = self._commits = 0
-        wording.speak(self.settings.language)
-        for theme in (themes.DARK, themes.LIGHT):
-            self.register_theme(theme)
-        self.use_theme(self.settings.theme if self.settings.theme in self.theme_names else themes.DARK.name)
-
-    @property
-    def app(self) -> ConsoleApp:  # type: ignore[override]
-        return self
-
-    @property
-    def memory(self) -> Memory:
-        return self._memory
-
-    @property
-    def theme_names(self) -> list[str]:
-        ours = [themes.DARK.name, themes.LIGHT.name]
-        return ours + sorted(name for name, theme in self.available_themes.items() if not (theme.ansi or name in ours))
+        self.background = Background(self, is_example=is_example)
+        self.browser: Browser | None = None  # once opened it is kept, with its place and any reply on its way
 
     async def on_mount(self) -> None:
         self.version = self.memory.version()
-        self.home = Home(self.memory, self.keymap)
+        self.home = Home(self.background)
         await self.push_screen(self.home)
         self.home.call_after_refresh(self._after_first_paint)
 
     def on_unmount(self) -> None:
         self.background.close()
-        self._lookups.shutdown(wait=False, cancel_futures=True)
 
     def _after_first_paint(self) -> None:
         self.set_interval(TICK, self._tick)
-        if self.is_live:
-            self.background.start()
+        self._start_background()
         if self.keymap.unknown:
             self.say(t("The keys setting names no such action: {}.", ", ".join(self.keymap.unknown)), "warning")
 
-    # Keys
+    def _start_background(self) -> None:
+        self.background.start() if self.is_live else self.background.look_for_offers()
 
-    async def on_event(self, event: events.Event) -> None:
-        """Each action ends before the next key is read, so keys typed ahead reach the dialog they are meant for."""
-        if isinstance(event, events.Key) and not event.is_forwarded:
-            self._idle_ticks = 0
-            await self._opened()
-            key = name_of(event)
-            if not self._is_for_text(key):
-                await self._digested()
-                if self.perform(*self.keymap.actions_of(key)):
-                    return
-        await super().on_event(event)
+    def _tick(self) -> None:
+        if self.is_running and self.screen_stack:
+            self.catch_up(with_others=True)
+            self.collect_when_idle()
+            if self.is_live:
+                self.background.tick(TICK)
 
-    def perform(self, *ids: str) -> bool:
-        """Runs the one of these actions that is nearest to the focus. False if none works here."""
-        if (handler := handler_of(self.chain(self.screen), *ids)) is None:
-            return False
-        if not self.screen.is_modal:
-            self._reported = ""
-        with self.reporting():
-            handler()
-        self.catch_up()
-        return True
-
-    def chain(self, screen: Screen[Any]) -> list[Part]:
-        """From the focused widget out to its screen."""
-        return [node for node in (screen.focused or screen).ancestors_with_self[:-1] if isinstance(node, Part)]
-
-    @property
-    def is_typing(self) -> bool:
-        return isinstance(self.focused, Input | TextArea)
-
-    async def _digested(self) -> None:
-        """Waits for the messages from earlier keys to bubble up from the focused widget to its screen."""
-        for node in (self.focused or self.screen).ancestors_with_self[:-1]:
-            reached = asyncio.Event()
-            if node.call_later(reached.set):
-                with suppress(asyncio.TimeoutError):  # it was removed meanwhile
-                    await asyncio.wait_for(reached.wait(), 1)
-
-    def _is_for_text(self, key: str) -> bool:
-        if not self.is_typing or key == "enter":
-            return False
-        editing = Binding.make_bindings((TextArea if isinstance(self.focused, TextArea) else Input).BINDINGS)
-        return is_character(key) or any(binding.key == key for binding in editing)
+    def everywhere(self) -> list[object]:
+        return [self, DistilFlow(self, self.background), SharingFlow(self, self.background)]
 
     # Screens
-
-    def open(self, screen: Screen[Any]) -> None:
-        self._opening = self.push_screen(screen)
-
-    def pick(self, title: str, choices: Mapping[str, Callable[[], object]]) -> None:
-        from bitacorista_tui.console.dialogs.picker import Choice, Picker
-
-        self.open(Picker(title, [Choice(*choice) for choice in choices.items()]))
 
     def go_home(self) -> None:
         while self.screen is not self.home:
             self.pop_screen()
 
-    def switch_to(self, memory: Memory) -> None:
-        """Also rebuilds every screen, so it serves for a change of language."""
+    def _go(self, page: Page, then: Callable[[], object] | None = None) -> None:
+        self.go_home()
+        self.open(page, then)
+
+    def browse(self, then: Callable[[Browser], object]) -> None:
+        """Shows the panes, and calls `then` once they are there."""
+        from bitacorista_tui.console.screens.browser import Browser
+
+        if self.browser is None:
+            self.browser = Browser(self.background)
+            self.install_screen(self.browser, "browser")
+        if self.screen is self.browser:
+            then(self.browser)
+        else:
+            self._go(self.browser, partial(then, self.browser))
+
+    def jump(self, selection: Selection, *, to_entry: bool = False, then: str = "") -> None:
+        def arrive(browser: Browser) -> None:
+            browser.jump(selection, to_entry=to_entry)
+            self.perform(then)
+
+        if selection.place:
+            self.switch_to(selection.place, partial(self.jump, selection._replace(place=None), to_entry=to_entry))
+            return
+        if self.session and selection.exchange and self.memory.log.get(selection.exchange).session != self.session.id:
+            self.session = None
+        self.browse(arrive)
+
+    def show_session(self, session: Session | None) -> None:
+        self.session = session
+        self.browse(lambda browser: browser.start_over())
+
+    def switch_to(self, place: Place, then: Callable[[], object] = lambda: None) -> None:
+        def arrived() -> None:
+            self._start_background()
+            then()
+
+        memory = Memory(place.path, folder=place.folder, wait=self.memory.wait)
         version = memory.version()  # a file that is not ours is refused before anything changes
+        self._close_screens()
+        self.background.close()
+        self.visited.append(Place(self.memory.path, self.memory.folder))
+        self.memory, self.version, self.session = memory, version, None
+        memory.settings = self.settings
+        self.background = Background(self)
+        self.home = Home(self.background)
+        self.open(self.home, arrived)
+
+    def _close_screens(self) -> None:
         self.go_home()
         self.pop_screen()
-        if memory is not self.memory:
-            self.background.close()
-            self.visited.append(Place(self.memory.path, self.memory.folder))
-            self._memory, self.version, self.session = memory, version, None
-            memory.settings = self.settings
-            self.background = Background(self, memory)
-            if self.is_live:
-                self.background.start()
-        self.home = Home(self.memory, self.keymap)
-        self.open(self.home)
+        if self.browser:
+            self.uninstall_screen(self.browser)
+            self.browser.remove()
+            self.browser = None
 
-    async def _opened(self) -> None:
-        if (opening := self._opening) is not None:
-            self._opening = None
-            await opening
+    def do_home(self) -> None:
+        self.go_home()
 
-    # Keeping up
+    def do_resumen(self) -> None:
+        from bitacorista_tui.console.screens.preview import PreviewScreen
 
-    def catch_up(self, *, with_others: bool = False) -> None:
-        """Shows what the console has changed. What others write waits for the next look, so that it slows no key."""
-        with self.reporting():
-            if with_others or self._commits != self.memory.store.commits:
-                self._commits = self.memory.store.commits
-                self._notice_changes()
-            for screen in self.screen_stack:
-                if isinstance(screen, Page) and screen.is_current:
-                    screen.keep_up()
-            for bar in self.screen.query(Bar):
-                bar.keep_up()
+        self._go(PreviewScreen(self.background))
 
-    def _notice_changes(self) -> None:
-        if (version := self.memory.version()) != self.version:
-            self.version = version
-            self.background.note_change()
-            for screen in self.screen_stack:
-                if isinstance(screen, Page):
-                    screen.is_stale = True
+    def do_to_chat(self) -> None:
+        self.browse(lambda browser: browser.visit(browser.chat))
 
-    def _tick(self) -> None:
-        if not (self.is_running and self.screen_stack):
-            return
-        self.catch_up(with_others=True)
-        self._idle_ticks += 1
-        if self._idle_ticks > COLLECT_AFTER and gc.get_count()[2]:
-            gc.collect()  # a full collection takes as long as a key may, so it waits for a pause
-        if self.is_live:
-            self.background.tick(TICK)
+    def do_to_entries(self) -> None:
+        self.browse(lambda browser: browser.visit(browser.entries))
 
-    def spawn(self, work: Callable[[], T], then: Callable[[T], object] | None = None, *, group: str = "work") -> None:
-        """Runs `work` in a thread, and gives its result to `then` back here. A newer "lookup" replaces an older one."""
-        is_lookup = group == "lookup"
+    def do_to_discards(self) -> None:
+        self.browse(lambda browser: browser.visit(browser.discards))
 
-        async def run() -> None:
-            with self.reporting():
-                result = await asyncio.get_running_loop().run_in_executor(self._lookups if is_lookup else None, work)
-                if then:
-                    then(result)
-                    self.catch_up()
+    def do_to_graph(self) -> None:
+        self.browse(lambda browser: browser.visit(browser.graph))
 
-        self.run_worker(run, group=group, exclusive=is_lookup)  # type: ignore[arg-type]
+    def do_to_detail(self) -> None:
+        self.browse(lambda browser: browser.visit(browser.detail))
 
-    async def settle(self) -> None:
-        """Waits for the work in progress, apart from following, streaming and downloading, which may never end."""
-        while any(worker.group in ("work", "lookup") and not worker.is_finished for worker in self.workers):
-            await asyncio.sleep(0.01)
+    def do_search(self) -> None:
+        self.browse(lambda browser: browser.visit(browser.search))
 
-    # Telling the person
+    def do_write(self) -> None:
+        self.browse(lambda browser: browser.write())
 
-    def say(self, message: str, tone: str = "done") -> None:
-        page = next(screen for screen in reversed(self.screen_stack) if isinstance(screen, Page))
-        page.notice.say(message, tone)
+    def on_paste(self, event: events.Paste) -> None:
+        """Text that was pasted with no box to take it."""
+        if '"facts"' in event.text and not self.screen.is_modal:
+            DistilFlow(self, self.background).take_answer(event.text)
+        elif not self.screen.is_modal:
+            self.browse(lambda browser: browser.write(event.text))
 
-    @contextmanager
-    def reporting(self) -> Iterator[None]:
-        try:
-            yield
-        except Hint as hint:
-            self.say(str(hint), "warning")
-        except Exception as error:
-            self.report(error)
+    def do_review(self) -> None:
+        from bitacorista_tui.console.screens.review import ReviewScreen
 
-    def report(self, error: Exception) -> None:
-        """A failure that repeats by itself is shown once, until the person acts again."""
-        from bitacorista_tui.console.dialogs.message import Failure
+        self._go(ReviewScreen(self.background))
 
-        is_showing = any(isinstance(screen, Failure) for screen in self.screen_stack)
-        if self.is_running and not self._exit and repr(error) != self._reported and not is_showing:
-            self._reported = repr(error)
-            self.open(Failure(error))
+    def do_timeline(self) -> None:
+        from bitacorista_tui.console.screens.timeline import TimelineScreen
 
-    def copy(self, text: str, what: str) -> None:
-        """Never says "copied" unless the text could be read back."""
+        self._go(TimelineScreen(self.background))
 
-        def tell(copied: bool) -> None:
-            if copied:
-                self.say(t("Copied {}.", what))
-            else:
-                self.copy_to_clipboard(text)
-                self.say(
-                    t("No clipboard here, so your terminal was asked to take {}. Paste to check.", what), "warning"
-                )
+    def do_stats(self) -> None:
+        from bitacorista_tui.console.screens.stats import StatsScreen
 
-        # Over SSH, this machine's clipboard is not the person's.
-        self.spawn(lambda: "SSH_CONNECTION" not in os.environ and clipboard.copy(text), tell)
+        self._go(StatsScreen(self.background))
 
-    # Looks
+    def do_tracks(self) -> None:
+        from bitacorista_tui.console.screens.tracks import TracksScreen
 
-    def use_theme(self, name: str) -> None:
-        self.theme = name
-        self.painter = themes.painter(variables := self.get_css_variables())
-        if not self.is_running:
-            self.stylesheet.set_variables(variables)
-            self._styled_as = name
-        for screen in self.screen_stack:
+        self._go(TracksScreen(self.background))
+
+    def do_switch(self) -> None:
+        from bitacorista_tui.console.dialogs.switcher import switcher
+
+        self.open(switcher(self, self.visited, self.switch_to, self.show_session))
+
+    def do_alerts(self) -> None:
+        from bitacorista_tui.console.dialogs.alerts import alert_picker
+
+        self.open(alert_picker(self))
+        self.background.pass_over_alerts()
+
+    def do_help(self) -> None:
+        from bitacorista_tui.console.dialogs.help import Help
+
+        self.open(Help())
+
+    def do_palette(self) -> None:
+        from bitacorista_tui.console.dialogs.help import palette
+
+        self.open(palette(self.handlers(), self.keymap))
+
+    def do_example(self) -> None:
+        if self.is_example:
+            raise Hint(t("This is the example."))
+        self.exit("example")
+
+    def do_quit(self) -> None:
+        self.exit()
+
+    # Handing things back
+
+    def do_correct(self) -> None:
+        """For the alert selected in the chat, or else the newest."""
+        selected = self.browser.chat.alert if self.browser and self.screen is self.browser else None
+        if not (alert := selected or next(iter(self.memory.guard.alerts(1)), None)):
+            raise Hint(t("No reply has gone against a discard."))
+        self.background.pass_over_alerts()
+        self.copy(self.memory.guard.correction(alert), t("a correction about {}", alert.entry.label))
+
+    # Taking things in
+
+    def do_take(self) -> None:
+        self.background.take()
+
+    def do_import(self) -> None:
+        from bitacorista_tui.console.dialogs.importing import import_form
+
+        self.open(import_form(self.background.ingest))
+
+    def do_follow(self) -> None:
+        background = self.background
+        background.unfollow() if background.is_following else background.follow()
+        self.say(t("Following this project's transcripts.") if background.is_following else t("No longer following."))
+
+    def do_checkpoint(self) -> None:
+        if not self.memory.log.before(limit=1):
+            raise Hint(t("There is no session to close."))
+        self.spawn(self.memory.episodes.checkpoint, lambda episode: self.say(t("The session is closed.")))
+
+    def do_rescan(self) -> None:
+        self.background.rescan()
+
+    def do_fetch_model(self) -> None:
+        self.remember(download_model=True)
+        self.background.fetch_model()
+
+    # Settings
+
+    def do_confirmed_only(self) -> None:
+        self.remember(confirmed_only=(is_on := not self.settings.confirmed_only))
+        self.home.expire()
+        self.say(t("Assistants get only what is confirmed.") if is_on else t("Assistants get likely guesses too."))
+
+    def do_light(self) -> None:
+        self._set_theme(themes.LIGHT.name if self.is_dark else themes.DARK.name)
+
+    def do_theme(self) -> None:
+        self.pick(t("Theme"), {name: partial(self._set_theme, name) for name in self.theme_names})
+
+    def do_language(self) -> None:
+        self.pick(t("Language"), {name: partial(self._set_language, code) for code, name in LANGUAGES.items()})
+
+    def _set_theme(self, name: str) -> None:
+        self.use_theme(name)
+        self.remember(theme=name)
+        for screen in filter(None, (*self.screen_stack, self.browser)):
             for rows in screen.query(Rows):
                 rows.forget_drawings()
 
-    def refresh_css(self, animate: bool = True) -> None:
-        """Textual would parse every sheet a second time as it starts."""
-        if self.theme != self._styled_as:
-            self._styled_as = self.theme
-            super().refresh_css(animate)
-
-    def paint(self, drawing: RenderableType, width: int) -> list[list[Segment]]:
-        return self.painter.render_lines(drawing, self.painter.options.update_width(max(1, width))) or [[]]
-
-    def remember(self, **changes: Any) -> None:
-        self.settings = self.memory.settings = self.settings._replace(**changes)
-        settings.save(**changes)
+    def _set_language(self, code: str) -> None:
+        wording.speak(code)
+        self.remember(language=code)
+        self._close_screens()
+        self.home = Home(self.background)
+        self.open(self.home, self.background.look_for_offers)

@@ -10,24 +10,29 @@ from collections import deque
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from bitacorista_tui.console.host import Host
+from bitacorista_tui.console.offers import Offers
 from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.memory.distil.background import keep_up_soon
 from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.system.wording import counted, t
 
 if TYPE_CHECKING:
-    from bitacorista_tui.console.app import ConsoleApp
     from bitacorista_tui.console.jobs import Job
-    from bitacorista_tui.memory.ingest.capture import Found
+    from bitacorista_tui.memory.distil.reports import Outcome
     from bitacorista_tui.memory.search.search import Status
+    from bitacorista_tui.sources.files import Found
 
-TRACKS_EVERY, TIDY_EVERY = 5, 600  # seconds
+REFRESH_EVERY, OFFERS_EVERY, TIDY_EVERY = 5, 60, 600  # seconds
 INDEX_AFTER = 0.7  # seconds without a change, so that one run serves a burst of them
 FEW_TO_INDEX = 50  # items, which take too little time to need a progress bar
 
 
 class Background:
-    def __init__(self, app: ConsoleApp, memory: Memory) -> None:
-        self.app, self.memory = app, memory
+    def __init__(self, host: Host, *, is_example: bool = False) -> None:
+        self.host, self.memory, self.is_example = host, host.memory, is_example
+        self.offers = Offers(self.memory)
+        self.alerts_from = 0  # the first exchange whose alerts are news: neither imported nor seen
         self.jobs: list[Job] = []
         self.unread: list[Found] = []  # transcripts that wait to be taken in
         self.client: str | None = None  # the one that wrote last
@@ -35,6 +40,7 @@ class Background:
         self._following: threading.Event | None = None  # set to stop
         self._warnings: deque[str] = deque()
         self._may_index = False
+        self._version = host.version
         self._quiet: float | None = None  # seconds since the last change; None once that has been indexed
         self._elapsed, self._tidy_at = 0.0, 1.0
 
@@ -49,13 +55,19 @@ class Background:
 
     @property
     def _is_busy(self) -> bool:
-        return any(job.name != "fetch" for job in self.jobs)
+        return any(job.name not in ("fetch", "distil") for job in self.jobs)
 
     def start(self) -> None:
         """Call it after the first paint: all of this imports a great deal."""
+
+        def looked(is_ours: bool) -> None:
+            self.look_for_offers()
+            if is_ours:
+                self.follow()
+
         self._may_index = True
-        self.app.spawn(self._look_around, lambda is_ours: self.follow() if is_ours else None)
-        self.app.spawn(lambda: self.memory.search.status(), self._prepare_search)
+        self.host.spawn(self._look_around, looked)
+        self.host.spawn(lambda: self.memory.search.status(), self._prepare_search)
 
     def close(self) -> None:
         self._may_index = False
@@ -63,28 +75,34 @@ class Background:
         for job in self.jobs:
             job.stop()
 
-    def note_change(self) -> None:
-        self._quiet = 0
+    def look_for_offers(self) -> None:
+        if not self.is_example:
+            self.host.spawn(lambda: self.offers.look(len(self.unread)), lambda _: None)
 
     def tick(self, seconds: float) -> None:
         while self._warnings:
-            self.app.say(self._warnings.popleft(), "warning")
+            self.host.say(self._warnings.popleft(), "warning")
         self._elapsed += seconds
-        if self._elapsed % TRACKS_EVERY < seconds:
-            self.app.spawn(self.memory.tracks.refresh)
-        if self._elapsed >= self._tidy_at and not self._is_busy and self.memory.store.exists:
+        if self._version != self.host.version:
+            self._version, self._quiet = self.host.version, 0
+        if self._elapsed % OFFERS_EVERY < seconds and not self._is_busy:
+            self.look_for_offers()
+        if self._elapsed % REFRESH_EVERY < seconds:
+            self.host.spawn(self.memory.refresh)
+        if self._elapsed >= self._tidy_at and not self._is_busy and self.memory.exists:
             self._tidy_at = self._elapsed + TIDY_EVERY
             self._run("tidy", failed=lambda refusal: None)  # the next run does what this one could not
+            keep_up_soon(self.memory)
         if self._quiet is not None:
             self._quiet += seconds
             if self._quiet >= INDEX_AFTER and self._may_index and not self._is_busy:
                 self._quiet = None
-                self.app.spawn(lambda: self.memory.search.status(), self._index)
+                self.host.spawn(lambda: self.memory.search.status(), self._index)
 
     def follow(self) -> None:
         if not self.is_following:
             self._following = stop = threading.Event()
-            self.app.spawn(lambda: self._follow(stop), group="follow")
+            self.host.spawn(lambda: self._follow(stop), group="follow")
 
     def unfollow(self) -> None:
         if self._following:
@@ -96,8 +114,25 @@ class Background:
             self.follow()
             self._announce(report)
 
-        if not any(job.name == "take" for job in self.jobs):
-            self._run("take", taken)
+        self._run("take", taken)
+
+    def trust(self) -> None:
+        """Only the transcripts that were offered, whatever has arrived since."""
+        self._run("trust", lambda _: self._imported(t("Trusted. They now count as your words.")), self.offers.untrusted)
+
+    def rescan(self) -> None:
+        message = t("Noted: {}. Withdrawn: {}. Undo takes it all back.")
+        self._run("rescan", lambda counts: self.host.say(message.format(*counts)))
+
+    def distil(self) -> None:
+        self._run("distil", self.announce_distilled)
+
+    def announce_distilled(self, outcome: Outcome) -> None:
+        self.look_for_offers()
+        self.host.catch_up(with_others=True)
+        self.host.say(" ".join(outcome.lines()))
+        if outcome.failure:
+            self.host.report(Refusal(outcome.failure))
 
     def ingest(self, path: str) -> None:
         self._run("import", self._announce, path)
@@ -112,11 +147,10 @@ class Background:
     def fetch_model(self, *, asked: bool = True) -> None:
         def fetched(_: object) -> None:
             self._may_index, self._quiet = True, INDEX_AFTER
-            self.app.say(t("The model is ready: search now goes by meaning too."))
+            self.host.say(t("The model is ready: search now goes by meaning too."))
 
         # Being offline is no error unless the person asked. The search pane says that it goes by keyword.
-        if not any(job.name == "fetch" for job in self.jobs):
-            self._run("fetch", fetched, failed=None if asked else lambda refusal: None)
+        self._run("fetch", fetched, failed=None if asked else lambda refusal: None)
 
     def stop(self, job: Job) -> None:
         job.stop()
@@ -127,10 +161,11 @@ class Background:
         self,
         name: str,
         then: Callable[[Any], object] | None = None,
-        argument: str = "",
+        argument: object = None,
         failed: Callable[[Refusal], object] | None = None,
     ) -> None:
-        from bitacorista_tui.console.jobs import Job
+        """The same work is not started twice."""
+        from bitacorista_tui.console.jobs import DistilJob, Job
 
         def work() -> Any:
             try:
@@ -140,14 +175,19 @@ class Background:
 
         def ended(result: Any) -> None:
             self.jobs.remove(job)
-            self.app.catch_up(with_others=True)
+            self.host.catch_up(with_others=True)
             if isinstance(result, Refusal):
-                (failed or self.app.report)(result)
+                (failed or self.host.report)(result)
             elif then and not job.stopped:
                 then(result)
+            if name not in ("index", "tidy"):
+                self.look_for_offers()
 
-        self.jobs.append(job := Job(self.memory, name, argument))
-        self.app.spawn(work, ended, group="download" if name == "fetch" else "work")
+        if any((job.name, job.argument) == (name, argument) for job in self.jobs):
+            return
+        self.offers.withdraw(name)
+        self.jobs.append(job := (DistilJob if name == "distil" else Job)(self.memory, name, argument))
+        self.host.spawn(work, ended, group="download" if name == "fetch" else "work")
 
     def _look_around(self) -> bool:
         """True if this is the memory that the project's conversations belong in."""
@@ -162,6 +202,8 @@ class Background:
                 self._warnings.extend(report.refused[:1])
                 if report.latest and (exchange := report.latest[-1].exchange):
                     self.client = self.memory.sessions.get(exchange.session).client
+                if report.untrusted:
+                    self.offers.look(len(self.unread))
                 if self.unread:
                     self.unread = self.memory.capture.discover(unread=True)
         finally:
@@ -169,25 +211,31 @@ class Background:
 
     def _prepare_search(self, status: Status) -> None:
         self.download_bytes = status.download_bytes
-        if not status.ready and self.app.settings.download_model:
+        if not status.ready and self.memory.settings.download_model:
             self.fetch_model(asked=False)
         self._index(status)
 
     def _index(self, status: Status) -> None:
         def failed(refusal: Refusal) -> None:
             self._may_index = False
-            self.app.say(str(refusal), "warning")
+            self.host.say(str(refusal), "warning")
 
         if status.ready and status.waiting and self._may_index and not self._is_busy:
             self._run("index", failed=failed)
+
+    def _imported(self, message: str) -> None:
+        self.pass_over_alerts()
+        self.host.say(message)
+
+    def pass_over_alerts(self) -> None:
+        """Those raised so far no longer count in the header."""
+        self.alerts_from = 1 + max((exchange.n for exchange in self.memory.log.before(limit=1)), default=0)
 
     def _announce(self, report: dict[str, Any]) -> None:
         counts = counted(report["added"], "exchange", "exchanges"), counted(report["entries"], "entry", "entries")
         sentences = [t("Took in {}, with {}.", *counts) if report["added"] else t("There was nothing new to take in.")]
         if report["unreadable"]:
             sentences.append(t("Records that could not be read: {}.", report["unreadable"]))
-        if report["added"]:
-            self.app.home.show_newest()
-        self.app.say(" ".join([*sentences, *report["warnings"][:1]]))
+        self._imported(" ".join([*sentences, *report["warnings"][:1]]))
         if report["refused"]:
-            self.app.report(Refusal("\n".join(report["refused"])))
+            self.host.report(Refusal("\n".join(report["refused"])))

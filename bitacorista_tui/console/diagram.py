@@ -7,17 +7,8 @@ from bitacorista_tui.console.drawing import line, named
 from bitacorista_tui.domain.records import Edge, Entry
 from bitacorista_tui.domain.vocabulary import Link
 from bitacorista_tui.memory.graph import Neighbour
-from bitacorista_tui.system.wording import t
+from bitacorista_tui.system.wording import display, t
 
-RELATIONS = {
-    Link.SUPERSEDES: "replaces",
-    Link.MERGES: "merges",
-    Link.INSTEAD_OF: "instead of",
-    Link.SUPPORTS: "supports",
-    Link.CONTRADICTS: "contradicts",
-    Link.SIMILAR: "similar to",
-    Link.RELATED: "related to",
-}
 WIDEST_SIDE, WIDEST_BOX = 50, 36
 WIRES = 4  # columns between a side and the box
 # By whether a wire leaves upwards, downwards, to the left and to the right.
@@ -27,7 +18,7 @@ JOINTS |= {"1110": "┤", "1101": "├", "0111": "┬", "1011": "┴", "1111": "
 
 def relation(edge: Edge) -> tuple[str, str]:
     """A guessed edge is marked, like a guessed entry."""
-    words = t(RELATIONS.get(edge.kind, edge.kind)) + ("?" if edge.proposed and edge.kind != Link.SIMILAR else "")
+    words = display(edge.kind) + ("?" if edge.proposed and edge.kind != Link.SIMILAR else "")
     return words, {Link.CONTRADICTS: "discarded", Link.SUPPORTS: "firm", Link.SIMILAR: "muted"}.get(
         edge.kind, "relation"
     )

@@ -21,7 +21,7 @@ STATES = {
     Estado.OBSOLETE: ("○", "muted"),
 }
 CLIENTS = {"claude-code": "Claude Code", "codex": "Codex", "gemini": "Gemini CLI", "aider": "Aider"}
-CLIENTS |= {"specstory": "SpecStory", "chatgpt": "ChatGPT"}
+CLIENTS |= {"specstory": "SpecStory", "chatgpt": "ChatGPT", "cursor": "Cursor", "opencode": "OpenCode"}
 BLANK = Text()
 LONGEST_WORD = 20
 LONGEST_LINE = 400

@@ -30,10 +30,8 @@ class _Reply(markdown.Markdown):
     elements: ClassVar = markdown.Markdown.elements | {"heading_open": _Heading, "fence": _Code, "code_block": _Code}
 
     def __init__(self, text: str, dark: bool) -> None:
-        # Not Rich's own __init__, which would build a new parser for every reply.
+        super().__init__("", code_theme="ansi_dark" if dark else "ansi_light", hyperlinks=False)
         self.parsed = _PARSER.parse(text)
-        self.code_theme = self.inline_code_theme = "ansi_dark" if dark else "ansi_light"
-        self.style, self.justify, self.hyperlinks, self.inline_code_lexer = "none", None, False, None
         for token in (child for block in self.parsed for child in block.children or ()):
             if token.type == "softbreak":
                 token.type = "hardbreak"

@@ -32,6 +32,8 @@ NAMES: dict[str, str] = {
     Origin.LLM: "the LLM",
     Origin.TRACK: "a track",
     Origin.IMPORT: "an import",
+    Origin.EVERYWHERE: "another project",
+    Origin.INSTRUCTIONS: "a rules file",
 }
 # In seconds. Each unit is used from two of it on.
 AGES = {"{} years ago": 31_536_000, "{} months ago": 2_592_000, "{} weeks ago": 604_800, "{} days ago": 86_400}

@@ -93,3 +93,16 @@ def console(monkeypatch):
             raise errors[0]
 
     return console
+
+
+@pytest.fixture
+def browser(console):
+    """Opens the console, and goes to the entries among its panes."""
+
+    @asynccontextmanager
+    async def browser(*arguments, **options):
+        async with console(*arguments, **options) as person:
+            await person.press("2")
+            yield person
+
+    return browser

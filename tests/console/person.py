@@ -54,5 +54,5 @@ class Person:
         return "".join(segment.text for segment in segments if segment.style and segment.style.underline)
 
     async def select(self, entry):
-        self.app.home.entries.list.go_to(-entry)
+        self.app.browser.entries.list.go_to(-entry)
         await self.press("3", "2")

@@ -13,7 +13,7 @@ async def test_a_message_of_two_lines_is_recorded_and_its_entries_shown(console,
         await person.press("w", ["We decided to use Vue."], "ctrl+j", ["Drop React, too complex."], "enter")
         assert memory.log.get(1).user == "We decided to use Vue.\nDrop React, too complex."
         assert "✓ E001 Vue   ✗ E002 React" in person.sees("#chat")
-        assert person.app.home.chat.composer.text == ""
+        assert person.app.browser.chat.composer.text == ""
         assert "To get replies, choose an LLM" in person.sees()
 
 
@@ -24,8 +24,9 @@ async def test_a_draft_survives_quitting_without_its_secrets(console, shop):
     (draft,) = Path(folders.inside_home("drafts")).iterdir()
     assert key not in draft.read_text(encoding="utf-8")
     async with console(shop) as person:
+        await person.press("w")
         assert "half a thought" in person.sees("#chat")
-        await person.press("w", "enter")
+        await person.press("enter")
     assert not draft.exists()
 
 
@@ -43,7 +44,7 @@ async def test_a_pasted_transcript_can_stay_a_message(console, memory):
         await person.press("w")
         await person.paste(TRANSCRIPT)
         await person.press("down", "enter")
-        assert person.app.home.chat.composer.text == TRANSCRIPT.replace("\r", "")
+        assert person.app.browser.chat.composer.text == TRANSCRIPT.replace("\r", "")
         assert memory.log.count() == 0
 
 
@@ -54,7 +55,7 @@ async def test_a_reply_streams_and_goes_through_the_guard(llm, console, shop):  
         await person.sees_soon("For the basket,")
         assert shop.log.get(9).assistant is None
         llm.stall.set()
-        await person.sees_soon("2 alertas")
+        await person.sees_soon("2 alerts")
         assert shop.log.get(9).assistant == "For the basket, I recommend using React."
 
 

@@ -29,18 +29,18 @@ async def test_the_first_screen_takes_in_history_with_one_key_and_then_follows(c
     with Memory.find() as memory:
         async with console(memory, (80, 24), live=True) as person:
             await person.sees_soon("Take in this project's history: 1 transcript")
-            assert not memory.store.exists
+            assert not memory.exists
             await person.press("enter")
-            await person.sees_soon("✓ E001 Vue")
+            await person.sees_soon("✓ We decided to use Vue")
             write_turn(home, project, 2, "Drop React, too complex.")
-            await person.sees_soon("✗ E002 React")
+            await person.sees_soon("✗ React")
             assert "following Claude Code" in person.sees()
 
 
 async def test_a_named_memory_takes_nothing_from_the_folder_unasked(console, shop, home, project):
     write_turn(home, project, 1, "We decided to use Svelte.")
     async with console(shop, live=True) as person:
-        await person.sees_soon("take in 1")
+        await person.sees_soon("I Take in 1 new transcript")
         assert not person.app.background.is_following
 
 
@@ -56,11 +56,11 @@ async def test_importing_a_file_and_failing_to(console, memory, project):
         assert "Took in 1 exchange" in person.sees()
 
 
-async def test_after_an_import_its_newest_entry_is_selected(console, shop, project):
+async def test_after_an_import_the_resumen_has_it(console, shop, project):
     (project / "notes.txt").write_text("We decided to use Svelte.\n", encoding="utf-8")
     async with console(shop) as person:
         await person.press("i", ["notes.txt"], "enter")
-        assert "Svelte" in person.sees("#detail")
+        assert "Svelte" in person.sees("#resumen")
 
 
 @pytest.fixture
@@ -126,7 +126,7 @@ async def test_a_track_is_started_ticked_logged_filed_under_and_compacted(consol
         await person.press("n", ["Checkout"], "enter", "C")
         assert "pending tasks" in person.sees()
         await person.press("a", ["Pay"], "enter", "enter", *["space", "j"] * 4, "l", ["TEST: ok -> 3 passed"], "enter")
-        await person.press("escape", "G", "F")
+        await person.press("escape", "2", "G", "F")
         track = shop.tracks.project.get("TRACK-001")
         assert (track.title, track.open_tasks, track.tasks[-1].text) == ("Checkout", [], "Pay")
         assert "Vue" in track.decisions[0].text
@@ -149,7 +149,7 @@ async def test_tracks_from_a_clone_are_trusted_only_when_the_person_says_so(cons
 async def test_the_palette_changes_the_theme_and_language_for_good(console, shop):
     async with console(shop) as person:
         await person.press("ctrl+p", ["light"], "enter", ":", ["language"], "enter", ["espa"], "enter")
-        assert "c confirmar" in person.sees()
+        assert "d ignorar" in person.sees()
         assert not person.app.current_theme.dark
     assert (settings.load().theme, settings.load().language) == ("logbook-paper", "es")
 
@@ -158,8 +158,8 @@ async def test_keys_can_be_remapped(console, shop, copied):
     settings.save(keys={"confirm": "y", "undo": "Ctrl+Z", "fly": "f"})
     async with console(shop) as person:
         await person.sees_soon("no such action: fly")
-        assert "y confirm" in person.sees()
-        await person.press("c", "j", "y")
+        assert "y keep" in person.sees()
+        await person.press("2", "c", "j", "y")
         assert (shop.inbox.pending_count(), copied) == (3, [])
         await person.press("ctrl+z")
         assert shop.inbox.pending_count() == 4
@@ -168,6 +168,7 @@ async def test_keys_can_be_remapped(console, shop, copied):
 @pytest.mark.parametrize(("part", "method"), [("review", "confirm"), ("graph", "neighbours"), ("entries", "cited_by")])
 async def test_an_error_shows_in_a_dialog_and_the_console_goes_on(console, shop, monkeypatch, part, method):
     async with console(shop, faulty=True) as person:
+        await person.press("2")
         with monkeypatch.context() as broken:
             broken.setattr(getattr(shop, part), method, lambda *arguments: 1 / 0)
             await person.press("c")
@@ -181,7 +182,7 @@ async def test_an_error_shows_in_a_dialog_and_the_console_goes_on(console, shop,
 @pytest.mark.parametrize("size", [(20, 6), (45, 12)])
 async def test_a_tiny_terminal_breaks_nothing(console, shop, tracks, size):
     async with console(shop, size) as person:
-        for key in "vrpEST?m":
+        for key in "v1rpEST?meB":
             await person.press(key)
             await person.press("escape")
         assert person.app.screen is person.app.home
@@ -191,9 +192,8 @@ async def test_a_tiny_terminal_breaks_nothing(console, shop, tracks, size):
 def test_the_example_runs_through_the_engine_and_leaves_nothing(home, project, monkeypatch, locale):
     monkeypatch.setenv("LANG", locale)
     with example_memory() as memory:
-        assert {"React", "MySQL", "Redis"} <= {entry.subject for entry in memory.entries.ruled_out()}
-        assert "Stripe" not in {entry.subject for entry in memory.entries.ruled_out()}  # a guess only disputes it
-        assert [alert.entry.subject for alert in memory.guard.alerts()] == ["React"]
+        assert {"React", "PayPal", "Redis"} <= {entry.subject for entry in memory.entries.ruled_out()}
+        assert [alert.entry.subject for alert in memory.guard.alerts()] == ["Redis"]
         say(memory, "More.", "Yes.")
     assert not os.path.exists(memory.path)
     assert (Path.cwd(), [*home.iterdir(), *project.iterdir()]) == (project, [])

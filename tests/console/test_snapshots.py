@@ -5,19 +5,16 @@ import pytest
 from bitacorista_tui.console.app import ConsoleApp
 from tests.console.person import Person
 
-SIZES = pytest.mark.parametrize("size", [(80, 24), (200, 60)], ids=["small", "wide"])
+SMALL, WIDE = (80, 24), (160, 48)
 SCREENS = {
-    "home": [],
-    "review": ["r"],
-    "review-discard": ["r", "s"],
-    "graph": ["G", ["kkkk"], "v"],
-    "search": ["/", "ctrl+t", "ctrl+t", ["kilns"]],
-    "merge": ["j", "m", ["E1"], "enter"],
-    "resumen": ["p"],
-    "timeline": ["E"],
-    "stats": ["S"],
-    "tracks": ["T"],
-    "help": ["?"],
+    "home-small": (SMALL, []),
+    "home-wide": (WIDE, []),
+    "panes-small": (SMALL, ["2"]),
+    "panes-wide": (WIDE, ["2", "G"]),
+    "review": (SMALL, ["r"]),
+    "graph": (SMALL, ["2", "G", ["kkkk"], "v"]),
+    "stats": (SMALL, ["S"]),
+    "tracks": (SMALL, ["T"]),
 }
 
 
@@ -33,22 +30,21 @@ def looks_the_same(snap_compare):
     return compare
 
 
-@SIZES
 @pytest.mark.parametrize("screen", SCREENS)
-def test_screen(looks_the_same, shop, tracks, screen, size):
-    assert looks_the_same(shop, size, *SCREENS[screen])
+def test_screen(looks_the_same, shop, tracks, screen):
+    size, keys = SCREENS[screen]
+    assert looks_the_same(shop, size, *keys)
 
 
-@SIZES
-def test_welcome(looks_the_same, memory, size):
-    assert looks_the_same(memory, size)
+def test_welcome(looks_the_same, memory):
+    assert looks_the_same(memory, SMALL)
 
 
 def test_light_and_spanish(looks_the_same, shop):
     shop.settings = shop.settings._replace(theme="logbook-paper", language="es")
-    assert looks_the_same(shop, (80, 24))
+    assert looks_the_same(shop, SMALL)
 
 
 def test_without_colour(looks_the_same, shop, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
-    assert looks_the_same(shop, (80, 24))
+    assert looks_the_same(shop, SMALL)

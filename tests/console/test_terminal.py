@@ -34,7 +34,7 @@ def test_the_example_opens_from_the_first_screen_and_returns_to_it(terminal, hom
     with terminal() as screen:
         screen.until(shows("Look around an example"))
         screen.send("G\r")
-        screen.until(shows("React was ruled out"))
+        screen.until(shows("Where we left off"))
         screen.send("q")
         screen.until(shows("Welcome"))
     assert not list(home.rglob("*.db"))

@@ -1,4 +1,4 @@
-"""An invented conversation, run through the real engine in a temporary folder."""
+"""The conversations of an invented project, run through the real engine in a temporary folder."""
 
 import json
 import os
@@ -11,7 +11,6 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from bitacorista_tui.domain.records import Turn
-from bitacorista_tui.domain.vocabulary import Link, Tipo
 from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.system import folders, settings
 from bitacorista_tui.system.times import DAY
@@ -32,7 +31,6 @@ def example_memory(clock: Callable[[], float] = time.time) -> Iterator[Memory]:
             with Memory(project / "example.db", folder=str(project), clock=clock) as memory:
                 _plan(memory, script["tracks"])
                 _converse(memory, script["sessions"])
-                _link_evidence(memory)
                 yield memory
 
 
@@ -54,18 +52,12 @@ def _converse(memory: Memory, sessions: list[dict[str, Any]]) -> None:
     clock = memory.clock
     for session in sessions:
         start = clock() - session["days_ago"] * DAY - PAUSE * len(session["turns"])
-        for index, (user, assistant) in enumerate(session["turns"]):
+        for index, (user, assistant, files) in enumerate(session["turns"]):
             memory.clock = partial(float, start + PAUSE * index)  # so that the history has these times too
-            memory.log.record([Turn(user, assistant, conversation=session["title"], title=session["title"])])
+            title = session["title"]
+            memory.log.record([Turn(user, assistant, conversation=title, title=title, files=tuple(files))])
     memory.clock = clock
     memory.episodes.catch_up()
-
-
-def _link_evidence(memory: Memory) -> None:
-    """As the person would have, by keyboard: what they found out supports what they decided next."""
-    for finding in memory.entries.matching(tipo=Tipo.DISCOVERY):
-        for decision in memory.entries.matching(1, oldest=True, above=finding.number, tipo=Tipo.DECISION):
-            memory.graph.link(finding.number, decision.number, Link.SUPPORTS)
 
 
 def _plan(memory: Memory, tracks: list[dict[str, Any]]) -> None:

@@ -1,30 +1,23 @@
 """The replies that went against a discard, newest first."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
-from bitacorista_tui.console.dialogs.picker import Choice, Picker
+from bitacorista_tui.console.dialogs.picker import Option, Picker
 from bitacorista_tui.console.drawing import line
-from bitacorista_tui.console.widgets.pane import Selection
-from bitacorista_tui.console.widgets.part import Hint
+from bitacorista_tui.console.host import Hint, Host, Selection
 from bitacorista_tui.system.wording import t
-
-if TYPE_CHECKING:
-    from bitacorista_tui.console.app import ConsoleApp
 
 MOST_ALERTS = 500
 
 
-def alert_picker(app: ConsoleApp) -> Picker:
+def alert_picker(host: Host) -> Picker:
     choices = [
-        Choice(
+        Option(
             line((f"⚠ {alert.entry.label}: ", "discarded" if alert.confirmed else "inferred"), alert.quote),
-            partial(app.home.jump, Selection(alert.entry, alert.exchange, (alert.quote,))),
+            partial(host.jump, Selection(alert.entry, alert.exchange, (alert.quote,))),
             str(alert.exchange) if alert.confirmed else f"{t('unconfirmed')} {alert.exchange}",
         )
-        for alert in reversed(app.memory.guard.alerts(MOST_ALERTS))
+        for alert in reversed(host.memory.guard.alerts(MOST_ALERTS))
     ]
     if not choices:
         raise Hint(t("No reply has gone against a discard."))

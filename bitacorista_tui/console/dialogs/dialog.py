@@ -1,3 +1,5 @@
+"""What every dialog has in common."""
+
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content

@@ -3,18 +3,18 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from typing import Any
 
 from bitacorista_tui.console.cards import titled_card
-from bitacorista_tui.console.diagram import RELATIONS
 from bitacorista_tui.console.dialogs.form import Field, Form
-from bitacorista_tui.console.dialogs.picker import Choice, Picker
-from bitacorista_tui.console.drawing import beside, line, named, stack
+from bitacorista_tui.console.dialogs.picker import Option, Picker
+from bitacorista_tui.console.drawing import aside, beside, line, named, paragraph, stack
 from bitacorista_tui.domain.records import Entry, Exchange, entry_number
 from bitacorista_tui.domain.text import one_line, printable
 from bitacorista_tui.domain.vocabulary import TIPOS, Kind, Link, Tipo
 from bitacorista_tui.memory.entries import IMPORTANCES
 from bitacorista_tui.memory.facade import Memory
-from bitacorista_tui.system.wording import t
+from bitacorista_tui.system.wording import display, t
 
 Done = Callable[[Entry], object]
 MOST_OFFERED = 200
@@ -29,7 +29,7 @@ def add_dialog(memory: Memory, exchange: Exchange | None, then: Done, open: Call
     said = exchange and _unnoted(memory, exchange)
     if said and said[1:]:
         choices = [
-            Choice(sentence, partial(lambda words: open(_add_form(memory, exchange, words, then)), sentence), speaker)
+            Option(sentence, partial(lambda words: open(_add_form(memory, exchange, words, then)), sentence), speaker)
             for sentence, speaker in said
         ]
         return Picker(t("Which words should be an entry?"), choices)
@@ -61,6 +61,23 @@ def edit_form(memory: Memory, entry: Entry, then: Done) -> Form:
     return Form(t("Edit {}", entry.id), fields, t("save"), save)
 
 
+def reword_form(memory: Memory, entry: Entry, then: Done) -> Form:
+    """What the resumen shows of it. To put it in one's own words is also to keep it."""
+
+    def save(words: str, reason: str) -> None:
+        with memory.action("edit"):
+            changes: dict[str, Any] = {name: words}
+            memory.entries.edit(entry.number, reason=reason, **changes)
+            memory.review.confirm_many([entry.number])
+        then(entry)
+
+    name = "subject" if entry.ruled_out and entry.subject else "resumen"
+    label = t("Ruled out") if name == "subject" else t("Wording")
+    fields = [Field(label, getattr(entry, name), is_selected=True), Field(t("Because"), entry.reason or "")]
+    said = stack(aside(entry.question) if entry.question else None, paragraph(f"“{entry.contexto or entry.resumen}”"))
+    return Form(t("Reword {}", entry.id), fields, t("keep"), save, above=said, wide=True)
+
+
 def merge_form(memory: Memory, entries: Sequence[Entry], then: Done) -> Form:
     sources = memory.review.mergeable([entry.number for entry in entries])
     lead = max(reversed(sources), key=lambda entry: entry.confirmed)
@@ -78,12 +95,14 @@ def merge_form(memory: Memory, entries: Sequence[Entry], then: Done) -> Form:
 def partner_picker(memory: Memory, title: str, entry: Entry, then: Done, *, alike: bool = False) -> Picker:
     """The similar come first. With `alike`, only those that it could be merged with are offered."""
 
-    def choices(others: Iterable[Entry]) -> list[Choice]:
+    def choices(others: Iterable[Entry]) -> list[Option]:
         fitting = (other for other in others if not (alike and (other.ending or other.ruled_out != entry.ruled_out)))
         unique = {other.number: other for other in fitting if other.number != entry.number}
-        return [Choice(named(other, other.resumen), partial(then, other), other.tipo) for other in unique.values()]
+        return [
+            Option(named(other, other.resumen), partial(then, other), display(other.tipo)) for other in unique.values()
+        ]
 
-    def look_up(typed: str) -> list[Choice]:
+    def look_up(typed: str) -> list[Option]:
         if re.fullmatch(r"[Ee]?[0-9]{1,9}", typed):
             return choices(memory.entries.many([entry_number(typed)]))
         hits = memory.search.find(typed, MOST_FOUND, kinds=[Kind.ENTRY], keyword=True)
@@ -95,7 +114,7 @@ def partner_picker(memory: Memory, title: str, entry: Entry, then: Done, *, alik
 
 
 def relation_picker(memory: Memory, source: Entry, target: Entry, then: Callable[[], object]) -> Picker:
-    def link(start: Entry, kind: str, end: Entry) -> None:
+    def link(start: Entry, kind: Link, end: Entry) -> None:
         memory.graph.link(start.number, end.number, kind)
         then()
 
@@ -103,9 +122,7 @@ def relation_picker(memory: Memory, source: Entry, target: Entry, then: Callable
         return f"{entry.id} {one_line(entry.label, 20)}"
 
     choices = [
-        Choice(
-            line(brief(start), (f"  {t(RELATIONS[kind])} ▸ ", "relation"), brief(end)), partial(link, start, kind, end)
-        )
+        Option(line(brief(start), (f"  {display(kind)} ▸ ", "relation"), brief(end)), partial(link, start, kind, end))
         for start, end in ((source, target), (target, source))
         for kind in (Link.SUPPORTS, Link.CONTRADICTS, Link.SUPERSEDES, Link.INSTEAD_OF, Link.RELATED)
     ]
@@ -113,13 +130,14 @@ def relation_picker(memory: Memory, source: Entry, target: Entry, then: Callable
 
 
 def _add_form(memory: Memory, exchange: Exchange | None, words: str, then: Done) -> Form:
-    def add(resumen: str, tipo: Tipo, subject: str, reason: str) -> None:
+    def add(resumen: str, tipo: str, subject: str, reason: str) -> None:
         n = exchange.n if exchange else None
-        then(memory.entries.add(tipo, resumen, words or None, subject=subject, reason=reason, exchange=n))
+        then(memory.entries.add(tipos[tipo], resumen, words or None, subject=subject, reason=reason, exchange=n))
 
+    tipos = {display(tipo): tipo for tipo in TIPOS}
     fields = [
         Field(t("Wording"), words),
-        Field(t("Type"), Tipo.DECISION, choices=TIPOS),
+        Field(t("Type"), display(Tipo.DECISION), choices=list(tipos)),
         Field(t("Subject"), placeholder=t("what it is about")),
         Field(t("Because")),
     ]

@@ -11,7 +11,7 @@ from textual.suggester import Suggester
 from bitacorista_tui.console.dialogs.dialog import Dialog
 from bitacorista_tui.console.drawing import line, paragraph
 from bitacorista_tui.console.widgets.boxes import TextBox
-from bitacorista_tui.console.widgets.rows import Label, Sheet
+from bitacorista_tui.console.widgets.rows import Canvas, Label
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.system.wording import t
 
@@ -22,9 +22,10 @@ class Field(NamedTuple):
     placeholder: str = ""
     choices: Sequence[str] = ()  # if there are any, the value is one of them
     suggester: Suggester | None = None
+    is_selected: bool = False  # so that typing replaces the value, and an arrow key keeps it
 
 
-class Wheel(Sheet):
+class Wheel(Canvas):
     """One of a few words, turned with the left and right keys."""
 
     def __init__(self, value: str, choices: Sequence[str]) -> None:
@@ -68,7 +69,9 @@ class Form(Dialog):
         """`then` gets one argument a field. If it refuses them, the form says why and keeps what was typed."""
         self.then = then
         self.boxes = [
-            Wheel(f.value, f.choices) if f.choices else TextBox(f.value, f.placeholder, suggester=f.suggester)
+            Wheel(f.value, f.choices)
+            if f.choices
+            else TextBox(f.value, f.placeholder, suggester=f.suggester, select_on_focus=f.is_selected)
             for f in fields
         ]
         self.problem = Label(id="problem")

@@ -4,26 +4,25 @@ from rich.console import RenderableType
 
 from bitacorista_tui.console.actions import GROUPS, Keymap, handler_of
 from bitacorista_tui.console.dialogs.dialog import Dialog
-from bitacorista_tui.console.dialogs.picker import Choice, Picker
+from bitacorista_tui.console.dialogs.picker import Option, Picker
 from bitacorista_tui.console.drawing import BLANK, STATES, Hanging, beside, line, paragraph, stack
-from bitacorista_tui.console.widgets.part import Part
-from bitacorista_tui.console.widgets.rows import Sheet
+from bitacorista_tui.console.widgets.rows import Canvas
 from bitacorista_tui.domain.vocabulary import Estado
-from bitacorista_tui.system.wording import t
+from bitacorista_tui.system.wording import display, t
 
-KEY_COLUMN = 11
+KEY_COLUMN = 13
 TWO_COLUMNS_FROM = 100
 MEANINGS = {
-    Estado.FIRM: "said outright, or confirmed",
+    Estado.FIRM: "said outright, or kept by you",
     Estado.INFERRED: "a guess, until you confirm it",
-    Estado.DISCARDED: "ruled out",
+    Estado.DISCARDED: "your assistant is told not to propose it",
     Estado.OBSOLETE: "replaced, merged or retired",
 }
 
 
-class KeyList(Sheet):
+class KeyList(Canvas):
     def draw(self, row: int, width: int) -> RenderableType:
-        sections = [_legend(), *(_section(title, self.app.keymap) for title in GROUPS)]
+        sections = [_legend(), *(_section(title, self.host.keymap) for title in GROUPS)]
         return beside(stack(*sections[:5]), stack(*sections[5:])) if width >= TWO_COLUMNS_FROM else stack(*sections)
 
 
@@ -37,10 +36,10 @@ class Help(Dialog):
     do_help = do_quit = Dialog.do_back
 
 
-def palette(chain: list[Part], keymap: Keymap) -> Picker:
+def palette(chain: list[object], keymap: Keymap) -> Picker:
     """What works from where the focus is."""
     choices = [
-        Choice(line((f"{t(title)}: ", "muted"), t(action.help)), run, keymap.shown(action.id))
+        Option(line((f"{t(title)}: ", "muted"), t(action.help)), run, keymap.shown(action.id))
         for title, actions in GROUPS.items()
         for action in actions
         if title != "Move" and action.id != "palette" and (run := handler_of(chain, action.id))
@@ -50,7 +49,7 @@ def palette(chain: list[Part], keymap: Keymap) -> Picker:
 
 def _legend() -> RenderableType:
     rows = (
-        Hanging(line((f"{sign} {estado}".ljust(KEY_COLUMN + 2), style)), paragraph(t(MEANINGS[estado])))
+        Hanging(line((f"{sign} {display(estado)}".ljust(KEY_COLUMN + 2), style)), paragraph(t(MEANINGS[estado])))
         for estado, (sign, style) in STATES.items()
     )
     return stack(*rows, BLANK)

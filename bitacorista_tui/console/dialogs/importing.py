@@ -1,20 +1,15 @@
 """Asking which file to import."""
 
-from __future__ import annotations
-
 import os
+from collections.abc import Callable
 from glob import escape, iglob
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from textual.suggester import Suggester
 
 from bitacorista_tui.console.dialogs.form import Field, Form
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.system.wording import t
-
-if TYPE_CHECKING:
-    from bitacorista_tui.console.app import ConsoleApp
 
 MOST_COMPARED = 200
 
@@ -26,13 +21,13 @@ class PathSuggester(Suggester):
         return value + shared[len(start) :] if shared.startswith(start) and shared.isprintable() else None
 
 
-def import_form(app: ConsoleApp) -> Form:
+def import_form(ingest: Callable[[str], object]) -> Form:
     def start(typed: str) -> None:
         # Dropping a file on a terminal types its path in quotes, or with its spaces escaped.
         spellings = map(os.path.expanduser, (typed, typed.strip("'\""), typed.replace("\\ ", " ")))
         if not (path := next(filter(os.path.exists, spellings), None)):
             raise Refusal(t("There is no file or folder called “{}”.", typed))
-        app.background.ingest(path)
+        ingest(path)
 
     field = Field(
         t("Path"), placeholder=t("a file, folder or zip; → completes"), suggester=PathSuggester(case_sensitive=True)

@@ -14,16 +14,16 @@ from bitacorista_tui.domain.text import fold
 from bitacorista_tui.system.wording import t
 
 
-class Choice(NamedTuple):
+class Option(NamedTuple):
     label: str | Text
     then: Callable[[], object]
     note: str = ""
 
 
-class Choices(Rows[int], can_focus=False):
-    choices: Sequence[Choice] = ()
+class Options(Rows[int], can_focus=False):
+    choices: Sequence[Option] = ()
 
-    def offer(self, choices: Sequence[Choice]) -> None:
+    def offer(self, choices: Sequence[Option]) -> None:
         self.choices = choices
         self.forget_drawings()
         self.show(range(len(choices)), cursor=0)
@@ -37,14 +37,14 @@ class Choices(Rows[int], can_focus=False):
 
 
 class Picker(Steering, Dialog):
-    list: Choices
+    list: Options
 
     def __init__(
-        self, title: str, choices: Sequence[Choice], more: Callable[[str], Sequence[Choice]] | None = None
+        self, title: str, choices: Sequence[Option], more: Callable[[str], Sequence[Option]] | None = None
     ) -> None:
         """`more` looks up what was typed, when there are too many to list."""
         self.choices, self.more = choices, more
-        self.typed, self.list = TextBox(placeholder=t("Type to filter")), Choices()
+        self.typed, self.list = TextBox(placeholder=t("Type to filter")), Options()
         self._query: str | None = None
         self.list.styles.height = min(14, max(len(choices), 8 if more else 1))
         super().__init__(title, self.typed, self.list, accept=t("choose"))
@@ -67,7 +67,7 @@ class Picker(Steering, Dialog):
             self.list.choices[self.list.current].then()
 
 
-def _matching(choices: Sequence[Choice], query: str) -> list[Choice]:
+def _matching(choices: Sequence[Option], query: str) -> list[Option]:
     """Those that hold every word. First come those in which they begin words, and of those the shortest."""
     if not (words := fold(query).split()):
         return list(choices)

@@ -1,56 +1,47 @@
-"""Choosing what the console shows: a memory, a namespace, or one session."""
-
-from __future__ import annotations
+"""Choosing what the console shows: a project, a memory file, a namespace, or one session."""
 
 import os
+from collections.abc import Callable
 from functools import partial
 from glob import glob
-from typing import TYPE_CHECKING
 
-from bitacorista_tui.console.dialogs.picker import Choice, Picker
+from bitacorista_tui.console.dialogs.picker import Option, Picker
 from bitacorista_tui.console.drawing import line, moment
+from bitacorista_tui.console.host import Host
 from bitacorista_tui.domain.records import Session
-from bitacorista_tui.domain.text import one_line
-from bitacorista_tui.memory import locate
+from bitacorista_tui.memory import locate, projects
 from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.locate import Place
-from bitacorista_tui.system.wording import t
+from bitacorista_tui.system.wording import age, t
 
-if TYPE_CHECKING:
-    from bitacorista_tui.console.app import ConsoleApp
-
-LONGEST_TITLE = 48
 MOST_TITLED = 200  # each costs a query
 
 
-def switcher(app: ConsoleApp) -> Picker:
-    def open_place(place: Place) -> None:
-        app.switch_to(Memory(place.path, folder=place.folder, wait=app.memory.store.wait))
-
-    places = {locate.namespace_path(name): (None, t("namespace")) for name in locate.namespaces()}
+def switcher(
+    host: Host, visited: list[Place], switch_to: Callable[[Place], object], show: Callable[[Session | None], object]
+) -> Picker:
     files = [Place(os.path.abspath(name), None) for name in sorted(glob("*.db"))]
-    projects = [*locate.bound_places(), locate.of_folder(os.getcwd()), *app.visited]
-    known = {place.path: (place.folder, t("memory")) for place in (*files, *projects)}
-    memories = [
-        Choice(
-            line(Memory(path, folder=folder).name, (f"  {os.path.basename(path)}" if folder else "", "muted")),
-            partial(open_place, Place(path, folder)),
-            kind,
+    places = {place.path: (place, t("memory")) for place in (*files, locate.of_folder(os.getcwd()), *visited)}
+    places |= {path: (Place(path, None), t("namespace")) for path in map(locate.namespace_path, locate.namespaces())}
+    options = {
+        known.path: Option(
+            line(known.name, (f"  {known.whereabouts}", "muted")),
+            partial(switch_to, Place(known.path, known.folder)),
+            f"{t('project')} {age(known.last_used, host.memory.clock())}",
         )
-        for path, (folder, kind) in (known | places).items()
-        if path != app.memory.path
-    ]
-    everything = [Choice(t("All sessions"), partial(app.home.show_session, None))] if app.session else []
-    newest = app.memory.sessions.newest()[::-1]
+        for known in projects.known()
+    }
+    for path, (place, kind) in places.items():
+        options.setdefault(path, Option(Memory(path, folder=place.folder).name, partial(switch_to, place), kind))
+    memories = [option for path, option in options.items() if path != host.memory.path]
+    everything = [Option(t("All sessions"), partial(show, None))] if host.session else []
+    newest = host.memory.sessions.newest()[::-1]
     sessions = [
-        Choice(session.name, partial(app.home.show_session, session), f"{t('session')} {moment(session.started)}")
-        for session in (*(_titled(app.memory, session) for session in newest[:MOST_TITLED]), *newest[MOST_TITLED:])
+        Option(session.name, partial(show, session), f"{t('session')} {moment(session.started)}")
+        for session in (*(_titled(host.memory, session) for session in newest[:MOST_TITLED]), *newest[MOST_TITLED:])
     ]
     return Picker(t("Switch to"), [*everything, *memories, *sessions])
 
 
 def _titled(memory: Memory, session: Session) -> Session:
-    """One that has only a code goes by its opening words."""
-    opening = memory.log.after(0, 1, session.id) if session.name == session.code else []
-    words = opening and (opening[0].user or opening[0].assistant)
-    return session._replace(name=one_line(words[: 4 * LONGEST_TITLE], LONGEST_TITLE)) if words else session
+    return session._replace(name=memory.sessions.title(session))

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from bitacorista_tui.console.drafts import Draft
+from bitacorista_tui.console.host import Hint, Selection
 from bitacorista_tui.console.panes.composer import Composer
-from bitacorista_tui.console.panes.log import Log
-from bitacorista_tui.console.widgets.pane import Pane, Selection
-from bitacorista_tui.console.widgets.part import Hint
+from bitacorista_tui.console.panes.log import ChatLog
+from bitacorista_tui.console.widgets.pane import Pane
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.records import Alert, Entry
-from bitacorista_tui.domain.vocabulary import PASSING_TIPOS
 from bitacorista_tui.system.wording import counted, t
 
 if TYPE_CHECKING:
@@ -24,11 +24,13 @@ TYPING = " ▍"
 
 
 class ChatPane(Pane):
-    list: Log
+    list: ChatLog
 
-    def __init__(self, draft: Draft, placeholder: str) -> None:
+    def __init__(self, draft: Draft, placeholder: str, take_in: Callable[[str, Callable[[], object]], object]) -> None:
+        """`take_in` stores a pasted transcript, and then calls back."""
+        self.take_in = take_in
         self.composer = Composer(draft, placeholder, self.paste)
-        super().__init__(Log(), self.composer, title=t("Chat"), id="chat")
+        super().__init__(ChatLog(), self.composer, title=t("Chat"), id="chat")
         self._reply: Reply | None = None
         self._newest_seen = 0
         self._has_sent = False
@@ -40,7 +42,7 @@ class ChatPane(Pane):
             return Selection()
 
         def rank(entry: Entry) -> tuple[bool, ...]:
-            return entry.number != self.list.pointed, entry in row.entries, entry.tipo in PASSING_TIPOS, entry.confirmed
+            return entry.number != self.list.pointed, entry in row.entries, entry.confirmed
 
         return Selection(min(row.mentioned, key=rank, default=None), row.exchange.n)
 
@@ -59,7 +61,7 @@ class ChatPane(Pane):
         return {"open": t("send")} | ({"back": t("cancel reply")} if self._reply else {})
 
     def note(self) -> str:
-        log, session = self.memory.log, self.app.session and self.app.session.id
+        log, session = self.memory.log, self.host.session and self.host.session.id
         if self.list.following or not self._newest_seen:
             self._newest_seen = max((exchange.n for exchange in log.before(limit=1, session=session)), default=0)
         unseen = len(log.after(self._newest_seen, MOST_UNSEEN, session))
@@ -69,7 +71,7 @@ class ChatPane(Pane):
 
     def show(self, selection: Selection, *, move: bool = True) -> None:
         """Highlights what is selected and, unless told not to `move`, goes there."""
-        entry, n, quotes = selection
+        entry, n, quotes, _ = selection
         found = {said.exchange: (said.quote,) for said in self.memory.entries.citations(entry.number)} if entry else {}
         self.list.quotes = found | ({n: quotes} if n and quotes else {})
         self.list.pointed = entry and entry.number
@@ -102,16 +104,13 @@ class ChatPane(Pane):
     def paste(self, text: str) -> None:
         if "\n" in text and self.memory.capture.is_transcript(text):
             choices = {
-                t("Take it in as a conversation"): lambda: self._take_in(text),
+                t("Take it in as a conversation"): lambda: self.take_in(text, self.list.follow),
                 t("Keep it as part of my message"): lambda: self._type_in(text),
             }
             lines = counted(text.count("\n") + 1, "line", "lines")
-            self.app.pick(t("That looks like a transcript, of {}", lines), choices)
+            self.host.pick(t("That looks like a transcript, of {}", lines), choices)
         else:
             self._type_in(text)
-
-    def _take_in(self, text: str) -> None:
-        self.app.background.ingest_text(text, self.list.follow)
 
     def _type_in(self, text: str) -> None:
         if len(text) > LONGEST_PASTE:
@@ -131,12 +130,11 @@ class ChatPane(Pane):
         else:
             self.memory.log.process(text)
             if not self._has_sent:
-                self.app.say(t("Recorded. To get replies, choose an LLM in `bitacorista setup`."))
+                self.host.say(t("Recorded. To get replies, choose an LLM in `bitacorista setup`."))
         self._has_sent = True
         self.composer.clear()
         self.composer.save()
-        if self.app.session:
-            self.app.home.show_session(None)
+        self.host.session = None
         self.list.pointed = None
         self.list.follow()
         self.post_message(self.Selected(self))
@@ -167,14 +165,14 @@ class ChatPane(Pane):
             log.streaming.clear()
             log.reload()
             if isinstance(error, Cancelled):
-                self.app.say(t("The reply was cancelled. Your message is kept."))
+                self.host.say(t("The reply was cancelled. Your message is kept."))
             elif error:
-                self.app.report(error)
+                self.host.report(error)
             elif reply.notice:
-                self.app.say(reply.notice, "warning")
+                self.host.say(reply.notice, "warning")
 
         self._reply = reply
         log.unfolded.add(n)
         draw()
         timer = self.set_interval(FRAME, draw)
-        self.app.spawn(read, ended, group="reply")
+        self.host.spawn(read, ended, group="reply")

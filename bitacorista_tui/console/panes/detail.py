@@ -1,18 +1,19 @@
-"""The selected entry, explained."""
+"""The selected entry, explained. Enlarged, it adds how the entry was detected and each change since."""
 
-from bitacorista_tui.console.cards import card, history
+from bitacorista_tui.console.cards import card, workings
 from bitacorista_tui.console.drawing import aside, stack
-from bitacorista_tui.console.widgets.pane import Pane, Selection
-from bitacorista_tui.console.widgets.rows import Sheet
+from bitacorista_tui.console.host import Selection
+from bitacorista_tui.console.widgets.pane import Pane
+from bitacorista_tui.console.widgets.rows import Canvas
 from bitacorista_tui.domain.records import Entry
-from bitacorista_tui.system.wording import t
+from bitacorista_tui.system.wording import display, t
 
 
 class DetailPane(Pane):
-    list: Sheet
+    list: Canvas
 
     def __init__(self) -> None:
-        super().__init__(Sheet(), id="detail")
+        super().__init__(Canvas(), id="detail")
         self.entry: Entry | None = None
 
     @property
@@ -25,9 +26,18 @@ class DetailPane(Pane):
     def show(self, entry: Entry | None) -> None:
         is_same = bool(entry and self.entry and entry.number == self.entry.number)
         self.entry = entry
+        self.fall_silent(entry is None)
         if entry:
-            self.name_as(f"{entry.id} {entry.tipo}", entry.estado)
-            self.list.update(stack(card(self.memory, entry), history(self.memory, entry)), keep_place=is_same)
+            self.name_as(f"{entry.id} {display(entry.tipo)}", display(entry.estado))
+            more = workings(self.memory, entry) if self.has_class("-enlarged") else None
+            self.list.update(stack(card(self.memory, entry), more), keep_place=is_same)
         else:
             self.name_as(t("Detail"))
-            self.list.update(aside(t("Select an entry to see its words, its rule and its history.")))
+            self.list.update(aside(t("Select an entry to see its words and its history.")))
+
+    def note(self) -> str:
+        is_short = self.entry and not self.has_class("-enlarged")
+        return t("{} for its history", self.host.keymap.shown("open")) if is_short else ""
+
+    def on_resize(self) -> None:
+        self.show(self.entry)

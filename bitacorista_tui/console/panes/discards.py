@@ -28,7 +28,10 @@ class DiscardRows(EntryRows):
 
 class DiscardsPane(EntryListPane):
     def __init__(self) -> None:
-        super().__init__(DiscardRows(ruled_out=True), title=t("Descartes"), id="discards")
+        super().__init__(DiscardRows(ruled_out=True), title=t("Discards"), id="discards")
+
+    def reload(self) -> None:
+        self.fall_silent(self.list.current is None)
 
     def hints(self) -> tuple[str, ...]:
         return ("revive",)

@@ -8,8 +8,8 @@ from rich.text import Text
 
 from bitacorista_tui.console.diagram import Diagram, relation
 from bitacorista_tui.console.drawing import BLANK, Hanging, aside, line, named, stack
-from bitacorista_tui.console.widgets.pane import Pane, Selection
-from bitacorista_tui.console.widgets.part import Hint
+from bitacorista_tui.console.host import Hint, Selection
+from bitacorista_tui.console.widgets.pane import Pane
 from bitacorista_tui.console.widgets.rows import Label, Rows
 from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.domain.vocabulary import Link
@@ -34,7 +34,7 @@ class Branches(Rows[Branch]):
 
     def draw(self, row: Branch, width: int) -> RenderableType:
         if row.via is None:
-            alone = aside(t("No edges. Press {} to link it.", self.app.keymap.shown("link")))
+            alone = aside(t("No edges. Press {} to link it.", self.host.keymap.shown("link")))
             return stack(named(row.entry), None if self.rows[1:] else alone)
         words, style = relation(row.via.edge)
         arrow = f"{words} ▸ " if row.via.outgoing else f"◂ {words} "
@@ -74,6 +74,7 @@ class GraphPane(Pane):
         self._neighbours = tuple(n for n in near if n.edge.kind != Link.SIMILAR or n.entry.number not in stated)
         self.list.forget_drawings()
         self.list.show([Branch(root), *self._branches(root)] if root else [], None if is_same else 0)
+        self.fall_silent(not stated)
         self._draw_picture()
 
     def do_open(self) -> None:
@@ -90,7 +91,7 @@ class GraphPane(Pane):
         if not (self.list.current and (via := self.list.current.via)):
             raise Hint(t("Select an edge first."))
         self.memory.graph.unlink(*via.edge[:3])
-        self.app.say(t("Removed the edge. {} undoes it.", self.app.keymap.shown("undo")))
+        self.host.say(t("Removed the edge. {} undoes it.", self.host.keymap.shown("undo")))
 
     def on_rows_moved(self) -> None:
         self._draw_picture()

@@ -27,8 +27,8 @@ from bitacorista_tui.console.widgets.rows import CACHED_ROWS, Rows
 from bitacorista_tui.console.widgets.sources import LAST, walk_pages
 from bitacorista_tui.domain.records import Alert, Entry, Exchange, Session
 from bitacorista_tui.domain.text import one_line
-from bitacorista_tui.domain.vocabulary import Origin
-from bitacorista_tui.system.wording import t
+from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Origin
+from bitacorista_tui.system.wording import display, t
 
 PAGE = 4
 MESSAGE_SHARE, REPLY_SHARE = 0.3, 0.35  # of the pane's height
@@ -52,7 +52,7 @@ class Row(NamedTuple):
         return [*self.entries[:MOST_CHIPS], *(alert.entry for alert in self.alerts)]
 
 
-class Log(Rows[Row]):
+class ChatLog(Rows[Row]):
     IS_SPACED = True
 
     def __init__(self) -> None:
@@ -86,7 +86,7 @@ class Log(Rows[Row]):
             self.go_to(self.cursor)
 
     def draw_empty(self) -> RenderableType:
-        keys = self.app.keymap.shown
+        keys = self.host.keymap.shown
         advice = t("No exchanges yet. Press {} to write one, or {} to import a file.", keys("write"), keys("import"))
         return aside(advice)
 
@@ -124,11 +124,11 @@ class Log(Rows[Row]):
     def _reply(self, row: Row, text: str, width: int) -> RenderableType:
         lines, characters = self._room(row, REPLY_SHARE, width)
         words = excerpt(text, row.quotes, lines + 2, characters + width)
-        more = line((t("… {} unfolds it", self.app.keymap.shown("open")), "muted"))
-        return Clipped(markdown.reply(words, row.quotes, dark=self.app.current_theme.dark), lines + 1, more)
+        more = line((t("… {} unfolds it", self.host.keymap.shown("open")), "muted"))
+        return Clipped(markdown.reply(words, row.quotes, dark=self.host.is_dark), lines + 1, more)
 
     def _page(self, start: int, step: int) -> list[tuple[int, Row]]:
-        log, session = self.memory.log, self.app.session and self.app.session.id
+        log, session = self.memory.log, self.host.session and self.host.session.id
         if step > 0:
             page = log.after(start - 1, PAGE, session)
         else:
@@ -137,7 +137,7 @@ class Log(Rows[Row]):
 
     def _row(self, exchange: Exchange, only_session: int | None) -> Row:
         n = exchange.n
-        if (stored := self._stored.get(key := (n, only_session, self.app.version))) is None:
+        if (stored := self._stored.get(key := (n, only_session, self.host.version))) is None:
             stored = self._stored[key] = self._read(exchange, only_session)
         return stored._replace(
             exchange=exchange._replace(assistant=self.streaming.get(n, exchange.assistant)),
@@ -152,7 +152,7 @@ class Log(Rows[Row]):
         return Row(
             exchange,
             None if earlier and earlier[0].session == session.id else session,
-            tuple(memory.entries.cited_by(n, n).get(n, ())),
+            tuple(entry for entry in memory.entries.cited_by(n, n).get(n, ()) if entry.tipo not in PASSING_TIPOS),
             tuple(memory.guard.alerts(first=n, last=n)),
             session.client == Origin.TRACK,
         )
@@ -166,7 +166,9 @@ def _heading(session: Session) -> RenderableType:
 
 def _chips(row: Row) -> RenderableType:
     """An entry with no subject goes by its type, since its words are just above."""
-    chips = [named(entry, one_line(entry.subject or entry.tipo, LONGEST_CHIP)) for entry in row.entries[:MOST_CHIPS]]
+    chips = [
+        named(entry, one_line(entry.subject or display(entry.tipo), LONGEST_CHIP)) for entry in row.entries[:MOST_CHIPS]
+    ]
     for chip, entry in zip(chips, row.entries, strict=False):
         chip.stylize("selected" if entry.number == row.pointed else "")
     more = [line((f"+{len(row.entries) - MOST_CHIPS}", "muted"))] if row.entries[MOST_CHIPS:] else []

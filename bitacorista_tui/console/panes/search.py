@@ -7,26 +7,31 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rich.console import RenderableType
 
-from bitacorista_tui.console.drawing import aside, glyph, line, stack
-from bitacorista_tui.console.language import reworded
+from bitacorista_tui.console.drawing import Spread, aside, glyph, line, stack
+from bitacorista_tui.console.host import Selection
 from bitacorista_tui.console.widgets.boxes import Steering, TextBox
-from bitacorista_tui.console.widgets.pane import Pane, Selection
+from bitacorista_tui.console.widgets.pane import Pane
 from bitacorista_tui.console.widgets.rows import Rows
 from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.records import local_date
 from bitacorista_tui.domain.text import fold, printable
-from bitacorista_tui.domain.vocabulary import KINDS, Kind
+from bitacorista_tui.domain.vocabulary import Kind
 from bitacorista_tui.memory.facade import Memory
+from bitacorista_tui.memory.locate import Place
 from bitacorista_tui.system.times import parse_moment
 from bitacorista_tui.system.wording import counted, t
 
 if TYPE_CHECKING:
+    from bitacorista_tui.memory.projects import KnownMemory
     from bitacorista_tui.search.hits import Hit
 
 MOST_HITS = 40
 FILTERS = {"type": "tipo", "tipo": "tipo", "state": "estado", "estado": "estado", "tag": "tag"}
 FILTERS |= {"from": "speaker", "de": "speaker", "since": "since", "desde": "since", "until": "until", "hasta": "until"}
+FILTERS |= {"file": "file", "archivo": "file"}
 SPEAKERS = {"you": "user", "me": "user", "tu": "user", "yo": "user", "ai": "assistant", "ia": "assistant"}
-SCOPES = {Kind.ENTRY: "entries", Kind.EXCHANGE: "exchanges", Kind.EPISODE: "episodes"}
+ALL_PROJECTS = "projects"
+SCOPES = {Kind.ENTRY: "entries", Kind.EXCHANGE: "exchanges", Kind.EPISODE: "episodes", ALL_PROJECTS: "all projects"}
 
 
 def parse_query(typed: str, now: float) -> tuple[str, dict[str, Any]]:
@@ -45,61 +50,69 @@ def parse_query(typed: str, now: float) -> tuple[str, dict[str, Any]]:
 
 class Asked(NamedTuple):
     typed: str = ""
-    kind: Kind | None = None
+    scope: str | None = None
 
 
-class Found(NamedTuple):
-    hits: tuple[Hit, ...] = ()
+class Listed(NamedTuple):
+    hit: Hit
+    project: KnownMemory | None = None  # if it is another's
+
+
+class Results(NamedTuple):
+    hits: tuple[Listed, ...] = ()
     nothing: str = ""  # what to say if there are none
     caveat: str = ""
 
 
-class Hits(Rows["Hit"], can_focus=False):
+class Hits(Rows[Listed], can_focus=False):
     nothing = ""  # why there are none
 
-    def identity(self, row: Hit) -> tuple[str, int]:
-        return row.kind, row.number
+    def identity(self, row: Listed) -> object:
+        return row.hit.kind, row.hit.number, row.project and row.project.path
 
-    def draw(self, row: Hit, width: int) -> RenderableType:
-        snippet = line((printable(row.snippet), "muted" if row.weak else ""))
-        for start, end in row.marks:
+    def draw(self, row: Listed, width: int) -> RenderableType:
+        hit = row.hit
+        snippet = line((printable(hit.snippet), "muted" if hit.weak else ""))
+        for start, end in hit.marks:
             snippet.stylize("highlight", start, end)
-        if row.marks and (skipped := min(row.marks)[0] - width // 3) > 0 and min(row.marks)[1] > width - 14:
+        if hit.marks and (skipped := min(hit.marks)[0] - width // 3) > 0 and min(hit.marks)[1] > width - 4:
             snippet = line("…", snippet[skipped:])
-        if row.kind == Kind.ENTRY and row.entry:
-            label = line(glyph(row.entry), (f" {row.id} ", "muted"))
-        elif row.kind == Kind.EPISODE:
-            label = line((f"◆ {t('episode')} ", "relation"))
+        if hit.kind == Kind.ENTRY and hit.entry:
+            label = line(glyph(hit.entry), (f" {hit.id}", "muted"))
+        elif hit.kind == Kind.EPISODE:
+            label = line((f"◆ {t('episode')}", "relation"))
         else:
-            label = line(
-                (f"{row.id} ", "muted"), (t("ai"), "ai") if row.speaker == "assistant" else (t("you"), "you"), " "
-            )
-        weak = (f"{t('weak')} " if row.weak else "", "italic")
+            speaker = "ai" if hit.speaker == "assistant" else "you"
+            label = line((t(speaker), speaker), (f" {hit.id}", "muted"))
+        notes = (f" {row.project.name}" if row.project else "", "relation"), (f" {t('weak')}" * hit.weak, "italic")
         return stack(
-            line(label, weak, snippet), line("  ", (reworded(row.standing), "muted")) if row.standing else None
+            Spread(line(label, *notes), line((f"{local_date(hit.timestamp)} ", "muted"))),
+            line("  ", snippet),
+            line("  ", (hit.standing, "muted")) if hit.standing else None,
         )
 
     def draw_empty(self) -> RenderableType:
-        return aside(self.nothing or t("Filters: type:decision state:firme tag:ui from:ai since:7d"))
+        return aside(self.nothing or t("Filters: type:decision state:confirmed tag:ui from:ai since:7d file:app.py"))
 
 
 class SearchPane(Steering, Pane):
     list: Hits
 
-    def __init__(self, placeholder: str) -> None:
-        self.typed = TextBox(placeholder=placeholder)
+    def __init__(self) -> None:
+        self.typed = TextBox(placeholder=t("words, an id, or “what changed last week?”"))
         super().__init__(Hits(), self.typed, title=t("Search"), id="search")
-        self.kind: Kind | None = None
+        self.scope: str | None = None
         self._caveat = ""
         self._answered = Asked()  # what the hits are for
         self._jump_when_found = False
 
     @property
     def selection(self) -> Selection:
-        if (hit := self.list.current) is None:
-            return Selection()
-        words = tuple(hit.snippet[start:end] for start, end in hit.marks)
-        return Selection(hit.entry, hit.exchange, () if hit.kind == Kind.ENTRY else words)
+        """The other panes can show only what is in this memory."""
+        return _selection(self.list.current) if self.list.current and not self.list.current.project else Selection()
+
+    def on_mount(self) -> None:
+        self.fall_silent()
 
     def enter(self) -> None:
         """Typing replaces the last query."""
@@ -117,7 +130,7 @@ class SearchPane(Steering, Pane):
         return "open", "filter", "back"
 
     def labels(self) -> dict[str, str]:
-        return {"open": t("jump"), "filter": t("kind")}
+        return {"open": t("jump"), "filter": t("where")}
 
     def note(self) -> str:
         if self._is_waiting:
@@ -131,26 +144,26 @@ class SearchPane(Steering, Pane):
         self._look_up()
 
     def do_filter(self) -> None:
-        kinds = [None, *KINDS]
-        self.kind = kinds[(kinds.index(self.kind) + 1) % len(kinds)]
-        self.name_as(t("Search"), t(SCOPES[self.kind]) if self.kind else "")
+        scopes = [None, *SCOPES]
+        self.scope = scopes[(scopes.index(self.scope) + 1) % len(scopes)]
+        self.name_as(t("Search"), t(SCOPES[self.scope]) if self.scope else "")
         self._look_up()
 
     def do_open(self) -> None:
         self._jump_when_found = self._is_waiting
         if not self._jump_when_found and self.list.current:
-            self.app.home.jump(self.selection, to_entry=self.list.current.kind == Kind.ENTRY)
+            self.host.jump(_selection(self.list.current), to_entry=self.list.current.hit.kind == Kind.ENTRY)
 
     @property
     def _is_waiting(self) -> bool:
-        return self._answered != (self.typed.value, self.kind)
+        return self._answered != (self.typed.value, self.scope)
 
     def _look_up(self) -> None:
-        asked, session = Asked(self.typed.value, self.kind), self.app.session and self.app.session.id
-        self.app.spawn(partial(_find, self.memory, asked, session), partial(self._show, asked), group="lookup")
+        asked, session = Asked(self.typed.value, self.scope), self.host.session and self.host.session.id
+        self.host.spawn(partial(_find, self.memory, asked, session), partial(self._show, asked), group="lookup")
         self.on_rows_viewed()
 
-    def _show(self, asked: Asked, found: Found) -> None:
+    def _show(self, asked: Asked, found: Results) -> None:
         is_new = asked != self._answered
         self._answered, self._caveat, self.list.nothing = asked, found.caveat, found.nothing
         self.list.show(found.hits, cursor=0 if is_new else None)
@@ -161,19 +174,38 @@ class SearchPane(Steering, Pane):
             self.post_message(self.Selected(self))
 
 
-def _find(memory: Memory, asked: Asked, session: int | None) -> Found:
+def _selection(row: Listed) -> Selection:
+    hit, project = row
+    words = () if hit.kind == Kind.ENTRY else tuple(hit.snippet[start:end] for start, end in hit.marks)
+    return Selection(hit.entry, hit.exchange, words, project and Place(project.path, project.folder))
+
+
+def _find_in_all_projects(memory: Memory, query: str, filters: dict[str, Any]) -> Results:
+    from bitacorista_tui.memory import projects
+
+    if filters:
+        raise Refusal(t("Filters work in one project at a time."))
+    found = projects.search(query, MOST_HITS)
+    hits = tuple(Listed(hit, None if project.path == memory.path else project) for project, hit in found)
+    return Results(hits, t("Nothing found."), t("by keyword only"))
+
+
+def _find(memory: Memory, asked: Asked, session: int | None) -> Results:
     try:
         query, filters = parse_query(asked.typed, memory.clock())
-        if not query:
-            return Found(nothing=t("Add a word to look for.") if filters else "")
-        kinds = [asked.kind] if asked.kind else None
+        if not (query or "file" in filters):
+            return Results(nothing=t("Add a word to look for.") if filters else "")
+        if asked.scope == ALL_PROJECTS:
+            return _find_in_all_projects(memory, query, filters)
+        kinds = [asked.scope] if asked.scope else None
         # The background embeds the backlog. Doing it here too would cost a second for each key.
-        hits = tuple(memory.search.find(query, MOST_HITS, kinds=kinds, session=session, catch_up=False, **filters))
+        found = memory.search.find(query, MOST_HITS, kinds=kinds, session=session, catch_up=False, **filters)
+        hits = tuple(map(Listed, found))
     except Refusal as refusal:  # a filter half typed is no cause for a dialog
-        return Found(nothing=str(refusal))
+        return Results(nothing=str(refusal))
     if memory.search.notice is None:
-        return Found(hits, t("Nothing found."))
+        return Results(hits, t("Nothing found."))
     if memory.search.is_ready:
-        return Found(hits, t("Nothing found."), t("partly by keyword"))
+        return Results(hits, t("Nothing found."), t("partly by keyword"))
     advice = t("Nothing has those words. To search by meaning, download the model from the palette.")
-    return Found(hits, advice, t("by keyword only"))
+    return Results(hits, advice, t("by keyword only"))

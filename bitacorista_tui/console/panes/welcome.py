@@ -1,6 +1,9 @@
 """What an empty memory shows: the ways to fill it, the likeliest first."""
 
-from typing import NamedTuple
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from rich.console import RenderableType
 
@@ -20,6 +23,9 @@ from bitacorista_tui.console.widgets.pane import Pane
 from bitacorista_tui.console.widgets.rows import Label, Rows
 from bitacorista_tui.system.wording import counted, t
 
+if TYPE_CHECKING:
+    from bitacorista_tui.sources.files import Found
+
 MOST_LISTED = 4
 SETUP = "bitacorista setup"
 
@@ -37,7 +43,7 @@ class Ways(Rows[Way]):
         return row.action
 
     def draw(self, row: Way, width: int) -> RenderableType:
-        key = line((f" {self.app.keymap.shown(row.action):3}", "key"))
+        key = line((f" {self.host.keymap.shown(row.action):3}", "key"))
         details = (Spread(line((left, "muted")), line((right, "muted"))) for left, right in row.details)
         return Hanging(key, stack(line((row.title, "bold")), *details))
 
@@ -61,13 +67,15 @@ class WelcomePane(Pane):
     def labels(self) -> dict[str, str]:
         return {"open": t("choose")}
 
-    def keep_up(self) -> None:
+    def offer(self, unread: Sequence[Found], offers: Mapping[str, str]) -> None:
+        """`unread` are the project's transcripts, newest first."""
         ways = [
             Way("import", t("Import a file"), ((t("An export from ChatGPT or Claude, a transcript, or notes"), ""),)),
             Way("write", t("Write a first message"), ((t("Or paste a conversation"), ""),)),
-            Way("example", t("Look around an example"), ((t("An invented conversation, in a temporary folder"), ""),)),
+            Way("example", t("Look around an example"), ((t("An invented project, in a temporary folder"), ""),)),
         ]
-        if unread := self.app.background.unread[::-1]:
+        ways[2:2] = [Way(action, words, ()) for action, words in offers.items() if action != "take"]
+        if unread:
             lines = [
                 (f"{moment(found.modified)}  {client_name(found.client)}  {found.path.name}", file_size(found.size))
                 for found in unread[:MOST_LISTED]
@@ -81,4 +89,4 @@ class WelcomePane(Pane):
 
     def do_open(self) -> None:
         if self.list.current:
-            self.app.perform(self.list.current.action)
+            self.host.perform(self.list.current.action)

@@ -1,213 +1,204 @@
-"""The main screen. It keeps the panes linked: what is selected in one is shown in the others."""
+"""The first screen: where we left off, and the resumen to put right, with the source of the selected line."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
-from textual import events
-
-from bitacorista_tui.console.actions import Keymap
-from bitacorista_tui.console.drafts import Draft
-from bitacorista_tui.console.panes.chat import ChatPane
-from bitacorista_tui.console.panes.detail import DetailPane
-from bitacorista_tui.console.panes.discards import DiscardsPane
-from bitacorista_tui.console.panes.entries import EntriesPane
-from bitacorista_tui.console.panes.graph import GraphPane
-from bitacorista_tui.console.panes.search import SearchPane
+from bitacorista_tui.console import cards
+from bitacorista_tui.console.background import Background
+from bitacorista_tui.console.drawing import BLANK
+from bitacorista_tui.console.host import Hint
+from bitacorista_tui.console.panes.left_off import LeftOffPane
+from bitacorista_tui.console.panes.resumen import ResumenPane
 from bitacorista_tui.console.panes.welcome import WelcomePane
 from bitacorista_tui.console.screens.verdicts import Verdicts
-from bitacorista_tui.console.widgets.pane import Pane, Selection
-from bitacorista_tui.console.widgets.sources import FIRST
-from bitacorista_tui.domain.records import Alert, Entry, Session
+from bitacorista_tui.console.widgets.bars import OfferBar
+from bitacorista_tui.console.widgets.pane import Pane
+from bitacorista_tui.console.widgets.rows import Canvas
+from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.memory.facade import Memory
-from bitacorista_tui.system.wording import t
+from bitacorista_tui.system.wording import counted, t
 
-MAIN_KEYS = "confirm", "reject", "merge", "undo", "copy", "search"
+if TYPE_CHECKING:
+    from bitacorista_tui.memory.episodes.recap import Recap
+    from bitacorista_tui.memory.resumen.recall import Resumen
+
+MOST_OFFERS = 2
+ROOMY = 110  # columns
 
 
 class Home(Verdicts):
-    def __init__(self, memory: Memory, keymap: Keymap) -> None:
-        self.chat = ChatPane(Draft(memory.path), t("{}  write or paste a message", keymap.shown("write")))
-        self.entries, self.discards = EntriesPane(), DiscardsPane()
-        self.graph, self.detail = GraphPane(), DetailPane()
-        self.search = SearchPane(t("{}  search", keymap.shown("search")))
-        self.welcome = WelcomePane()
-        super().__init__(self.chat, self.entries, self.discards, self.graph, self.detail, self.search, self.welcome)
-        self._came_from: Pane = self.entries
-        self._entered: Pane = self.entries
+    def __init__(self, background: Background) -> None:
+        self.left_off, self.resumen, self.welcome = LeftOffPane(), ResumenPane(), WelcomePane()
+        self.canvas = Canvas()
+        self.source = Pane(self.canvas, id="source")
+        super().__init__(background, self.left_off, self.resumen, self.source, self.welcome)
+        self.bottom[:0] = [OfferBar(background, index) for index in range(MOST_OFFERS)]
+        self.header.ways = {"to_chat": t("panes"), "search": t("search")}
+        self._explained: Pane = self.resumen
+        self._has_loaded = False
 
     def start(self) -> None:
-        is_new = self._is_empty() and not self.chat.composer.text
-        self.entries.point_at_newest()
-        self.visit(self.welcome if is_new else self.entries)
-        self._link(self.entries, move=False)
+        self.visit(self.welcome if self.has_class("-welcoming") else self.resumen)
 
     def hints(self) -> tuple[str, ...]:
-        if self.pane is self.welcome or self.app.is_typing:
+        if self.pane is self.welcome:
             return *self.pane.hints(), "palette", "help"
-        if self.has_class("-zoomed"):
-            return "back", *self.pane.hints(), *MAIN_KEYS, "help"
-        return *MAIN_KEYS, *self.pane.hints(), "review", "resumen", "zoom", "palette", "quit", "help"
+        return *("back",) * self.has_class("-zoomed"), *self._explained.hints(), "palette", "quit", "help"
+
+    def labels(self) -> dict[str, str]:
+        return {"confirm": t("keep"), "copy": t("copy")}
 
     def tab_order(self) -> list[Pane]:
-        return [pane for pane in self.panes if pane is not self.welcome]
+        return [] if self.pane is self.welcome else super().tab_order()
 
-    def visit(self, pane: Pane) -> None:
-        self.set_class(pane is self.welcome, "-welcoming")
-        super().visit(pane)
-        self._note_focus()
-
-    def on_descendant_focus(self) -> None:
-        self._note_focus()
-
-    def _note_focus(self) -> None:
-        if (pane := self.pane) is not self._entered:
-            self._came_from, self._entered = self._entered, pane
-            self.body.set_class(pane is self.search, "-searching")
-            if pane in (self.chat, self.entries, self.discards):
-                self._link(pane, move=False)
-
-    # Keeping the panes linked
+    # Keeping up
 
     def keep_up(self) -> None:
         super().keep_up()
         if self.has_class("-welcoming"):
-            self.welcome.keep_up()
+            self.welcome.offer(self.background.unread[::-1], self.background.offers.words)
+
+    def count_needs(self) -> None:
+        """`_show` does, with the resumen at hand."""
 
     def reload(self) -> None:
-        if self.pane is self.welcome and not self._is_empty():
-            self.start()
-        if self.pane in (self.chat, self.entries, self.discards):
-            self._link(self.pane, move=False)
+        """Only the first paint waits for the resumen. Keys do not."""
+        if self._has_loaded:
+            self.host.spawn(partial(_read, self.memory), lambda read: self._show(*read), group="lookup")
         else:
-            self.graph.show(self._fresh(self.graph.root))
-            self.detail.show(self._fresh(self.graph.selection.entry if self.pane is self.graph else self.detail.entry))
+            self._show(*_read(self.memory))
+
+    def on_screen_suspend(self) -> None:
+        self.expire()  # another screen's lookup may replace ours
+
+    def _show(self, resumen: Resumen, recaps: list[Recap]) -> None:
+        is_empty = not (resumen.total_exchanges or resumen.total_entries)
+        if not self._has_loaded or is_empty != self.has_class("-welcoming"):
+            self.set_class(is_empty, "-welcoming")
+            self.start()
+            self.welcome.fall_silent(not is_empty)
+        self._has_loaded = True
+        self.left_off.show(recaps)
+        self.body.set_class(not recaps, "-no-conversations")
+        self.resumen.show(resumen)
+        self.header.count(resumen)
+        self._explain()
+
+    def do_zoom(self) -> None:
+        super().do_zoom()
+        self._explain()
+
+    def on_resize(self) -> None:
+        self.left_off.redraw()
+        self.resumen.list.forget_drawings()
+        self._explain()
+
+    def on_descendant_focus(self) -> None:
+        if self.pane in (self.left_off, self.resumen) and self.pane is not self._explained:
+            self._explained = self.pane
+            self._explain()
 
     def on_pane_selected(self, message: Pane.Selected) -> None:
-        self._link(message.pane)
-        self.app.catch_up()
+        if message.pane is self._explained:
+            self._explain()
 
-    def _link(self, source: Pane, *, move: bool = True) -> None:
-        self._show(source.selection, source, move=move and source is not self.chat)
+    def _explain(self) -> None:
+        entry, n, *_ = self._explained.selection
+        if entry and self.memory.entries.many([entry.number]):
+            self.source.name_as(t("Source"), entry.id)
+            self.canvas.update(
+                cards.source(self.memory, entry, is_roomy=self.app.size.width >= ROOMY or self.has_class("-zoomed"))
+            )
+        elif n and (recap := self.left_off.list.current):
+            self.source.name_as(t("How it ended"))
+            self.canvas.update(cards.ending(self.memory, recap))
+        else:
+            self.source.name_as(t("Source"))
+            self.canvas.update(BLANK)
 
-    def _show(self, selection: Selection, source: Pane | None = None, *, move: bool = True) -> None:
-        entry = self._fresh(selection.entry)
-        self.detail.show(entry)
-        self.chat.show(selection._replace(entry=entry), move=move)
-        if source is not self.graph:
-            self.graph.show(entry)
-        if entry and source not in (self.entries, self.discards):
-            self.entries.point_at(entry)
-        if entry and entry.ruled_out and source is not self.discards:
-            self.discards.point_at(entry)
+    # Putting it right
 
-    def _fresh(self, entry: Entry | None) -> Entry | None:
-        return next(iter(self.memory.entries.many([entry.number])), None) if entry else None
-
-    def _is_empty(self) -> bool:
-        return not (self.memory.log.before(limit=1) or self.memory.entries.matching(1, hidden=True))
-
-    def jump(self, selection: Selection, *, to_entry: bool = False) -> None:
-        """Goes to an entry, or to the exchange. Whatever filter would hide it is lifted."""
-        self.app.go_home()
-        if (session := self.app.session) and selection.exchange:
-            self.show_session(session if self.memory.log.get(selection.exchange).session == session.id else None)
-        if to_entry:
-            self.entries.use_view({})
-        self.visit(self.entries if to_entry else self.chat)
-        self._show(selection)
-
-    def show_session(self, session: Session | None) -> None:
-        self.app.go_home()
-        self.app.session, self.is_stale = session, True
-        self.chat.list.following = True
-        for pane in (self.entries, self.discards):
-            pane.list.marked.clear()
-            pane.list.go_to(FIRST)
-
-    def show_newest(self) -> None:
-        """After an import, unless the person has gone down the entries meanwhile."""
-        if not (self.entries.list.more_above or self.entries.list.marked):
-            self.entries.point_at_newest()
-            self.discards.list.go_to(FIRST)
-            self.is_stale = True
+    def chosen(self) -> Sequence[Entry]:
+        if self._explained is not self.resumen or not (entries := self.resumen.chosen()):
+            raise Hint(t("Select a line of the resumen first."))
+        return entries
 
     def decided(self, message: str, entries: Sequence[Entry] = ()) -> None:
-        super().decided(message, entries)
-        if entries and self.pane is not self.graph:
-            self._show(Selection(entries[0]), move=False)
+        self.resumen.list.marked.clear()
+        if entries:
+            self.resumen.return_to(entries[0])
+        self.host.say(message)
 
-    def selected_alert(self) -> Alert | None:
-        return self.chat.alert
+    def do_confirm(self) -> None:
+        """On a line that is confirmed already, it only moves on."""
+        if any(not entry.confirmed for entry in self.chosen()):
+            super().do_confirm()
+        self.resumen.list.do_down()
 
-    # Actions
+    def do_dismiss(self) -> None:
+        super().do_dismiss()
+        self.resumen.list.do_down()
 
-    def do_back(self) -> None:
-        """Undoes one thing at a time, the most recent kind first."""
-        pane = self.pane
-        if self.chat.cancel_reply():
-            return
-        if self.chat.composer.has_focus:
-            self.chat.enter()
-        elif pane.list.marked:
-            pane.list.marked.clear()
-            pane.list.redraw()
-        elif self.has_class("-zoomed"):
-            self.do_zoom()
-            if pane in (self.detail, self.graph):
-                self.visit(self._came_from if self._came_from is not self.welcome else self.entries)
-        elif pane in (self.search, self.welcome, self.detail, self.graph):
-            self.visit(self.entries)
-        else:
-            self.chat.list.follow()
+    def do_pin(self) -> None:
+        was_a_guess = not self.chosen()[0].confirmed
+        super().do_pin()
+        if was_a_guess:
+            self.resumen.list.do_down()
+
+    def do_edit(self) -> None:
+        from bitacorista_tui.console.dialogs.entries import reword_form
+
+        def reworded(entry: Entry) -> None:
+            self.decided(t("Kept {} in your words.", entry.id))
+            self.resumen.list.do_down()
+
+        self.host.open(reword_form(self.memory, self.chosen()[0], reworded))
+
+    def do_confirm_all(self) -> None:
+        self._settle_the_rest(self.memory.review.confirm_many, t("Kept {}."))
+
+    def do_dismiss_rest(self) -> None:
+        self._settle_the_rest(self.memory.review.dismiss_many, t("Dismissed {}."))
+
+    def _settle_the_rest(self, verdict: Callable[[list[int]], object], message: str) -> None:
+        if not (entries := self.resumen.unreviewed()):
+            raise Hint(t("Every line is confirmed already."))
+        verdict([entry.number for entry in entries])
+        self.resumen.list.do_first()
+        advice = t("Press {} to copy the resumen, or {} to undo.", *map(self.host.keymap.shown, ("copy", "undo")))
+        self.decided(f"{message.format(counted(len(entries), 'line', 'lines'))} {advice}")
 
     def do_open(self) -> None:
-        self._enlarge(self.detail)
+        entry, n, *_ = selection = self._explained.selection
+        if entry or n:
+            self.host.jump(selection, to_entry=not (n or (entry and entry.exchange)))
 
     def do_graph(self) -> None:
-        self._enlarge(self.graph)
+        self.host.jump(self.resumen.selection._replace(entry=self.chosen()[0]), to_entry=True, then="graph")
 
-    def _enlarge(self, pane: Pane) -> None:
-        entry = self.chosen()[0] if not self.pane.list.marked else self.pane.selection.entry
-        self.add_class("-zoomed")
-        self.visit(pane)
-        self._show(Selection(entry), move=False)
+    def do_back(self) -> None:
+        if self.has_class("-zoomed"):
+            self.do_zoom()
+        self.resumen.list.marked.clear()
+        self.resumen.list.redraw()
+        self.start()
 
-    def do_write(self) -> None:
-        self.visit(self.chat)
-        self.set_focus(self.chat.composer)
+    def do_trust(self) -> None:
+        if not self.background.offers.untrusted:
+            raise Hint(t("No transcript waits to be trusted."))
+        self.background.trust()
 
-    def on_paste(self, event: events.Paste) -> None:
-        if not self.app.is_typing:
-            self.do_write()
-            self.chat.composer.take_paste(event.text)
-
-    def do_add(self) -> None:
-        from bitacorista_tui.console.dialogs.entries import add_dialog
-
-        row = self.chat.list.current if self.pane is self.chat else None
-        done = partial(self._made, t("Added {}."))
-        self.app.open(add_dialog(self.memory, row.exchange if row else None, done, self.app.open))
-
-    def do_delete(self) -> None:
-        if self.pane is self.chat and (row := self.chat.list.current):
-            n = row.exchange.n
-            self.ask_to_erase(t("exchange {} and its entries", n), partial(self.memory.upkeep.delete_exchange, n))
+    def do_stop(self) -> None:
+        """With nothing running, it declines the first offer."""
+        if self.background.shown_job or not (action := next(iter(self.background.offers.words), None)):
+            super().do_stop()
         else:
-            super().do_delete()
+            self.background.offers.decline(action)
+            self.host.say(t("That will not be offered again. {} still does it.", self.host.keymap.shown(action)))
 
-    def do_to_chat(self) -> None:
-        self.visit(self.chat)
 
-    def do_to_entries(self) -> None:
-        self.visit(self.entries)
-
-    def do_to_discards(self) -> None:
-        self.visit(self.discards)
-
-    def do_to_graph(self) -> None:
-        self.visit(self.graph)
-
-    def do_to_detail(self) -> None:
-        self.visit(self.detail)
+def _read(memory: Memory) -> tuple[Resumen, list[Recap]]:
+    return memory.recall.resumen(), memory.episodes.left_off()

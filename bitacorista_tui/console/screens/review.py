@@ -1,34 +1,35 @@
-"""The inbox: pendientes, conflicts and likely duplicates, one after another, each with its context."""
+"""The inbox: guesses, agents' requests, conflicts and likely duplicates, each with its context."""
 
 from collections.abc import Sequence
 
 from rich.console import RenderableType
 
-from bitacorista_tui.console.cards import titled_card
-from bitacorista_tui.console.drawing import BLANK, Hanging, aside, beside, excerpt, highlighted, line, stack
+from bitacorista_tui.console.background import Background
+from bitacorista_tui.console.cards import said, titled_card
+from bitacorista_tui.console.drawing import BLANK, Hanging, aside, beside, line, stack
+from bitacorista_tui.console.host import Hint
 from bitacorista_tui.console.screens.verdicts import Verdicts
 from bitacorista_tui.console.widgets.pane import Pane
-from bitacorista_tui.console.widgets.part import Hint
-from bitacorista_tui.console.widgets.rows import Rows, Sheet
+from bitacorista_tui.console.widgets.rows import Canvas, Rows
 from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.domain.text import one_line
 from bitacorista_tui.domain.vocabulary import Tipo
 from bitacorista_tui.memory.inbox import Item
-from bitacorista_tui.system.wording import t
+from bitacorista_tui.system.wording import display, t
 
 AHEAD = 60  # items read past the cursor
-CONTEXT = 6, 450  # lines, characters
-LEAD_IN = 160  # characters of the reply that the person was answering
 QUESTIONS = {
     "pending": "Is this right?",
     "discard": "Did you rule this out?",
     "conflict": "These conflict. Which holds?",
     "merge": "Do these say the same?",
+    "forget": "An agent asks to forget this. Agree?",
 }
 HINTS = {
     "discard": ("confirm", "dismiss", "reject", "skip", "edit", "retype", "undo", "merge", "mark"),
-    "pending": ("confirm", "reject", "dismiss", "skip", "edit", "retype", "undo", "merge", "mark"),
+    "pending": ("confirm", "dismiss", "reject", "skip", "edit", "retype", "undo", "merge", "mark"),
     "conflict": ("keep_first", "keep_second", "keep_both", "skip", "undo"),
+    "forget": ("confirm", "dismiss", "skip", "undo"),
     "merge": ("merge", "keep_both", "skip", "undo"),
 }
 
@@ -40,8 +41,10 @@ class Queue(Rows[Item]):
         return row.kind, row.entry.number, row.other and row.other.number
 
     def draw(self, row: Item, width: int) -> RenderableType:
+        if row.kind == "forget":
+            return line(("▲ ", "discarded"), (f"{t('forget?')} ", "muted"), row.entry.resumen)
         if row.other is None:
-            return line(("? ", "inferred"), (f"{row.entry.id} {row.entry.tipo} ", "muted"), row.entry.resumen)
+            return line(("? ", "inferred"), (f"{row.entry.id} {display(row.entry.tipo)} ", "muted"), row.entry.resumen)
         sign, word = (
             (("▲ ", "discarded"), t("conflict")) if row.kind == "conflict" else (("≈ ", "relation"), t("alike"))
         )
@@ -63,11 +66,11 @@ class QueuePane(Pane):
         return f"{t('{} marked', len(marked))} · {place}" if marked else place
 
 
-class Review(Verdicts):
-    def __init__(self) -> None:
-        self.queue, self.sheet = Queue(), Sheet()
-        self.context = Pane(self.sheet, id="context")
-        super().__init__(QueuePane(self.queue, title=t("Review"), id="queue"), self.context)
+class ReviewScreen(Verdicts):
+    def __init__(self, background: Background) -> None:
+        self.queue, self.canvas = Queue(), Canvas()
+        self.context = Pane(self.canvas, id="context")
+        super().__init__(background, QueuePane(self.queue, title=t("Review"), id="queue"), self.context)
         self._return_to: set[int] = set()
 
     def hints(self) -> tuple[str, ...]:
@@ -75,6 +78,8 @@ class Review(Verdicts):
 
     def labels(self) -> dict[str, str]:
         """To reject a guessed discard is to agree with it, which "reject" would not tell anyone."""
+        if self._question == "forget":
+            return {"confirm": t("forget it"), "dismiss": t("keep it")}
         is_discard = self._question == "discard" and not self.queue.marked
         return {"confirm": t("yes"), "dismiss": t("no"), "reject": t("yes, because…")} if is_discard else {}
 
@@ -82,7 +87,7 @@ class Review(Verdicts):
     def _question(self) -> str:
         if (item := self.queue.current) is None:
             return ""
-        return "discard" if item.other is None and item.entry.tipo == Tipo.DISCARD else item.kind
+        return "discard" if item.kind == "pending" and item.entry.tipo == Tipo.DISCARD else item.kind
 
     def reload(self) -> None:
         items = self.memory.inbox.items(limit := max(0, self.queue.cursor) + AHEAD)
@@ -95,7 +100,7 @@ class Review(Verdicts):
     def on_pane_selected(self) -> None:
         is_running_out = self.queue.has_more and len(self.queue.rows) - self.queue.cursor <= AHEAD // 2
         self.reload() if is_running_out else self._explain()
-        self.app.catch_up()
+        self.host.catch_up()
 
     def chosen(self) -> Sequence[Entry]:
         """Of a pair, the first."""
@@ -112,13 +117,15 @@ class Review(Verdicts):
         self.queue.do_down()
 
     def do_mark(self) -> None:
-        if self._pair():
-            raise Hint(t("A pair is settled on its own."))
+        if self._pair() or self._question == "forget":
+            raise Hint(t("This one is settled on its own."))
         self.queue.toggle_mark()
 
     def do_confirm(self) -> None:
         """Agrees with the question: the first of a conflict holds, or duplicates are merged."""
-        if not self._pair() or self.queue.marked:
+        if self._question == "forget" and not self.queue.marked:
+            self._answer_request(grant=True)
+        elif not self._pair() or self.queue.marked:
             super().do_confirm()
         elif self._question == "conflict":
             self.do_keep_first()
@@ -130,7 +137,18 @@ class Review(Verdicts):
         super().do_reject()
 
     def do_dismiss(self) -> None:
-        self.do_keep_both() if self._pair() and not self.queue.marked else super().do_dismiss()
+        if self._question == "forget" and not self.queue.marked:
+            self._answer_request(grant=False)
+        elif self._pair() and not self.queue.marked:
+            self.do_keep_both()
+        else:
+            super().do_dismiss()
+
+    def _answer_request(self, *, grant: bool) -> None:
+        entry = self.memory.review.answer(self.chosen()[0].number, grant=grant)
+        self.decided(
+            t("Forgot {}. It is hidden, and can be brought back.", entry.id) if grant else t("Kept {}.", entry.id)
+        )
 
     def do_merge(self) -> None:
         self.offer_merge(*pair) if (pair := self._pair()) and not self.queue.marked else super().do_merge()
@@ -165,31 +183,24 @@ class Review(Verdicts):
 
     def _unless_pair(self) -> None:
         if self._pair() and not self.queue.marked:
-            keys = map(self.app.keymap.shown, ("keep_first", "keep_second", "keep_both"))
+            keys = map(self.host.keymap.shown, ("keep_first", "keep_second", "keep_both"))
             raise Hint(t("For a pair, press {} or {} to keep one, or {} to keep both.", *keys))
 
     def _explain(self) -> None:
         item = self.queue.current
         self.context.name_as(t(QUESTIONS[self._question]) if item else "")
         if item is None:
-            self.sheet.update(aside(t("Guesses, conflicts and duplicates gather here as you talk.")))
+            self.canvas.update(aside(t("Guesses, conflicts and duplicates gather here as you talk.")))
         elif item.other is None:
-            self.sheet.update(self._in_context(item.entry, with_lead_in=True))
+            self.canvas.update(self._in_context(item.entry, is_roomy=True))
         else:
-            keys = (self.app.keymap.shown(id) for id in ("keep_first", "keep_second"))
+            keys = (self.host.keymap.shown(id) for id in ("keep_first", "keep_second"))
             sides = zip(keys, (item.entry, item.other), strict=True)
-            self.sheet.update(beside(*(Hanging(line((f"{key} ", "key")), self._in_context(one)) for key, one in sides)))
+            self.canvas.update(
+                beside(*(Hanging(line((f"{key} ", "key")), self._in_context(one)) for key, one in sides))
+            )
 
-    def _in_context(self, entry: Entry, *, with_lead_in: bool = False) -> RenderableType:
+    def _in_context(self, entry: Entry, *, is_roomy: bool = False) -> RenderableType:
         latest = self.memory.entries.citations(entry.number)[-1:]
-        parts: list[RenderableType] = [titled_card(self.memory, entry, quoting=not latest)]
-        for citation in latest:
-            exchange, quotes = self.memory.log.get(citation.exchange), [citation.quote]
-            earlier = self.memory.log.before(exchange.n, 1, exchange.session) if with_lead_in else []
-            parts.append(BLANK)
-            if earlier and (reply := one_line((earlier[0].assistant or "")[-4 * LEAD_IN :])):
-                lead_in = reply if len(reply) <= LEAD_IN else "… " + reply[-LEAD_IN:].partition(" ")[2]
-                parts.append(Hanging(line((f"{t('ai'):4}", "ai")), aside(lead_in)))
-            words = excerpt(exchange.user or citation.quote, quotes, *CONTEXT)
-            parts.append(Hanging(line((f"{t('you'):4}", "you")), highlighted(words, quotes)))
-        return stack(*parts)
+        words = [said(self.memory, citation, entry.question, is_roomy=is_roomy) for citation in latest]
+        return stack(titled_card(self.memory, entry, quoting=not latest), BLANK, *words)

@@ -6,15 +6,17 @@ from typing import NamedTuple
 
 from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 
+from bitacorista_tui.console.background import Background
 from bitacorista_tui.console.drawing import STATES, Spread, aside, bar, line, named, stack
 from bitacorista_tui.console.screens.page import Page
 from bitacorista_tui.console.widgets.pane import Pane
-from bitacorista_tui.console.widgets.rows import Sheet
+from bitacorista_tui.console.widgets.rows import Canvas
 from bitacorista_tui.domain.records import Entry
-from bitacorista_tui.memory.entries import Stats as Counts
+from bitacorista_tui.domain.vocabulary import Estado
+from bitacorista_tui.memory.entries import Stats
 from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.system.times import DAY
-from bitacorista_tui.system.wording import counted, t
+from bitacorista_tui.system.wording import counted, display, t
 
 DAYS = 30
 BLOCKS = " ▁▂▃▄▅▆▇█"
@@ -22,7 +24,7 @@ MOST_CONNECTED = 10
 
 
 class Figures(NamedTuple):
-    counts: Counts
+    counts: Stats
     by_day: dict[date, int]
     connected: list[tuple[Entry, int]]
 
@@ -32,12 +34,12 @@ class Bars:
         self.counts = counts
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        most, names = max(self.counts.values()), max(map(len, self.counts))
+        most, names = max(self.counts.values()), max(len(display(name)) for name in self.counts)
         digits = len(f"{most:,}")
         for name, count in sorted(self.counts.items(), key=lambda item: -item[1]):
-            style = STATES[name][1] if name in STATES else "relation"
+            style = STATES[Estado(name)][1] if name in STATES else "relation"
             width = max(1, options.max_width - names - digits - 2)
-            yield line(name.ljust(names), f" {count:>{digits},} ", bar(count / most, width, style))
+            yield line(display(name).ljust(names), f" {count:>{digits},} ", bar(count / most, width, style))
 
 
 class Columns:
@@ -60,15 +62,15 @@ class Columns:
         yield line((str(days[0]).ljust(each * len(days) - 11) + str(days[-1]), "muted"))
 
 
-class Stats(Page):
-    def __init__(self) -> None:
+class StatsScreen(Page):
+    def __init__(self, background: Background) -> None:
         titles = {"days": "", "types": t("By type"), "states": t("By state"), "connected": t("Best connected")}
-        self.sheets = {id: Sheet() for id in titles}
-        super().__init__(*(Pane(self.sheets[id], title=title, id=id) for id, title in titles.items()))
+        self.canvases = {id: Canvas() for id in titles}
+        super().__init__(background, *(Pane(self.canvases[id], title=title, id=id) for id, title in titles.items()))
 
     def reload(self) -> None:
         memory = self.memory
-        self.app.spawn(lambda: _figures(memory), self._show, group="lookup")
+        self.host.spawn(lambda: _figures(memory), self._show, group="lookup")
 
     def _show(self, figures: Figures) -> None:
         counts, nothing = figures.counts, aside(t("Nothing yet."))
@@ -86,8 +88,8 @@ class Stats(Page):
             "connected": stack(*connected) if connected else nothing,
         }
         for id, drawing in drawings.items():
-            self.sheets[id].update(drawing, keep_place=True)
-            self.sheets[id].refresh(layout=True)
+            self.canvases[id].update(drawing, keep_place=True)
+            self.canvases[id].refresh(layout=True)
 
 
 def _figures(memory: Memory) -> Figures:

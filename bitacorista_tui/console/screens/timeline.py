@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from rich.console import RenderableType
 
+from bitacorista_tui.console.background import Background
 from bitacorista_tui.console.drawing import BLANK, aside, bullet, line, moment, paragraph, stack
-from bitacorista_tui.console.language import reworded
+from bitacorista_tui.console.host import Selection
 from bitacorista_tui.console.screens.page import Page
-from bitacorista_tui.console.widgets.pane import Pane, Selection
-from bitacorista_tui.console.widgets.rows import Rows, Sheet
+from bitacorista_tui.console.widgets.pane import Pane
+from bitacorista_tui.console.widgets.rows import Canvas, Rows
 from bitacorista_tui.console.widgets.sources import walk_pages
 from bitacorista_tui.memory.episodes.episodes import Episode
 from bitacorista_tui.system.wording import counted, t
@@ -16,7 +17,7 @@ from bitacorista_tui.system.wording import counted, t
 PAGE = 12
 
 
-class Episodes(Rows[Episode]):
+class EpisodeRows(Rows[Episode]):
     count = 0
 
     def walk(self, start: int, step: int) -> Iterator[tuple[int, Episode]]:
@@ -33,7 +34,7 @@ class Episodes(Rows[Episode]):
         )
 
     def draw_empty(self) -> RenderableType:
-        key = self.app.keymap.shown("checkpoint")
+        key = self.host.keymap.shown("checkpoint")
         advice = t("A session becomes an episode after an hour of quiet. Press {} to close the current one now.", key)
         return aside(advice)
 
@@ -43,15 +44,15 @@ class Episodes(Rows[Episode]):
         return list(enumerate(episodes, offset))[::step]
 
 
-class Timeline(Page):
-    def __init__(self) -> None:
-        self.episodes, self.sheet = Episodes(), Sheet()
-        super().__init__(Pane(self.episodes, id="timeline"), Pane(self.sheet, id="episode"))
+class TimelineScreen(Page):
+    def __init__(self, background: Background) -> None:
+        self.episodes, self.canvas = EpisodeRows(), Canvas()
+        super().__init__(background, Pane(self.episodes, id="timeline"), Pane(self.canvas, id="episode"))
 
     def start(self) -> None:
         super().start()
         memory = self.memory
-        self.app.spawn(lambda: memory.episodes.catch_up(most=PAGE), lambda _: self.app.catch_up(with_others=True))
+        self.host.spawn(lambda: memory.episodes.catch_up(most=PAGE), lambda _: self.host.catch_up(with_others=True))
 
     def reload(self) -> None:
         self.panes[0].name_as(t("Timeline"), counted(self.episodes.count, "episode", "episodes"))
@@ -69,13 +70,12 @@ class Timeline(Page):
 
     def do_open(self) -> None:
         if episode := self.episodes.current:
-            self.app.home.jump(Selection(exchange=episode.exchange))
+            self.host.jump(Selection(exchange=episode.exchange))
 
     def _explain(self, *, keep_place: bool = False) -> None:
         episode = self.episodes.current
-        notes = (moment(episode.timestamp), t("worded by an LLM") if episode.polished else "") if episode else ()
-        self.panes[1].name_as(*notes)
-        self.sheet.update(stack(*_story(episode)) if episode else BLANK, keep_place=keep_place)
+        self.panes[1].name_as(moment(episode.timestamp) if episode else "")
+        self.canvas.update(stack(*_story(episode)) if episode else BLANK, keep_place=keep_place)
 
 
 def _story(episode: Episode) -> Iterator[RenderableType]:
@@ -88,4 +88,4 @@ def _story(episode: Episode) -> Iterator[RenderableType]:
     for heading, style, items in lists:
         if items:
             yield from (BLANK, line((heading, style)))
-            yield from (bullet(reworded(item)) for item in items)
+            yield from (bullet(item) for item in items)

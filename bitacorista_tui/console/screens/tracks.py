@@ -6,13 +6,14 @@ from pathlib import Path
 
 from rich.console import RenderableType
 
+from bitacorista_tui.console.background import Background
 from bitacorista_tui.console.dialogs.form import Field, Form
 from bitacorista_tui.console.dialogs.message import Question
 from bitacorista_tui.console.drawing import BLANK, Hanging, Spread, aside, bar, highlighted, line, paragraph, stack
+from bitacorista_tui.console.host import Hint
 from bitacorista_tui.console.screens.page import Page
 from bitacorista_tui.console.widgets.pane import Pane
-from bitacorista_tui.console.widgets.part import Hint
-from bitacorista_tui.console.widgets.rows import Rows, Sheet
+from bitacorista_tui.console.widgets.rows import Canvas, Rows
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.system.wording import t
 from bitacorista_tui.trackfiles import places
@@ -44,7 +45,7 @@ class TrackRows(Rows[Track]):
         )
 
     def draw_empty(self) -> RenderableType:
-        key = self.app.keymap.shown("new_track")
+        key = self.host.keymap.shown("new_track")
         advice = t("Tracks keep goals, tasks and decisions as Markdown in your repository. Press {} to start one.", key)
         return aside(advice)
 
@@ -58,18 +59,18 @@ class TaskRows(Rows[Task]):
         return Hanging(box, paragraph((row.text, "muted" if row.done else "")))
 
     def draw_empty(self) -> RenderableType:
-        return aside(t("No tasks. Press {} to add one.", self.app.keymap.shown("add_task")))
+        return aside(t("No tasks. Press {} to add one.", self.host.keymap.shown("add_task")))
 
 
-class Tracks(Page):
-    def __init__(self) -> None:
-        self.tracks, self.tasks, self.story = TrackRows(), TaskRows(), Sheet()
+class TracksScreen(Page):
+    def __init__(self, background: Background) -> None:
+        self.tracks, self.tasks, self.story = TrackRows(), TaskRows(), Canvas()
         panes = (
             Pane(self.tracks, id="tracks"),
             Pane(self.tasks, title=t("Tasks"), id="tasks"),
             Pane(self.story, id="story"),
         )
-        super().__init__(*panes)
+        super().__init__(background, *panes)
         self._errors: list[str] = []
         self._shown: object = None
 
@@ -131,7 +132,7 @@ class Tracks(Page):
             self._changed()
 
         project, track = self._current()
-        self.app.pick(t("The status of {}", track.id), {t(status): partial(set_status, status) for status in STATUSES})
+        self.host.pick(t("The status of {}", track.id), {t(status): partial(set_status, status) for status in STATUSES})
 
     def do_new_track(self) -> None:
         def create(title: str, goal: str, priority: str) -> None:
@@ -159,25 +160,25 @@ class Tracks(Page):
         body = paragraph(
             t("What these tracks say will reach your assistant. Trust them only if you trust who writes here.")
         )
-        self.app.open(Question(t("Trust this folder?"), body, t("trust"), trust))
+        self.host.open(Question(t("Trust this folder?"), body, t("trust"), trust))
 
     def do_compact(self) -> None:
         def compact() -> None:
             if obstacle := project.compact(track.id, complete=True).skipped.get(track.id):
                 raise Refusal(obstacle)
             self._changed()
-            self.app.say(t("Compacted {}. Its history keeps every line.", track.id))
+            self.host.say(t("Compacted {}. Its history keeps every line.", track.id))
 
         project, track = self._current()
         preview = project.compact(track.id, complete=True, dry_run=True)
         if not preview.compacted:
             raise Hint(preview.skipped.get(track.id) or t("{} is compact already.", track.id))
         accept = t("compact") if track.status == "completed" else t("complete and compact")
-        self.app.open(Question(t("Compact {}", track.id), _savings(preview.compacted[0]), accept, compact))
+        self.host.open(Question(t("Compact {}", track.id), _savings(preview.compacted[0]), accept, compact))
 
     def _current(self) -> tuple[Project, Track]:
         if not ((project := self.memory.tracks.project) and (track := self.tracks.current)):
-            raise Hint(t("No track is active. Press {} to start one.", self.app.keymap.shown("new_track")))
+            raise Hint(t("No track is active. Press {} to start one.", self.host.keymap.shown("new_track")))
         return project, track
 
     def _ask(
@@ -187,7 +188,7 @@ class Tracks(Page):
             then(*values)
             self._changed()
 
-        self.app.open(Form(title, fields, t("save"), save, above=note))
+        self.host.open(Form(title, fields, t("save"), save, above=note))
 
     def _changed(self) -> None:
         self._shown = None

@@ -5,12 +5,12 @@ from functools import partial
 
 from bitacorista_tui.console.cards import titled_card
 from bitacorista_tui.console.drawing import BLANK, aside, named, paragraph, stack
+from bitacorista_tui.console.host import Hint
 from bitacorista_tui.console.screens.page import Page
-from bitacorista_tui.console.widgets.part import Hint
-from bitacorista_tui.domain.records import Entry
+from bitacorista_tui.domain.records import Entry, Exchange
 from bitacorista_tui.domain.text import one_line
-from bitacorista_tui.domain.vocabulary import TIPOS, Estado, Origin, Tipo
-from bitacorista_tui.system.wording import counted, t
+from bitacorista_tui.domain.vocabulary import TIPOS, Ending, Estado, Origin, Tipo
+from bitacorista_tui.system.wording import counted, display, t
 
 MOST_SHOWN = 5
 
@@ -25,17 +25,36 @@ class Verdicts(Page):
     def decided(self, message: str, entries: Sequence[Entry] = ()) -> None:
         """Says what was done. `entries` are those that it made or brought back."""
         self.pane.list.marked.clear()
-        self.app.say(message)
+        self.host.say(message)
 
     def do_confirm(self) -> None:
         chosen = self.chosen()
         if not (guesses := [entry for entry in chosen if entry.estado == Estado.INFERRED]):
-            raise Hint(t("Only a guess needs confirming, and {} is {}.", chosen[0].id, chosen[0].estado))
+            raise Hint(t("Only a guess needs confirming, and {} is {}.", chosen[0].id, display(chosen[0].estado)))
         self._apply("confirm", guesses, self.memory.review.confirm, t("Confirmed {}.", _names(guesses)))
 
     def do_dismiss(self) -> None:
         chosen = self.chosen()
-        self._apply("dismiss", chosen, self.memory.review.dismiss, t("Dismissed {}.", _names(chosen)))
+        if all(entry.ending == Ending.DISMISSED for entry in chosen):
+            raise Hint(t("That is dismissed already."))
+        self._apply(
+            "dismiss", chosen, self.memory.review.dismiss, t("Dismissed {}. That rules nothing out.", _names(chosen))
+        )
+
+    def do_pin(self) -> None:
+        chosen = self.chosen()
+        if chosen[0].pinned:
+            self._apply("unpin", chosen, self.memory.review.unpin, t("Unpinned {}.", _names(chosen)))
+        else:
+            self._apply("pin", chosen, self.memory.review.pin, t("Pinned {}: it always goes in.", _names(chosen)))
+
+    def do_everywhere(self) -> None:
+        chosen, everywhere = self.chosen(), self.memory.everywhere
+        is_shared = everywhere.holds(chosen[0])
+        for entry in chosen:
+            everywhere.withdraw(entry.number) if is_shared else everywhere.share(entry.number)
+        message = t("No longer in your other projects: {}.") if is_shared else t("Now in all your projects: {}.")
+        self.decided(message.format(_names(chosen)))
 
     def do_reject(self) -> None:
         from bitacorista_tui.console.dialogs.form import Field, Form
@@ -47,24 +66,34 @@ class Verdicts(Page):
         chosen = self.chosen()
         field = Field(t("Because"), placeholder=t("why not? Your assistant will be told"))
         listed = [named(entry, entry.resumen) for entry in chosen[:MOST_SHOWN]]
+        key = self.host.keymap.shown("dismiss")
         if any(entry.tipo == Tipo.DISCARD for entry in chosen):
-            key = self.app.keymap.shown("dismiss")
             listed.append(aside(t("This upholds the discard. If you never ruled it out, cancel and press {}.", key)))
-        self.app.open(Form(t("Rule out {}", _names(chosen)), [field], t("rule out"), reject, above=stack(*listed)))
+        else:
+            listed.append(aside(t("This bans it. If it was only noted by mistake, cancel and press {}.", key)))
+        self.host.open(Form(t("Rule out {}", _names(chosen)), [field], t("rule out"), reject, above=stack(*listed)))
 
     def do_retype(self) -> None:
         def retype(tipo: Tipo) -> None:
             edit = partial(self.memory.entries.edit, tipo=tipo)
-            self._apply("edit", chosen, edit, t("Changed {} to {}.", _names(chosen), tipo))
+            self._apply("edit", chosen, edit, t("Changed {} to {}.", _names(chosen), display(tipo)))
 
         chosen = self.chosen()
-        self.app.pick(t("The type of {}", _names(chosen)), {tipo: partial(retype, tipo) for tipo in TIPOS})
+        self.host.pick(t("The type of {}", _names(chosen)), {display(tipo): partial(retype, tipo) for tipo in TIPOS})
 
     def do_edit(self) -> None:
         from bitacorista_tui.console.dialogs.entries import edit_form
 
         done = partial(self._made, t("Edited {}."))
-        self.app.open(edit_form(self.memory, self.chosen()[0], done))
+        self.host.open(edit_form(self.memory, self.chosen()[0], done))
+
+    def do_add(self) -> None:
+        self.add_entry(None)
+
+    def add_entry(self, exchange: Exchange | None) -> None:
+        from bitacorista_tui.console.dialogs.entries import add_dialog
+
+        self.host.open(add_dialog(self.memory, exchange, partial(self._made, t("Added {}.")), self.host.open))
 
     def do_merge(self) -> None:
         from bitacorista_tui.console.dialogs.entries import partner_picker
@@ -74,24 +103,24 @@ class Verdicts(Page):
             self.offer_merge(first, *others)
         else:
             title = t("Merge {} with…", _names([first]))
-            self.app.open(partner_picker(self.memory, title, first, partial(self.offer_merge, first), alike=True))
+            self.host.open(partner_picker(self.memory, title, first, partial(self.offer_merge, first), alike=True))
 
     def offer_merge(self, *entries: Entry) -> None:
         from bitacorista_tui.console.dialogs.entries import merge_form
 
-        self.app.open(merge_form(self.memory, entries, partial(self._made, t("Merged into {}."))))
+        self.host.open(merge_form(self.memory, entries, partial(self._made, t("Merged into {}."))))
 
     def do_link(self) -> None:
         from bitacorista_tui.console.dialogs.entries import partner_picker, relation_picker
 
         def choose_relation(target: Entry) -> None:
-            self.app.open(relation_picker(self.memory, source, target, lambda: self.decided(t("Linked."))))
+            self.host.open(relation_picker(self.memory, source, target, lambda: self.decided(t("Linked."))))
 
         source, *others = self.chosen()
         if others:
             choose_relation(others[0])
         else:
-            self.app.open(partner_picker(self.memory, t("Link {} to…", _names([source])), source, choose_relation))
+            self.host.open(partner_picker(self.memory, t("Link {} to…", _names([source])), source, choose_relation))
 
     def do_revive(self) -> None:
         from bitacorista_tui.console.dialogs.message import Question
@@ -103,7 +132,7 @@ class Verdicts(Page):
         revive = partial(
             self._apply, "revive", fallen, self.memory.review.revive, t("Brought back {}.", _names(fallen))
         )
-        self.app.open(Question(t("Re-evaluate {}", _names(fallen)), body, t("bring back"), revive))
+        self.host.open(Question(t("Re-evaluate {}", _names(fallen)), body, t("bring back"), revive))
 
     def do_file(self) -> None:
         def file(track: str) -> None:
@@ -114,9 +143,9 @@ class Verdicts(Page):
         chosen, project = self.chosen(), self.memory.tracks.project
         tracks = [track for track in project.validate().tracks if track.status == "active"] if project else []
         if not tracks:
-            raise Hint(t("No track is active. Press {} to start one.", self.app.keymap.shown("tracks")))
+            raise Hint(t("No track is active. Press {} to start one.", self.host.keymap.shown("tracks")))
         choices = {f"{track.id} {track.title}": partial(file, track.id) for track in tracks}
-        self.app.pick(t("File {} under…", _names(chosen)), choices) if tracks[1:] else file(tracks[0].id)
+        self.host.pick(t("File {} under…", _names(chosen)), choices) if tracks[1:] else file(tracks[0].id)
 
     def do_delete(self) -> None:
         def erase() -> None:
@@ -132,10 +161,11 @@ class Verdicts(Page):
 
         def agreed() -> None:
             erase()
-            self.decided(t("Erased {}.", what))
+            self.decided(t("Deleted {}.", what))
 
-        body = paragraph(t("This erases {} from the memory and its journal. It cannot be undone.", what))
-        self.app.open(Question(t("Erase for good?"), body, t("erase"), agreed))
+        warning = paragraph(t("This erases {} from the memory and its journal. It cannot be undone.", what))
+        body = stack(warning, aside(t("To only hide an entry, dismiss it with {}.", self.host.keymap.shown("dismiss"))))
+        self.host.open(Question(t("Delete for good?"), body, t("delete"), agreed))
 
     def do_undo(self) -> None:
         """There is no redo, so it asks before it takes back what the detector or an agent did."""
@@ -148,7 +178,7 @@ class Verdicts(Page):
             return
         listed = (named(entry, entry.resumen) for entry in step.entries[:MOST_SHOWN])
         warning = paragraph(t("The last change, “{}”, was not a verdict of yours. It touched:", t(step.action.verb)))
-        self.app.open(Question(t("Undo it?"), stack(warning, BLANK, *listed), t("undo"), self._undo))
+        self.host.open(Question(t("Undo it?"), stack(warning, BLANK, *listed), t("undo"), self._undo))
 
     def _undo(self) -> None:
         undone = self.memory.review.undo()

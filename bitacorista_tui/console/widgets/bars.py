@@ -1,6 +1,6 @@
 """The lines around every screen: the header, the work in progress, the latest notice and the keys."""
 
-from functools import partial
+from itertools import islice
 from typing import Any
 
 from rich.console import RenderableType
@@ -11,12 +11,16 @@ from textual.timer import Timer
 from textual.widget import Widget
 
 from bitacorista_tui.console.actions import ACTIONS
+from bitacorista_tui.console.background import Background
 from bitacorista_tui.console.drawing import BLANK, Spread, bar, client_name, file_size, line, paragraph
-from bitacorista_tui.console.widgets.part import Part
+from bitacorista_tui.console.widgets.part import Part, chain_of, is_typing
 from bitacorista_tui.console.widgets.rows import Label
+from bitacorista_tui.domain.records import SESSION_GAP
+from bitacorista_tui.memory.resumen.recall import Resumen
 from bitacorista_tui.system.wording import counted, t
 
 GAP = "  "
+MOST_ALERTS = 20
 SECONDS_TO_READ = 3, 0.05  # at least, and for each character
 
 
@@ -49,73 +53,116 @@ class Bar(Part, Widget):
         return self.button(action, (key, "key"), " ", label)
 
     def render_line(self, y: int) -> Strip:
-        with self.app.reporting():
-            return Strip(self.app.paint(self.draw(self.size.width), self.size.width)[0]).apply_style(self.rich_style)
+        with self.host.reporting():
+            return Strip(self.paint(self.draw(self.size.width), self.size.width)[0]).apply_style(self.rich_style)
         return Strip.blank(self.size.width, self.rich_style)
 
     def on_click(self, event: events.Click) -> None:
         if action := event.style.meta.get("action"):
-            self.app.perform(action)
+            self.host.perform(action)
 
 
 class Header(Bar):
-    pending = alerts = 0
+    """It counts only what needs the person now: doubts in the resumen, and alerts in a live conversation."""
 
-    def reload(self) -> None:
-        self.pending = self.memory.inbox.pending_count()
-        self.app.spawn(self.memory.guard.count, partial(setattr, self, "alerts"))  # slow, in a large memory
+    def __init__(self, background: Background) -> None:
+        super().__init__()
+        self.background = background
+        self.ways: dict[str, str] = {}  # to other screens: actions with their labels, shown if there is room
+        self.waiting = 0
+        self.alerts: list[int] = []  # the exchange of each
 
-    def state(self) -> object:
-        background = self.app.background
-        following = background.is_following and background.client
-        return self.pending, self.alerts, following, len(background.unread), self.app.session
+    def count(self, resumen: Resumen | None = None) -> None:
+        def read() -> None:
+            self.waiting = len(memory.inbox.needs_you(resumen))
+            raised = (memory.log.get(alert.exchange) for alert in memory.guard.alerts(MOST_ALERTS) if alert.exchange)
+            self.alerts = [one.n for one in raised if one.dated and one.timestamp > memory.clock() - SESSION_GAP]
+
+        memory = self.memory
+        self.host.spawn(read, lambda _: None, group="count")
+
+    def state(self) -> tuple[int, int, object, object]:
+        alerts = sum(n >= self.background.alerts_from for n in self.alerts)
+        return self.waiting, alerts, self.background.is_following and self.background.client, self.host.session
 
     def draw(self, width: int) -> RenderableType:
-        app, background = self.app, self.app.background
-        place = self.button("switch", (self.memory.name, "heading"), f" · {app.session.name}" if app.session else "")
-        notes = [line((t("an invented example"), "muted"))] if app.is_example else []
+        session, background = self.host.session, self.background
+        place = self.button("switch", (self.memory.name, "heading"), f" · {session.name}" if session else "")
+        notes = [line((t("an invented example"), "muted"))] if background.is_example else []
         if background.is_following and background.client:
             notes.append(line(("● ", "firm"), (t("following {}", client_name(background.client)), "muted")))
-        if background.unread:
-            notes.append(self.key_hint("take", app.keymap.shown("take"), t("take in {}", len(background.unread))))
+        waiting, alerts, *_ = self.state()
         counts = []
-        if self.pending:
-            counts.append(self._count("review", counted(self.pending, "pendiente", "pendientes"), "inferred"))
-        if self.alerts:
-            counts.append(self._count("alerts", counted(self.alerts, "alerta", "alertas"), "discarded"))
-        return Spread(line(Text("   ").join([place, *notes])), line((" · ", "muted")).join(counts))
+        if waiting:
+            counts.append(self._count("review", t("{} to review", waiting), "inferred"))
+        if alerts:
+            counts.append(self._count("alerts", counted(alerts, "alert", "alerts"), "discarded"))
+        left, right = line(Text("   ").join([place, *notes])), line((" · ", "muted")).join(counts)
+        for action, label in reversed(self.ways.items()):
+            way = self.key_hint(action, self.host.keymap.shown(action), label)
+            if left.cell_len + way.cell_len + right.cell_len + 2 * len(GAP) < width:
+                right = line(way, GAP, right)
+        return Spread(left, right)
 
     def _count(self, action: str, words: str, style: str) -> Text:
-        key = self.app.keymap.shown(action)
+        key = self.host.keymap.shown(action)
         return self.button(action, (words, style), (f" ({key})" if key else "", "muted"))
 
 
 class Activity(Bar):
     """Shown only while there is long work."""
 
+    def __init__(self, background: Background) -> None:
+        super().__init__()
+        self.background = background
+
     def state(self) -> object:
-        job = self.app.background.shown_job
+        job = self.background.shown_job
         self.display = job is not None
-        return job and (job.name, job.total and 100 * job.done // job.total)
+        return job and (job.name, job.total and 100 * job.done // job.total, job.tokens)
 
     def draw(self, width: int) -> RenderableType:
-        if (job := self.app.background.shown_job) is None:
+        if (job := self.background.shown_job) is None:
             return BLANK
-        size = file_size(job.total or self.app.background.download_bytes)
-        labels = {"fetch": t("Downloading the search model, {}", size), "index": t("Indexing by meaning")}
+        labels = {
+            "fetch": t("Downloading the search model, {}", file_size(job.total or self.background.download_bytes)),
+            "index": t("Indexing by meaning"),
+            "distil": t("Distilling, {} spent", counted(job.tokens, "token", "tokens")),
+            "rescan": t("Reading the conversations again"),
+        }
         share = job.done / job.total if job.total else 0
-        stop = self.key_hint("stop", self.app.keymap.shown("stop"), t("decline") if job.name == "fetch" else t("stop"))
+        stop = self.key_hint("stop", self.host.keymap.shown("stop"), t("decline") if job.name == "fetch" else t("stop"))
         label = labels.get(job.name, t("Taking in"))
         return Spread(line(label, GAP, bar(share, max(8, width // 6)), f" {share:.0%}"), stop)
+
+
+class OfferBar(Bar):
+    """One of the things that would make the memory better, with its key."""
+
+    def __init__(self, background: Background, index: int) -> None:
+        super().__init__()
+        self.background, self.index = background, index
+
+    def state(self) -> tuple[str, str, bool] | None:
+        offer = next(islice(self.background.offers.words.items(), self.index, None), None)
+        self.display = offer is not None and not self.screen.has_class("-welcoming")
+        return offer and (*offer, not (self.index or self.background.shown_job))
+
+    def draw(self, width: int) -> RenderableType:
+        if (offer := self.state()) is None:
+            return BLANK
+        (action, words, can_decline), key = offer, self.host.keymap.shown
+        decline = self.button("stop", (key("stop"), "key"), (f" {t('no thanks')}", "muted")) if can_decline else line()
+        return Spread(self.key_hint(action, key(action), words), decline)
 
 
 class Footer(Bar):
     """The keys that work where the focus is. The last one, the way to all the others, is never crowded out."""
 
     def state(self) -> list[tuple[str, str, str]]:
-        chain, typing = self.app.chain(self.screen), self.app.is_typing
+        chain, typing = chain_of(self.screen), is_typing(self.screen)
         labels = {id: label for part in reversed(chain) for id, label in part.labels().items()}
-        keys = {id: self.app.keymap.shown(id, typing=typing) for id in chain[-1].hints()}
+        keys = {id: self.host.keymap.shown(id, typing=typing) for id in chain[-1].hints()}
         return [(id, key, labels.get(id) or t(ACTIONS[id].label)) for id, key in keys.items() if key]
 
     def draw(self, width: int) -> RenderableType:
@@ -133,7 +180,7 @@ class Notice(Label):
     def say(self, message: str, tone: str) -> None:
         self.update(paragraph(("▲ ", "inferred") if tone == "warning" else ("● ", "firm"), message))
         # Set outright, since an automatic height would lay the whole screen out for every notice.
-        self.styles.height = len(self.app.paint(self.drawing, self.app.size.width - 2))
+        self.styles.height = len(self.paint(self.drawing, self.app.size.width - 2))
         self.display = True
         if self._timer:
             self._timer.stop()

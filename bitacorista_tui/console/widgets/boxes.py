@@ -11,7 +11,8 @@ from bitacorista_tui.domain.text import one_line, printable
 
 class TextBox(Input):
     def __init__(self, value: str = "", placeholder: str = "", **options: Any) -> None:
-        super().__init__(printable(one_line(value)), placeholder, select_on_focus=False, compact=True, **options)
+        options.setdefault("select_on_focus", False)
+        super().__init__(printable(one_line(value)), placeholder, compact=True, **options)
         self.cursor_blink = False  # blinking would repaint an idle console
 
     def validate_value(self, value: str) -> str:

@@ -1,21 +1,17 @@
 """A titled box around a list or a drawing."""
 
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
 from textual.content import Content
 from textual.message import Message
 from textual.widget import Widget
 
+from bitacorista_tui.console.host import Selection
 from bitacorista_tui.console.widgets.part import Part
 from bitacorista_tui.console.widgets.rows import Rows
 from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.domain.text import one_line, printable
-
-
-class Selection(NamedTuple):
-    entry: Entry | None = None
-    exchange: int | None = None  # where to look, if not where the entry was said
-    quotes: tuple[str, ...] = ()  # what to highlight there
 
 
 class Pane(Part, Widget):
@@ -29,6 +25,7 @@ class Pane(Part, Widget):
     def __init__(self, rows: Rows[Any], *others: Widget, title: str = "", id: str | None = None) -> None:
         super().__init__(id=id)
         self.list, self._others = rows, others
+        self.is_silent = False
         self._titles = {"border_title": "", "border_subtitle": ""}
         self.name_as(title)
 
@@ -39,7 +36,7 @@ class Pane(Part, Widget):
     def selection(self) -> Selection:
         return Selection()
 
-    def chosen(self) -> list[Entry]:
+    def chosen(self) -> Sequence[Entry]:
         """The entries that an action here is meant for."""
         return [entry] if (entry := self.selection.entry) else []
 
@@ -49,6 +46,20 @@ class Pane(Part, Widget):
 
     def enter(self) -> None:
         self.screen.set_focus(self.list, scroll_visible=False)
+
+    def fall_silent(self, is_silent: bool = True) -> None:
+        """A pane with nothing to say takes no room, unless the person has gone to it."""
+        self.is_silent = is_silent
+        if self.display != (is_shown := not is_silent or self._holds_focus):
+            self.display = is_shown
+
+    @property
+    def _holds_focus(self) -> bool:
+        return self.screen.focused is not None and self in self.screen.focused.ancestors
+
+    def on_descendant_blur(self) -> None:
+        if self.screen.focused:  # not when the whole window lost the focus
+            self.fall_silent(self.is_silent)
 
     def name_as(self, *words: str) -> None:
         self._write_on("border_title", " · ".join(filter(None, words)))

@@ -1,30 +1,30 @@
 """What every screen and widget of ours has in common."""
 
-from __future__ import annotations
+from typing import Any, cast
 
-from typing import TYPE_CHECKING
-
+from rich.console import RenderableType
+from rich.segment import Segment
 from textual.message import Message
 from textual.message_pump import MessagePump
+from textual.screen import Screen
+from textual.widgets import Input, TextArea
 
-if TYPE_CHECKING:
-    from bitacorista_tui.console.app import ConsoleApp
-    from bitacorista_tui.memory.facade import Memory
-
-
-class Hint(Exception):
-    """Why an action does nothing here. It is said in passing, with no dialog."""
+from bitacorista_tui.console.host import Host
+from bitacorista_tui.memory.facade import Memory
 
 
 class Part(MessagePump):
-    if TYPE_CHECKING:
-
-        @property
-        def app(self) -> ConsoleApp: ...  # type: ignore[override]
+    @property
+    def host(self) -> Host:
+        return cast(Host, self.app)
 
     @property
     def memory(self) -> Memory:
-        return self.app.memory
+        return self.host.memory
+
+    def paint(self, drawing: RenderableType, width: int) -> list[list[Segment]]:
+        painter = self.host.painter
+        return painter.render_lines(drawing, painter.options.update_width(max(1, width))) or [[]]
 
     def reload(self) -> None:
         """Called when the memory has changed."""
@@ -39,5 +39,14 @@ class Part(MessagePump):
 
     async def _dispatch_message(self, message: Message) -> None:
         # Textual ends the app when a handler raises, and has no public hook to prevent that.
-        with self.app.reporting():
+        with self.host.reporting():
             await super()._dispatch_message(message)
+
+
+def chain_of(screen: Screen[Any]) -> list[Part]:
+    """From the focused widget out to its screen."""
+    return [node for node in (screen.focused or screen).ancestors_with_self if isinstance(node, Part)]
+
+
+def is_typing(screen: Screen[Any]) -> bool:
+    return isinstance(screen.focused, Input | TextArea)

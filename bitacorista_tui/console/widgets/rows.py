@@ -24,15 +24,18 @@ SCROLL_STEP = 3  # lines
 CACHED_ROWS = 300
 
 
-class Place(NamedTuple):
+class Spot(NamedTuple):
     """A line of a row."""
 
     position: int
     line: int
 
 
-TOP = Place(FIRST, 0)
-SPACE: Line = []
+class Margin(list[Segment]):
+    """A line above or below a row, which the cursor does not cover."""
+
+
+TOP = Spot(FIRST, 0)
 
 
 class Rows(Part, Widget, Generic[T], can_focus=True):
@@ -40,6 +43,7 @@ class Rows(Part, Widget, Generic[T], can_focus=True):
 
     ALLOW_SELECT = False
     GUTTER = 1  # columns, for the cursor and marks
+    KEEPS_CURSOR = True  # whether the cursor shows while another list has the focus
     IS_SPACED = False  # whether rows are blocks of text: set apart by a blank line, and never shaded
 
     class Moved(Message):
@@ -62,7 +66,7 @@ class Rows(Part, Widget, Generic[T], can_focus=True):
         self._top = TOP
         self._must_reveal = False
         self._shows_cursor = True
-        self._view: list[tuple[Place, T, Line]] | None = None
+        self._view: list[tuple[Spot, T, Line]] | None = None
         self._frame: list[Line] | None = None  # as last painted
         self._base_style = Style()
         self._is_due = False
@@ -73,6 +77,10 @@ class Rows(Part, Widget, Generic[T], can_focus=True):
 
     def draw_empty(self) -> RenderableType:
         return BLANK
+
+    def caption(self, row: T) -> RenderableType | None:
+        """What stands above a row, such as a heading."""
+        return None
 
     def walk(self, start: int, step: int) -> Iterator[tuple[int, T]]:
         return walk_list(self.rows, start, step)
@@ -147,7 +155,7 @@ class Rows(Part, Widget, Generic[T], can_focus=True):
             self._move(view[offset.y][0].position)
             self._must_reveal = False
             if event.chain == 2 or not self.can_focus:
-                self.app.perform("open")
+                self.host.perform("open")
 
     def on_resize(self) -> None:
         self._must_reveal |= self.GUTTER > 0 and self._shows_cursor
@@ -191,12 +199,12 @@ class Rows(Part, Widget, Generic[T], can_focus=True):
         view = [self._with_gutter(*shown) if self.GUTTER else shown[2] for shown in self._lines()]
         return view or self._empty_lines(self.size.width)
 
-    def _with_gutter(self, place: Place, row: T, line: Line) -> Line:
-        is_current = place.position == self.cursor and line is not SPACE
-        is_marked = self.identity(row) in self.marked and not place.line
-        if not (is_current or is_marked):
+    def _with_gutter(self, place: Spot, row: T, line: Line) -> Line:
+        is_current = place.position == self.cursor and (self.KEEPS_CURSOR or self.has_focus)
+        is_marked = self.identity(row) in self.marked
+        if isinstance(line, Margin) or not (is_current or is_marked):
             return [Segment(" " * self.GUTTER), *line]
-        styles, is_active = self.app.painter.get_style, self.has_focus or not self.can_focus
+        styles, is_active = self.host.painter.get_style, self.has_focus or not self.can_focus
         line = [
             Segment(("◆" if is_marked else "▌").ljust(self.GUTTER), styles("cursor" if is_active else "faint")),
             *line,
@@ -253,20 +261,20 @@ class Rows(Part, Widget, Generic[T], can_focus=True):
             self.following = False
             self.redraw()
 
-    def _lines(self) -> list[tuple[Place, T, Line]]:
+    def _lines(self) -> list[tuple[Spot, T, Line]]:
         if self._view is None:
             self._view = []
             if self.size.height:
-                with self.app.reporting():
+                with self.host.reporting():
                     self._view = self._lay_out(self.size.height)
                 self.post_message(self.Viewed())
         return self._view
 
-    def _lay_out(self, height: int) -> list[tuple[Place, T, Line]]:
+    def _lay_out(self, height: int) -> list[tuple[Spot, T, Line]]:
         if self.following:
             self._top = self._above_end(LAST, height)
         elif self._must_reveal:
-            self._top = min(max(self._top, self._above_end(self.cursor, height)), Place(self.cursor, 0))
+            self._top = min(max(self._top, self._above_end(self.cursor, height)), Spot(self.cursor, 0))
         self._must_reveal = False
         lines = self._from(self._top, height + 1)
         if len(lines) < height and self._top != TOP:
@@ -278,33 +286,36 @@ class Rows(Part, Widget, Generic[T], can_focus=True):
         self._shows_cursor = any(place.position == self.cursor for place, _, _ in lines[:height])
         return lines[:height]
 
-    def _from(self, top: Place, count: int) -> list[tuple[Place, T, Line]]:
+    def _from(self, top: Spot, count: int) -> list[tuple[Spot, T, Line]]:
         lines = (
-            (Place(position, index), row, line)
+            (Spot(position, index), row, line)
             for position, row in self.walk(top.position, 1)
             for index, line in islice(enumerate(self._lines_of(row)), top.line if position == top.position else 0, None)
         )
         return list(islice(lines, count))
 
-    def _above_end(self, position: int, lines: int) -> Place:
+    def _above_end(self, position: int, lines: int) -> Spot:
         """The place that is so many lines above the end of a row."""
         for earlier, row in self.walk(position, -1):
             lines -= len(self._lines_of(row))
             if lines <= 0:
-                return Place(earlier, -lines)
+                return Spot(earlier, -lines)
         return TOP
 
     def _lines_of(self, row: T, width: int | None = None) -> list[Line]:
         width = max(1, (width or self.size.width) - self.GUTTER)
         if (lines := self._drawn.get((row, width))) is None:
-            lines = self._drawn[row, width] = self.app.paint(self.draw(row, width), width) + [SPACE] * self.IS_SPACED
+            caption = self.caption(row)
+            above = [] if caption is None else map(Margin, self.paint(caption, width))
+            lines = [*above, *self.paint(self.draw(row, width), width), *[Margin()] * self.IS_SPACED]
+            self._drawn[row, width] = lines
         return lines
 
     def _empty_lines(self, width: int) -> list[Line]:
-        return [[Segment(" " * self.GUTTER), *line] for line in self.app.paint(self.draw_empty(), width - self.GUTTER)]
+        return [[Segment(" " * self.GUTTER), *line] for line in self.paint(self.draw_empty(), width - self.GUTTER)]
 
 
-class Sheet(Rows[int]):
+class Canvas(Rows[int]):
     """One drawing, which scrolls if it is too tall."""
 
     GUTTER = 0
@@ -322,5 +333,5 @@ class Sheet(Rows[int]):
         self.forget_drawings()
 
 
-class Label(Sheet, can_focus=False):
+class Label(Canvas, can_focus=False):
     """A drawing that the focus skips."""

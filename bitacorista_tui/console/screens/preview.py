@@ -7,32 +7,34 @@ from typing import TYPE_CHECKING
 from rich.console import RenderableType
 from textual.containers import Horizontal
 
+from bitacorista_tui.console.background import Background
 from bitacorista_tui.console.drawing import aside, bullet, line, paragraph, stack
+from bitacorista_tui.console.host import Hint
 from bitacorista_tui.console.screens.page import Page
 from bitacorista_tui.console.widgets.boxes import TextBox
 from bitacorista_tui.console.widgets.pane import Pane
-from bitacorista_tui.console.widgets.part import Hint
-from bitacorista_tui.console.widgets.rows import Label, Sheet
+from bitacorista_tui.console.widgets.part import is_typing
+from bitacorista_tui.console.widgets.rows import Canvas, Label
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.system.wording import counted, t
 
 if TYPE_CHECKING:
-    from bitacorista_tui.memory.resumen import recall
+    from bitacorista_tui.memory.resumen.recall import Resumen
 
 
-class Resumen(Page):
-    def __init__(self) -> None:
-        self.sheet = Sheet()
+class PreviewScreen(Page):
+    def __init__(self, background: Background) -> None:
+        self.canvas = Canvas()
         self.focus_box = TextBox(placeholder=t("what the next conversation is about"), id="focus")
         self.budget_box = TextBox(placeholder=t("tokens"), restrict="[0-9]{0,6}", id="budget")
         focus, budget = (Label(line((label, "muted"))) for label in (t("Focus"), t("Budget")))
         controls = Horizontal(focus, self.focus_box, budget, self.budget_box, id="controls")
-        super().__init__(Pane(self.sheet, controls, title=t("Resumen"), id="resumen"))
-        self._shown: tuple[tuple[str, str], recall.Resumen] | None = None
+        super().__init__(background, Pane(self.canvas, controls, title=t("Resumen"), id="preview"))
+        self._shown: tuple[tuple[str, str], Resumen] | None = None
         self._copy_when_ready = False
 
     def hints(self) -> tuple[str, ...]:
-        return "open" if self.app.is_typing else "copy", "next_pane", "back", "help"
+        return "open" if is_typing(self) else "copy", "next_pane", "back", "help"
 
     def labels(self) -> dict[str, str]:
         return {"open": t("copy resumen"), "next_pane": t("focus and budget")}
@@ -40,13 +42,13 @@ class Resumen(Page):
     def reload(self) -> None:
         memory, (query, budget) = self.memory, self._asked()
 
-        def work() -> recall.Resumen | Refusal:
+        def work() -> Resumen | Refusal:
             try:
                 return memory.recall.resumen(query or None, budget=int(budget) if budget else None)
             except Refusal as refusal:  # such as a budget half typed
                 return refusal
 
-        self.app.spawn(work, lambda result: self._show((query, budget), result), group="lookup")
+        self.host.spawn(work, lambda result: self._show((query, budget), result), group="lookup")
 
     def on_input_changed(self) -> None:
         self.reload()
@@ -61,12 +63,12 @@ class Resumen(Page):
         self.set_focus(self.focus_box)
 
     def do_back(self) -> None:
-        self.set_focus(self.sheet) if self.app.is_typing else super().do_back()
+        self.set_focus(self.canvas) if is_typing(self) else super().do_back()
 
     def do_copy(self) -> None:
         """What is copied is what the preview shows for what is typed."""
         if self._shown and self._shown[0] == self._asked():
-            self.copy_resumen(self._shown[1].text, self._shown[1].tokens)
+            self.copy_resumen(self._shown[1])
         else:
             self._copy_when_ready = True
             self.reload()
@@ -76,15 +78,15 @@ class Resumen(Page):
     def _asked(self) -> tuple[str, str]:
         return self.focus_box.value.strip(), self.budget_box.value
 
-    def _show(self, asked: tuple[str, str], result: recall.Resumen | Refusal) -> None:
+    def _show(self, asked: tuple[str, str], result: Resumen | Refusal) -> None:
         wants_copy, self._copy_when_ready = self._copy_when_ready, False
         if isinstance(result, Refusal):
             self._shown = None
-            self.sheet.update(paragraph((str(result), "inferred")))
+            self.canvas.update(paragraph((str(result), "inferred")))
             if wants_copy:
                 raise Hint(str(result))
             return
-        self.sheet.update(_drawn(result.text), keep_place=bool(self._shown and self._shown[0] == asked))
+        self.canvas.update(_drawn(result.text), keep_place=bool(self._shown and self._shown[0] == asked))
         self._shown = asked, result
         sizes = counted(result.tokens, "token", "tokens"), counted(len(result.entries), "entry", "entries")
         self.panes[0].name_as(t("Resumen"), *sizes, t("{} left out", result.left_out) if result.left_out else "")

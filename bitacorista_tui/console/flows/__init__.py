@@ -1,0 +1,1 @@
+"""Actions of several steps that work on every screen."""

@@ -1,0 +1,71 @@
+"""Where we left off: the last few conversations, with what was done, what is open and the files changed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from rich.console import RenderableType
+
+from bitacorista_tui.console.drawing import Spread, client_name, line, stack
+from bitacorista_tui.console.host import Selection
+from bitacorista_tui.console.widgets.pane import Pane
+from bitacorista_tui.console.widgets.rows import Rows
+from bitacorista_tui.system.wording import age, t
+
+if TYPE_CHECKING:
+    from bitacorista_tui.memory.episodes.recap import Recap
+
+TALL = 36  # rows of the terminal, from which every conversation has its details
+
+
+class Recaps(Rows["Recap"]):
+    KEEPS_CURSOR = False
+
+    def identity(self, row: Recap) -> int:
+        return row.first
+
+    def draw(self, row: Recap, width: int) -> RenderableType:
+        when = [client_name(row.client or ""), age(row.last_active, self.memory.clock()) if row.dated else ""]
+        title = Spread(line((row.title, "bold")), line((" · ".join(filter(None, when)) + " ", "muted")))
+        is_tall, is_newest = self.app.size.height >= TALL, row == self.rows[0]
+        return stack(title, *_details(row, most=is_tall + is_newest))
+
+
+class LeftOffPane(Pane):
+    list: Recaps
+
+    def __init__(self) -> None:
+        super().__init__(Recaps(), title=t("Where we left off"), id="left-off")
+
+    @property
+    def selection(self) -> Selection:
+        return Selection(exchange=self.list.current and self.list.current.last)
+
+    def show(self, recaps: Sequence[Recap]) -> None:
+        self.fall_silent(not recaps)
+        if recaps != self.list.rows:
+            self.list.show(recaps, None if self.list.has_focus else 0)
+            self.redraw()
+
+    def redraw(self) -> None:
+        self.list.forget_drawings()
+        self.list.refresh(layout=True)
+
+    def hints(self) -> tuple[str, ...]:
+        return "open", "next_pane", "copy", "timeline"
+
+    def labels(self) -> dict[str, str]:
+        return {"open": t("read it"), "next_pane": t("to the resumen")}
+
+
+def _details(recap: Recap, most: int) -> Iterator[RenderableType]:
+    lists = (
+        (t("done"), "firm", recap.done[::-1]),
+        (t("left open"), "inferred", recap.open_items),
+        (t("files"), "relation", [", ".join(recap.files)] if recap.files else []),
+    )
+    indent = max(len(label) for label, _, items in lists)
+    for label, style, items in lists:
+        for item in items[:most]:
+            yield line("  ", (label.ljust(indent), style), " ", item)

@@ -1,0 +1,100 @@
+"""The resumen, a line an entry, for the person to put right."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from rich.console import RenderableType
+
+from bitacorista_tui.console.drawing import BLANK, STATES, Hanging, aside, line, paragraph, stack
+from bitacorista_tui.console.host import Selection
+from bitacorista_tui.console.widgets.pane import Pane
+from bitacorista_tui.console.widgets.rows import Rows
+from bitacorista_tui.domain.records import Entry
+from bitacorista_tui.domain.vocabulary import Estado
+from bitacorista_tui.system.wording import counted, t
+
+if TYPE_CHECKING:
+    from bitacorista_tui.memory.resumen.recall import Resumen
+
+PIN = "★", "key"
+
+
+class Bullet(NamedTuple):
+    entry: Entry
+    words: str
+    confirmed: bool
+    heading: str  # empty unless it opens its section
+
+
+class Bullets(Rows[Bullet]):
+    def identity(self, row: Bullet) -> int:
+        return row.entry.number
+
+    def caption(self, row: Bullet) -> RenderableType | None:
+        gap = BLANK if self.app.size.height > 30 and row != self.rows[0] else None
+        return stack(gap, line((row.heading.rstrip(":"), "relation"))) if row.heading else None
+
+    def draw(self, row: Bullet, width: int) -> RenderableType:
+        state = Estado.INFERRED if not row.confirmed else Estado.DISCARDED if row.entry.ruled_out else Estado.FIRM
+        return Hanging(line(PIN if row.entry.pinned else STATES[state], " "), paragraph(row.words))
+
+    def draw_empty(self) -> RenderableType:
+        keys = map(self.host.keymap.shown, ("add", "to_chat"))
+        return aside(t("Nothing lasting has been noted yet. Press {} to add something, or {} to read the chat.", *keys))
+
+
+class ResumenPane(Pane):
+    list: Bullets
+
+    def __init__(self) -> None:
+        super().__init__(Bullets(), title=t("Resumen"), id="resumen")
+        self._wanted: int | None = None
+
+    @property
+    def selection(self) -> Selection:
+        return Selection(self.list.current and self.list.current.entry)
+
+    def chosen(self) -> Sequence[Entry]:
+        return self.memory.entries.many(bullet.entry.number for bullet in self.list.chosen())
+
+    def unreviewed(self) -> Sequence[Entry]:
+        """As they are now, since the lines may be a key behind."""
+        shown = self.memory.entries.many(bullet.entry.number for bullet in self.list.rows if not bullet.confirmed)
+        return [entry for entry in shown if entry.estado == Estado.INFERRED]
+
+    def show(self, resumen: Resumen) -> None:
+        bullets, heading = [], ""
+        for told in resumen.lines:
+            bullets.append(Bullet(told.entry, told.words, told.confirmed, told.heading * (told.heading != heading)))
+            heading = told.heading
+        wanted = (index for index, bullet in enumerate(bullets) if bullet.entry.number == self._wanted)
+        is_at_top = self.list.cursor <= 0
+        self.list.show(bullets, next(wanted, 0 if is_at_top else None))
+        self._wanted = None
+        left_out = t("{} left out", resumen.left_out) if resumen.left_out else ""
+        only = t("confirmed only") if self.memory.settings.confirmed_only else ""
+        self.name_as(t("Resumen"), counted(resumen.tokens, "token", "tokens"), left_out, only)
+
+    def return_to(self, entry: Entry) -> None:
+        """The cursor goes to its line when the resumen is next shown."""
+        self._wanted = entry.number
+
+    def note(self) -> str:
+        if self.list.marked:
+            return t("{} marked", len(self.list.marked))
+        return t("{} of {}", self.list.cursor + 1, len(self.list.rows)) if self.list.rows else ""
+
+    def hints(self) -> tuple[str, ...]:
+        if not self.list.rows:
+            return "add", "undo", "import"
+        if all(bullet.confirmed for bullet in self.list.rows):
+            return "copy", "dismiss", "edit", "pin", "undo", "add", "reject"
+        return "confirm", "dismiss", "edit", "pin", "confirm_all", "dismiss_rest", "copy", "undo", "reject"
+
+    def labels(self) -> dict[str, str]:
+        return {"edit": t("reword")}
+
+    def do_mark(self) -> None:
+        self.list.toggle_mark()
