@@ -38,7 +38,7 @@ PASSAGES_A_THREAD = 24  # in one batch: about a quarter of a second of work
 SMALL_BACKLOG = 200  # a search first embeds what is waiting, of each kind that has no more than this,
 BACKLOG_SECONDS = 1.0  # for about this long at most
 # For each text of an item, how many passages are embedded as written. A reply says its point early, and then at length.
-WHOLE_PASSAGES = {Kind.ENTRY: (2, 2, 2), Kind.EXCHANGE: (2, 1), Kind.EPISODE: (1,)}
+WHOLE_PASSAGES = {Kind.ENTRY: (2, 2, 2), Kind.EXCHANGE: (2, 1), Kind.EPISODE: (0,)}
 LOCK_WAIT = 0.05
 LINKS_AN_ENTRY = 3
 SUMMARY = 0  # the side of an entry's vectors that stands for the entry itself

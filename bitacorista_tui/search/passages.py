@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from math import ceil
 
 from bitacorista_tui.domain.text import fold
 from bitacorista_tui.language.terms import FILLER, speaker_label
@@ -11,6 +12,7 @@ from bitacorista_tui.language.terms import FILLER, speaker_label
 PASSAGE_BYTES = 520  # about 128 tokens, the length that MiniLM was trained on
 # For one text; an item has up to three, and 256 ids. The middle of a longer text is found by keyword alone.
 MOST_PASSAGES = 80
+GIST_WORDS = 18  # at most, for each passage
 SHORT_GIST = 120  # characters; one that is shorter takes in a shorter one after it
 _PLAIN_WORD = re.compile(r"(?<![\w/.\\@-])[^\W\d_]{2,}(?![\w/(\\]|\.\w)")  # no part of a path or of code
 _BREAKS = ("\n\n", "\n", ". ", "? ", "! ", "。", ", ", " ")
@@ -35,7 +37,8 @@ def _gists(found: list[tuple[int, str]], whole: int) -> list[tuple[int, str]]:
     gists: list[tuple[int, str]] = []
     for place, (start, passage) in enumerate(found):
         plain = {fold(word): word for word in _PLAIN_WORD.findall(passage)}
-        gist = " ".join(word for folded, word in plain.items() if folded not in seen)
+        new = [folded for folded in plain if folded not in seen]
+        gist = " ".join(plain[folded] for folded in _spread(new))
         seen.update(plain)
         if place < whole or not gist:
             continue
@@ -44,6 +47,10 @@ def _gists(found: list[tuple[int, str]], whole: int) -> list[tuple[int, str]]:
         else:
             gists.append((start, gist))
     return gists
+
+
+def _spread(words: list[str]) -> list[str]:
+    return words[:: ceil(len(words) / GIST_WORDS) or 1]
 
 
 def _spans(text: str, start: int) -> Iterator[tuple[int, int]]:
