@@ -13,7 +13,7 @@ from functools import cache
 
 from Stemmer import Stemmer
 
-from bitacorista_tui.domain.text import fold, lazy_pattern
+from bitacorista_tui.domain.text import fold
 from bitacorista_tui.language.wordlists import load_lists, read_data
 
 SPANISH_MARK = "_"
@@ -30,11 +30,11 @@ FILLER = _ENGLISH_FILLER | _SPANISH_FILLER
 _IRREGULAR = [line.split() for line in read_data("irregular.txt", _FOLDER).splitlines()]
 _BASE_FORMS = {form: forms[0] for forms in _IRREGULAR for form in forms}
 _ASCII_WORD = re.compile("[A-Za-z0-9]+(?:[+#]+(?![A-Za-z0-9]))?")
-_SPACED_WORD = lazy_pattern(r"[^\W_]+(?:[+#]+(?!\w))?")
-_ANY_WORD = lazy_pattern(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+(?:[+#]+(?!\w))?")
+_SPACED_WORD = r"[^\W_]+(?:[+#]+(?!\w))?"
+_ANY_WORD = rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+(?:[+#]+(?!\w))?"
 _SIGNS = bytes(code for code in range(128) if not chr(code).isalnum() and chr(code) not in "+#")
 _SIGNS_TO_SPACES = bytes.maketrans(_SIGNS, b" " * len(_SIGNS))  # so that "cart", "cart," and "(cart)" are one chunk
-_HUMP = lazy_pattern("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_HUMP = "[A-Z]?[a-z]+|[A-Z]+(?![a-z])"
 _english, _spanish = Stemmer("english", 0).stemWord, Stemmer("spanish", 0).stemWord
 
 
@@ -43,7 +43,7 @@ def word_pattern(text: str) -> re.Pattern[str]:
     if text.isascii():
         return _ASCII_WORD
     # The pattern for unspaced scripts takes 3 ms to compile, which the prompt hook feels.
-    return _SPACED_WORD if max(filter(str.isalnum, text), default="") < _UNSPACED[0] else _ANY_WORD
+    return re.compile(_SPACED_WORD if max(filter(str.isalnum, text), default="") < _UNSPACED[0] else _ANY_WORD)
 
 
 def split(text: str) -> list[str]:
@@ -93,7 +93,7 @@ def humps(text: str) -> list[str]:
     """The words inside its camelCase names."""
     if text[1:].islower() or text.isupper():
         return []
-    names = [_HUMP.findall(word) for word in _ASCII_WORD.findall(text) if len(word) <= LONGEST_WORD]
+    names = [re.findall(_HUMP, word) for word in _ASCII_WORD.findall(text) if len(word) <= LONGEST_WORD]
     return [part.lower() for parts in names if len(parts) > 1 for part in parts]
 
 

@@ -11,10 +11,10 @@ from bitacorista_tui.domain.vocabulary import KINDS, Kind
 # The prompt hook comes through here, and can afford none of these imports.
 if TYPE_CHECKING:
     from bitacorista_tui.search.embedder import Progress, Stop
-    from bitacorista_tui.search.finding import Finder
+    from bitacorista_tui.search.finding import HitFinder
     from bitacorista_tui.search.hits import Hit
-    from bitacorista_tui.search.host import Host
     from bitacorista_tui.search.indexing import Indexer
+    from bitacorista_tui.search.searchable import Searchable
 
 
 class Status(NamedTuple):
@@ -26,7 +26,7 @@ class Status(NamedTuple):
 
 
 class Search:
-    def __init__(self, memory: "Host") -> None:
+    def __init__(self, memory: "Searchable") -> None:
         self.memory = memory
         self.notice: str | None = None  # why the last search was by keyword only, or partly so
 
@@ -37,10 +37,10 @@ class Search:
         return Indexer(self.memory)
 
     @cached_property
-    def _finder(self) -> "Finder":
-        from bitacorista_tui.search.finding import Finder
+    def _finder(self) -> "HitFinder":
+        from bitacorista_tui.search.finding import HitFinder
 
-        return Finder(self.memory, lambda: self._indexer)
+        return HitFinder(self.memory, lambda: self._indexer)
 
     def find(
         self,

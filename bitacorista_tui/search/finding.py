@@ -24,8 +24,8 @@ from bitacorista_tui.store.keywords import REPLY, USER
 from bitacorista_tui.system.wording import t
 
 if TYPE_CHECKING:
-    from bitacorista_tui.search.host import Host
     from bitacorista_tui.search.indexing import Indexer
+    from bitacorista_tui.search.searchable import Searchable
 
 MOST_HITS = 1000
 EPISODE_SECONDS = 0.02
@@ -70,8 +70,8 @@ def scope_of(kinds: Sequence[str] | None, filters: Filters, speaker: str | None)
     return Scope([Kind.EXCHANGE], filters, side, speaker if side is None else None)
 
 
-class Finder:
-    def __init__(self, memory: Host, indexer: Callable[[], Indexer]) -> None:
+class HitFinder:
+    def __init__(self, memory: Searchable, indexer: Callable[[], Indexer]) -> None:
         self.memory = memory
         self.store = memory.store
         self._indexer = indexer

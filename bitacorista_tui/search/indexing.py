@@ -26,12 +26,12 @@ from bitacorista_tui.search.embedder import (
 from bitacorista_tui.search.minilm.embedder import MiniLM
 from bitacorista_tui.search.passages import passages
 from bitacorista_tui.search.synonyms import roles_in
-from bitacorista_tui.store.vectors import Passage
+from bitacorista_tui.store.vectors import EmbeddedPassage
 from bitacorista_tui.system import folders
 from bitacorista_tui.system.wording import t
 
 if TYPE_CHECKING:
-    from bitacorista_tui.search.host import Host
+    from bitacorista_tui.search.searchable import Searchable
 
 MOST_THREADS = 8
 PASSAGES_A_THREAD = 24  # in one batch: about a quarter of a second of work
@@ -44,7 +44,7 @@ LINKS_AN_ENTRY = 3
 SUMMARY = 0  # the side of an entry's vectors that stands for the entry itself
 
 
-class Item(NamedTuple):
+class Unembedded(NamedTuple):
     kind: Kind
     number: int
     texts: tuple[str | None, ...]
@@ -62,7 +62,7 @@ def embedder_named(choice: str, models: str, aws_region: str) -> Embedder:
 
 
 class Indexer:
-    def __init__(self, memory: Host) -> None:
+    def __init__(self, memory: Searchable) -> None:
         self.memory = memory
         self.store = memory.store
         self.vectors = memory.store.vectors
@@ -136,10 +136,10 @@ class Indexer:
         packed = self._packed(vector)
         with self.store.write():
             self.vectors.start_over(self.embedder.name, self.embedder.dimensions)
-            self.vectors.put(Kind.ENTRY, number, self.embedder.name, [Passage(SUMMARY, 0, packed)])
+            self.vectors.put(Kind.ENTRY, number, self.embedder.name, [EmbeddedPassage(SUMMARY, 0, packed)])
             self.vectors.link(number, self._links(number, packed))
 
-    def _batches(self, kinds: Sequence[Kind], size: int) -> Iterator[list[Item]]:
+    def _batches(self, kinds: Sequence[Kind], size: int) -> Iterator[list[Unembedded]]:
         for kind in (kind for kind in KINDS if kind in kinds):
             batch, filled = [], 0
             for number in self.vectors.waiting(kind):
@@ -152,21 +152,21 @@ class Indexer:
             if batch:
                 yield batch
 
-    def _item(self, kind: Kind, number: int) -> Item:
+    def _item(self, kind: Kind, number: int) -> Unembedded:
         texts = self.store.candidates.texts(kind, number)
         wanted = _entry_texts(*texts) if kind == Kind.ENTRY and texts else texts
         whole = WHOLE_PASSAGES[kind]
         cut = [(side, *passage) for side, text in enumerate(wanted) if text for passage in passages(text, whole[side])]
-        return Item(kind, number, texts, cut)
+        return Unembedded(kind, number, texts, cut)
 
-    def _save(self, batch: list[Item], vectors: Iterator[bytes]) -> int:
+    def _save(self, batch: list[Unembedded], vectors: Iterator[bytes]) -> int:
         """What changed or was deleted while it was being embedded is not saved."""
         name, saved = self.embedder.name, []
         with self.store.write():
             if self.vectors.model() != name:
                 raise Unavailable(t("Another process changed this memory's model. Run `bitacorista index` again."))
             for item in batch:
-                embedded = [Passage(side, start, next(vectors)) for side, start, _ in item.passages]
+                embedded = [EmbeddedPassage(side, start, next(vectors)) for side, start, _ in item.passages]
                 if self.store.candidates.texts(item.kind, item.number) == item.texts != ():
                     self.vectors.put(item.kind, item.number, name, embedded)
                     saved.append(item)

@@ -50,7 +50,7 @@ class Match(NamedTuple):
     sides: Sides
 
 
-class Evidence(NamedTuple):
+class Signals(NamedTuple):
     """All that is known of the candidates of one kind."""
 
     kind: Kind

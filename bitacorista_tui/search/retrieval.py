@@ -12,7 +12,7 @@ from bitacorista_tui.language import terms as words
 from bitacorista_tui.search import ranking
 from bitacorista_tui.search.embedder import Meaning
 from bitacorista_tui.search.query import Query, Term
-from bitacorista_tui.search.ranking import Evidence, Match, Ranked, Ranker
+from bitacorista_tui.search.ranking import Match, Ranked, Ranker, Signals
 from bitacorista_tui.store.candidates import Filters
 from bitacorista_tui.store.keywords import REPLY, USER, Sides
 from bitacorista_tui.store.vectors import Nearness
@@ -104,7 +104,7 @@ class Retrieval:
 
     def _evidence(
         self, kind: Kind, matches: list[Match], allowed: set[int] | None, meaning: Meaning | None, count: int
-    ) -> Evidence:
+    ) -> Signals:
         in_period = self.store.candidates.during(kind, self.query.periods) if self.query.periods else set()
         boosts = [(ranking.NAMED_PERIOD, in_period), *self._exchange_boosts(kind)]
         by_word = _best_by_word(matches, boosts, allowed, count)
@@ -120,7 +120,7 @@ class Retrieval:
             pool |= _within({number - distance for number in leaders for distance in ranking.CONTEXT}, allowed)
         if meaning:
             nearness |= self.store.vectors.measure(kind, meaning.vector, pool - nearness.keys(), self.scope.side)
-        return Evidence(kind, self.store.candidates.profiles(kind, pool, self.now), matches, nearness, usual, boosts)
+        return Signals(kind, self.store.candidates.profiles(kind, pool, self.now), matches, nearness, usual, boosts)
 
     def _exchange_boosts(self, kind: Kind) -> Iterable[tuple[float, set[int]]]:
         if kind == Kind.EXCHANGE and self.speakers:

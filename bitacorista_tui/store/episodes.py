@@ -29,7 +29,6 @@ class Episode(NamedTuple):
     timestamp: float  # of its last exchange
     exchange: int  # its first
     exchanges: int
-    polished: bool | None = None  # whether an LLM worded it; None until one has been asked
 
     def lines(self, most: int | None = None) -> list[str]:
         """With `most`, only the last few of each list."""
@@ -40,7 +39,7 @@ class Episode(NamedTuple):
         ]
 
     def as_json(self) -> dict[str, Any]:
-        fields = self._asdict() | {"timestamp": iso(self.timestamp), "polished": bool(self.polished)}
+        fields = self._asdict() | {"timestamp": iso(self.timestamp)}
         return {"id": fields.pop("number"), "session": self.number, **fields}
 
 
@@ -49,7 +48,7 @@ _TRUSTED = f"NOT rewound AND voice != '{Voice.FOREIGN}'"
 _ENDED = f"(closed OR last_active <= ?) AND client IS NOT '{tracks.CLIENT}'"  # a track's log is no conversation
 
 
-class Episodes:
+class EpisodeTable:
     def __init__(self, store: Store) -> None:
         self.store = store
 
@@ -160,3 +159,6 @@ class Episodes:
     def _select(self, clause: str, *bindings: Any) -> list[Episode]:
         rows = self.store.rows(f"SELECT {', '.join(_COLUMNS)} FROM episodes {clause}", bindings)
         return [Episode._make((*row[:2], *(tuple(text.splitlines()) for text in row[2:5]), *row[5:])) for row in rows]
+
+
+Episodes = EpisodeTable

@@ -28,7 +28,7 @@ _SIMILARITY = "1 - vec_distance_cosine(vec_int8(vector), vec_int8(:vector))"
 _SIGNS = "vec_quantize_binary(vec_int8({}))"
 
 
-class Passage(NamedTuple):
+class EmbeddedPassage(NamedTuple):
     side: int
     start: int
     vector: bytes
@@ -84,7 +84,7 @@ class Vectors:
     def is_waiting(self, kind: Kind, number: int) -> bool:
         return bool(self.store.value("SELECT 1 FROM unembedded WHERE kind = ? AND number = ?", (kind, number)))
 
-    def put(self, kind: Kind, number: int, model: str, passages: Sequence[Passage]) -> None:
+    def put(self, kind: Kind, number: int, model: str, passages: Sequence[EmbeddedPassage]) -> None:
         self.drop(kind, number)
         for id, passage in enumerate(passages, _id(kind, number)):
             self.store.run("INSERT INTO vectors VALUES (?, ?, ?, ?, ?)", (id, model, *passage))

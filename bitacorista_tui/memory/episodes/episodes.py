@@ -13,7 +13,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.errors import NotFound, Refusal
-from bitacorista_tui.domain.records import SESSION_GAP, Entry, Session
+from bitacorista_tui.domain.records import SESSION_GAP, Entry
 from bitacorista_tui.domain.vocabulary import Kind
 from bitacorista_tui.memory.episodes.recap import Recap
 from bitacorista_tui.store.episodes import Episode
@@ -31,8 +31,6 @@ LEFT_OFF = 3  # conversations
 
 
 class Episodes:
-    notice = None
-
     def __init__(self, memory: Memory) -> None:
         self.memory = memory
         self.episodes = memory.store.episodes
@@ -60,9 +58,6 @@ class Episodes:
         from bitacorista_tui.memory.episodes.recapping import recap
 
         return recap(self.memory.store, self.memory.sessions.get(session), since)
-
-    def title(self, session: Session) -> str:
-        return self.memory.sessions.title(session)
 
     def page(self, offset: int, limit: int) -> list[Episode]:
         """Of those already written, newest first."""
@@ -118,9 +113,6 @@ class Episodes:
                         break
                     time.sleep(pause)
         return written
-
-    def crystallise(self, *, most: int | None = None, pause: float = 0) -> None:
-        self.catch_up(most=most, pause=pause)
 
     def crystallise_soon(self) -> None:
         """Returns at once, and crystallises in a thread that never keeps the process alive."""

@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Container
-from itertools import chain, zip_longest
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bitacorista_tui.domain.errors import Refusal
-from bitacorista_tui.domain.inert import inert
 from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.domain.text import count_tokens
-from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, TIPOS, Ending, Estado, Kind, Tipo, Voice
-from bitacorista_tui.memory.resumen import sheet
-from bitacorista_tui.memory.resumen.sheet import Draft, ResumenLine
+from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Ending, Estado, Kind, Voice
+from bitacorista_tui.memory.resumen import parts, sheet
+from bitacorista_tui.memory.resumen.sheet import ResumenDraft, ResumenLine
 from bitacorista_tui.memory.resumen.shortlist import Repeats, may_be_sent, shortlist
 from bitacorista_tui.system import settings
 from bitacorista_tui.system.wording import t
@@ -27,8 +25,6 @@ SMALLEST_BUDGET = 40
 SHORTEST_LINE, USUAL_LINE = 8, 75  # tokens
 LEFT_OFF_SHARE = 0.2  # of the budget
 FOCUS_HITS = 8
-FEW = 5  # conflicts and tracks: beyond a few they only crowd out decisions
-OPEN_TASKS = 4
 REMINDER_BUDGET = 300  # tokens
 MOST_REMINDERS = 5
 LEFT_OUT = "Left out for space: {}."
@@ -97,7 +93,7 @@ class Recall:
         memory, now = self.memory, self.memory.clock()
         most, budget = self._limits(most, budget)
         confirmed_only = memory.settings.confirmed_only if confirmed_only is None else confirmed_only
-        memory.tracks.refresh()
+        memory.refresh()
         draft, stats = self._draft(budget, most, without), memory.entries.stats()
         draft.room -= count_tokens(draft.say(LEFT_OUT, stats.entries)) + 1
 
@@ -108,11 +104,13 @@ class Recall:
         focus = {entry: distance for entry, distance in found.items() if self._is_sendable(entry, confirmed_only)}
         for entry in focus:
             draft.add(entry, sheet.FOCUS)
-        left_off = [] if confirmed_only else self._add_left_off(draft, int(LEFT_OFF_SHARE * budget), conversation)
-        for entry in (confirmed := self._confirmed(most + len(without))):
+        left_off = (
+            [] if confirmed_only else parts.add_left_off(memory, draft, int(LEFT_OFF_SHARE * budget), conversation)
+        )
+        for entry in (confirmed := parts.confirmed_entries(memory, most + len(without))):
             draft.add(entry)
-        conflicts = self._add_conflicts(draft)
-        self._add_tracks(draft)
+        conflicts = parts.add_conflicts(memory, draft)
+        parts.add_tracks(memory, draft)
 
         shown = sum(line.confirmed for line in draft.lines) + len(without)
         left_out = max(0, self.store.choices.count_confirmed(now) - shown) if draft.is_full else 0
@@ -174,10 +172,12 @@ class Recall:
         stands = entry.ending is None and entry.estado != Estado.OBSOLETE and entry.tipo not in PASSING_TIPOS
         return entry if stands or (entry.ruled_out and entry.confirmed) else None
 
-    def _draft(self, budget: int, most: int, without: Collection[int]) -> Draft:
+    def _draft(self, budget: int, most: int, without: Collection[int]) -> ResumenDraft:
         # With no locale to go by, the headings are those that scripts written for bitacorista expect.
         language = settings.language(self.memory.settings, default="es")
-        draft = Draft(language, budget, most, lambda entry: self.memory.entries.ruling(entry), self.store.choices.voice)
+        draft = ResumenDraft(
+            language, budget, most, lambda entry: self.memory.entries.ruling(entry), self.store.choices.voice
+        )
         draft.skip(self.store.entries.many(without).values() if without else ())
         return draft
 
@@ -202,45 +202,6 @@ class Recall:
             found = [(entry, 1 - cosine) for entry, cosine in search.nearest(query, FOCUS_HITS)]
         return {current: round(distance, 4) for entry, distance in found if (current := self.current(entry))}
 
-    def _confirmed(self, most: int) -> list[Entry]:
-        """Weightiest first. Among equals, decisions, discards and preferences take turns, and other types follow."""
-        now, limit = self.memory.clock(), most + 1
-        tipos = (tipo for tipo in TIPOS if tipo not in (Tipo.DISCARD, *PASSING_TIPOS))
-        holding = {tipo: self.store.entries.standing(Estado.FIRM, tipo, now, limit) for tipo in tipos}
-        bans = self.store.choices.bans(now, limit)
-        turns = zip_longest(holding.pop(Tipo.DECISION), bans, holding.pop(Tipo.PREFERENCE))
-        core = sorted(filter(None, chain.from_iterable(turns)), key=lambda entry: -entry.importance)
-        others = sorted(chain.from_iterable(holding.values()), key=lambda entry: (-entry.importance, -entry.timestamp))
-        return [*core, *others][:limit]
-
-    def _add_left_off(self, draft: Draft, room: int, besides: str | None) -> list[Recap]:
-        recaps = self.memory.episodes.left_off(besides=besides)
-        told: list[Recap] = []
-        for recap in recaps if any(recap.has_news for recap in recaps) else ():
-            text = "\n".join(recap.lines(self.memory.clock(), draft.language, briefly=bool(told)))
-            if count_tokens(text) > room or not draft.add_text(sheet.LEFT_OFF, text):
-                break
-            room -= count_tokens(text)
-            told.append(recap)
-        return told
-
-    def _add_conflicts(self, draft: Draft) -> list[Pair]:
-        """Only those with both sides confirmed and in the resumen."""
-        shown = {line.entry.number for line in draft.lines if line.confirmed}
-        told: list[Pair] = []
-        for pair in self.memory.inbox.conflicts():
-            if len(told) < FEW and shown.issuperset((pair.first.number, pair.second.number)):
-                text = f"{draft.say('{} conflicts with {}', pair.first.id, pair.second.id)} {sheet.mark(pair.first)}"
-                told += [pair] * draft.add_text(sheet.CONFLICTS, text)
-        return told
-
-    def _add_tracks(self, draft: Draft) -> None:
-        for track in self.memory.tracks.active()[:FEW]:
-            tasks = "; ".join(inert(task, sheet.LONGEST_NAME) for task in track.open_tasks[:OPEN_TASKS])
-            more = f" (+{len(track.open_tasks) - OPEN_TASKS})" if len(track.open_tasks) > OPEN_TASKS else ""
-            name = inert(f"{track.id} {track.title}", sheet.LONGEST_NAME)
-            draft.add_text(sheet.TRACKS, f"{name}: {tasks}{more}" if tasks else name)
-
     def _earlier(self, prompt: str, sent: Container[str], conversation: str | None) -> Recap | None:
         """How the problem in the prompt ended when another conversation raised it."""
         for n in self.memory.search.earlier_trouble(prompt):
@@ -251,7 +212,7 @@ class Recall:
                 return None if _session_mark(session.id) in sent else self.memory.episodes.recap(session.id, n)
         return None
 
-    def _reminding(self, found: list[Entry], sent: Container[str], without: Collection[int]) -> Draft:
+    def _reminding(self, found: list[Entry], sent: Container[str], without: Collection[int]) -> ResumenDraft:
         """Confirmed bans first, then in the order given."""
         draft, said = self._draft(REMINDER_BUDGET, MOST_REMINDERS, without), Repeats([])
         current = dict.fromkeys(filter(None, map(self.current, found)))

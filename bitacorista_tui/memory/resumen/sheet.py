@@ -38,7 +38,7 @@ class ResumenLine(NamedTuple):
     confirmed: bool
 
 
-class Draft:
+class ResumenDraft:
     """A resumen or a reminder, filled in order of priority until it holds `most` entries or `budget` tokens."""
 
     def __init__(

@@ -21,7 +21,7 @@ class Timeline(Protocol):
         """The last conversations of those times, or of any time, newest first."""
 
 
-class Host(Protocol):
+class Searchable(Protocol):
     store: Store
     folder: str | None
     clock: Callable[[], float]
@@ -32,4 +32,4 @@ class Host(Protocol):
     @property
     def episodes(self) -> Timeline: ...
 
-    def twin(self, wait: float | None = None) -> AbstractContextManager[Host]: ...
+    def twin(self, wait: float | None = None) -> AbstractContextManager[Searchable]: ...

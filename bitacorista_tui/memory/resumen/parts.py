@@ -1,0 +1,65 @@
+"""The parts of a resumen that are certain: confirmed entries, where we left off, conflicts and tracks."""
+
+from __future__ import annotations
+
+from itertools import chain, zip_longest
+from typing import TYPE_CHECKING
+
+from bitacorista_tui.domain.inert import inert
+from bitacorista_tui.domain.records import Entry
+from bitacorista_tui.domain.text import count_tokens
+from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, TIPOS, Estado, Tipo
+from bitacorista_tui.memory.resumen import sheet
+from bitacorista_tui.memory.resumen.sheet import ResumenDraft
+
+if TYPE_CHECKING:
+    from bitacorista_tui.memory.episodes.recap import Recap
+    from bitacorista_tui.memory.facade import Memory
+    from bitacorista_tui.memory.inbox import Pair
+
+FEW = 5  # conflicts and tracks: beyond a few they only crowd out decisions
+OPEN_TASKS = 4
+
+
+def confirmed_entries(memory: Memory, most: int) -> list[Entry]:
+    """Weightiest first. Among equals, decisions, discards and preferences take turns, and other types follow."""
+    now, limit = memory.clock(), most + 1
+    tipos = (tipo for tipo in TIPOS if tipo not in (Tipo.DISCARD, *PASSING_TIPOS))
+    holding = {tipo: memory.store.entries.standing(Estado.FIRM, tipo, now, limit) for tipo in tipos}
+    bans = memory.store.choices.bans(now, limit)
+    turns = zip_longest(holding.pop(Tipo.DECISION), bans, holding.pop(Tipo.PREFERENCE))
+    core = sorted(filter(None, chain.from_iterable(turns)), key=lambda entry: -entry.importance)
+    others = sorted(chain.from_iterable(holding.values()), key=lambda entry: (-entry.importance, -entry.timestamp))
+    return [*core, *others][:limit]
+
+
+def add_left_off(memory: Memory, draft: ResumenDraft, room: int, besides: str | None) -> list[Recap]:
+    """In at most `room` tokens. Bare requests are told only beside some news: alone, they would read as orders."""
+    recaps = memory.episodes.left_off(besides=besides)
+    told: list[Recap] = []
+    for recap in recaps if any(recap.has_news for recap in recaps) else ():
+        text = "\n".join(recap.lines(memory.clock(), draft.language, briefly=bool(told)))
+        if count_tokens(text) > room or not draft.add_text(sheet.LEFT_OFF, text):
+            break
+        room -= count_tokens(text)
+        told.append(recap)
+    return told
+
+
+def add_conflicts(memory: Memory, draft: ResumenDraft) -> list[Pair]:
+    """Only those with both sides confirmed and in the resumen."""
+    shown = {line.entry.number for line in draft.lines if line.confirmed}
+    told: list[Pair] = []
+    for pair in memory.inbox.conflicts():
+        if len(told) < FEW and shown.issuperset((pair.first.number, pair.second.number)):
+            text = f"{draft.say('{} conflicts with {}', pair.first.id, pair.second.id)} {sheet.mark(pair.first)}"
+            told += [pair] * draft.add_text(sheet.CONFLICTS, text)
+    return told
+
+
+def add_tracks(memory: Memory, draft: ResumenDraft) -> None:
+    for track in memory.tracks.active()[:FEW]:
+        tasks = "; ".join(inert(task, sheet.LONGEST_NAME) for task in track.open_tasks[:OPEN_TASKS])
+        more = f" (+{len(track.open_tasks) - OPEN_TASKS})" if len(track.open_tasks) > OPEN_TASKS else ""
+        name = inert(f"{track.id} {track.title}", sheet.LONGEST_NAME)
+        draft.add_text(sheet.TRACKS, f"{name}: {tasks}{more}" if tasks else name)
