@@ -83,7 +83,7 @@ class Ranker:
         self._scale = scale
         self._now = now
 
-    def rank(self, evidence: Evidence) -> list[Ranked]:
+    def rank(self, evidence: Signals) -> list[Ranked]:
         profiles, for_meaning = evidence.profiles, MEANING[evidence.kind]
         held = _held(evidence)
         meaning = {number: self._meaning(near.similarity) for number, near in evidence.nearness.items()}
@@ -124,7 +124,7 @@ class Ranker:
         return float(worth)
 
 
-def _held(evidence: Evidence) -> dict[int, dict[int, float]]:
+def _held(evidence: Signals) -> dict[int, dict[int, float]]:
     """For each candidate, the weight of each term that it holds. Repeating a word adds nothing."""
     held: dict[int, dict[int, float]] = {}
     candidates = set(evidence.profiles)
