@@ -20,7 +20,7 @@ from bitacorista_tui.system.wording import counted, t
 if TYPE_CHECKING:
     from bitacorista_tui.console.jobs import Job
     from bitacorista_tui.memory.distil.reports import Outcome
-    from bitacorista_tui.memory.search.search import Status
+    from bitacorista_tui.search.facade import Status
     from bitacorista_tui.sources.files import Found
 
 REFRESH_EVERY, OFFERS_EVERY, TIDY_EVERY = 5, 60, 600  # seconds

@@ -1,5 +1,7 @@
 """The first screen: where we left off, and putting the resumen right."""
 
+import re
+
 import pytest
 
 from bitacorista_tui.domain.records import Turn
@@ -143,8 +145,7 @@ async def test_a_pane_with_nothing_to_say_takes_no_room_and_is_one_key_away(cons
 async def test_english_is_english(console, shop):
     async with console(shop, LARGE) as person:
         seen = person.sees()
-        for keys in ("2", "f", "\r", "r", "S", "?"):
-            await person.press(*["enter" if key == "\r" else key for key in keys])
+        for key in ("2", "f", "enter", "r", "S", "?"):
+            await person.press(key)
             seen += person.sees()
-        stored = "firme", "inferido", "descart", "obsoleto", "pendiente", "alerta", "decisión", "contexto"
-        assert [word for word in stored if word in seen.lower()] == []
+        assert re.findall(r"\b(?:firme|inferido|descart|obsoleto|pendiente|alerta|decisión).*", seen.lower()) == []

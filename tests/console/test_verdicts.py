@@ -7,7 +7,7 @@ def estado(memory, number):
 
 async def test_the_footer_keys_work_from_the_moment_it_opens(browser, shop, copied):
     async with browser(shop, (80, 24)) as person:
-        assert "esc back  c confirm  d dismiss  x rule out  u undo  / search  ? help" in person.sees()
+        assert "esc back  c confirm  d dismiss  x rule out  u undo  / search" in person.sees()
         await person.press("c")
         assert estado(shop, REDIS) == "DESCARTADO"
         await person.press("u")

@@ -80,7 +80,7 @@ class Page(Part, Screen[None]):
     def visit(self, pane: Pane) -> None:
         for other in self.panes:
             other.set_class(other is pane and self.has_class("-zoomed"), "-enlarged")
-        pane.display = True
+        pane.remove_class("-silent")
         pane.enter()
 
     def do_copy(self) -> None:

@@ -50,8 +50,7 @@ class Pane(Part, Widget):
     def fall_silent(self, is_silent: bool = True) -> None:
         """A pane with nothing to say takes no room, unless the person has gone to it."""
         self.is_silent = is_silent
-        if self.display != (is_shown := not is_silent or self._holds_focus):
-            self.display = is_shown
+        self.set_class(is_silent and not self._holds_focus, "-silent")
 
     @property
     def _holds_focus(self) -> bool:
