@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from bitacorista_tui.store.distilled import Distilled
     from bitacorista_tui.store.edges import Edges
     from bitacorista_tui.store.entries import Entries
-    from bitacorista_tui.store.episodes import Episodes
+    from bitacorista_tui.store.episodes import EpisodeTable
     from bitacorista_tui.store.exchanges import Exchanges
     from bitacorista_tui.store.journal import Journal
     from bitacorista_tui.store.keywords import Keywords
@@ -38,6 +38,6 @@ class Store(Database):
     candidates: Candidates = part(".candidates", "Candidates")
     choices: Choices = part(".choices", "Choices")
     sources: Sources = part(".sources", "Sources")
-    episodes: Episodes = part(".episodes", "Episodes")
+    episodes: EpisodeTable = part(".episodes", "EpisodeTable")
     distilled: Distilled = part(".distilled", "Distilled")
     tracks: Tracks = part(".tracks", "Tracks")
