@@ -71,7 +71,9 @@ class Program(NamedTuple):
             return code
 
     def parse(self, command: str, about: str, arguments: Sequence[Argument], argv: list[str]) -> argparse.Namespace:
-        parser = _Parser(f"{self.name} {command}", description=t(about), allow_abbrev=False)
+        parser = _Parser(
+            f"{self.name} {command}", description=t(about), allow_abbrev=False, formatter_class=_help_formatter
+        )
         self.declare(parser, arguments)
         args, left_over = parser.parse_known_args(argv)
         # An option may stand between two other words, as in `namespace remove --yes old`. That way is slower.
@@ -117,6 +119,11 @@ class Program(NamedTuple):
         return t(
             "Unexpected error: {}: {}\nRun it again with --verbose for the details.", type(error).__name__, error
         ), 2
+
+
+def _help_formatter(prog: str) -> argparse.HelpFormatter:
+    """One is made for each argument. Left to find the width itself, it imports shutil and three compressors."""
+    return argparse.HelpFormatter(prog, width=os.get_terminal_size(1).columns - 2 if os.isatty(1) else 78)
 
 
 class _Parser(argparse.ArgumentParser):
