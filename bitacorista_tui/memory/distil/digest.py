@@ -12,7 +12,7 @@ from bitacorista_tui.domain.records import Exchange
 from bitacorista_tui.domain.text import CHARACTERS_PER_TOKEN, count_tokens, one_line
 from bitacorista_tui.domain.vocabulary import OUR_MARK
 from bitacorista_tui.language.terms import FILLER, split
-from bitacorista_tui.memory.distil.said import answered, own_sentences
+from bitacorista_tui.memory.distil.said import LONGEST_CONTEXT, answered, own_sentences
 from bitacorista_tui.system.decoding import read_text
 from bitacorista_tui.system.wording import t
 
@@ -48,7 +48,7 @@ class _Message(NamedTuple):
 
     def line(self, longest: int) -> str:
         """One line whatever it holds, so that no text can pass for another message."""
-        context = f"[AI: {one_line(self.context, max(longest // 2, 2))}] " if self.context else ""
+        context = f"[AI: {self.context[-min(longest * 2 // 3, LONGEST_CONTEXT) :]}] " if self.context else ""
         return f"#{self.exchange.n} {context}{one_line(' '.join(self.sentences), longest)}"
 
 
