@@ -14,6 +14,7 @@ from bitacorista_tui.clients.catalogue import KnownClient, clients
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.hooks.failures import failure_path
 from bitacorista_tui.hooks.protocols import CODEX
+from bitacorista_tui.memory import projects
 from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.ingest.spool import Spool
 from bitacorista_tui.system import clipboard, settings
@@ -40,6 +41,8 @@ def examine(find_memory: Callable[[], Memory]) -> Iterator[tuple[str, Diagnosis]
         for name, check in contents.items():
             if (found := _tried(partial(check, memory))).status != OK:
                 yield name, found
+    if database.status == OK and find_memory().folder and (found := _tried(_project)).status != OK:
+        yield "project", found
     yield "model", _tried(lambda: _model(find_memory()))
     yield "clipboard", _tried(_clipboard)
     yield from ((client.name, _tried(partial(_client, client))) for client in clients() if client.is_installed)
@@ -80,6 +83,11 @@ def _database(memory: Memory) -> Diagnosis:
     if not all(os.access(path, os.W_OK) for path in (memory.path, os.path.dirname(memory.path))):
         return Diagnosis(FAILED, t("{} or its folder is read-only.", memory.path), t("Change the permissions."))
     return Diagnosis(OK, t("{} is sound. Exchanges: {:,}.", memory.path, memory.log.count()))
+
+
+def _project() -> Diagnosis | None:
+    concerns = projects.concerns(os.getcwd())
+    return Diagnosis(WARNING, *map(" ".join, zip(*concerns, strict=True))) if concerns else None
 
 
 def _secrets(memory: Memory) -> Diagnosis | None:

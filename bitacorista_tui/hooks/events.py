@@ -26,7 +26,7 @@ INTRODUCTION = f"{OUR_MARK} The user's logbook records this from earlier convers
 
 # Kinds of mark.
 _SENT, _RESUMEN = f"{IN_CONTEXT}entry:", f"{IN_CONTEXT}resumen:"
-_ALERT, _SUMMARY, _HEARD = "alert:", "summary:", "heard:"
+_ALERT, _OVERTURNED, _SUMMARY, _HEARD = "alert:", "overturned:", "summary:", "heard:"
 _DUE = "due"
 
 
@@ -52,7 +52,7 @@ class Hook:
     def _start(self) -> Output:
         forget_old_conversations()
         with despite_failure():
-            self.memory.tracks.refresh()
+            self.memory.refresh()
             catch_up(self.memory)
             self._distil_soon()
         if self.event.takes_context:
@@ -60,8 +60,9 @@ class Hook:
         else:
             text = ""
             self.state.add(_RESUMEN, _DUE)
+        output = self.event.telling(_introduced(text), self._overturned() if self.memory.exists else "")
         renew_watchlist(self.memory)
-        return self.event.telling(introduced(text))
+        return output
 
     def _prompt(self) -> Output:
         prompt = self.event.text("prompt")
@@ -70,11 +71,11 @@ class Hook:
         if not self.event.takes_context:
             return None
         with despite_failure():
-            self.memory.tracks.refresh()
+            self.memory.refresh()
         if prompt.startswith("<hook_context>"):  # under -p, Gemini CLI puts our resumen before the prompt
             prompt = prompt.partition("</hook_context>")[2]
         text = self._resumen(prompt) if self.state.has(_RESUMEN, _DUE) else self._reminders(prompt)
-        return self.event.telling(introduced(text))
+        return self.event.telling(_introduced(text))
 
     def _reply_end(self) -> Output:
         event = self.event
@@ -134,8 +135,15 @@ class Hook:
         self.state.add(_SENT, *handout.marks)
         return handout.text
 
-    def _already_loaded(self) -> list[int]:
-        return []
+    def _already_loaded(self) -> set[int]:
+        return self.memory.instructions.loaded_by(self.event.client)
+
+    def _overturned(self) -> str:
+        """For the person: their discards that a teammate has brought back."""
+        news = {pair.discard.id: inert(f"Bitacorista: {pair}", None) for pair in self.memory.tracks.overturned()}
+        unsaid = [text for id, text in news.items() if not self.state.has(_OVERTURNED, id)]
+        self.state.add(_OVERTURNED, *news)
+        return "\n".join(unsaid)
 
     def _new_alerts(self) -> list[Alert]:
         """Read from the memory, since `watch` or the console may have stored the reply first."""
@@ -190,5 +198,5 @@ def renew_watchlist(memory: Memory) -> None:
             watchlist.save(*memory.guard.watched())
 
 
-def introduced(text: str) -> str:
+def _introduced(text: str) -> str:
     return text and f"{INTRODUCTION}\n\n{text}"

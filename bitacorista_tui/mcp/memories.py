@@ -91,14 +91,8 @@ class Memories:
 
 
 def _project_among(candidates: list[str | None]) -> locate.Place | None:
-    """Clients with no project start servers in the home folder or above it. One of those counts only if it is bound."""
-    homely = folders.lineage(os.path.expanduser("~"))
-    for folder in candidates:
-        if folder and os.path.isdir(folder):
-            place = locate.of_folder(folder)
-            if os.path.realpath(folder) not in homely or not locate.is_own(place.path):
-                return place
-    return None
+    projects = (folder for folder in candidates if folder and os.path.isdir(folder) and locate.is_project(folder))
+    return next(map(locate.of_folder, projects), None)
 
 
 def _do_chores(memory: Memory, stop: threading.Event) -> None:

@@ -14,6 +14,7 @@ from bitacorista_tui.memory.chat.chat import RECENT_TURNS
 from bitacorista_tui.memory.chat.context import BRIEF, cited, described
 from bitacorista_tui.memory.episodes.episodes import Episode
 from bitacorista_tui.memory.facts.facts import DEFAULT_KIND
+from bitacorista_tui.search.hits import Hit
 from bitacorista_tui.system.times import parse_moment
 
 Limit = Annotated[int, Field(ge=1, le=50)]
@@ -56,7 +57,7 @@ class Tools:
     def memory_search(self, query: str, limit: Limit = 8, kind: str | None = None, namespace: Namespace = None) -> str:
         """Search facts, decisions and discards."""
         hits = self._memory(namespace).search.find(query, limit, kinds=[Kind.ENTRY], tipo=_tipo(kind))
-        return _lines(map(cited, hits), NOTHING_FOUND)
+        return _hits(hits)
 
     def memory_list(
         self, limit: Limit = 20, kind: str | None = None, since: str | None = None, namespace: Namespace = None
@@ -100,7 +101,7 @@ class Tools:
     def archive_search(self, query: str, limit: Limit = 8, namespace: Namespace = None) -> str:
         """Search every turn ever said, however old."""
         hits = self._memory(namespace).search.find(query, limit, kinds=[Kind.EXCHANGE])
-        return _lines(map(cited, hits), NOTHING_FOUND)
+        return _hits(hits)
 
     def namespace_list(self) -> str:
         """List the named memories that `namespace` can choose."""
@@ -127,6 +128,11 @@ def _tipo(kind: str | None) -> Tipo | None:
 
 def _lines(lines: Iterable[str], empty: str) -> str:
     return "\n".join(lines) or empty
+
+
+def _hits(hits: list[Hit]) -> str:
+    """What came with a clone reaches no assistant until the person trusts it."""
+    return _lines((cited(hit) for hit in hits if not hit.foreign), NOTHING_FOUND)
 
 
 def _episodes(episodes: Iterable[Episode], empty: str, most: int | None = None) -> str:
