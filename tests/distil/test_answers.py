@@ -63,6 +63,8 @@ def grounded(message, says, quote, tipo=Tipo.DECISION, reply="", **more):
         ("use Vue, not React", "The frontend uses Vue.", "use Vue", {}),
         ("use Vue, not React", "No React.", "not React", {"tipo": Tipo.DISCARD, "subject": "React"}),
         ("don't push without asking", "Ask before pushing.", "don't push without asking", {}),
+        ("no solo se insertan por web", "Se insertan por web y por API.", "se insertan", {}),
+        ("it isn't safe, give each test a mock", "Each test has a mock, to be safe.", "each test a mock", {}),
         ("no, usa Postgres", "Se usa Postgres.", "usa Postgres", {}),
     ],
 )

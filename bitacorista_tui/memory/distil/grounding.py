@@ -12,7 +12,8 @@ from bitacorista_tui.system.wording import t
 _WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f])+")
 _ELLIPSIS = re.compile(r"…|\.{3}")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
-_FREE_NUMBER = re.compile(rf"(?<![\w.,]){_NUMBER.pattern}")  # not the 3 of S3
+_FREE_NUMBER = re.compile(rf"(?<![\w.,#]){_NUMBER.pattern}")  # not the 3 of S3, or of #3b82f6
+_CLAUSE_END = re.compile(r"[,;\n]|\b(?:but|pero|sino|because|porque)\b")
 _OPTION = re.compile(r"(?im)(?:^|\b(?:op\w+|with|la|el) |#)\d\d?(?=[).:,]|$)|\bop\w+ \d|^\d (?=[-=]|yes|no|s[ií])")
 _ADDRESS = re.compile(r"\w+://[^\s/]*\w")
 _SPELLED = {
@@ -44,7 +45,11 @@ def ground(fact: Fact, message: str, reply: str) -> Fact:
     if not _numbers_agree(fact.says, own[start:end], sentence, own, reply):
         raise Ungrounded(t("its numbers are not those that were said"))
     against = (fact.subject or fact.says) if fact.tipo == Tipo.DISCARD else None
-    if fact.tipo != FAILED and contradicts(fact.says, against, sentence, own):
+    if (
+        fact.tipo != FAILED
+        and not sentence.endswith("?")
+        and contradicts(fact.says, against, _clauses(own, start, end), own)
+    ):
         raise Ungrounded(t("it says the opposite of your words"))
     if known.isdisjoint(stems(fact.says)) or any(address not in evidence for address in _ADDRESS.findall(fact.says)):
         raise Ungrounded(t("it speaks of something that was not said"))
@@ -71,6 +76,13 @@ def _find(quote: str, text: str) -> tuple[int, int] | None:
     if first is None:
         return None
     return words[plain.count(" ", 0, first)].start(), words[plain.count(" ", 0, position) - 1].end()
+
+
+def _clauses(text: str, start: int, end: int) -> str:
+    """The whole clauses that a span touches, so that a quotation cannot leave out the "not" before it."""
+    first = max((found.end() for found in _CLAUSE_END.finditer(text, 0, start)), default=0)
+    following = _CLAUSE_END.search(text, end)
+    return text[first : following.start() if following else None]
 
 
 def _numbers_agree(says: str, quote: str, sentence: str, own: str, reply: str) -> bool:

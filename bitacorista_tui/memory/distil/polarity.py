@@ -7,7 +7,7 @@ from bitacorista_tui.domain.text import fold
 from bitacorista_tui.language.terms import FILLER, english_stem
 
 STEM = 5  # letters that two forms of a word share, in either language
-_NEGATES = r"not|no|never|cannot|(?:do|does|wo|ca|should|must|is|are)nt|without|nunca|jamas|ni|sin|tampoco"
+_NEGATES = r"not?(?! (?:only|just|solo))|never|cannot|(?:do|does|wo|ca|should|must|is|are)nt|without|nunca|jamas|ni|sin|tampoco"
 _REFUSES = (
     rf"no (?:more|longer|mas)|{_NEGATES}|stop|avoid|drop|forget|ditch|scrap|remove|instead of|rather than|rid of"
     r"|switch from|nada de|(?:evit|descart|olvid|elimin|quit)(?:a|ar|amos|emos)|dej\w+ de|en (?:vez|lugar) de"
@@ -38,11 +38,9 @@ def stems(text: str) -> list[str]:
     return [_stem(word) for word in re.findall(r"\w+", _plain(text)) if word not in FILLER]
 
 
-def contradicts(says: str, against: str | None, sentence: str, message: str) -> bool:
-    """Whether a fact, which may be `against` a subject, says the opposite of a sentence in the person's message."""
-    if sentence.endswith("?"):
-        return False
-    said, claimed, named = _sides(sentence), _sides(says), set(stems(sentence))
+def contradicts(says: str, against: str | None, clause: str, message: str) -> bool:
+    """Whether a fact, which may be `against` a subject, says the opposite of a clause in the person's message."""
+    said, claimed, named = _sides(clause), _sides(says), set(stems(clause))
     refused, chosen = said.refused - said.chosen, said.chosen - said.refused
     denied = set(stems(against)[:1]) if against else claimed.refused
     if denied & chosen and not (denied & said.refused or claimed.chosen & chosen):
