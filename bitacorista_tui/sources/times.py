@@ -7,7 +7,9 @@ _MONTHS = ("jan|ene", "feb", "mar", "apr|abr", "may", "jun", "jul", "aug|ago", "
 _MONTH = rf"(?P<name>(?:{'|'.join(_MONTHS)})[a-z]{{0,7}})\.?"
 _CLOCK = (
     r"(?:(?:T|[ _,]+(?:at |a las )?)(?P<hour>\d\d?)[:-](?P<minute>\d\d)(?:[:-](?P<second>\d\d(?:[.,]\d+)?)(?!\d))?"
-    r"\s?(?:(?P<half>[ap])\.?m\b\.?)?\s?\(?(?P<utc>Z|UTC|GMT)?(?:(?P<zone>[+-]\d\d?):?(?P<past>\d\d)?(?![\da-z]))?)?"
+    r"\s?(?:(?P<half>[ap])\.?m\b\.?)?\s?\(?(?P<utc>Z|UTC|GMT)?"
+    # In a file's name, a hyphen and a number after the time start its title.
+    r"(?:(?<!Z)(?<!-\d\d)(?P<zone>[+-]\d\d?):?(?P<past>\d\d)?(?![\da-z]))?)?"
 )
 _DATES = (
     r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)",

@@ -2,9 +2,6 @@ import hashlib
 import json
 import subprocess
 import sys
-from threading import Event, Timer
-
-import pytest
 
 from bitacorista_tui.memory.facade import Memory
 from tests.capture.transcripts import SAMPLES, claude_chat, codex, codex_turn, gemini, jsonl, stored, write
@@ -43,16 +40,6 @@ def test_discovery_finds_this_projects_transcripts_and_no_others(home, project, 
     assert report["added"] == 8
     with Memory.find() as memory:
         assert memory.capture.discover(unread=True) == []
-
-
-@pytest.fixture
-def stop():
-    """Ends a follower that would otherwise wait for ever."""
-    event = Event()
-    timer = Timer(60, event.set)
-    timer.start()
-    yield event
-    timer.cancel()
 
 
 def test_following_picks_up_new_files_and_new_lines(memory, home, project, stop):

@@ -10,9 +10,19 @@ from bitacorista_tui.domain.vocabulary import Estado
 from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.ingest import files as ingesting
 from bitacorista_tui.memory.ingest import parcels
-from bitacorista_tui.memory.ingest.capture import Found
 from bitacorista_tui.system import worker
-from tests.capture.transcripts import SAMPLES, claude, claude_chat, codex, codex_turn, gemini, jsonl, stored, write
+from tests.capture.transcripts import (
+    SAMPLES,
+    claude,
+    claude_chat,
+    codex,
+    codex_turn,
+    gemini,
+    jsonl,
+    resume,
+    stored,
+    write,
+)
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -20,10 +30,6 @@ else:
     from backports import zstd
 
 KEY = "ghp_" + "a1B2c3" * 6
-
-
-def resume(memory, path):
-    return memory.capture.take([Found(path, "any", 0, 0)])
 
 
 def ingest(memory, path):

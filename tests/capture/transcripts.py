@@ -4,7 +4,7 @@ import io
 import json
 from pathlib import Path
 
-from bitacorista_tui.sources.files import from_stream
+from bitacorista_tui.sources.files import Found, from_stream
 from bitacorista_tui.sources.reading import Reading
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -49,6 +49,10 @@ def reading(content, name="chat"):
 
 def read(content):
     return [(turn.user, turn.assistant) for turn in reading(content)]
+
+
+def resume(memory, path):
+    return memory.capture.take([Found(path, "any", 0, 0)])
 
 
 def stored(memory):
