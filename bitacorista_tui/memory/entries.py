@@ -43,7 +43,7 @@ class Ruling(NamedTuple):
     entry: Entry
     grounds: str | None
     instead: Entry | None
-    confirmed: bool  # False if it is a guess, or only a guess replaced it
+    confirmed: bool  # False if it is a guess, or a guess replaced it
 
     def as_json(self) -> dict[str, Any]:
         """A replaced decision's own reason says why it was chosen, so the grounds take its place."""
@@ -93,7 +93,9 @@ class Entries:
         speaker = chain[1] if entry.ending and len(chain) > 1 else entry
         grounds = _grounds(entry, speaker)
         instead = chain[-1] if not (chain[-1].ending or chain[-1].ruled_out) else None
-        return Ruling(entry, None if grounds == entry.label else grounds, instead, speaker.confirmed)
+        return Ruling(
+            entry, None if grounds == entry.label else grounds, instead, speaker.confirmed and entry.confirmed
+        )
 
     def citations(self, id: Id) -> list[Citation]:
         return self.entries.citations(entry_number(id))
@@ -172,33 +174,35 @@ class Entries:
                 self.entries.tag(number, name)
             return self.get(number)
 
-    def tell(self, text: str, **details: Any) -> list[Entry]:
+    def tell(
+        self,
+        text: str,
+        *,
+        reason: str | None = None,
+        importance: int = DEFAULT_IMPORTANCE,
+        tags: Iterable[str] = (),
+        otherwise: Tipo = Tipo.DECISION,
+    ) -> list[Entry]:
         """Notes a person's own sentence as confirmed: the entry that holds it, then any others that it changed.
 
         Unlike `add`, it joins an entry that it repeats, and retires one that it overturns. "Use Vue, not React"
-        makes two entries. `details` are the reason, importance and tags of `add`.
+        makes two entries. Its type is `otherwise` if the judge sees none.
         """
-        summary, tags = _summary(text), [_tag(tag) for tag in details.get("tags", ())]
+        summary, names, importance = _summary(text), [_tag(tag) for tag in tags], checked_importance(importance)
         found = [event for event in self.memory.log.detect(summary) if event.tipo in CORE_TIPOS]
         if len(found) < 2 or not all(event.subject for event in found):
-            whole = Event(self._judged_tipo(summary), summary, summary)
-            found = [self.with_detected_subject(whole)]
-        sure = {"inferred": False, "confidence": 1.0, "why": f"added by the {Origin.PERSON}"}
-        importance = checked_importance(details.get("importance", DEFAULT_IMPORTANCE))
-        events = [
-            event._replace(reason=clean(details.get("reason")) or event.reason, importance=importance, **sure)
-            for event in found
-        ]
+            found = [self.with_detected_subject(Event(self._judged_tipo(summary, otherwise), summary, summary))]
+        sure = [event._replace(inferred=False, confidence=1.0, why="added by the person") for event in found]
+        events = [event._replace(reason=clean(reason) or event.reason, importance=importance) for event in sure]
         with self.memory.action("add"):
             numbers = self.memory.notes.state_all(events, Origin.PERSON)
             for number in numbers[: len(events)]:
-                self.tag(number, tags)
+                self.tag(number, names)
             return self.many(numbers)
 
-    def _judged_tipo(self, text: str) -> Tipo:
-        """What a person takes the trouble to add is at least a decision."""
+    def _judged_tipo(self, text: str, otherwise: Tipo = Tipo.DECISION) -> Tipo:
         found = [event for event in self.memory.log.detect(text) if event.tipo not in PASSING_TIPOS]
-        return max(found, key=lambda event: event.confidence).tipo if found else Tipo.DECISION
+        return max(found, key=lambda event: event.confidence).tipo if found else otherwise
 
     def create(self, event: Event, exchange: Exchange | None, /, **fields: Any) -> int:
         """For the other parts, inside an action: a new entry from clean text. `fields` override its columns."""
@@ -266,6 +270,7 @@ class Entries:
                 estado=fitting_estado(tipo, estado),
                 resumen=resumen,
                 subject=subject,
+                question=entry.question if resumen == entry.resumen else None,
                 subject_key=subject_key(subject or resumen),
                 reason=entry.reason if reason is None else clean(reason),
                 importance=entry.importance if importance is None else checked_importance(importance),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from math import isfinite
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from bitacorista_tui.domain.errors import NotFound, Refusal
 from bitacorista_tui.domain.records import Edge, Entry, entry_number
@@ -64,14 +64,14 @@ class Graph:
         """Those that touch an entry, or all."""
         return self.edges.all() if id is None else self.edges.touching(entry_number(id))
 
-    def link(self, source: Id, target: Id, kind: Link = Link.RELATED, weight: float = 1.0) -> Edge:
-        """States "source KIND target". SUPERSEDES also retires the target."""
+    def link(self, source: Id, target: Id, kind: str = Link.RELATED, weight: float = 1.0) -> Edge:
+        """States "source KIND target". SUPERSEDES also retires the target. The Python API may name a kind of its own."""
         start, end = self.memory.entries.get(source), self.memory.entries.get(target)
         if start.number == end.number:
             raise Refusal("An entry cannot be linked to itself.")
         if not isfinite(weight):
             raise Refusal(f"An edge's weight is a finite number, not {weight}.")
-        edge = Edge(start.number, end.number, clean(kind) or Link.RELATED, weight, False)
+        edge = Edge(start.number, end.number, cast(Link, clean(kind) or Link.RELATED), weight, False)
         with self.memory.action("link"):
             if kind == Link.SUPERSEDES:
                 if start.ending and end in self.versions(source):

@@ -157,7 +157,8 @@ class Review:
         with self.memory.action("resolve"):
             self._unlink(number, beaten.number, Link.CONTRADICTS)
             self.supersede(number, beaten)
-            return self.confirm(winner)
+            chosen = self.memory.entries.get(number)
+            return chosen if chosen.estado == Estado.DISCARDED else self.confirm(winner)
 
     def keep_both(self, first: Id, second: Id) -> None:
         """Says that two entries neither conflict nor repeat each other, so the pair is not offered again."""
@@ -209,21 +210,27 @@ class Review:
     def retire(self, entry: Entry, ending: Ending) -> None:
         self.entries.update(entry.number, estado=Estado.OBSOLETE, ending=ending, was=entry.was or entry.estado)
         self.entries.update(entry.number, requested=None)
+        self.memory.notes.index(self.memory.entries.get(entry.number))
 
     def set_aside(self, number: int) -> None:
         """Hides an entry that a better reading replaces. It is not the person's dismissal."""
         self.withdraw(self.memory.entries.get(number))
         self.retire(self.memory.entries.get(number), Ending.WITHDRAWN)
 
-    def supersede(self, successor: int, old: Entry) -> None:
-        """Replacing something that was ruled out brings its subject back."""
-        self.retire(old, Ending.REVIVED if old.ruled_out and not old.ending else Ending.REPLACED)
+    def supersede(self, successor: int, old: Entry, *, bans: bool = True) -> None:
+        """A replaced decision is ruled out, if it `bans`. Replacing what was ruled out brings its subject back."""
+        if old.ruled_out and not old.ending:
+            self.retire(old, Ending.REVIVED)
+        elif old.tipo == Tipo.DECISION and not (bans and self._can_be_ruled_out(old)):
+            self.retire(old, Ending.DEPRECATED)
+        else:
+            self.retire(old, Ending.REPLACED)
         self.edges.add(Edge(successor, old.number, Link.SUPERSEDES, 1.0, False))
 
-    def release(self, number: int) -> None:
+    def release(self, number: int, only: int | None = None) -> None:
         """Whatever the entry replaced or absorbed holds again, unless another entry retired it too."""
         for edge in self.edges.touching(number):
-            if edge.source == number and edge.kind in (*_LINEAGE, Link.INSTEAD_OF):
+            if edge.source == number and edge.kind in (*_LINEAGE, Link.INSTEAD_OF) and only in (None, edge.target):
                 self.edges.remove(*edge[:3])
                 old = self.memory.entries.get(edge.target)
                 if old.was and old.ending not in HIDDEN_ENDINGS and edge.kind in _LINEAGE and not self._heirs(old):
@@ -239,6 +246,12 @@ class Review:
         for edge in self.edges.touching(entry.number):
             if (edge.source, edge.kind) == (entry.number, Link.SUPERSEDES) and edge.target != entry.successor:
                 self.edges.add(edge._replace(source=entry.successor))
+
+    def _can_be_ruled_out(self, decision: Entry) -> bool:
+        """Redis is not ruled out by losing the cache while it still serves the queue, nor is a mere quotation."""
+        if decision.origin == Origin.EVERYWHERE or (decision.origin == Origin.DETECTOR and not decision.subject):
+            return False
+        return not self.entries.is_chosen_elsewhere(decision)
 
     def _each(self, verb: str, ids: Iterable[Id], verdict: Callable[[Id], object]) -> list[Entry]:
         if not (numbers := sorted({self.memory.entries.get(id).number for id in ids})):
@@ -270,6 +283,7 @@ class Review:
         was_rejected = entry.tipo != Tipo.DISCARD and (entry.was or entry.estado) == Estado.DISCARDED != estado
         reason = self._reason_before_rejection(entry) if was_rejected else entry.reason
         self.entries.update(entry.number, estado=estado, ending=None, was=None, confidence=confidence, reason=reason)
+        self.memory.notes.index(self.memory.entries.get(entry.number))
 
     def _reason_before_rejection(self, entry: Entry) -> str | None:
         for change in reversed(self.memory.store.journal.history(entry.number)):
@@ -290,7 +304,7 @@ class Review:
             if edge.kind == Link.CONTRADICTS and edge.proposed:
                 self.edges.remove(*edge[:3])
 
-    def _unlink(self, a: int, b: int, kind: str) -> None:
+    def _unlink(self, a: int, b: int, kind: Link) -> None:
         self.edges.remove(a, b, kind)
         self.edges.remove(b, a, kind)
 

@@ -32,5 +32,8 @@ class Alerts:
     def count_on(self, entry: int, since: int) -> int:
         return int(self.store.value("SELECT count(*) FROM alerts WHERE entry = ? AND exchange >= ?", (entry, since)))
 
+    def clear(self, entry: int) -> None:
+        self.store.run("DELETE FROM alerts WHERE entry = ?", (entry,))
+
     def count(self) -> int:
         return int(self.store.value(f"SELECT count(*) {_SHOWN}"))

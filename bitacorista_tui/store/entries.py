@@ -20,10 +20,11 @@ _SELECT = f"""
 UNEXPIRED = "(e.expires IS NULL OR e.expires > :now)"
 VISIBLE = f"(e.ending IS NULL OR e.ending NOT IN {HIDDEN_ENDINGS}) AND {UNEXPIRED}"
 # Spelled as in the partial indexes, so that SQLite uses them.
-_PENDING = "estado = 'INFERIDO' AND ending IS NULL AND tipo NOT IN ('PREGUNTA', 'CAMBIO-DE-TEMA')"
+PENDING = "estado = 'INFERIDO' AND ending IS NULL AND tipo NOT IN ('PREGUNTA', 'CAMBIO-DE-TEMA')"
 # Of the entries that rule a subject out, the one that speaks for it: confirmed, then with a reason, then newest.
 _WEIGHT = "({0}.estado = 'DESCARTADO', {0}.estado = 'OBSOLETO', {0}.reason IS NOT NULL, {0}.id)"
-_RULED_OUT = f"""e.ruled_out AND {UNEXPIRED} AND NOT EXISTS (
+_NAMES_NOTHING = "e.subject IS NULL AND e.origin = 'detector' AND e.estado != 'DESCARTADO'"
+_RULED_OUT = f"""e.ruled_out AND NOT ({_NAMES_NOTHING}) AND {UNEXPIRED} AND NOT EXISTS (
     SELECT 1 FROM entries o INDEXED BY entries_by_subject WHERE o.subject_key = e.subject_key AND o.ruled_out
         AND (o.expires IS NULL OR o.expires > :now) AND {_WEIGHT.format("o")} > {_WEIGHT.format("e")}
 )"""
@@ -133,14 +134,8 @@ class Entries:
 
     def pending(self, now: float, limit: int | None = None, offset: int = 0) -> list[Entry]:
         """Most valuable first."""
-        clause = f"INDEXED BY entries_pending WHERE {_PENDING} AND {UNEXPIRED} ORDER BY e.worth DESC, e.id DESC"
+        clause = f"INDEXED BY entries_pending WHERE {PENDING} AND {UNEXPIRED} ORDER BY e.worth DESC, e.id DESC"
         return self.select(clause + " LIMIT +:limit OFFSET +:offset", now=now, limit=limit or -1, offset=offset)
-
-    def pending_since(self, moment: tuple[float, int], now: float) -> list[Entry]:
-        """Those last mentioned at or after a time and exchange number, most valuable first."""
-        clause = f"INDEXED BY entries_by_mention WHERE {_PENDING} AND {UNEXPIRED}"
-        recent = " AND (e.mentioned_at, e.last_mention) >= (:time, :n) ORDER BY e.worth DESC, e.id DESC"
-        return self.select(clause + recent, time=moment[0], n=moment[1], now=now)
 
     def expired(self, now: float) -> list[Entry]:
         """Those past their time that have not been archived yet."""
@@ -153,9 +148,20 @@ class Entries:
             clause += f" AND e.subject_key IN (SELECT subject_key FROM entries WHERE id BETWEEN {ids[0]} AND {ids[-1]})"
         return self.select(clause + " ORDER BY +e.id", now=now)
 
+    def is_chosen_elsewhere(self, decision: Entry) -> bool:
+        """Whether another decision for its subject holds."""
+        sql = """SELECT 1 FROM entries INDEXED BY entries_by_subject
+            WHERE subject_key = ? AND id != ? AND tipo = 'DECISIÓN' AND ending IS NULL AND NOT ruled_out LIMIT 1"""
+        return bool(self.store.value(sql, (decision.subject_key, decision.number)))
+
     def is_touched(self, number: int) -> bool:
         """Whether a person made it or changed it, in a step that was not undone."""
         return bool(self.store.value(f"SELECT {_TOUCHED} FROM entries e WHERE e.id = ?", (number,)))
+
+    def was_taken_back(self, number: int) -> bool:
+        """Whether it was said only in rewound turns, and no person has touched it."""
+        sql = "SELECT min(x.rewound) FROM citations c CROSS JOIN exchanges x ON x.n = c.exchange WHERE c.entry = ?"
+        return bool(self.store.value(sql, (number,))) and not self.is_touched(number)
 
     def standing_verdicts(self) -> list[int]:
         """The touched entries that have not ended."""
@@ -165,10 +171,6 @@ class Entries:
         """Those that the detector made from an exchange and no person has touched, oldest first."""
         cited = "EXISTS (SELECT 1 FROM citations WHERE entry = e.id)"
         return self.select(f"WHERE e.origin = 'detector' AND {cited} AND NOT {_TOUCHED} ORDER BY e.id")
-
-    def is_distilled(self, exchange: int) -> bool:
-        sql = "SELECT 1 FROM citations c JOIN entries e ON e.id = c.entry WHERE c.exchange = ? AND e.origin = 'llm'"
-        return bool(self.store.value(sql, (exchange,)))
 
     def requested(self) -> dict[int, Ending]:
         """The endings that agents have asked for, by entry."""

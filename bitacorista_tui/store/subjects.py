@@ -3,76 +3,74 @@
 from __future__ import annotations
 
 import json
-import sys
 import threading
 from collections.abc import Collection, Iterable, Set
 from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.records import Entry
-from bitacorista_tui.store.entries import UNEXPIRED
+from bitacorista_tui.domain.vocabulary import Link, Tipo
+from bitacorista_tui.store.entries import PENDING, UNEXPIRED
 
 if TYPE_CHECKING:
     from bitacorista_tui.store.facade import Store
 
-Filed = dict[str, dict[str, tuple[str, ...]]]  # under each term, phrases with their own terms
-
-REMINDER = "~"  # opens a phrase that only counts as a mention
 HOLDS, RULED_OUT, ENDED = "holds", "ruled out", "ended"
+STANDING = (HOLDS, RULED_OUT)
 PER_HANDLE = 8  # the newest entries read under one handle, in each state
 RECENT = 60  # entries
 CROWDED = 4  # phrases under one term, before another term is preferred
 MOST_REMEMBERED = 200_000  # terms
 
+_CONVERSATION = "ifnull(s.conversation, s.id)"
 _UNDER = """FROM json_each(:handles) h CROSS JOIN json_each(:states) s CROSS JOIN entries e ON e.id IN (
     SELECT entry FROM handles WHERE handle = h.value AND state = s.value ORDER BY entry DESC LIMIT +:most
 )"""
 
 
 class _Shelf(threading.local):
-    """What this thread has read of one kind of phrase. It holds until another connection writes."""
+    """The phrases that this thread has read. They hold until another connection writes."""
 
-    def __init__(self, store: Store, mark: str) -> None:
-        self.store, self.mark = store, mark
+    def __init__(self, store: Store) -> None:
+        self.store = store
         self.version: object = None
         self.asked: set[str] = set()
-        self.filed: Filed = {}
+        self.filed: dict[str, set[str]] = {}  # the phrases under each term
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.store.value("SELECT 1 FROM anchors LIMIT 1")
 
     def within(self, terms: Set[str]) -> list[str]:
         """The phrases that have all their terms among these."""
-        filed, holds = self._read(terms), frozenset(terms).issuperset
-        return [phrase for term in filed.keys() & terms for phrase, own in filed[term].items() if holds(own)]
+        filed = self._read(terms)
+        return [phrase for term in filed.keys() & terms for phrase in filed[term] if terms >= set(phrase.split())]
 
     def add(self, phrase: str) -> None:
         """Files it under a term that is long, so probably rare, and that few phrases share."""
-        terms = self._terms_of(phrase)
+        terms = phrase.split()
         filed = self._read(set(terms))
         term = next((term for term in terms if phrase in filed.get(term, ())), None) or min(
             terms, key=lambda term: (len(filed.get(term, ())) // CROWDED, -len(term), term)
         )
-        self.store.run("INSERT OR IGNORE INTO anchors VALUES (?, ?)", (phrase, self.mark + term))
-        filed.setdefault(term, {})[phrase] = terms
+        self.store.run("INSERT OR IGNORE INTO anchors VALUES (?, ?)", (phrase, term))
+        filed.setdefault(term, set()).add(phrase)
 
-    def _read(self, terms: Set[str]) -> Filed:
+    def _read(self, terms: Set[str]) -> dict[str, set[str]]:
         version = (self.store.connection, self.store.changes_elsewhere())
         if version != self.version or len(self.asked) > MOST_REMEMBERED:
             self.version, self.asked, self.filed = version, set(), {}
         if new := terms - self.asked:
-            sql = "SELECT value, handle FROM json_each(?) CROSS JOIN anchors ON term = ? || value"
-            for term, phrase in self.store.rows(sql, (json.dumps(list(new)), self.mark)):
-                self.filed.setdefault(term, {})[phrase] = self._terms_of(phrase)
+            sql = "SELECT term, handle FROM json_each(?) CROSS JOIN anchors ON term = value"
+            for term, phrase in self.store.rows(sql, (json.dumps(list(new)),)):
+                self.filed.setdefault(term, set()).add(phrase)
             self.asked |= new
         return self.filed
-
-    def _terms_of(self, phrase: str) -> tuple[str, ...]:
-        """A tuple of shared strings takes a fifth of the memory of a set."""
-        return tuple(map(sys.intern, phrase.removeprefix(self.mark).split()))
 
 
 class Subjects:
     def __init__(self, store: Store) -> None:
         self.store = store
-        self.phrases = _Shelf(store, "")
-        self.reminders = _Shelf(store, REMINDER)
+        self.phrases = _Shelf(store)
 
     def put(self, entry: Entry, handles: Collection[str], phrases: Iterable[str]) -> None:
         """Replaces the entry's handles. `phrases` are those of them that are looked for in running text."""
@@ -83,7 +81,7 @@ class Subjects:
             {"entry": entry.number, "state": state, "handles": json.dumps(list(handles))},
         )
         for phrase in phrases:
-            (self.reminders if phrase.startswith(REMINDER) else self.phrases).add(phrase)
+            self.phrases.add(phrase)
 
     def under(self, handles: Iterable[str], states: Iterable[str], now: float, most: int = PER_HANDLE) -> list[Entry]:
         """Oldest first."""
@@ -91,37 +89,40 @@ class Subjects:
         wanted = {"handles": json.dumps([*handles]), "states": json.dumps([*states])}
         return self.store.entries.select(clause, **wanted, now=now, most=most)
 
-    def starting_with(self, prefix: str, state: str) -> list[str]:
-        """The rest of each handle that starts so."""
-        sql = "SELECT DISTINCT handle FROM handles WHERE handle > ?1 AND handle < ?1 || char(127) AND state = ?2"
-        return [handle.removeprefix(prefix) for handle in self.store.column(sql, (prefix, state))]
+    def starting_with(self, prefix: str) -> list[str]:
+        """The rest of each handle that starts so, but for those of entries that have ended."""
+        sql = "SELECT DISTINCT handle FROM handles WHERE handle > ?1 AND handle < ?1 || char(127) AND state != ?2"
+        return [handle.removeprefix(prefix) for handle in self.store.column(sql, (prefix, ENDED))]
 
-    def mention_guesses(self, phrases: Iterable[str], exchange: int, timestamp: float, since: int) -> None:
-        """Restarts the decay of the unconfirmed entries under these phrases, if last mentioned at or after `since`."""
-        guesses = self.store.column(
-            f"SELECT DISTINCT e.id {_UNDER} WHERE e.estado = 'INFERIDO' AND e.last_mention != :n"
-            " AND e.last_mention >= :since",
-            {
-                "handles": json.dumps([*phrases]),
-                "states": json.dumps([HOLDS, RULED_OUT]),
-                "n": exchange,
-                "since": since,
-                "most": PER_HANDLE,
-            },
-        )
-        self.store.entries.mention(guesses, exchange, timestamp)
+    def last_mentioned_guesses(self, limit: int) -> list[Entry]:
+        order = "ORDER BY e.mentioned_at DESC, e.last_mention DESC LIMIT +:limit"
+        return self.store.entries.select(f"INDEXED BY entries_by_mention WHERE {PENDING} {order}", limit=limit)
 
-    def recent(self, tipos: tuple[str, ...], limit: int, now: float, containing: str = "") -> list[Entry]:
-        """Those of some types that have not ended, among the last few made, by part of their key. Newest first."""
-        clause = f"""NOT INDEXED WHERE e.id > (SELECT max(id) FROM entries) - {RECENT} AND e.tipo IN (:one, :other)
-            AND instr(e.subject_key, :part) AND e.ending IS NULL AND {UNEXPIRED} ORDER BY e.id DESC LIMIT {limit:d}"""
-        return self.store.entries.select(clause, one=tipos[0], other=tipos[-1], part=containing, now=now)
+    def recent(self, tipo: Tipo, limit: int, now: float) -> list[Entry]:
+        """Those of a type that have not ended, among the last few made. Newest first."""
+        clause = f"""NOT INDEXED WHERE e.id > (SELECT max(id) FROM entries) - {RECENT} AND e.tipo = :tipo
+            AND e.ending IS NULL AND {UNEXPIRED} ORDER BY e.id DESC LIMIT +:limit"""
+        return self.store.entries.select(clause, tipo=tipo, limit=limit, now=now)
+
+    def places(self, numbers: Iterable[int]) -> dict[int, tuple[bool, object]]:
+        """For each entry that an exchange stated: whether one of those has a date, and the last one's conversation."""
+        sql = f"""SELECT c.entry, x.dated, {_CONVERSATION} FROM json_each(?) CROSS JOIN citations c ON c.entry = value
+            CROSS JOIN exchanges x ON x.n = c.exchange CROSS JOIN sessions s ON s.id = x.session
+            WHERE c.id IN (SELECT id FROM citations WHERE entry = value ORDER BY exchange DESC LIMIT {PER_HANDLE})
+            ORDER BY c.exchange"""
+        places: dict[int, tuple[bool, object]] = {}
+        for number, dated, conversation in self.store.rows(sql, (json.dumps(list(numbers)),)):
+            places[number] = bool(dated or (number in places and places[number][0])), conversation
+        return places
+
+    def conversation_of(self, session: int) -> object:
+        return self.store.value(f"SELECT {_CONVERSATION} FROM sessions s WHERE s.id = ?", (session,))
 
     def first_said(self, entry: Entry) -> float:
         said: float | None = self.store.value("SELECT timestamp FROM exchanges WHERE n = ?", (entry.exchange,))
         return entry.timestamp if said is None else min(said, entry.timestamp)
 
-    def sources(self, target: int, kind: str) -> list[int]:
+    def sources(self, target: int, kind: Link) -> list[int]:
         return self.store.column("SELECT source FROM edges WHERE target = ? AND kind = ? ORDER BY id", (target, kind))
 
     def with_absorbed(self, entry: Entry) -> list[Entry]:

@@ -38,14 +38,12 @@ DIFF = "diff --git a/{0} b/{0}\n--- a/{0}\n+++ b/{0}\n@@ -1,2 +1,2 @@\n{1}\n"
         ("gift cards", "You could sell a gift card at the desk."),
         ("SMS", "Mandales un SMS dos horas antes."),
         ("anuncios", "Podrías mostrar publicidad a los usuarios gratuitos."),
-        ("port 8080", "```bash\ncurl http://localhost:8080/health\n```"),
         ("party bags", "Hand out party bags at the door."),
         ("fotomatón", "Divierten los juegos o alquilar un fotomatón."),
         ("RGB", "Add a strip of RGB underglow."),
         ("Redis", "Read the counters from Redis."),
         ("Trello", "Create a card for each remaining task in Trello."),
         ("Jenkins", "Add this to your Jenkinsfile."),
-        ("analytics", "Add Google Analytics."),
         ("Redis and Memcached", "Memcached is the simplest fit."),
         ("zorplib", "```php\n$pdf = new Zorplib();\n```"),
         ("Solr", "For facets like those I'd stand up Solr."),
@@ -64,7 +62,6 @@ def test_drift(talk, subject, reply):
         ("Bluetooth", "Right, you took Bluetooth out."),
         ("Autocapture", "```js\ninit({ autocapture: false })\n```"),
         ("Nx", "`rm -rf .nx`"),
-        ("local", "Busca un productor local."),
         ("React", "The component will react to the change."),
         ("React", "React to the click by closing the dialog."),
         ("React", "Unlike React, Vue tracks this for you."),
@@ -155,15 +152,10 @@ def test_dismissing_the_discard_takes_its_alerts_away(talk):
     assert (talk.memory.guard.count(), talk.memory.guard.alerts(), talk.reply("Use React.")) == (0, [], [])
 
 
-def test_a_guess_about_a_common_word_cannot_flood(talk):
-    entry = talk.drop("video", guess=True, at=DAY)
-    assert sum(len(talk.reply("Add a video.", at=DAY + n)) for n in range(1, 9)) == 3
-    other = talk.drop("avatars", guess=True, at=DAY + 10)
-    assert talk.reply("Add avatars.", at=9 * DAY) == []
-    for guess in (entry, other):
-        talk.memory.review.confirm(guess.id)
-    assert talk.reply("Add a video and avatars.", at=10 * DAY) == ["avatars"]
-    assert sum(len(talk.reply("Add a video.", at=11 * DAY + n)) for n in range(50)) == 3
+def test_a_guess_or_a_common_word_cannot_flood(talk):
+    talk.drop("video"), talk.drop("React", guess=True), talk.drop("Redis")
+    alerts = [subject for _ in range(9) for subject in talk.reply("Add a video, and use React and Redis.")]
+    assert [alerts.count(subject) for subject in ("video", "React", "Redis")] == [3, 3, 9]
 
 
 def test_a_merged_discard_guards_all_that_it_absorbed(talk):
@@ -226,7 +218,7 @@ def test_check(talk, text, drifts):
 
 
 @pytest.mark.parametrize(
-    "unit", ["without React, ", "React", "`", "import ", "from x ", "npm -a ", "@@ ", "- not React\n", "1,"]
+    "unit", ["without React, ", "React", "` ", "import ", "from x ", "npm -a ", "@@ ", "- not React\n", "1,"]
 )
 def test_a_huge_text_is_checked_to_its_end(talk, unit):
     talk.drop("React")

@@ -1,11 +1,13 @@
 """Putting things into the memory by hand."""
 
+from contextlib import nullcontext
+
 from bitacorista_tui.cli.invocation import Invocation, argument, command, flag
 from bitacorista_tui.cli.lines import alert_line, entry_line
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.records import DEFAULT_IMPORTANCE
 from bitacorista_tui.domain.text import one_line
-from bitacorista_tui.domain.vocabulary import Estado
+from bitacorista_tui.domain.vocabulary import Estado, Origin, Tipo
 from bitacorista_tui.system.wording import display, t
 
 
@@ -25,9 +27,7 @@ def process(cli: Invocation) -> None:
 
 @command(
     argument("text", nargs="?", help="what to remember, in your own words; - reads stdin"),
-    argument(
-        "--tipo", "--type", help="decision, discard, preference, idea, premise...; else judged from the text"
-    ),
+    argument("--tipo", "--type", help="decision, discard, preference, idea, premise...; else judged from the text"),
     argument("--resumen", "--summary", metavar="TEXT", help="the same as TEXT"),
     argument("--contexto", "--context", metavar="TEXT", help="the words or circumstances behind it"),
     argument("--estado", "--state", help="confirmed unless given"),
@@ -35,6 +35,7 @@ def process(cli: Invocation) -> None:
     argument("--reason", metavar="TEXT", help="why"),
     argument("--importance", type=int, default=DEFAULT_IMPORTANCE, metavar="1-5"),
     argument("--tag", action="append", default=[], help="may be repeated"),
+    flag("--everywhere", help="make it hold in all your projects"),
 )
 def add(cli: Invocation) -> None:
     """Remember something, as confirmed. With no flags, it also retires what it overturns."""
@@ -43,11 +44,15 @@ def add(cli: Invocation) -> None:
         raise Refusal(t('Give one text to remember, such as: bitacorista add "No Redis: it costs too much"'))
     text = cli.text(args.resumen if args.text is None else args.text)
     details = {"reason": args.reason, "importance": args.importance, "tags": args.tag}
-    if args.tipo or args.contexto or args.estado or args.subject:
-        state = args.estado or Estado.FIRM
-        changed = [entries.add(args.tipo, text, args.contexto, state, subject=args.subject, **details)]
-    else:
-        changed = entries.tell(text, **details)
+    with cli.memory.action("add") if args.everywhere else nullcontext():
+        if args.tipo or args.contexto or args.estado or args.subject:
+            state = args.estado or Estado.FIRM
+            changed = [entries.add(args.tipo, text, args.contexto, state, subject=args.subject, **details)]
+        else:
+            changed = entries.tell(text, otherwise=Tipo.PREFERENCE if args.everywhere else Tipo.DECISION, **details)
+        for entry in changed if args.everywhere else ():
+            if entry.origin == Origin.PERSON and not entry.ending:
+                cli.memory.everywhere.share(entry.id)
     cli.memory.facts.keep_to_budget(undoable=True)
     cli.emit(changed[0].as_json(), map(entry_line, changed))
 

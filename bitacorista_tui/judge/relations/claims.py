@@ -1,26 +1,30 @@
 """What an event or entry asserts, in a form that can be compared with another."""
 
+import re
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from bitacorista_tui.domain.records import Entry, Event
-from bitacorista_tui.domain.text import fold, lazy_pattern
+from bitacorista_tui.domain.text import fold
 from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Tipo
-from bitacorista_tui.language.aliases.catalogue import Role, catalogue, listed
+from bitacorista_tui.language.aliases.catalogue import WORDS, Role, catalogue, listed
 from bitacorista_tui.language.aliases.keys import names_in, parts_of, subject_key
-from bitacorista_tui.language.aliases.wordlists import WORDS, plain_words
+from bitacorista_tui.language.terms import spanish_stem
+from bitacorista_tui.language.words import plain_words
 
-CLAUSE_END = lazy_pattern(
+CLAUSE_END = (
     r"(?i)[,;.](?:\s|$)| [—–-]+ | \(| (?:because|since|but|so|instead of|rather than|in favou?r of"
     r"|porque|ya que|as[ií] que|pero|en vez de|en lugar de|a favor de) "
 )
-_LEAVING = lazy_pattern(
+_LEAVING = (
     r"(?i)\b(?:from .* to|(?:replac|swap)\w* .* (?:with|for)|(?:pas|migr|cambi)\w+ de .* a"
     r"|(?:cambi|reemplaz|sustitu)\w+ .* por|(?:instead of|en vez de|en lugar de) \S+) "
 )
 NUMBER = "number"
 LONGEST_CLAIM = 600  # characters; the rest of a long note says nothing about what it is about
+LONGEST_GIST = 8  # terms
 _NONE: frozenset[str] = frozenset()
 
 
@@ -42,6 +46,7 @@ class Claim(NamedTuple):
     measure: str = ""
     negated: bool = False
     describes: bool = False  # it says what its subject is to be: "the colour is blue"
+    gist: frozenset[str] = _NONE  # of a short statement: equal for it and its negation
 
     @property
     def is_named(self) -> bool:
@@ -72,6 +77,7 @@ def _read(tipo: Tipo, summary: str, subject: str | None, purpose: str | None, ag
     pick = _picked_name(chosen, names) if subject else list(tools)
     choice = value or pick or (chosen if subject else ())
     aim = roots(known.terms(purpose)) if purpose else _NONE
+    gist = frozenset(stated) - listed("empty", "preposition", "negation", "discarding")
     return Claim(
         tipo,
         key,
@@ -86,34 +92,26 @@ def _read(tipo: Tipo, summary: str, subject: str | None, purpose: str | None, ag
         topic=aim | roots([term for term in (*stated, *chosen) if term not in choice]),
         value=value,
         measure=measure,
-        describes=bool(chosen) and not listed("copula").isdisjoint(b for a, b in pairwise(stated) if a == chosen[-1]),
-        negated=not subject and _is_negated(summary),
+        negated=not against
+        and _is_negated(summary.partition(subject)[0] if subject and subject in summary else summary),
+        describes=any([a] == chosen[-1:] and b in listed("copula") for a, b in pairwise(stated)),
+        gist=gist if len(gist) <= LONGEST_GIST else _NONE,
     )
 
 
-def roots(terms: list[str]) -> frozenset[str]:
-    """The telling terms, cut so that "hosting" meets "host" and "firing" meets "fire"."""
+def roots(terms: Iterable[str]) -> frozenset[str]:
+    """The telling terms, cut so that "lanzar" meets "lanzamiento"."""
     empty = listed("empty", "preposition")
-    return frozenset([_root(term) for term in terms if term not in empty])
-
-
-@lru_cache(maxsize=1 << 14)
-def _root(term: str) -> str:
-    for ending in ("ing", "ed", "amo", "emo", "imo", "ida", "ada", "ar", "er", "e", "a", "o"):
-        if term.endswith(ending) and len(term) - len(ending) > 2:
-            return term.removesuffix(ending)
-    return term
+    return frozenset(spanish_stem(term) for term in terms if term not in empty)
 
 
 def _clause_with(subject: str | None, summary: str) -> str:
     """Leaves out reasons, asides and what it replaces, which say nothing of what the choice is for."""
     if not subject:
         return summary
-    clause = next((clause for clause in CLAUSE_END.split(summary) if subject in clause), summary)
+    clause = next((clause for clause in re.split(CLAUSE_END, summary) if subject in clause), summary)
     lead, _, rest = clause.partition(subject)
-    if lead.count(" ") > 2:  # a shorter one cannot match, and the prompt hook is spared compiling the pattern
-        lead = _LEAVING.sub("", lead)
-    return f"{lead} {subject} {rest}"
+    return f"{re.sub(_LEAVING, '', lead)} {subject} {rest}"
 
 
 def _picked_name(terms: list[str], names: frozenset[str]) -> list[str]:
@@ -154,4 +152,4 @@ def value_in(terms: list[str]) -> tuple[tuple[str, ...], str]:
 
 @lru_cache(maxsize=2)
 def _measures(kind: str = "measure") -> dict[str, str]:
-    return {term: name.split()[1] for name in WORDS if name.startswith(f"{kind} ") for term in listed(name)}
+    return {term: name.split("-")[1] for name in WORDS if name.startswith(f"{kind}-") for term in listed(name)}

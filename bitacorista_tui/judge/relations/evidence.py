@@ -2,8 +2,8 @@
 
 from bitacorista_tui.domain.vocabulary import Link, Tipo
 from bitacorista_tui.judge.relations.claims import LONGEST_CLAIM, roots
-from bitacorista_tui.language.aliases.catalogue import catalogue, listed
-from bitacorista_tui.language.aliases.wordlists import WORDS, plain_words
+from bitacorista_tui.language.aliases.catalogue import WORDS, catalogue, listed
+from bitacorista_tui.language.words import plain_words
 
 FINDINGS = (Tipo.DISCOVERY, Tipo.SOURCE, Tipo.CORRECTION)
 ENOUGH_IN_COMMON = 2  # telling words, or half of a short hypothesis
@@ -32,7 +32,7 @@ def is_about(finding: str, hypothesis: str) -> bool:
     return shared >= ENOUGH_IN_COMMON or 2 * shared >= len(conjecture) > 0
 
 
-def verdict(finding: str, hypothesis: str) -> str:
+def verdict(finding: str, hypothesis: str) -> Link:
     """SUPPORTS or CONTRADICTS, for a finding that is about the hypothesis."""
     found, guessed = plain_words(finding), plain_words(hypothesis)
     if stated := _stated_verdict(found):
@@ -43,7 +43,7 @@ def verdict(finding: str, hypothesis: str) -> str:
     return Link.CONTRADICTS if negations != (_direction(clause) * _direction(guessed) < 0) else Link.SUPPORTS
 
 
-def _stated_verdict(words: list[str]) -> str | None:
+def _stated_verdict(words: list[str]) -> Link | None:
     if WORDS["contradicts"].within(words):
         return Link.CONTRADICTS
     for at in range(len(words)):

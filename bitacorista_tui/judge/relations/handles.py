@@ -1,9 +1,12 @@
 """The handles under which an entry is filed, so that a later statement finds the few that it may bear on. Pure."""
 
+from collections.abc import Sequence
+
 from bitacorista_tui.domain.records import Entry
-from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Origin
+from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Origin, Tipo
 from bitacorista_tui.judge.relations import paths
-from bitacorista_tui.judge.relations.claims import Claim
+from bitacorista_tui.judge.relations.claims import Claim, claim_of
+from bitacorista_tui.judge.relations.evidence import evidence_handles
 from bitacorista_tui.judge.relations.phrases import guarded_phrases, handle_of
 from bitacorista_tui.judge.relations.rivalry import CHOICES
 from bitacorista_tui.judge.replies.packages import LONGEST_NAME, spelling, spellings_within
@@ -14,12 +17,22 @@ MOST_WORDS = 3
 PACKAGE, WHOLE_PACKAGE, FILE = "package:", "package=", "file:"
 
 
+def handles_of(entry: Entry, guarded: Sequence[Entry]) -> tuple[set[str], set[str]]:
+    """All its handles, and those of them that the guard looks for. `guarded` are the entries that it rules out."""
+    claim = claim_of(entry)
+    phrases = {phrase.handle for source in guarded for phrase in guarded_phrases(source)}
+    handles = subject_handles(claim).union(slot_handles(claim), file_handles(entry), *map(package_handles, guarded))
+    if entry.tipo == Tipo.HYPOTHESIS:
+        handles |= evidence_handles(entry.resumen)
+    return handles | phrases, phrases
+
+
 def subject_handles(claim: Claim) -> set[str]:
     """Shared by statements about the same thing, for or against."""
+    gist = {f"says:{handle_of(claim.gist)}"} if claim.gist and (claim.against or claim.tipo in CHOICES) else set()
     if not claim.has_subject:
-        flippable = claim.tipo in CHOICES and 0 < len(claim.terms) <= 2 * MOST_WORDS
-        return {claim.key, handle_of(claim.terms)} if flippable else {claim.key}
-    handles = {handle_of(key.split()) for key in (claim.key, *claim.parts)}
+        return {claim.key, *gist}
+    handles = gist | {handle_of(key.split()) for key in (claim.key, *claim.parts)}
     return handles | {f"name:{name}" for name in sorted(claim.names)[:MOST_WORDS] if len(claim.terms) > 1}
 
 
@@ -44,12 +57,15 @@ def sought_handles(claim: Claim) -> set[str]:
 def package_handles(entry: Entry) -> set[str]:
     """The packages that would be its subject. A known tool may be part of one; anything else must be all of it."""
     known, handles = catalogue(), set()
-    for name in (*parts_of(entry.subject or ""), *(entry.aliases or "").splitlines()):
-        if guarded_phrases(entry) and subject_key(name) not in known.tools:
+    phrases = guarded_phrases(entry)
+    for name in (*parts_of(entry.subject or ""), *(entry.aliases or "").splitlines()) if phrases else ():
+        if subject_key(name) not in known.tools:
             handles |= {WHOLE_PACKAGE + spelling(name), WHOLE_PACKAGE + spelling(name).replace("-", "")}
-    for phrase in guarded_phrases(entry):
-        names = (*known.spellings.get(phrase.handle, ()), *known.signs.get(phrase.handle, ()))
-        handles |= {PACKAGE + spelling(name) for name in names}
+    for phrase in phrases:
+        if phrase.handle in known.tools:
+            handles |= {
+                PACKAGE + spelling(name) for name in known.spellings[phrase.handle] + known.signs[phrase.handle]
+            }
     return {handle for handle in handles if handle[-1].isalnum() and handle.count("-") < LONGEST_NAME}
 
 

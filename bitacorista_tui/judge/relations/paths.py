@@ -1,25 +1,23 @@
 """Which files an entry governs. Pure."""
 
+import re
 from fnmatch import fnmatchcase
 
 from bitacorista_tui.domain.records import Entry
-from bitacorista_tui.domain.text import lazy_pattern
 
 MOST_PATTERNS = 12
 ANY_FILE = "*"
 
-_WORD = lazy_pattern("[a-z0-9]+")
-_WORD_OR_WILDCARD = lazy_pattern(r"(?:[a-z0-9*?]|\[[^]]*\])+")
-_PATH = lazy_pattern(
-    r"""(?x) (?<![\w./*:-]) (?: [\w.*-]+/ )*
+_WORD = "[a-z0-9]+"
+_WORD_OR_WILDCARD = r"(?:[a-z0-9*?]|\[[^]]*\])+"
+_PATH = r"""(?x) (?<![\w./*:-]) (?: [\w.*-]+/ )*
     (?: [\w*-]{1,80} (?:\.[\w-]+)* \.[a-z][a-z0-9]{1,5} | \.[a-z][\w.-]*\w | (?:Docker|Make)file | (?<=/)\** )
     (?![\w/(-])"""
-)
 
 
 def governed_by(entry: Entry) -> list[str]:
     """Its own paths and globs, and the files and folders that its words name. In lower case."""
-    named = [name for name in _PATH.findall(entry.resumen) if not name.lower().endswith(("node.js", "next.js"))]
+    named = [name for name in re.findall(_PATH, entry.resumen) if not name.lower().endswith(("node.js", "next.js"))]
     patterns = (
         pattern.strip().removeprefix("./").strip("/") for pattern in (*(entry.paths or "").splitlines(), *named)
     )
@@ -35,8 +33,8 @@ def governs(entry: Entry, path: str) -> bool:
 
 def keyword(pattern: str) -> str:
     """A word that every path which fits the pattern has."""
-    return max((word for word in _WORD_OR_WILDCARD.findall(pattern) if word.isalnum()), key=len, default=ANY_FILE)
+    return max((word for word in re.findall(_WORD_OR_WILDCARD, pattern) if word.isalnum()), key=len, default=ANY_FILE)
 
 
 def keywords_of(path: str) -> set[str]:
-    return {ANY_FILE, *_WORD.findall(path.lower())}
+    return {ANY_FILE, *re.findall(_WORD, path.lower())}

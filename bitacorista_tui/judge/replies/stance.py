@@ -1,207 +1,158 @@
-"""How a passage speaks of a subject: using it, passing over it, or knowing that it is gone. Pure."""
+"""Where a sentence names a subject, and how it speaks of it: against it, in passing, or for it. Pure."""
 
+import os
+import re
+from collections.abc import Iterator
 from enum import IntEnum
 from itertools import takewhile
 
-from bitacorista_tui.domain.text import lazy_pattern
 from bitacorista_tui.judge.relations.phrases import Phrase
-from bitacorista_tui.judge.replies.mentions import CUES, Mention, Reading, is_incidental, puts_to_use
-from bitacorista_tui.language.aliases.wordlists import WORDS, plain_words
+from bitacorista_tui.judge.replies.passages import Passage
+from bitacorista_tui.language.aliases.catalogue import WORDS, catalogue
+from bitacorista_tui.language.wordlists import load_lists
+from bitacorista_tui.language.words import plain_word, plain_words, tokens
 
-ASIDE_REACH = 4  # words between a "which" and the mention that it governs
+CUES = load_lists("cues.txt", os.path.join(os.path.dirname(__file__), "data"))
 REACH = 8  # words, either side of a mention, that can say how it is meant
-
-_ENCLITIC = lazy_pattern(r"(?:se|te|me)?(?:l[aeo]s?)?$")
+GOVERNED = 3  # words between a verb and what it puts to use
+_DECORATION = frozenset("`*_\"'“”«»")
 
 
 class Stance(IntEnum):
-    DISMISSES = 1  # "since we dropped React", "unlike React"
-    NAMES = 2  # a common word, in passing
-    ADVISES = 3  # it is put forward by name, in code, or in a sentence that gives advice
-    USES = 4  # "use React", `npm install react`
+    AGAINST = 1  # "since we dropped React", "unlike React"
+    REPORTS = 2  # "let me read the React files", "the gift cards are in the drawer"
+    NAMES = 3  # "React has a form library"
+    ADVISES = 4  # "React would suit this form"
+    USES = 5  # "use React", `npm install react`
 
 
-def stance_on(phrase: Phrase, reading: Reading) -> Stance | None:
-    """The strongest, if the passage names the subject at all."""
-    if reading.passage.is_code:
-        return max((_in_code(mention, reading, phrase) for mention in reading.mentions(phrase)), default=None)
-    return max((_in_prose(mention, reading) for mention in reading.mentions(phrase)), default=None)
+class Reading:
+    """A sentence as words, and as terms that know which words they came from."""
 
+    def __init__(self, passage: Passage) -> None:
+        self.passage = passage
+        self.typed = [token for token in tokens(passage.text) if not _DECORATION.issuperset(token)]
+        self.words = list(map(plain_word, self.typed))
+        known = catalogue()
+        placed = [(stem, at) for at, token in enumerate(self.typed) for stem in known.stems(token)]
+        spans = known.spans([stem for stem, _ in placed])
+        self.terms = [(term, placed[start][1], placed[stop - 1][1] + 1) for term, start, stop in spans]
 
-def asks(words: list[str]) -> bool:
-    return CUES["asking"].opens(words) or ("?" in words and not CUES["denying"].within(words))
+    def mentions(self, phrase: Phrase, *, any_case: bool = False) -> Iterator[range]:
+        """The words that name it. "React to the click" does not name React, nor does `src/react/a.js`."""
+        for at, (term, start, _) in enumerate(self.terms):
+            if term in phrase.terms:
+                near = {one[0]: one for one in self.terms[at : at + phrase.reach][::-1] if one[0] in phrase.terms}
+                span = range(start, max(stop for _, _, stop in near.values()))
+                if len(near) == len(phrase.terms) and self._means(phrase, span, any_case):
+                    yield span
 
+    def stance(self, span: range, phrase: Phrase) -> Stance:
+        before, after = self._clause_around(span)
+        lead = [word for word in before if word not in WORDS["article"]]
+        intro = plain_words(self.passage.intro or "")
+        if _turns_away(before) or CUES["bygone"].within(lead[-2:]) or CUES["warning"].within(intro):
+            return Stance.AGAINST
+        is_labelled = self.words[span.stop : span.stop + 1] in ([":"], ["("], ["-"])  # "React: removed"
+        is_gone = CUES["gone"].within(self.words[span.stop + 1 : span.stop + 3] if is_labelled else after)
+        is_gone = is_gone or CUES["away"].within(after[:2])
+        looks_ahead = not is_gone and self._looks_ahead()
+        is_known = CUES["definite"].within(before[-1:])
+        if lead and lead[-1] in CUES["using"] and lead[-1] not in CUES["incidental"]:
+            return Stance.ADVISES if is_known else Stance.USES
+        if is_gone or CUES["acknowledging"].within(self.words):
+            return Stance.AGAINST
+        is_offered = self.passage.intro is not None or CUES["indefinite"].within(before[-3:])
+        is_capitalised = self.typed[span.start][0].isupper() and not any(mark in phrase.literal for mark in "_.(")
+        is_proper = phrase.is_tool or (phrase.is_name and is_capitalised)
+        if self._reports() or not (looks_ahead or is_proper or (is_offered and not is_known)):
+            return Stance.REPORTS
+        is_governed = CUES["using"].within(lead[-GOVERNED:]) or CUES["would"].opens(after)
+        return Stance.ADVISES if looks_ahead and is_governed and not is_known else Stance.NAMES
 
-def acknowledges(words: list[str]) -> bool:
-    return CUES["acknowledging"].within(words)
+    def calls(self, span: range) -> bool:
+        """Of a line of code: whether it runs what those words name, or calls it."""
+        token, following = self.typed[span[-1]], self.words[span.stop : span.stop + 1]
+        is_run = span.start == 0 and token.islower() and following not in (["="], [":"], ["/"], [])
+        return (is_run or following == ["("] or token.endswith("()")) and not CUES["unloading"].within(self.words)
 
+    @property
+    def asks(self) -> bool:
+        return CUES["asking"].opens(self.words) or ("?" in self.words and not CUES["denying"].within(self.words))
 
-def _in_code(mention: Mention, reading: Reading, phrase: Phrase) -> Stance:
-    value = [word for word in reading.words[mention.span.stop : mention.span.stop + 3] if word.isalnum()]
-    if reading.unloads(mention) or CUES["switched off"].opens(value):
-        return Stance.DISMISSES
-    if mention.is_loaded:
-        return Stance.USES
-    if mention.is_name or phrase.is_setting:
-        return Stance.ADVISES
-    is_coined = not any(map(_is_common, reading.words[mention.span.start : mention.span.stop]))  # such as "dompdf"
-    return Stance.ADVISES if is_coined else Stance.NAMES
+    def _looks_ahead(self) -> bool:
+        words = self.words
+        openings = (word for at, word in enumerate(words) if at == 0 or words[at - 1] in CUES["lead-in"])
+        is_order = any(word in CUES["order"] or _without_pronoun(word) in CUES["order"] for word in openings)
+        takes_an_object = CUES["indefinite"].opens(words[1:2]) and words[0] not in WORDS["empty"] | WORDS["preposition"]
+        return is_order or takes_an_object or CUES["advice"].within(words)
 
+    def _reports(self) -> bool:
+        """Whether it tells of work done or under way."""
+        if CUES["narrating"].within(self.words):
+            return True
+        openings = (word for word in self.words[:3] if word not in CUES["doer"])
+        verb = next(openings, "")
+        is_verb = len(verb) > 4 and verb.endswith(("ed", "ing", "ado", "ido")) and verb not in CUES["using"]
+        return is_verb and not CUES["advice"].within(self.words)
 
-def _class_of(word: str) -> str:
-    from bitacorista_tui.language.lexicon import word_class
+    def _means(self, phrase: Phrase, span: range, any_case: bool) -> bool:
+        first, word = self.typed[span.start], self.words[span.start]
+        if any(self._is_longer_name(at, phrase) for at in {span.start, span[-1]}):
+            return False
+        if len(span) > 1 or word not in catalogue().everyday:
+            return True
+        if span.start > 0 and not first.islower():
+            return True
+        before, after = self.words[max(span.start - 1, 0) : span.start], self.words[span.stop : span.stop + 1]
+        is_spelled = first in catalogue().spellings[min(phrase.terms)] if phrase.is_name else True
+        return not CUES["after-a-verb"].opens(after) and (any_case or is_spelled or CUES["using"].opens(before))
 
-    return word_class(word)
+    def _is_longer_name(self, at: int, phrase: Phrase) -> bool:
+        """Whether that word is a path or an identifier with more in it. "Redis-backed" does name Redis."""
+        token, literal = self.typed[at], phrase.literal
+        if "/" in token and "/" not in literal:
+            is_pair = token[0].isupper() and token.count("/") == 1 and "." not in token  # "Redis/Memcached"
+            return not (is_pair or (not literal.isalpha() and token.lower().endswith(f"/{literal}")))
+        if all(term in phrase.terms for term, start, stop in self.terms if start <= at < stop):
+            return False
+        if literal and re.search(rf"(?<![\w-]){re.escape(literal)}(?![\w-])", token.lower()):
+            return token.lower().endswith(f".{literal}") and not phrase.is_name  # `res.json` is no JSON
+        return "_" in token or "." in token or (token.islower() and not phrase.is_loose)
 
+    def _clause_around(self, span: range) -> tuple[list[str], list[str]]:
+        first = span.start
+        while first > max(0, span.start - REACH) and not self._breaks(first - 1):
+            first -= 1
+        stop = min(len(self.words), span.stop + REACH)
+        after = takewhile(lambda at: not self._breaks(at) and self.words[at] != ".", range(span.stop, stop))
+        return self.words[first : span.start], [self.words[at] for at in after]
 
-def _is_common(word: str) -> bool:
-    return _class_of(word) not in ("@rare", "@code")
-
-
-def _in_prose(mention: Mention, reading: Reading) -> Stance:
-    words, intro = reading.words, reading.passage.intro
-    before, after = clause_around(mention.span, reading)
-    if (
-        _turns_away(before)
-        or _is_taken_away(before, after)
-        or reading.unloads(mention)
-        or _is_what_others_do(words, before)
-        or (intro and CUES["warning"].within(plain_words(intro)))
-    ):
-        return Stance.DISMISSES
-    is_gone = CUES["gone"].within(after) or _is_past(after) or _is_labelled_gone(words[mention.span.stop :])
-    is_gone = is_gone or CUES["unreal"].within(after)
-    if (mention.is_loaded or puts_to_use(before)) and not (is_gone and is_incidental(before)):
-        return Stance.USES
-    if is_gone or acknowledges(words):
-        return Stance.DISMISSES
-    if _is_an_aside(words[: mention.span.start], before, after) or _describes_another_noun(mention, words):
-        return Stance.NAMES
-    is_list_item = intro is not None and (len(before) < 2 or CUES["indefinite"].opens(before))
-    is_offered = is_list_item or _is_brought_up(mention, before)
-    return Stance.ADVISES if mention.is_name or is_offered or _gives_advice(reading) else Stance.NAMES
-
-
-def _is_taken_away(before: list[str], after: list[str]) -> bool:
-    """As in "you took Bluetooth out"."""
-    return CUES["taking"].within(before[-2:]) and CUES["away"].opens(after)
-
-
-def _describes_another_noun(mention: Mention, words: list[str]) -> bool:
-    """As "local" does in "un productor local"."""
-    at = mention.span.start
-    if mention.is_name or len(mention.span) > 1 or at < 2 or words[at - 2] not in ("un", "una", "el", "la"):
-        return False
-    return _class_of(words[at - 1]) in ("@word", "@rare") and _is_common(words[at])
-
-
-def _is_what_others_do(words: list[str], before: list[str]) -> bool:
-    """As in "most tutorials use Redis, but a table will do"."""
-    return CUES["others"].opens(before) and CUES["objection"].within(words)
-
-
-def _is_brought_up(mention: Mention, before: list[str]) -> bool:
-    """Common words with "a", or with no article after an opening verb: "hand out party bags"."""
-    is_bare = not CUES["definite"].within(before[-2:]) and (len(mention.span) > 1 or 0 < len(before) <= 2)
-    return is_bare or CUES["indefinite"].within(before[-3:])
-
-
-def _is_an_aside(lead: list[str], before: list[str], after: list[str]) -> bool:
-    """It only explains or compares: "which is where Electron spends its time", "antes que Pinecone"."""
-    start = max((at for at, word in enumerate(before) if word in CUES["aside"]), default=None)
-    if start is not None and start >= len(before) - ASIDE_REACH:
-        inside = before[start + 1 :]
-        is_wish = CUES["urging"].within(before[:start])  # "te sugiero que uses"
-        return not (is_wish or CUES["advice"].within([*inside, *after]) or CUES["using"].within(inside))
-    explains = CUES["explaining"].opens(lead) and len(lead) == len(before) and before[-1] not in ("for", "para")
-    return explains and not CUES["advice"].within([*lead, *after])
-
-
-def clause_around(span: range, reading: Reading) -> tuple[list[str], list[str]]:
-    words, first, last = reading.words, span.start, span.stop
-    while first > max(0, span.start - REACH) and not _breaks(first - 1, reading):
-        first -= 1
-    while last < min(len(words), span.stop + REACH) and not _breaks(last, reading):
-        last += 1
-    after = takewhile(lambda word: word not in CUES["subordinate"], words[span.stop : last])
-    return words[first : span.start], list(after)
-
-
-def _breaks(at: int, reading: Reading) -> bool:
-    word, following = reading.words[at], reading.words[at + 1 : at + 2]
-    if word == "," and at > 1 and following and not CUES["advice"].opens(following) and following != ["i"]:
-        # A comma between two names only separates the items of a list.
-        return not (reading.typed[at - 1][0].isupper() and reading.typed[at + 1][0].isupper())
-    if word in ("and", "y"):
-        return CUES["order"].opens(following) or CUES["advice"].opens(following)
-    return word in CUES["break"]
+    def _breaks(self, at: int) -> bool:
+        word, following = self.words[at], self.words[at + 1 : at + 2]
+        starts_anew = CUES["order"].opens(following) or CUES["advice"].opens(following) or following == ["i"]
+        if word == "," and at > 1 and following and not starts_anew:
+            # A comma between two names only separates the items of a list.
+            return not (self.typed[at - 1][0].isupper() and self.typed[at + 1][0].isupper())
+        return starts_anew if word in ("and", "y") else word in CUES["break"]
 
 
 def _turns_away(before: list[str]) -> bool:
     """Whether the words that lead up to a mention deny it, or leave it behind with no turn back towards it."""
     if CUES["suggesting"].opens(before):
         return False
-    if CUES["denying"].within(before) or CUES["bygone"].within(before[-2:]):
+    if CUES["denying"].within(before):
         return True
-    if CUES["drawing on"].opens(before):
-        return False
     for at in reversed(range(len(before))):
-        is_noun = before[at - 1 : at] in (["a"], ["an"], ["una"], ["un"]) and before[at + 1 : at + 2] in (
-            ["of"],
-            ["de"],
-        )
-        if (
-            CUES["leaving"].opens(before[at:])
-            and not is_noun
-            and not (before[at] == "like" and (_gives_example(before[:at]) or CUES["pointing"].opens(before[at + 1 :])))
-        ):
+        if before[at] == "from" and CUES["order"].opens(before) and not CUES["leaving"].within(before[:at]):
+            return CUES["moving"].opens(before)
+        if CUES["leaving"].opens(before[at:]):
             left = [word for word in before[at + 1 :] if not (word in ("of", "de", "than") or word.endswith("ing"))]
             return not CUES["turning"].within(left[1:])
     return False
 
 
-def _gives_example(before: list[str]) -> bool:
-    """As in "use a broker like Kafka", and not in "it works like Kafka"."""
-    return CUES["advice"].within(before) or CUES["order"].opens(before) or "something" in before
-
-
-def _is_past(after: list[str]) -> bool:
-    """As in "Redis needed a server" and "Redis pedía un servidor"; but "Redis haría" is advice."""
-    verb = after[0] if after else ""
-    if verb in CUES["past"]:
-        return True
-    if len(verb) < 5 or verb in CUES["no past"] or verb.endswith(("ria", "rian")):
-        return False
-    return verb.endswith(("ed", "aba", "aban", "ia", "ian"))
-
-
-def _is_labelled_gone(rest: list[str]) -> bool:
-    """As in "React: removed" and "React (ruled out)"."""
-    return bool(rest) and rest[0] in ":(—|" and CUES["gone"].opens(rest[1:])
-
-
-def _gives_advice(reading: Reading) -> bool:
-    words = reading.words
-    openings = [word for at, word in enumerate(words) if at == 0 or words[at - 1] in CUES["lead-in"]]
-    if any(
-        typed.endswith("á") and len(typed) > 4 and typed[-3:] not in ("ará", "erá", "irá") for typed in reading.typed
-    ):
-        return True  # voseo: "entregá"
-    is_order = any(CUES["order"].within([word, _ENCLITIC.sub("", word, count=1)]) for word in openings)
-    return is_order or CUES["advice"].within(words) or _opens_with_a_verb(reading) or any(map(_is_command, openings))
-
-
-def _is_command(word: str) -> bool:
-    """Any plain English verb, and the Spanish forms that only give orders: "instalad", "ponle", "activemos"."""
-    is_listed = word in CUES["no order"] or word in CUES["leaving"]
-    return not is_listed and (
-        _class_of(word) in ("@verb", "@verb-it", "@add", "@put", "@create") or word.endswith("emos")
-    )
-
-
-def _opens_with_a_verb(reading: Reading) -> bool:
-    """A first word that takes an object is an order, listed or not: "Scatter some seed", "Suelta unas gallinas"."""
-    word = reading.words[0]
-    if word in CUES["no order"] or word in WORDS["preposition"] or reading.typed[0].endswith(("ed", "ing", "ó")):
-        return False
-    return CUES["object"].opens(reading.words[1:2])
+def _without_pronoun(word: str) -> str:
+    """ "Mándales" is "manda"."""
+    stem = word.removesuffix("s")
+    return stem[:-2] if stem.endswith(("le", "lo", "la")) else word

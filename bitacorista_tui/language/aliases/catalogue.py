@@ -4,22 +4,28 @@ A term is a word in the one form that all its spellings share: "PostgreSQL" and 
 do "puertos" and "port".
 """
 
+import os
+import re
 import zlib
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import chain, pairwise
+from itertools import chain
 from typing import NamedTuple
 
 from bitacorista_tui.domain.text import fold
-from bitacorista_tui.language.aliases.wordlists import MARKS, WORDS, WORDS_TEXT, plain_words, read_beside
+from bitacorista_tui.language.terms import english_stem, spanish_stem
+from bitacorista_tui.language.wordlists import load_lists, read_data
+from bitacorista_tui.language.words import plain_word, tokens
 from bitacorista_tui.system import folders
+from bitacorista_tui.system.decoding import read_text
 
+DATA = os.path.join(os.path.dirname(__file__), "data")
+WORDS = load_lists("words.txt", DATA)
 USER_FILE = "catalogue.txt"
 SYNONYMS_HEADING = "words"
-MOST_REMEMBERED = 50_000  # words
-LONGEST_NAME = 4  # words
-_SKIPPED = WORDS["article"].words | MARKS
-_PLURAL_IN_ES = ("che", "she", "xe", "sse", "one", "ore", "ale", "ade", "ele", "ile", "mene", "gene")
+REVISION = "2"  # of the way in which keys and handles are made: a memory filed in another way is filed again
+
+_PART = re.compile(r"\d+(?:[.:]\d+)*|[^\W\d_][^\W_]*(?:\+\+|#)?|[$€£%]")
 
 
 class Role(NamedTuple):
@@ -29,66 +35,79 @@ class Role(NamedTuple):
 
 class Catalogue:
     def __init__(self, *texts: str) -> None:
-        self.fingerprint = str(zlib.crc32("".join((*texts, WORDS_TEXT)).encode()))
+        self.fingerprint = str(zlib.crc32("".join((REVISION, *texts, read_data("words.txt", DATA))).encode()))
         self.tools: dict[str, tuple[Role, ...]] = {}
         self.signs: dict[str, list[str]] = {}  # words that show a tool in use without naming it
-        self.spellings: dict[str, list[str]] = {}  # of each tool, as the catalogue writes them
-        self.everyday: set[str] = set()  # plain words that name a tool but are also ordinary words
-        self.lower_case: set[str] = set()  # those of them that are written so even as names
+        self.spellings: dict[str, list[str]] = {}  # of each term, as the catalogue writes them
+        self.everyday: set[str] = set()  # words that name a tool but are also ordinary words
         self._roles: dict[str, Role] = {}
         self._terms: dict[tuple[str, ...], str] = {}
-        for text in texts:
-            self._read(text)
+        lines = [line for text in texts for line in self._lines(text)]
+        # A tool's name is not stemmed, or "expression" would be Express.
+        self._unstemmed = {name.lower() for role, names, _ in lines for name in map(_bare, names) if role}
+        self.stems = lru_cache(maxsize=1 << 16)(self._stems)
+        for line in lines:
+            self._learn(*line)
         self._singles = {name[0]: term for name, term in self._terms.items() if len(name) == 1}
-        self._openings = {name[:2] for name in self._terms if len(name) > 1}
+        self._longer: dict[str, list[tuple[str, ...]]] = {}
+        for name in sorted((name for name in self._terms if len(name) > 1), key=len, reverse=True):
+            self._longer.setdefault(name[0], []).append(name)
 
     def terms(self, text: str) -> list[str]:
         """In order, without articles or punctuation."""
-        stems = list(chain.from_iterable(map(stems_of, text.split())))
-        if self._openings.isdisjoint(pairwise(stems)):
-            return list(map(self._singles.get, stems, stems))
-        return [term for term, _, _ in self.spans(stems)]
+        return [term for term, _, _ in self.spans(list(chain.from_iterable(map(self.stems, text.split()))))]
 
-    def job_of(self, tool: str) -> list[str]:
-        """The terms for what a tool does anyway: "database" and "data", for Postgres."""
-        return [term for role in self.tools.get(tool, ()) for name in role.names for term in self.terms(name)]
-
-    def term_of(self, stem: str) -> str:
-        return self._singles.get(stem, stem)
+    def possible_terms(self, text: str) -> set[str]:
+        """All its terms and perhaps a few more. It is quicker, since it ignores the order of the words."""
+        stems = set(chain.from_iterable(map(self.stems, set(text.split()))))
+        longer = (name for first in self._longer.keys() & stems for name in self._longer[first])
+        named = [self._terms[name] for name in longer if stems.issuperset(name)]
+        return stems.union(named, map(self._singles.__getitem__, self._singles.keys() & stems))
 
     def spans(self, stems: list[str]) -> Iterator[tuple[str, int, int]]:
         """Each term, with where its stems start and stop. The longest name wins: React Native is not React."""
         stop = 0
         for start, stem in enumerate(stems):
-            if start < stop:
-                continue
-            stop = start + 1
-            term = self._singles.get(stem, stem)
-            if tuple(stems[start : start + 2]) in self._openings:
-                for end in range(start + 2, min(start + LONGEST_NAME, len(stems)) + 1):
-                    if longer := self._terms.get(tuple(stems[start:end])):
-                        term, stop = longer, end
-            yield term, start, stop
+            if start >= stop:
+                term, stop = self._singles.get(stem, stem), start + 1
+                for name in self._longer.get(stem, ()):
+                    if tuple(stems[start : start + len(name)]) == name:
+                        term, stop = self._terms[name], start + len(name)
+                        break
+                yield term, start, stop
+
+    def job_of(self, tool: str) -> list[str]:
+        """The terms for what a tool does anyway: "database" and "data", for Postgres."""
+        return [term for role in self.tools.get(tool, ()) for name in role.names for term in self.terms(name)]
 
     def names_of(self, term: str) -> list[str]:
         """Its spellings, but for those that are also ordinary words."""
-        names = (" ".join(stems) for stems, named in self._terms.items() if named == term)
-        return [name for name in names if name not in self.everyday]
+        return [name for name in map(fold, self.spellings.get(term, ())) if name not in self.everyday]
 
-    def _read(self, text: str) -> None:
+    def _stems(self, text: str) -> tuple[str, ...]:
+        """`json-server` has two, and so has `30s`."""
+        if text.isascii() and text.isalpha():
+            words = [text.lower()]
+        else:
+            plain = (plain_word(token.removesuffix("'s").removesuffix("’s")) for token in tokens(text))
+            words = [part for word in plain for part in _PART.findall(word.replace(",", ""))]
+        return tuple(self._stem(word) for word in words if word not in WORDS["article"])
+
+    def _stem(self, word: str) -> str:
+        if word in self._unstemmed:
+            return word
+        stem = spanish_stem(word)[1:] if word.endswith(("amos", "emos", "imos")) else english_stem(word)
+        return word if stem in self._unstemmed and word != f"{stem}s" else stem
+
+    def _lines(self, text: str) -> Iterator[tuple[Role | None, list[str], str]]:
+        """The role, spellings and signs on each line."""
         role = None
         for line in map(str.strip, text.splitlines()):
             if line.startswith("["):
                 role = self._role(line)
             elif line and line[0] != "#":
                 spellings, _, signs = line.partition(" #")[0].partition(":")
-                if (term := self._learn(spellings)) and role:
-                    self.tools[term] = (*self.tools.get(term, ()), role)
-                    self.spellings.setdefault(term, []).extend(spellings.split(","))
-                    if "_" in term and (job := term.rpartition("_")[2]) in map(_singular, role.names):
-                        self.signs.setdefault(job, []).append(term)  # Google Analytics is analytics
-                    if signs:
-                        self.signs.setdefault(term, []).extend(signs.split(","))
+                yield role, spellings.split(","), signs
 
     def _role(self, heading: str) -> Role | None:
         """A heading that repeats a role adds to it. The synonyms have none."""
@@ -96,60 +115,33 @@ class Catalogue:
         role = Role(tuple(name.strip() for name in names.split(",")), exclusive="+" not in mark)
         return None if role.names[0] == SYNONYMS_HEADING else self._roles.setdefault(role.names[0], role)
 
-    def _learn(self, spellings: str) -> str | None:
+    def _learn(self, role: Role | None, spellings: list[str], signs: str) -> None:
         """Makes them one term: the one that any of them already has, else a new one."""
-        names = []
-        for spelling in spellings.split(","):
-            bare = spelling.strip("? \t")
-            if name := stems_of(bare):
-                names.append(name)
-            if "?" in spelling:
-                self.everyday.update(name)
-                self.lower_case.update([bare] if bare.islower() else [])
-        if not names:
-            return None
+        if not (names := [name for spelling in spellings if (name := self.stems(_bare(spelling)))]):
+            return
         term = next(filter(None, map(self._terms.get, names)), "_".join(names[0]))
         self._terms.update(dict.fromkeys(names, term))
-        return term
+        self.spellings.setdefault(term, []).extend(map(_bare, spellings))
+        self.everyday.update(fold(_bare(spelling)) for spelling in spellings if "?" in spelling)
+        if role:
+            self.tools[term] = (*self.tools.get(term, ()), role)
+            self.signs.setdefault(term, []).extend(filter(None, map(str.strip, signs.split(","))))
+
+
+def _bare(spelling: str) -> str:
+    return spelling.strip("? \t")
 
 
 @lru_cache(maxsize=1)
 def catalogue() -> Catalogue:
     """The shipped catalogue, and then the user's own."""
-    texts = [read_beside(__file__, "glossary.txt"), read_beside(__file__, "catalogue.txt")]
-    try:
-        with open(folders.inside_home(USER_FILE), encoding="utf-8-sig", errors="replace") as file:
-            texts.append(file.read())
-    except (FileNotFoundError, NotADirectoryError):
-        pass
-    return Catalogue(*texts)
+    texts = [read_data("glossary.txt", DATA), read_data("catalogue.txt", DATA)]
+    own = folders.inside_home(USER_FILE)
+    return Catalogue(*texts, read_text(own) if os.path.isfile(own) else "")
 
 
-class _Stems(dict[str, tuple[str, ...]]):
-    """Every word of every message comes through here, and a dict is quicker than `lru_cache`."""
-
-    def __missing__(self, text: str) -> tuple[str, ...]:
-        if len(self) > MOST_REMEMBERED:
-            self.clear()
-        words = [text.lower()] if text.isascii() and text.isalpha() else plain_words(text)
-        stems = self[text] = tuple([_singular(word) for word in words if word not in _SKIPPED])
-        return stems
-
-
-stems_of = _Stems().__getitem__
-
-
-def _singular(word: str) -> str:
-    """Not always a real word: it only has to be the same for the singular and the plural."""
-    if not word.endswith(("s", "e")):
-        return word.replace(",", "") if word[-4:-3] == "," else word  # 5,000
-    if len(word) > 4 and word.endswith("ies"):
-        return word[:-3] + "y"
-    if word[-1:] == "s" and len(word) > 3 and word[-2] not in "su" and word not in WORDS["no plural"]:
-        word = word[:-1]
-    if len(word) > 4 and word.endswith("ie"):
-        return word[:-2] + "y"
-    return word[:-1] if len(word) > 4 and word.endswith(_PLURAL_IN_ES) else word
+def stems_of(text: str) -> tuple[str, ...]:
+    return catalogue().stems(text)
 
 
 @cache
@@ -157,4 +149,4 @@ def listed(*names: str) -> frozenset[str]:
     """The terms of those word lists."""
     if len(names) > 1:
         return frozenset().union(*map(listed, names))
-    return frozenset([catalogue().term_of(_singular(word)) for word in WORDS[names[0]].words - _SKIPPED])
+    return frozenset(term for word in WORDS[names[0]] if "_" not in word for term in catalogue().terms(word))

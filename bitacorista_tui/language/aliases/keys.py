@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 
 from bitacorista_tui.domain.text import fold
-from bitacorista_tui.language.aliases.catalogue import catalogue, listed, stems_of
-from bitacorista_tui.language.aliases.wordlists import WORDS, tokens
+from bitacorista_tui.language.aliases.catalogue import WORDS, catalogue, listed, stems_of
+from bitacorista_tui.language.words import plain_word, tokens
 
 LONGEST_UNORDERED = 3  # terms: "mobile app" is "app móvil", but in a sentence the order matters
 
@@ -32,7 +32,7 @@ def names_in(text: str, *, opening: bool) -> list[str]:
     for term, start, stop in known.spans([stem for _, stem in typed]):
         token, stem = typed[start]
         capitalised = not token[1:].islower() if opening and start == 0 else not token.islower()
-        is_chosen = len(typed) <= 2 or (start > 0 and typed[start - 1][1] in WORDS["using"])
+        is_chosen = len(typed) <= 2 or (start > 0 and plain_word(typed[start - 1][0]) in WORDS["using"])
         is_everyday = stop == start + 1 and stem in known.everyday and not is_chosen
         if (term in known.tools and not is_everyday) or (capitalised and len(token) > 1 and token[0].isalpha()):
             names.append(term)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterable
 from contextlib import suppress
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -39,7 +38,6 @@ class Facts:
     def __init__(self, memory: Memory) -> None:
         self.memory = memory
         self.entries = memory.store.entries
-        self.notice: str | None = None  # why the last preview was not worded by the LLM
 
     def store(
         self,
@@ -68,14 +66,6 @@ class Facts:
         self.keep_to_budget(undoable=True)
         entry = self.memory.entries.get(number)
         return self.memory.recall.current(entry) or entry
-
-    def propose(self, texts: Iterable[str], session: int) -> None:
-        """Notes what an LLM took for facts, as guesses. Nothing that was ever noted, or dismissed, is noted again."""
-        with self.memory.action("propose", Origin.LLM, undoable=False):
-            for text in texts:
-                if not self.entries.about(subject_key(text)):
-                    event = _event(text, Tipo.PREMISE, Origin.LLM)
-                    self.memory.entries.create(event, None, origin=Origin.LLM, session=session)
 
     def retire(self, id: Id, ending: Ending, origin: Origin) -> Entry:
         """Forgets or deprecates it, in a way that `revive` takes back. Of a confirmed entry, an agent only asks."""

@@ -1,30 +1,28 @@
 """Which facts say the same thing. The merged text keeps every wording that says more than the others."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from bitacorista_tui.domain.records import Entry
-from bitacorista_tui.domain.text import fold
 from bitacorista_tui.domain.vocabulary import Origin
-from bitacorista_tui.memory import cues
+from bitacorista_tui.language.aliases.catalogue import WORDS
+from bitacorista_tui.language.words import PAUSES, plain_word, tokens
 
 FEWEST_WORDS = 3
 MOST_CANDIDATES = 100  # compared with each fact, so that the time taken grows in line with their number
-_WORDS = re.compile(r"[-+$€£]?\d[\d.,:/-]*\d%?|[-+$€£]?\d%?|\w+(?:['./]\w+)*[+#]*|[<>=!]=|[<>≠]")
+_PUNCTUATION = PAUSES | set(".!?¡\n\"'“”«»`—–…")
 
 
 class Overlap(NamedTuple):
     entries: tuple[Entry, ...]  # oldest first
     text: str  # of the fact that would take their place
     exact: bool
-    by_llm: bool = False
 
     def as_json(self) -> dict[str, Any]:
         sources = [{"id": entry.id, "resumen": entry.resumen} for entry in self.entries]
-        return {"sources": sources, "resumen": self.text, "exact": self.exact, "by_llm": self.by_llm}
+        return {"sources": sources, "resumen": self.text, "exact": self.exact}
 
 
 class Gist(NamedTuple):
@@ -50,13 +48,18 @@ class _Group(NamedTuple):
 
 
 def gist(text: str) -> Gist:
-    words = tuple(_WORDS.findall(fold(text).replace("’", "'"))) or (text,)
-    filler, contrast = cues.phrases("filler"), cues.phrases("contrast")
+    words = tuple(_compared(token) for token in tokens(text) if token not in _PUNCTUATION) or (text,)
+    filler, contrast = WORDS["filler"], WORDS["contrast"] | WORDS["negation"]
     content = [word if word in contrast else word.removesuffix("s") for word in words if word not in filler]
     hinges = {f"{word} {after}" for word, after in zip_longest(content, content[1:]) if word in contrast}
     hinges |= {word for word in content if word.endswith("'")}  # whose it is
     numbers = " ".join(word for word in content if not word[:1].isalpha())
     return Gist(words, tuple(content), frozenset({*hinges, numbers}))
+
+
+def _compared(token: str) -> str:
+    """A possessive keeps its mark."""
+    return plain_word(token[:-2]) + "'" if token.endswith(("'s", "’s")) else plain_word(token)
 
 
 def find(facts: Iterable[Entry], paraphrases: Iterable[tuple[int, int]] = ()) -> list[Overlap]:

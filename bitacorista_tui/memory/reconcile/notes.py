@@ -7,25 +7,23 @@ from heapq import nlargest
 from typing import TYPE_CHECKING, Any
 
 from bitacorista_tui.domain.records import Entry, Event, Exchange
-from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Estado, Link, Origin, Tipo, Voice
-from bitacorista_tui.judge.relations import evidence
+from bitacorista_tui.domain.vocabulary import Estado, Link, Origin, Tipo, Voice
 from bitacorista_tui.judge.relations.claims import claim_of
-from bitacorista_tui.judge.relations.handles import file_handles, package_handles, slot_handles, subject_handles
-from bitacorista_tui.judge.relations.phrases import guarded_phrases, recalling_phrases, session_term
+from bitacorista_tui.judge.relations.handles import handles_of
+from bitacorista_tui.judge.relations.phrases import is_guarded
+from bitacorista_tui.judge.relations.plan import Effect, clash
 from bitacorista_tui.judge.relations.rivalry import SHORT_MESSAGE
-from bitacorista_tui.language.aliases.catalogue import catalogue
+from bitacorista_tui.language.aliases.catalogue import catalogue, listed
 from bitacorista_tui.language.aliases.keys import subject_key
-from bitacorista_tui.language.aliases.wordlists import WORDS
 from bitacorista_tui.memory.reconcile import distilled
-from bitacorista_tui.memory.reconcile.reconciler import HELD_BACK, Sitting, lift_rulings
-from bitacorista_tui.store.subjects import REMINDER
+from bitacorista_tui.memory.reconcile.reconciler import HELD_BACK, Reconciler, lift_rulings
 
 if TYPE_CHECKING:
     from bitacorista_tui.memory.facade import Memory
 
 PAGE = 1000
-LONGEST_ECHO = 100  # exchanges; a guess last mentioned before that has all but faded
-LONGEST_REPLY_ECHO = 20  # replies are long to read, and the assistant's echo is worth less
+LAST_EXCHANGES = 10  # of a batch, only these can keep a guess fresh
+FRESHEST_GUESSES = 60
 
 
 class Notes:
@@ -37,9 +35,8 @@ class Notes:
     def take(self, exchange: Exchange, events: list[Event], spared: frozenset[int] = frozenset()) -> list[int]:
         """Notes what an exchange said, inside the caller's action. Returns the entries made or changed."""
         self.follow_catalogue()
-        events = self.as_heard(exchange, events)
-        events = [self._with_antecedent(event, exchange) for event in events]
-        numbers = Sitting(self.memory, exchange, Origin.DETECTOR, {}).note(events) if events else []
+        events = [self._with_antecedent(event, exchange) for event in self.as_heard(exchange, events)]
+        numbers = Reconciler(self.memory, exchange, spared=spared).note(events) if events else []
         self.store.gather(self._note_mentions, exchange)
         return numbers
 
@@ -50,7 +47,11 @@ class Notes:
     def state_all(self, events: list[Event], origin: Origin, **columns: Any) -> list[int]:
         with self.memory.action("add", origin):
             self.follow_catalogue()
-            return Sitting(self.memory, None, origin, columns).note(events)
+            return Reconciler(self.memory, None, origin, **columns).note(events)
+
+    def rivals(self, entry: Entry) -> list[Entry]:
+        """The standing entries that it would replace or be replaced by. Changes nothing."""
+        return Reconciler(self.memory).rivals(entry)
 
     def as_heard(self, exchange: Exchange, events: list[Event]) -> list[Event]:
         """Only the person's own words, in a turn that still stands, can be sure. A stranger's yield nothing."""
@@ -80,26 +81,22 @@ class Notes:
         return distilled.withdraw_guesses(self.memory, exchanges)
 
     def retime(self, exchange: Exchange) -> None:
-        """After an exchange's stored time was mended, inside the caller's action: its entries follow."""
+        """After an exchange's stored time was mended, inside the caller's action: its entries follow.
+
+        A replacement that now runs the wrong way in time is turned round.
+        """
         for citation in self.store.entries.citations_between(exchange.n, exchange.n):
             said = [self.memory.log.get(other.exchange) for other in self.store.entries.citations(citation.entry)]
-            latest = max(one.timestamp for one in said)
+            latest = min(max(one.timestamp for one in said), self.memory.clock())
             self.store.entries.update(citation.entry, timestamp=latest, mentioned_at=latest)
+            for edge in self.store.edges.touching(citation.entry):
+                if edge.kind == Link.SUPERSEDES and not self.store.entries.is_touched(edge.source):
+                    self._replace_again(*self.memory.entries.many(edge[:2]))
 
     def index(self, entry: Entry) -> None:
         """Files an entry under its handles. Called whenever its words may have changed."""
-        claim = claim_of(entry)
-        phrases: set[str] = set()
-        about = evidence.evidence_handles(entry.resumen) if entry.tipo == Tipo.HYPOTHESIS else set()
-        if entry.ruled_out or entry.tipo in (Tipo.DECISION, Tipo.DISCARD):
-            sources = self.store.subjects.with_absorbed(entry)
-            phrases = {phrase.handle_on(entry) for source in sources for phrase in guarded_phrases(source)}
-            about |= {handle for source in sources for handle in package_handles(source)}
-        if not entry.confirmed and entry.tipo not in PASSING_TIPOS:
-            reminders = {phrase.handle_on(entry) for phrase in recalling_phrases(entry)} - phrases
-            phrases |= {REMINDER + handle for handle in reminders}
-        about |= file_handles(entry)
-        self.store.subjects.put(entry, subject_handles(claim) | slot_handles(claim) | phrases | about, phrases)
+        guarded = self.store.subjects.with_absorbed(entry) if is_guarded(entry) else []
+        self.store.subjects.put(entry, *handles_of(entry, guarded))
 
     def settle(self, entry: Entry) -> None:
         """An entry has been confirmed, so it now replaces what it could only dispute."""
@@ -115,7 +112,7 @@ class Notes:
         """What only rewound turns said becomes a guess, and whatever it had retired holds again."""
         changed = []
         for citation in self.store.entries.citations_between(exchange.n, exchange.n):
-            if self._rests_on_rewound_turns(citation.entry):
+            if self.store.entries.was_taken_back(citation.entry):
                 changed += [citation.entry, *self._unsay(citation.entry)]
         return list(dict.fromkeys(changed))
 
@@ -135,44 +132,43 @@ class Notes:
         self._follows_catalogue = True
 
     def _with_antecedent(self, event: Event, exchange: Exchange) -> Event:
-        """A discard that only points ("skip it") is about what the last reply drifted to, or the last prompt raised."""
-        if event.tipo != Tipo.DISCARD or (event.subject and not _points(event.subject, exchange.user or "")):
+        """A discard that only points ("skip it") is about what the last prompt raised."""
+        if event.tipo != Tipo.DISCARD or event.subject or len(exchange.user or "") > SHORT_MESSAGE:
             return event
-        if not (earlier := next(iter(self.memory.log.before(exchange.n, 1, exchange.session)), None)):
-            return event
-        if len(alerts := self.memory.guard.alerts(first=earlier.n, last=earlier.n)) == 1 and alerts[0].entry.subject:
-            return event._replace(subject=alerts[0].entry.subject, purpose=None, inferred=True)
-        if event.subject or not 0 < len(earlier.user or "") < SHORT_MESSAGE:
+        earlier = next(iter(self.memory.log.before(exchange.n, 1, exchange.session)), None)
+        if not (earlier and earlier.user and len(earlier.user) < SHORT_MESSAGE):
             return event
         from bitacorista_tui.judge.statements import about
 
-        return about(event, earlier.user or "")
+        return about(event, earlier.user)
+
+    def _replace_again(self, heir: Entry, old: Entry) -> None:
+        reconciler = Reconciler(self.memory)
+        standings = reconciler.standings([heir, old])
+        now = clash(standings[heir.number], old, standings[old.number])
+        if now.is_other_later or now.effect is Effect.UNDATED:
+            self.memory.review.release(heir.number, only=old.number)
+            self.store.alerts.clear(old.number)
+            reconciler.apply(heir.number, now)
 
     def _note_mentions(self, exchanges: list[Exchange]) -> None:
-        """Restarts the decay of the guesses that they mention. Of a batch, only the newest can keep one fresh."""
-        subjects, terms, seen = self.store.subjects, catalogue().terms, set[str]()
-        newest = nlargest(LONGEST_ECHO, exchanges, key=lambda exchange: (exchange.timestamp, exchange.n))
-        for age, exchange in enumerate(newest):
-            here = {session_term(exchange.session)}
-            asked = set(terms(exchange.user or "")) | here
-            named, echoed = set(subjects.phrases.within(asked)), set(subjects.reminders.within(asked))
-            if exchange.assistant and age < LONGEST_REPLY_ECHO:
-                echoed.update(subjects.phrases.within(set(terms(exchange.assistant)) | here))
-            # The user naming a guess revives it at any age. A mere echo only keeps a recent one alive.
-            for phrases, since in ((named - seen, 0), (echoed - seen - named, exchange.n - LONGEST_ECHO)):
-                if phrases:
-                    subjects.mention_guesses(phrases, exchange.n, exchange.timestamp, since)
-            seen |= named | echoed
-
-    def _rests_on_rewound_turns(self, number: int) -> bool:
-        actions = [change.action for change in self.store.journal.history(number)]
-        if any(action.origin == Origin.PERSON and not action.undone and action.verb != "tag" for action in actions):
-            return False
-        return all(self.memory.log.get(citation.exchange).rewound for citation in self.store.entries.citations(number))
+        """Restarts the decay of the guesses that they name, or of which they have two telling words."""
+        idle = listed("vague", "empty", "preposition")
+        guesses = {
+            entry.number: claim.terms - idle
+            for entry in self.store.subjects.last_mentioned_guesses(FRESHEST_GUESSES)
+            if (claim := claim_of(entry)).terms - idle
+        }
+        for exchange in nlargest(LAST_EXCHANGES if guesses else 0, exchanges, key=lambda one: (one.timestamp, one.n)):
+            asked = catalogue().possible_terms(exchange.user or "")
+            said = asked | catalogue().possible_terms(exchange.assistant or "")
+            named = [number for number, terms in guesses.items() if terms <= said or len(terms & asked) > 1]
+            self.store.entries.mention(named, exchange.n, min(exchange.timestamp, self.memory.clock()))
 
     def _unsay(self, number: int) -> list[int]:
         edges = [edge for edge in self.store.edges.touching(number) if edge.source == number]
         self.memory.review.release(number)
+        self.store.alerts.clear(number)
         for edge in edges:
             if edge.kind == Link.CONTRADICTS and edge.proposed:
                 self.store.edges.remove(*edge[:3])
@@ -180,8 +176,3 @@ class Notes:
         self.store.entries.update(number, **{state: Estado.INFERRED})
         self.index(self.memory.entries.get(number))
         return [edge.target for edge in edges if edge.kind == Link.SUPERSEDES]
-
-
-def _points(subject: str, said: str) -> bool:
-    """Whether the user did not say the subject, or said only "esa red"."""
-    return subject not in said or (subject.partition(" ")[0] in WORDS["demonstrative"] and subject.islower())

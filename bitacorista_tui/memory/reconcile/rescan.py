@@ -88,7 +88,7 @@ class Rescan:
             if entry.number not in ignored and entry.origin != Origin.LLM
         ]
         buried = self.store.exchanges.buried_tipos(exchange.n)
-        is_distilled = self.store.entries.is_distilled(exchange.n)
+        is_distilled = self.store.distilled.is_read(exchange.n)
         return [
             event
             for event in events
