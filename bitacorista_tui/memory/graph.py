@@ -65,7 +65,7 @@ class Graph:
         return self.edges.all() if id is None else self.edges.touching(entry_number(id))
 
     def link(self, source: Id, target: Id, kind: str = Link.RELATED, weight: float = 1.0) -> Edge:
-        """States "source KIND target". SUPERSEDES also retires the target. The Python API may name a kind of its own."""
+        """States "source KIND target". SUPERSEDES also retires the target. A program may name its own kind."""
         start, end = self.memory.entries.get(source), self.memory.entries.get(target)
         if start.number == end.number:
             raise Refusal("An entry cannot be linked to itself.")
