@@ -7,7 +7,10 @@ from bitacorista_tui.domain.text import fold
 from bitacorista_tui.language.terms import FILLER, english_stem
 
 STEM = 5  # letters that two forms of a word share, in either language
-_NEGATES = r"not?(?! (?:only|just|solo))|never|cannot|(?:do|does|wo|ca|should|must|is|are)nt|without|nunca|jamas|ni|sin|tampoco"
+_NEGATES = (
+    r"not?(?! (?:only|just|solo))|never|cannot|(?:do|does|wo|ca|should|must|is|are)nt|without"
+    r"|nunca|jamas|ni|sin|tampoco"
+)
 _REFUSES = (
     rf"no (?:more|longer|mas)|{_NEGATES}|stop|avoid|drop|forget|ditch|scrap|remove|instead of|rather than|rid of"
     r"|switch from|nada de|(?:evit|descart|olvid|elimin|quit)(?:a|ar|amos|emos)|dej\w+ de|en (?:vez|lugar) de"
