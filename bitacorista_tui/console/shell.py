@@ -27,7 +27,7 @@ from bitacorista_tui.system import clipboard, settings, wording
 from bitacorista_tui.system.wording import t
 
 T = TypeVar("T")
-LOOKUPS = "lookup", "count"  # groups whose work runs in turn, the newest replacing what waits
+LOOKUPS = "lookup", "resumen", "count"  # groups whose work runs in turn, the newest replacing what waits
 COLLECT_AFTER = 5  # ticks without a key
 
 
@@ -75,9 +75,9 @@ class Shell(App[str]):
             self._idle_ticks = 0
             await self._opened()
             key = name_of(event)
-            if not self._is_for_text(key):
+            if not (is_character(key) and is_typing(self.screen)):
                 await self._digested()
-                if self.perform(*self.keymap.actions_of(key)):
+                if await self._edit_text(key) or self.perform(*self.keymap.actions_of(key)):
                     return
         await super().on_event(event)
 
@@ -107,11 +107,13 @@ class Shell(App[str]):
                 with suppress(asyncio.TimeoutError):  # it was removed meanwhile
                     await asyncio.wait_for(reached.wait(), 1)
 
-    def _is_for_text(self, key: str) -> bool:
-        if not is_typing(self.screen) or key == "enter":
+    async def _edit_text(self, key: str) -> bool:
+        """True if a text box used the key. Textual would run it only after the characters typed next."""
+        if not isinstance(box := self.focused, Input | TextArea) or key == "enter":
             return False
-        editing = Binding.make_bindings((TextArea if isinstance(self.focused, TextArea) else Input).BINDINGS)
-        return is_character(key) or any(binding.key == key for binding in editing)
+        bindings = Binding.make_bindings((TextArea if isinstance(box, TextArea) else Input).BINDINGS)
+        action = next((binding.action for binding in bindings if binding.key == key), None)
+        return action is not None and await self.run_action(action, box)
 
     # Screens
 
@@ -131,6 +133,10 @@ class Shell(App[str]):
 
         self.open(Picker(title, [Option(*choice) for choice in choices.items()]))
 
+    def _page(self) -> Page | None:
+        """The one in view, under any dialog."""
+        return next((screen for screen in reversed(self.screen_stack) if isinstance(screen, Page)), None)
+
     async def _opened(self) -> None:
         while (opening := self._opening) is not None:
             await opening
@@ -143,9 +149,8 @@ class Shell(App[str]):
         with self.reporting():
             if with_others or self._commits != self.memory.commits:
                 self._commits, self.version = self.memory.commits, self.memory.version()
-            for screen in self.screen_stack:
-                if isinstance(screen, Page) and screen.is_current:
-                    screen.keep_up()
+            if page := self._page():
+                page.keep_up()
             for bar in self.screen.query(Bar):
                 bar.keep_up()
 
@@ -176,8 +181,8 @@ class Shell(App[str]):
     # Telling the person
 
     def say(self, message: str, tone: str = "done") -> None:
-        page = next(screen for screen in reversed(self.screen_stack) if isinstance(screen, Page))
-        page.notice.say(message, tone)
+        if page := self._page():
+            page.notice.say(message, tone)
 
     @contextmanager
     def reporting(self) -> Iterator[None]:

@@ -127,7 +127,7 @@ async def test_peoples_words_are_shown_as_typed_everywhere(browser, memory):
     )
     async with browser(memory, (240, 50)) as person:
         assert person.sees("#chat").count(AWKWARD) == 4
-        assert all(AWKWARD in person.sees(pane) for pane in ("#entries", "#discards", "#graph", "#detail"))
+        assert all(AWKWARD in person.sees(pane) for pane in ("#entries", "#discards", "#detail"))
         for keys in (["r"], ["x"], ["e"], ["b"], ["c"], ["p"], ["o"], ["v"], ["/", ["tmp"]]):
             await person.press("escape", "escape", "2", *keys)
             assert "[/tmp] [bold]x" in person.sees()

@@ -73,9 +73,9 @@ def reword_form(memory: Memory, entry: Entry, then: Done) -> Form:
 
     name = "subject" if entry.ruled_out and entry.subject else "resumen"
     label = t("Ruled out") if name == "subject" else t("Wording")
-    fields = [Field(label, getattr(entry, name), is_selected=True), Field(t("Because"), entry.reason or "")]
+    fields = [Field(label, getattr(entry, name)), Field(t("Because"), entry.reason or "")]
     said = stack(aside(entry.question) if entry.question else None, paragraph(f"“{entry.contexto or entry.resumen}”"))
-    return Form(t("Reword {}", entry.id), fields, t("keep"), save, above=said, wide=True)
+    return Form(t("Reword {}", entry.id), fields, t("keep"), save, above=said, wide=True, replacing=True)
 
 
 def merge_form(memory: Memory, entries: Sequence[Entry], then: Done) -> Form:

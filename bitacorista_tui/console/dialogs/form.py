@@ -22,7 +22,6 @@ class Field(NamedTuple):
     placeholder: str = ""
     choices: Sequence[str] = ()  # if there are any, the value is one of them
     suggester: Suggester | None = None
-    is_selected: bool = False  # so that typing replaces the value, and an arrow key keeps it
 
 
 class Wheel(Canvas):
@@ -65,13 +64,14 @@ class Form(Dialog):
         *,
         above: RenderableType | None = None,
         wide: bool = False,
+        replacing: bool = False,  # whether typing replaces the first value; an arrow key keeps it
     ) -> None:
         """`then` gets one argument a field. If it refuses them, the form says why and keeps what was typed."""
-        self.then = then
+        self.then, self.replacing = then, replacing
         self.boxes = [
             Wheel(f.value, f.choices)
             if f.choices
-            else TextBox(f.value, f.placeholder, suggester=f.suggester, select_on_focus=f.is_selected)
+            else TextBox(f.value, f.placeholder, suggester=f.suggester)
             for f in fields
         ]
         self.problem = Label(id="problem")
@@ -81,6 +81,10 @@ class Form(Dialog):
         ]
         context = [] if above is None else [Label(above, id="above")]
         super().__init__(title, *context, *rows, self.problem, accept=accept, wide=wide, focus=self.boxes[0])
+
+    def on_mount(self) -> None:
+        if self.replacing and isinstance(self.boxes[0], TextBox):
+            self.boxes[0].select_all()
 
     def hints(self) -> tuple[str, ...]:
         return ("open", "next_pane", "back") if self.boxes[1:] else ("open", "back")

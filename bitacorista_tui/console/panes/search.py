@@ -205,6 +205,8 @@ def _find(memory: Memory, asked: Asked, session: int | None) -> Results:
         return Results(nothing=str(refusal))
     if memory.search.notice is None:
         return Results(hits, t("Nothing found."))
+    if hits and all(listed.hit.kind == Kind.EPISODE and listed.hit.weak for listed in hits) and not asked.scope:
+        return Results(hits, caveat=t("nothing in that time"))
     if memory.search.is_ready:
         return Results(hits, t("Nothing found."), t("partly by keyword"))
     advice = t("Nothing has those words. To search by meaning, download the model from the palette.")

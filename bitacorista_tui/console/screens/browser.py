@@ -58,7 +58,7 @@ class Browser(Verdicts):
 
     def on_descendant_focus(self) -> None:
         self.body.set_class(self.pane is self.search, "-searching")
-        if self.pane in self._lists and self.pane is not self._last_list:
+        if self.pane in self._lists and self.pane is not self._last_list and not self.pane.is_silent:
             self._last_list = self.pane
             self._link(self.pane, move=False)
 

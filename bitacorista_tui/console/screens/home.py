@@ -67,12 +67,9 @@ class Home(Verdicts):
     def reload(self) -> None:
         """Only the first paint waits for the resumen. Keys do not."""
         if self._has_loaded:
-            self.host.spawn(partial(_read, self.memory), lambda read: self._show(*read), group="lookup")
+            self.host.spawn(partial(_read, self.memory), lambda read: self._show(*read), group="resumen")
         else:
             self._show(*_read(self.memory))
-
-    def on_screen_suspend(self) -> None:
-        self.expire()  # another screen's lookup may replace ours
 
     def _show(self, resumen: Resumen, recaps: list[Recap]) -> None:
         is_empty = not (resumen.total_exchanges or resumen.total_entries)

@@ -23,11 +23,13 @@ class Page(Part, Screen[None]):
         self.body = Widget(*panes, id="body")
         self.bottom: list[Widget] = [Activity(background), Footer()]
         self._showing: object = None
+        self._has_panes = False
 
     def compose(self) -> ComposeResult:
         yield from (self.header, self.body, Vertical(*self.bottom, id="bottom"), self.notice)
 
     def on_mount(self) -> None:
+        self._has_panes = True
         self.keep_up()
         self.start()
 
@@ -41,7 +43,7 @@ class Page(Part, Screen[None]):
         return next((pane for pane in self.panes if pane in around), self.panes[0])
 
     def keep_up(self) -> None:
-        if self._showing != (wanted := (self.host.version, self.host.session)) and self.notice.is_attached:
+        if self._showing != (wanted := (self.host.version, self.host.session)) and self._has_panes:
             self._showing = wanted
             parts: list[Part] = [*(pane.list for pane in self.panes), *self.panes, self]
             for part in parts:

@@ -11,8 +11,7 @@ from bitacorista_tui.domain.text import one_line, printable
 
 class TextBox(Input):
     def __init__(self, value: str = "", placeholder: str = "", **options: Any) -> None:
-        options.setdefault("select_on_focus", False)
-        super().__init__(printable(one_line(value)), placeholder, compact=True, **options)
+        super().__init__(printable(one_line(value)), placeholder, select_on_focus=False, compact=True, **options)
         self.cursor_blink = False  # blinking would repaint an idle console
 
     def validate_value(self, value: str) -> str:
