@@ -10,10 +10,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.text import one_line
-from bitacorista_tui.domain.vocabulary import Tipo
 from bitacorista_tui.system import folders
 from bitacorista_tui.system.wording import t
-from bitacorista_tui.trackfiles.decisions import Decision, spell
 from bitacorista_tui.trackfiles.lines import single
 from bitacorista_tui.trackfiles.places import FOLDER
 from bitacorista_tui.trackfiles.project import Project
@@ -127,6 +125,9 @@ def log(arguments: Namespace) -> Reply:
 
 def decide(arguments: Namespace) -> Reply:
     """Record a decision, or an option that was ruled out"""
+    from bitacorista_tui.domain.vocabulary import Tipo
+    from bitacorista_tui.trackfiles.decisions import Decision, spell
+
     decision = Decision(arguments.text, Tipo.DISCARD if arguments.ruled_out else None, reason=arguments.reason)
     project, id = _project(arguments), _optional_id(arguments)
     if not project.exists and track_id(id or "1") == track_id("1"):

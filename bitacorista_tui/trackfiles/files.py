@@ -19,13 +19,14 @@ MAX_MEGABYTES = 32
 LOCK_WAIT_SECONDS = 30
 
 
-def read(path: Path) -> str:
+def read(path: Path | str) -> str:
     """The text with its line endings as they are, and no byte-order mark. It is written back as UTF-8."""
-    about = path.stat()
+    about = os.stat(path)
     if not stat.S_ISREG(about.st_mode):
         raise Refusal(t("{} is not a plain file. Put a Markdown file there.", path))
     _check_size(path, about.st_size)
-    return decode(path.read_bytes())
+    with open(path, "rb", buffering=0) as file:
+        return decode(file.read())
 
 
 def read_or_empty(path: Path) -> str:
@@ -92,6 +93,6 @@ def lock(root: Path) -> Iterator[None]:
             os.close(folder)
 
 
-def _check_size(path: Path, size: int) -> None:
+def _check_size(path: Path | str, size: int) -> None:
     if size > MAX_MEGABYTES << 20:
         raise Refusal(t("{} would be over the limit of {} MB. Move part of it to another file.", path, MAX_MEGABYTES))

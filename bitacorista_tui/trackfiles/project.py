@@ -6,14 +6,18 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.system.wording import t
-from bitacorista_tui.trackfiles import authorship, compaction, decisions, files, gates, gitmerge, lines, validation
+from bitacorista_tui.trackfiles import files, gitmerge, lines, validation
 from bitacorista_tui.trackfiles.places import TRACK_FILE, find_root, standard_history
 from bitacorista_tui.trackfiles.registry import Registry
 from bitacorista_tui.trackfiles.track import DECISIONS, LOG, OVERVIEW, PRIORITIES, STATUSES, TASKS, Track, choose
 from bitacorista_tui.trackfiles.tree import Tree, track_id
+
+if TYPE_CHECKING:  # imported where they are used, so that `log` and `validate` start sooner
+    from bitacorista_tui.trackfiles import compaction, decisions
 
 MAX_TRACKS = 999
 TEMPLATES = Path(__file__).with_name("templates")
@@ -87,6 +91,8 @@ class Project(Tree):
 
     def decide(self, id: str, decision: decisions.Decision) -> Track:
         """Recording again what the track says last on the matter adds nothing."""
+        from bitacorista_tui.trackfiles import authorship, decisions
+
         line = decisions.spell(decision)
         matter = decisions.parse(line).matter
 
@@ -112,6 +118,8 @@ class Project(Tree):
 
     def compact(self, id: str | None = None, *, complete: bool = False, dry_run: bool = False) -> compaction.Outcome:
         """Compacts one track, or with no id all that are eligible."""
+        from bitacorista_tui.trackfiles import compaction
+
         with self._locked():
             named = [self.get(id)] if id is not None else None
             tracks = {track.id: track for track in self.valid_tracks()}
@@ -136,6 +144,8 @@ class Project(Tree):
 
     def versions(self, track: Track) -> list[Track]:
         """The track as it stood at each compaction, oldest first, and as it is now."""
+        from bitacorista_tui.trackfiles import compaction
+
         found = []
         with suppress(Refusal, OSError):  # `validate` names the fault; the rest is still worth having
             for text in compaction.versions(files.read_or_empty(self.history_path(track))):
@@ -165,6 +175,8 @@ class Project(Tree):
 
     def _summaries(self, tracks: Iterable[Track], complete: bool) -> tuple[dict[str, Track], dict[str, str], list[str]]:
         """Sorts tracks into those with a summary to write, those skipped for a reason, and those already compact."""
+        from bitacorista_tui.trackfiles import compaction, gates
+
         summaries, skipped, already_compact, now = {}, {}, [], lines.stamp()
         for track in tracks:
             if obstacle := gates.obstacle(track, complete):
@@ -179,6 +191,8 @@ class Project(Tree):
 
     def _archive(self, track: Track, summary: Track) -> None:
         """The archive is written first, so that a crash in between loses nothing."""
+        from bitacorista_tui.trackfiles import compaction
+
         path = self.history_path(summary)
         archive = files.read_or_empty(path)
         for text in filter(None, (files.read_or_empty(self.history_path(track)), track.text)):
@@ -198,7 +212,7 @@ class Project(Tree):
         checked = self.registry_path.stat().st_mtime_ns if self.registry_path.exists() else 0
         for id in self.ids():
             with suppress(Refusal, OSError):
-                if id not in registry or os.stat(f"{self.tracks_folder}/{id}/{TRACK_FILE}").st_mtime_ns > checked:
+                if id not in registry or os.stat(self.track_file(id)).st_mtime_ns > checked:
                     yield self.get(id)
 
     def _save_registry(self, text: str) -> None:

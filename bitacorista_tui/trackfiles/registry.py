@@ -6,14 +6,15 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from bitacorista_tui.domain.text import lazy_pattern
 from bitacorista_tui.trackfiles import lines
 from bitacorista_tui.trackfiles.track import STATUSES, Track
 
 _COLUMNS = ("ID", "Title", "Status", "Completion", "Last Update", "Notes")
-_HEADER = re.compile(r"\s*\|\s*ID\s*\|", re.IGNORECASE)
-_ID = re.compile(r"TRACK-\d{3}")
-_CELL_EDGE = re.compile(r"(?<!\\)\|")
-_SUMMARY = re.compile(
+_HEADER = lazy_pattern(r"\s*\|\s*ID\s*\|", re.IGNORECASE)
+_ID = lazy_pattern(r"TRACK-\d{3}")
+_CELL_EDGE = lazy_pattern(r"(?<!\\)\|")
+_SUMMARY = lazy_pattern(
     r"(> Last updated: |- (Active|Blocked|Completed|Archived): (?=\d+\s*$)|- Active tracks: (?=TRACK|none))"
 )
 
@@ -65,7 +66,7 @@ class Registry:
         if "status" not in self._columns:
             return {}
         column = self._columns.index("status")
-        statuses = {id: self._padded(self._table[row])[column].lower() for id, row in self._rows.items()}
+        statuses = {id: _cell(self._table[row], column).lower() for id, row in self._rows.items()}
         counts = Counter(statuses.values())
         summary = {f"- {status.capitalize()}: ": str(counts[status]) for status in STATUSES}
         summary["- Active tracks: "] = ", ".join(id for id in statuses if statuses[id] == "active") or "none"
@@ -102,6 +103,11 @@ def _current(track: Track, column: str, cell: str) -> str:
 
 def _escaped(text: str) -> str:
     return re.sub(r"[\\|<\[]", r"\\\g<0>", text)
+
+
+def _cell(line: str, column: int) -> str:
+    cells = _CELL_EDGE.split(line) if "\\" in line else line.split("|")
+    return cells[column + 1].strip() if column + 1 < len(cells) else ""
 
 
 def _cells(line: str) -> list[str]:

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from bitacorista_tui.domain.errors import NotFound, Refusal
-from bitacorista_tui.domain.text import fold
+from bitacorista_tui.domain.text import fold, lazy_pattern
 from bitacorista_tui.system.wording import t
 from bitacorista_tui.trackfiles import lines
 from bitacorista_tui.trackfiles.lines import Item, Task
@@ -20,7 +20,7 @@ REQUIRED_KEYS = ("track_id", "status", "priority", "created_at", "updated_at")
 SECTIONS = OVERVIEW, TASKS, DECISIONS, LOG = ("Overview", "Tasks", "Decisions", "Log")
 
 _HEADING = re.compile(r" {0,3}(#{1,6})(?:\s|$|(?=(?:overview|tasks|decisions|log)\s*$))", re.IGNORECASE)
-_QUOTED = re.compile(r"""(["'“‘])(.*?)(?:\1|[”’])(?:\s+#.*)?""")
+_QUOTED = lazy_pattern(r"""(["'“‘])(.*?)(?:\1|[”’])(?:\s+#.*)?""")
 
 
 def choose(typed: str, choices: Sequence[str], what: str) -> str:
@@ -208,14 +208,13 @@ class Track:
         start, end = next(rules, None), next(rules, None)
         if start is None or end is None or any(line.strip()[:1] not in ("", "#") for line in self.lines[:start]):
             raise Refusal(t("Missing frontmatter. Begin the file with its keys between two lines of ---."))
-        margin = min((_indent(line) for line in self.lines[start + 1 : end] if line.strip()), default=0)
+        margins: dict[str, int] = {}
         for row in range(start + 1, end):
             key, colon, value = self.lines[row].partition(":")
-            name = key.strip().lower()
+            name, margin = key.strip().lower(), _indent(key) if key[:1].isspace() else 0
             # A key nested under an unknown one, as YAML has them, must not pass for ours.
-            if colon and not (_indent(key) > margin and name in self.fields):
-                self.fields[name] = _unquoted(name, value.strip())
-                self._field_rows[name] = row
+            if colon and margin <= margins.setdefault(name, margin):
+                self.fields[name], self._field_rows[name], margins[name] = _unquoted(name, value.strip()), row, margin
         for key in REQUIRED_KEYS:
             if not self.fields.get(key):
                 raise Refusal(t("Missing frontmatter field: {}. Add it.", key))
@@ -247,7 +246,7 @@ class Track:
         headings: dict[str, list[tuple[int, int]]] = {}
         fence, opened = "", 0
         for row, line in enumerate(self.lines):
-            if line[0] == "-" or row <= self._front_end:
+            if line[0] in "-\r\n" or row <= self._front_end:
                 continue
             if heading := _HEADING.match(line):
                 headings.setdefault(line.strip("#: \t\r\n\xa0").lower(), []).append((len(heading[1]), row))
@@ -269,7 +268,7 @@ def _joined(group: list[str], separator: str) -> Item:
 
 
 def _unquoted(key: str, value: str) -> str:
-    if quoted := _QUOTED.fullmatch(value):
+    if not value[:1].isalnum() and (quoted := _QUOTED.fullmatch(value)):
         return quoted[2].strip()
     return value if key == "title" else value.partition(" #")[0].rstrip()
 

@@ -25,6 +25,7 @@ class Tree:
         self.root = root
         self.folder = root / FOLDER
         self.tracks_folder = self.folder / "tracks"
+        self._has_linked_tracks = os.path.islink(self.tracks_folder)
         self._bounds = tuple(os.path.join(os.path.realpath(path), "") for path in (root, self.folder))
 
     @property
@@ -59,16 +60,20 @@ class Tree:
         return list(filter(is_track_id, self.folder_names()))
 
     def track_path(self, id: str) -> Path:
-        return self.tracks_folder / f"{id}/{TRACK_FILE}"
+        return Path(self.track_file(id))
+
+    def track_file(self, id: str) -> str:
+        """As text, which is much quicker to make for each of hundreds of tracks."""
+        return f"{self.tracks_folder}{os.sep}{id}{os.sep}{TRACK_FILE}"
 
     def get(self, typed_id: str) -> Track:
-        id = track_id(typed_id)
-        path = self.track_path(id)
+        id = typed_id if is_track_id(typed_id) else track_id(typed_id)
+        path = self.track_file(id)
         try:
-            return Track(id, files.read(self.inside(path) if self._is_linked(path) else path))
+            return Track(id, files.read(self.inside(Path(path)) if self._is_linked(path) else path))
         except FileNotFoundError:
             self.require()
-            if path.parent.is_dir():
+            if os.path.isdir(os.path.dirname(path)):
                 raise NotFound(t("Missing {}: {}", TRACK_FILE, id)) from None
             raise NotFound(t("Track not found: {}. `bitacora list` shows the tracks.", id)) from None
         except (Refusal, OSError) as fault:
@@ -94,9 +99,11 @@ class Tree:
             raise NotFound(t("History not found for {}: {}. A track has one once it is compacted.", track.id, path))
         return files.read(path)
 
-    def _is_linked(self, track_path: Path) -> bool:
+    def _is_linked(self, track_file: str) -> bool:
         """Resolving each track's whole path would take a quarter of the time of `validate`."""
-        return any(map(os.path.islink, (str(track_path), os.path.dirname(track_path), str(self.tracks_folder))))
+        return (
+            self._has_linked_tracks or os.path.islink(track_file) or os.path.islink(track_file[: -len(TRACK_FILE) - 1])
+        )
 
     def inside(self, path: Path) -> Path:
         """A repository can hold symbolic links to anywhere."""

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.trackfiles import lines
+from bitacorista_tui.trackfiles.places import is_track_id
 from bitacorista_tui.trackfiles.track import Track
 
 if TYPE_CHECKING:
@@ -22,9 +23,10 @@ class Report(NamedTuple):
 def validate(tree: Tree) -> Report:
     if not tree.exists:
         return Report([], [tree.missing_message])
-    ids = tree.ids()
+    names = tree.folder_names()
+    ids = list(filter(is_track_id, names))
     tracks = []
-    errors = [f"Invalid track directory name: {name}" for name in set(tree.folder_names()) - set(ids)]
+    errors = [f"Invalid track directory name: {name}" for name in set(names) - set(ids)]
     for id in ids:
         try:
             tracks.append(tree.get(id))

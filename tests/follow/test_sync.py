@@ -35,7 +35,7 @@ def test_machines_stay_level_and_a_half_copied_file_waits(on, shared):
     on("desk", "add", "--tipo", "idea", "--resumen", "A dark theme")
     for cut in (0, len(whole) - 9):
         file.write_bytes(whole[:cut])
-        assert "not whole" in on("desk", "sync", shared).stderr
+        assert "still be arriving" in on("desk", "sync", shared).stderr
     assert said(on("desk", "entries", "--json")) == ["A dark theme"]
     for machine in ("laptop", "desk"):
         on(machine, "sync")

@@ -26,7 +26,7 @@ class Conversations:
         self._take_sightings()
         follows_tracks, used = bool(self.store.tracks.roots()), set()
         for row in self.theirs("exchanges"):
-            key = self.keys.get(row["key"], row["key"])
+            key = self.key(row["key"])
             used.add(row["session"])
             if ours := dump.find(self.store, "exchanges", key=key):
                 self._update(ours, row)
@@ -39,6 +39,9 @@ class Conversations:
             if id in self.sessions or not (id in used or dump.find(self.store, "tombstones", key=row["code"], tipo="")):
                 self._level_session(self._session(id), row)
 
+    def key(self, theirs: str) -> str:
+        return self.keys.get(theirs, theirs)
+
     def is_whole(self, id: int) -> bool:
         """Whether that session of theirs has just come here, with all its exchanges."""
         return self.sessions.get(id) in self.added["sessions"] and id not in self._cut
@@ -49,7 +52,7 @@ class Conversations:
             if ours := dump.find(self.store, "sightings", words=row["words"], witness=row["witness"], key=row["key"]):
                 self.keys[row["stored_as"] or row["key"]] = ours["stored_as"] or ours["key"]
         for row in sightings:
-            key = self.keys.get(stored := row["stored_as"] or row["key"], stored)
+            key = self.key(row["stored_as"] or row["key"])
             dump.insert(self.store, "sightings", row | {"stored_as": None if key == row["key"] else key})
 
     def _add(self, row: Row) -> None:

@@ -48,7 +48,7 @@ class Merge:
     def run(self) -> dict[str, int]:
         """Counts the new sessions, exchanges and entries, the entries changed, the deletions and the disagreements."""
         self.talk.take()
-        their_tombstones = {(self.talk.keys.get(r["key"], r["key"]), r["tipo"]) for r in self.theirs("tombstones")}
+        their_tombstones = {(self.talk.key(r["key"]), r["tipo"]) for r in self.theirs("tombstones")}
         ours, theirs, their_names, doomed = self._replicas(their_tombstones)
         join = Join(theirs, ours)
         self.counts["disagreements"] = join.disagreements

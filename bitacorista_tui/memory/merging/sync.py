@@ -6,6 +6,8 @@ import json
 import os
 import platform
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from glob import escape, glob
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -23,7 +25,7 @@ if TYPE_CHECKING:
 
 NOTE = "sync"
 ENDING = ".bitacorista.json"
-RULES_ENDING = ".bitacorista-rules.json"
+RULES_MARK = ".bitacorista-rules"
 LONGEST_HEADER = 1 << 16
 
 
@@ -31,7 +33,7 @@ class Synced(NamedTuple):
     folder: str
     file: str | None  # ours; None if there is nothing to share yet
     merged: list[str]
-    added: dict[str, int]
+    added: Counter[str]
     notices: list[str]
 
 
@@ -65,39 +67,31 @@ class FolderSync:
         folder, notes = self._folder(folder), local.read(self.memory, NOTE) or {}
         note = notes.pop(folder, {"read": {}, "as": None, "id": os.urandom(4).hex()})
         note["as"] = name or note["as"]
-        done = Synced(
-            folder,
-            None,
-            [],
-            Counter(dict.fromkeys(("exchanges", "entries", "changed", "deleted", "disagreements"), 0)),
-            [],
-        )
-        me, strangers = self._sender(note["as"], note["id"]), set()
-        for path in sorted(glob(os.path.join(escape(folder), "*.bitacorista*.json"))):
-            if not path.endswith(RULES_ENDING) and note["read"].get(path) != (version := folders.fingerprint(path)):
-                try:
-                    sender = _sender_of(path)
-                    if sender.name == note["as"] or me.is_same_project(sender):
-                        Counter.update(done.added, self.memory.archive.restore(path))
-                        note["read"][path] = version
-                        done.merged.append(path)
-                    elif sender.machine != me.machine and sender.name:
-                        strangers.add(sender.name)
-                except Busy:
-                    raise
-                except (ValueError, TypeError, LookupError, OSError):
-                    done.notices.append(
-                        t("{} is not whole, and was left for the next time. It may still be arriving.", path)
-                    )
-        if strangers and not note["read"].keys() - {note.get("file")}:
-            hint = t("The folder also has {}. If one is this project, add --as NAME.", ", ".join(sorted(strangers)))
-            done.notices.append(hint)
+        done = Synced(folder, None, [], Counter(), [])
+        self._merge_others(note, done)
         if self.memory.folder:
             self._sync_rules(folder, done.notices)
         if self.memory.exists:
             note["file"] = self._write(folder, self._sender(note["as"], note["id"]), note)
             local.write(self.memory, NOTE, {**notes, folder: note})
-        return done._replace(file=note.get("file"), added=dict(done.added))
+        return done._replace(file=note.get("file"))
+
+    def _merge_others(self, note: dict[str, Any], done: Synced) -> None:
+        """Also our own file if it is not as we left it, and the copies that a sync service makes of a clash."""
+        me, strangers = self._sender(note["as"], note["id"]), set()
+        for path in sorted(glob(os.path.join(escape(done.folder), "*.bitacorista*.json"))):
+            if RULES_MARK not in path and note["read"].get(path) != (version := folders.fingerprint(path)):
+                with _passing_over(path, done.notices):
+                    sender = _sender_of(path)
+                    if sender.name == note["as"] or me.is_same_project(sender):
+                        done.added.update(self.memory.archive.restore(path))
+                        note["read"][path] = version
+                        done.merged.append(path)
+                    elif sender.machine != me.machine and sender.name:
+                        strangers.add(sender.name)
+        if strangers and not note["read"].keys() - {note.get("file")}:
+            names = ", ".join(sorted(strangers))
+            done.notices.append(t("The folder also has {}. If one is this project, add --as NAME.", names))
 
     def _folder(self, typed: str | None) -> str:
         if typed is None and not self.folders:
@@ -140,19 +134,26 @@ class FolderSync:
 
     def _sync_rules(self, folder: str, notices: list[str]) -> None:
         self.memory.everywhere.publish()
-        own, written = os.path.join(folder, _machine() + RULES_ENDING), None
-        for path in glob(os.path.join(escape(folder), "*" + RULES_ENDING)):
-            try:
-                with open(path, "rb") as file:
-                    rules = personal.parse(json.load(file))
-            except (ValueError, TypeError, OSError):
-                notices.append(t("{} is not whole, and was left for the next time. It may still be arriving.", path))
-                continue
-            personal.save(rules)
-            written = rules if path == own else written
+        own, written = os.path.join(folder, f"{_machine()}{RULES_MARK}.json"), None
+        for path in glob(os.path.join(escape(folder), f"*{RULES_MARK}*.json")):
+            with _passing_over(path, notices), open(path, "rb") as file:
+                personal.save(rules := personal.parse(json.load(file)))
+                written = rules if path == own else written
         if (rules := list(personal.load().values())) and rules != written:
             write_atomically(own, json.dumps([rule._asdict() for rule in rules]), private=True)
         self.memory.everywhere.refresh()
+
+
+@contextmanager
+def _passing_over(path: str, notices: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except Busy:
+        raise
+    except (ValueError, TypeError, LookupError, OSError) as error:
+        notices.append(
+            t("{} was left for the next time: it may still be arriving. ({})", path, error.__cause__ or error)
+        )
 
 
 def _machine() -> str:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.records import Entry, Event
 from bitacorista_tui.domain.vocabulary import CORE_TIPOS, Tipo
-from bitacorista_tui.system.wording import t
+from bitacorista_tui.system.wording import display, t
 from bitacorista_tui.trackfiles import decisions
 from bitacorista_tui.trackfiles.decisions import Decision
 
@@ -23,7 +23,11 @@ def decision_of(entry: Entry, successor: Entry | None) -> Decision:
         return Decision(entry.label, Tipo.DISCARD, purpose=entry.purpose, reason=reason)
     if entry.ending:
         raise Refusal(
-            t("{} no longer holds ({}), so it is not filed. `bitacorista revive` restores it.", entry.id, entry.ending)
+            t(
+                "{} no longer holds ({}), so it is not filed. `bitacorista revive` restores it.",
+                entry.id,
+                display(entry.ending),
+            )
         )
     return Decision(entry.resumen, entry.tipo, entry.subject, entry.purpose, entry.reason)
 
