@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from bitacorista_tui.domain.vocabulary import Kind, Voice
+from bitacorista_tui.memory.merging.incoming import cleaned
 from bitacorista_tui.store import dump, tracks
 from bitacorista_tui.store.dump import Dump, Row
 from bitacorista_tui.store.facade import Store
 
 
 class Conversations:
-    def __init__(self, store: Store, theirs: Dump, cleaned: Callable[[Row], Row]) -> None:
-        self.store, self.theirs, self.cleaned = store, theirs, cleaned
+    def __init__(self, store: Store, theirs: Dump) -> None:
+        self.store, self.theirs = store, theirs
         self.keeps_ids = not dump.last_id(store, "exchanges")
         self.keys: dict[str, str] = {}  # theirs to ours, where a different witness stored the turn first
         self.exchanges: dict[int, int] = {}  # their numbers to ours
@@ -57,7 +56,7 @@ class Conversations:
 
     def _add(self, row: Row) -> None:
         place = {"n": row["n"] if self.keeps_ids else None, "session": self._session(row["session"])}
-        n = dump.insert(self.store, "exchanges", self.cleaned(row) | place)
+        n = dump.insert(self.store, "exchanges", cleaned(row) | place)
         if n is None:
             raise ValueError(f"exchange {row['n']} is there twice")
         self.exchanges[row["n"]] = n
@@ -70,7 +69,7 @@ class Conversations:
         self.sessions.setdefault(theirs["session"], ours["session"])
         best = {name: value for name, value in theirs.items() if ours[name] is None and value is not None}
         if theirs["assistant"] != ours["assistant"]:
-            replies = (ours["assistant"], self.cleaned(theirs)["assistant"])
+            replies = (ours["assistant"], cleaned(theirs)["assistant"])
             best["assistant"] = max(replies, key=lambda reply: (len(reply or ""), reply or ""))
         timed = min(ours, theirs, key=lambda row: (not row["dated"], row["timestamp"]))
         best |= {"timestamp": timed["timestamp"], "dated": timed["dated"]}
@@ -78,7 +77,7 @@ class Conversations:
         best["voice"] = min(ours["voice"], theirs["voice"], key=list(Voice).index)
         if changes := {name: value for name, value in best.items() if value != ours[name]}:
             self.store.keywords.drop(Kind.EXCHANGE, n)
-            dump.update(self.store, "exchanges", n, self.cleaned(changes))
+            dump.update(self.store, "exchanges", n, cleaned(changes))
             self.store.keywords.put(Kind.EXCHANGE, n)
             self.store.sessions.touch(ours["session"], timed["timestamp"])
 
@@ -92,7 +91,7 @@ class Conversations:
                 is_taken = dump.find(self.store, "sessions", code=row["code"])
                 code = self.store.sessions.free_code(row["started"]) if is_taken else row["code"]
                 is_free = self.keeps_ids and not dump.find(self.store, "sessions", id=id)
-                new = self.cleaned(row) | {"id": id if is_free else None, "code": code, "name": code}
+                new = row | {"id": id if is_free else None, "code": code, "name": code}
                 self.sessions[id] = dump.insert(self.store, "sessions", new) or 0
                 self.added["sessions"].add(self.sessions[id])
         return self.sessions[id]
@@ -101,7 +100,7 @@ class Conversations:
         ours = dump.find(self.store, "sessions", id=id) or {}
         changes = {name: max(ours[name], theirs[name]) for name in ("last_active", "closed")}
         if ours["name"] == ours["code"] and theirs["name"] != theirs["code"] and theirs["id"] not in self._cut:
-            changes["name"] = self.cleaned(theirs)["name"]
+            changes["name"] = theirs["name"]
         if changes["last_active"] != ours["last_active"] or theirs["id"] in self._cut:
             changes["crystallised"] = 0
         dump.update(self.store, "sessions", id, {name: value for name, value in changes.items() if value != ours[name]})

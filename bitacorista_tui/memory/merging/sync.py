@@ -49,8 +49,9 @@ class Sender(NamedTuple):
     def is_same_project(self, other: Sender) -> bool:
         if self.remote and other.remote:
             return self.remote == other.remote
-        is_neighbour = self.machine == other.machine and self.memory != other.memory and bool(self.name)
-        return bool({*self.openings} & {*other.openings}) or (self.name == other.name and not is_neighbour)
+        if self.name and self.machine == other.machine:
+            return self.memory == other.memory
+        return self.name == other.name or bool({*self.openings} & {*other.openings})
 
 
 class FolderSync:

@@ -46,6 +46,7 @@ def level(memory: Memory, origin: Origin, source: str, keys: Mapping[str, object
     for entry in memory.entries.many(n for numbers in mirrored.of_source(store, source).values() for n in numbers):
         if entry.ending == Ending.WITHDRAWN and entry.origin == origin:  # it has come back, as with its branch
             store.entries.update(entry.number, estado=entry.was, ending=None, was=None)
+            memory.notes.index(memory.entries.get(entry.number))
     return noted
 
 
