@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from math import log
+from math import log, sqrt
 from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.records import Entry
-from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Kind
+from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Kind, Origin
 from bitacorista_tui.language import terms as words
 from bitacorista_tui.store.keywords import USER
 
@@ -18,31 +18,40 @@ LONGEST_PROMPT = 2000
 MOST_WORDS = 30
 NEWEST_HOLDERS = 100
 CANDIDATES = 25
+SHORT_PROMPT = 8  # words
+# A shared word counts 1 if no other entry has it, and less as more do.
+ENOUGH, ENOUGH_FOR_A_BAN, ENOUGH_FOR_A_QUOTATION = 0.75, 1.5, 0.5
+FAINTEST = 0.35  # the least confidence of a guess
+NAMED_GUESS = 0.3
+DOUBT = 1.0
 MUCH_OF_IT = 0.55  # of the weight of a prompt's words
 TELLING = 7.0  # as much weight as two words that are found five times or so
 BYTES_A_SHARED_WORD = 150
 
 
 def entries_about(store: Store, prompt: str, k: int, now: float) -> list[Entry]:
-    said = _content(prompt[:LONGEST_PROMPT])[:MOST_WORDS]
-    scores: dict[int, float] = {}
+    """Best first. An entry must be named, or share words that few others have; a doubtful one must share more."""
+    said = _telling_words(prompt)
+    entries = store.candidates.last_number(Kind.ENTRY) + 20  # smoothed, so that rarity makes sense among a handful
+    shared: dict[int, float] = defaultdict(float)
     for word in said:
         holders = store.keywords.newest(Kind.ENTRY, words.stems(word), NEWEST_HOLDERS)
-        for number in holders:
-            scores[number] = scores.get(number, 0) + len(holders) ** -0.5
-    best = sorted(scores, key=lambda number: (scores[number], number), reverse=True)[:CANDIDATES]
-    entries, stems = store.entries.many(best), {stem for word in said for stem in words.stems(word)}
-    standing = (entry for number in best if (entry := entries.get(number)) and _stands(entry, now))
-    return [entry for entry in standing if _is_touched(entry, stems, len(said))][:k]
+        for number in holders if len(holders) < NEWEST_HOLDERS else ():
+            shared[number] += log(entries / len(holders)) / log(entries)
+    best = store.choices.likeliest(shared, FAINTEST, CANDIDATES)
+    stems = {stem for word in words.split(prompt[:LONGEST_PROMPT]) for stem in words.stems(word)}
+    chance = sqrt(max(1, len(said) / SHORT_PROMPT))  # a long prompt shares words with everything
+    bearing = {entry: _bearing(entry, shared[entry.number] / chance, stems) for entry in best if _stands(entry, now)}
+    return sorted((entry for entry in bearing if bearing[entry] >= 1), key=bearing.__getitem__, reverse=True)[:k]
 
 
 def earlier_trouble(store: Store, prompt: str) -> list[int]:
     """The exchanges in which the person raised what this prompt does, if that is a problem. The likeliest first."""
     if not words.LISTS["trouble"].within(words.split(prompt[:LONGEST_PROMPT])):
         return []
-    said = [word for word in words.content_words(prompt[:LONGEST_PROMPT]) if word not in words.LISTS["trouble"]]
+    said = [word for word in _telling_words(prompt) if word not in words.LISTS["trouble"]]
     whole, shares = 0.0, defaultdict[int, list[float]](list)
-    for word in said[:MOST_WORDS]:
+    for word in said:
         rows = store.keywords.newest(Kind.EXCHANGE, words.stems(word), NEWEST_HOLDERS)
         whole += (rarity := log(1 + NEWEST_HOLDERS / max(1, len(rows))))
         for row in rows:
@@ -60,17 +69,20 @@ def _stands(entry: Entry, now: float) -> bool:
     return is_live and entry.tipo not in PASSING_TIPOS and (entry.expires is None or entry.expires > now)
 
 
-def _is_touched(entry: Entry, stems: set[str], prompt_words: int) -> bool:
-    """The prompt names its subject or its purpose, or the two have much of their wording in common."""
-
-    def shared(wording: list[str]) -> int:
-        return sum(not stems.isdisjoint(words.stems(word)) for word in wording)
-
-    if any(name and shared(name) == len(name) for name in map(_content, (entry.subject, entry.purpose))):
-        return True
-    wording = _content(entry.resumen)
-    return shared(wording) >= max(2, min(len(wording), prompt_words) / 2)
+def _bearing(entry: Entry, shared: float, stems: set[str]) -> float:
+    """From 1 up, it is worth a reminder."""
+    names = [entry.subject, entry.purpose, *f"{entry.aliases or ''}\n{entry.tasks or ''}".splitlines()]
+    is_named = any(name and _is_among(name, stems) for name in names)
+    if entry.origin == Origin.DETECTOR and not entry.confirmed:
+        return (shared + NAMED_GUESS * is_named) * entry.confidence**DOUBT / ENOUGH_FOR_A_QUOTATION
+    return is_named + shared / (ENOUGH_FOR_A_BAN if entry.ruled_out and entry.confirmed else ENOUGH)
 
 
-def _content(text: str | None) -> list[str]:
-    return [word for word in dict.fromkeys(words.split(text or "")) if word not in words.FILLER]
+def _is_among(name: str, stems: set[str]) -> bool:
+    wanted = words.content_words(name)
+    return bool(wanted) and all(not stems.isdisjoint(words.stems(word)) for word in wanted)
+
+
+def _telling_words(prompt: str) -> list[str]:
+    said = words.content_words(prompt[:LONGEST_PROMPT])
+    return [word for word in said if word not in words.LISTS["errand"]][:MOST_WORDS]

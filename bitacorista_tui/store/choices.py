@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from bitacorista_tui.domain.records import Entry
@@ -54,6 +56,15 @@ class Choices:
         origin = f"(origin = '{Origin.DETECTOR}') = {detected:d}"
         clause = f"WHERE {_PENDING} AND {origin} AND {UNEXPIRED} ORDER BY worth DESC, e.id DESC LIMIT +:limit"
         return self.store.entries.select(clause, now=now, limit=limit)
+
+    def likeliest(self, scores: Mapping[int, float], faintest: float, limit: int) -> list[Entry]:
+        """Of those entries, the best by score times confidence. Guesses below a confidence are left out."""
+        best = f"""SELECT e.id FROM json_each(:scores) s CROSS JOIN entries e ON e.id = s.key
+            WHERE (ending IS NULL OR ruled_out) AND tipo NOT IN {PASSING_TIPOS} AND confidence >= :faintest
+            ORDER BY s.value * confidence DESC, e.id DESC LIMIT +:limit"""
+        return self.store.entries.select(
+            f"WHERE e.id IN ({best})", scores=json.dumps(scores), faintest=faintest, limit=limit
+        )
 
     def verdicts(self) -> list[Verdict]:
         """The latest ones, oldest first."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from bitacorista_tui.domain.records import Entry
+from bitacorista_tui.domain.records import DEFAULT_IMPORTANCE, Entry
 from bitacorista_tui.domain.vocabulary import CORE_TIPOS, Ending, Estado, Origin, Tipo, Voice
 from bitacorista_tui.language import terms
 
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 MOST_QUOTATIONS = 20
 MOST_STATEMENTS = 50
+SHORT_BRIEF = 12  # lines; distilled details make a brief up to this length, and otherwise wait for a reminder
 LIKELY = 0.5  # the least probability that a quotation lasts
 SAME_WORDS = 0.7  # the share of a guess's words that makes it a repeat of a better line
 SPARE = 3  # candidates read for each place, since some turn out to be repeats
@@ -39,7 +40,9 @@ def shortlist(store: Store, confirmed: list[Entry], now: float) -> list[Entry]:
         taken, vacant = 0, []
         verdict_steps: list[int] = []
         for entry in _best_first(store, candidates):
-            if taken == most:
+            is_detail = entry.origin == Origin.LLM and entry.importance <= DEFAULT_IMPORTANCE
+            most = min(most, SHORT_BRIEF) if is_detail else most
+            if taken >= most:
                 break
             if not said.is_new(entry):
                 continue
