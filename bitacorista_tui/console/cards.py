@@ -18,7 +18,7 @@ from bitacorista_tui.console.drawing import (
     paragraph,
     stack,
 )
-from bitacorista_tui.domain.records import Citation, Entry, Exchange, local_date
+from bitacorista_tui.domain.records import Entry, Exchange, local_date
 from bitacorista_tui.domain.text import one_line
 from bitacorista_tui.domain.vocabulary import Origin
 from bitacorista_tui.memory.episodes.recap import Recap
@@ -27,8 +27,8 @@ from bitacorista_tui.system.wording import age, counted, display, t
 
 LABEL_WIDTH = 9
 MOST_LISTED = 12
-ROOMY, CRAMPED = (16, 1000), (6, 320)  # lines and characters of a message
-LEAD_IN = 240  # characters of the replies around it
+# The lines and characters shown of a message, and the characters of each reply around it.
+ROOMY, CRAMPED = (16, 1000, 400), (6, 240, 70)
 AUTHORS = Origin.AGENT, Origin.LLM, Origin.TRACK, Origin.EVERYWHERE, Origin.INSTRUCTIONS  # those worth a mention
 
 
@@ -89,23 +89,24 @@ def workings(memory: Memory, entry: Entry) -> RenderableType:
 
 
 def source(memory: Memory, entry: Entry, *, is_roomy: bool) -> RenderableType:
-    """Where an entry was last said, in the words of both sides, and what it stands as."""
-    latest = memory.entries.citations(entry.number)[-1:]
-    parts = [said(memory, citation, entry.question, is_roomy=is_roomy) for citation in latest]
-    return stack(*parts, BLANK if parts else None, headline(entry), *_facts(memory, entry, quoting=not parts))
+    """Where an entry was last said, and what it stands as."""
+    words = said(memory, entry, is_roomy=is_roomy)
+    return stack(words, BLANK if words else None, headline(entry), *_facts(memory, entry, quoting=not words))
 
 
-def said(memory: Memory, citation: Citation, question: str | None, *, is_roomy: bool) -> RenderableType:
-    """The message with the quoted words marked, after what it answers. With room, the reply follows."""
-    exchange, quotes = memory.log.get(citation.exchange), [citation.quote]
-    earlier = memory.log.before(exchange.n, 1, exchange.session) if is_roomy and not question else []
-    lead_in = question or (earlier and _tail(earlier[0].assistant or "", LEAD_IN))
-    words = excerpt(exchange.user or citation.quote, quotes, *(ROOMY if is_roomy else CRAMPED))
-    reply = exchange.assistant and is_roomy and one_line(exchange.assistant[: 2 * LEAD_IN], LEAD_IN)
+def said(memory: Memory, entry: Entry, *, is_roomy: bool) -> RenderableType | None:
+    """Its last message with the quoted words marked, between what that answers and how the reply began."""
+    if not (citations := memory.entries.citations(entry.number)):
+        return None
+    exchange, quotes = memory.log.get(citations[-1].exchange), [citations[-1].quote]
+    lines, characters, around = ROOMY if is_roomy else CRAMPED
+    earlier = memory.log.before(exchange.n, 1, exchange.session)
+    lead_in = entry.question or (earlier and _tail(earlier[0].assistant or "", around))
+    reply = one_line((exchange.assistant or "")[: 2 * around], around)
     return stack(
         _whereabouts(memory, exchange),
         _spoken("ai", aside(lead_in)) if lead_in else None,
-        _spoken("you", highlighted(words, quotes)),
+        _spoken("you", highlighted(excerpt(exchange.user or quotes[0], quotes, lines, characters), quotes)),
         _spoken("ai", aside(reply)) if reply else None,
     )
 
@@ -121,8 +122,8 @@ def ending(memory: Memory, recap: Recap) -> RenderableType:
     for heading, style, items in lists:
         parts += [line((heading, style)), *map(bullet, items[:MOST_LISTED]), BLANK] if items else []
     for last in memory.log.before(recap.last + 1, 1):
-        parts.append(_spoken("you", highlighted(excerpt(last.user, [], *CRAMPED))) if last.user else None)
-        parts.append(_spoken("ai", highlighted(excerpt(last.assistant, [], *ROOMY))) if last.assistant else None)
+        parts.append(_spoken("you", highlighted(excerpt(last.user, [], *CRAMPED[:2]))) if last.user else None)
+        parts.append(_spoken("ai", highlighted(excerpt(last.assistant, [], *ROOMY[:2]))) if last.assistant else None)
     return stack(*parts)
 
 

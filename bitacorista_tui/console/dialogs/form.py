@@ -69,9 +69,7 @@ class Form(Dialog):
         """`then` gets one argument a field. If it refuses them, the form says why and keeps what was typed."""
         self.then, self.replacing = then, replacing
         self.boxes = [
-            Wheel(f.value, f.choices)
-            if f.choices
-            else TextBox(f.value, f.placeholder, suggester=f.suggester)
+            Wheel(f.value, f.choices) if f.choices else TextBox(f.value, f.placeholder, suggester=f.suggester)
             for f in fields
         ]
         self.problem = Label(id="problem")

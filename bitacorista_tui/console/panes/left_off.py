@@ -16,6 +16,7 @@ from bitacorista_tui.system.wording import age, t
 if TYPE_CHECKING:
     from bitacorista_tui.memory.episodes.recap import Recap
 
+ROOMY = 85  # columns, from which the client is named
 TALL = 36  # rows of the terminal, from which every conversation has its details
 
 
@@ -26,7 +27,8 @@ class Recaps(Rows["Recap"]):
         return row.first
 
     def draw(self, row: Recap, width: int) -> RenderableType:
-        when = [client_name(row.client or ""), age(row.last_active, self.memory.clock()) if row.dated else ""]
+        client = client_name(row.client or "") if width >= ROOMY else ""
+        when = [client, age(row.last_active, self.memory.clock()) if row.dated else ""]
         title = Spread(line((row.title, "bold")), line((" · ".join(filter(None, when)) + " ", "muted")))
         is_tall, is_newest = self.app.size.height >= TALL, row == self.rows[0]
         return stack(title, *_details(row, most=is_tall + is_newest))

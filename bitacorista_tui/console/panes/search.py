@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from bitacorista_tui.search.hits import Hit
 
 MOST_HITS = 40
+MOST_TOLD = 4  # lines of an episode
 FILTERS = {"type": "tipo", "tipo": "tipo", "state": "estado", "estado": "estado", "tag": "tag"}
 FILTERS |= {"from": "speaker", "de": "speaker", "since": "since", "desde": "since", "until": "until", "hasta": "until"}
 FILTERS |= {"file": "file", "archivo": "file"}
@@ -84,10 +85,12 @@ class Hits(Rows[Listed], can_focus=False):
         else:
             speaker = "ai" if hit.speaker == "assistant" else "you"
             label = line((t(speaker), speaker), (f" {hit.id}", "muted"))
+        story = hit.text.splitlines()[1 : 1 + MOST_TOLD] if hit.kind == Kind.EPISODE else []
         notes = (f" {row.project.name}" if row.project else "", "relation"), (f" {t('weak')}" * hit.weak, "italic")
         return stack(
             Spread(line(label, *notes), line((f"{local_date(hit.timestamp)} ", "muted"))),
             line("  ", snippet),
+            *(line("  ", (told, "muted")) for told in story),
             line("  ", (hit.standing, "muted")) if hit.standing else None,
         )
 

@@ -7,33 +7,21 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rich.console import RenderableType
 
-from bitacorista_tui.console.drawing import (
-    BLANK,
-    Hanging,
-    Spread,
-    aside,
-    client_name,
-    file_size,
-    line,
-    moment,
-    paragraph,
-    stack,
-)
+from bitacorista_tui.console.drawing import BLANK, Hanging, aside, client_name, file_size, line, paragraph, stack
 from bitacorista_tui.console.widgets.pane import Pane
 from bitacorista_tui.console.widgets.rows import Label, Rows
-from bitacorista_tui.system.wording import counted, t
+from bitacorista_tui.system.wording import age, counted, t
 
 if TYPE_CHECKING:
     from bitacorista_tui.sources.files import Found
 
-MOST_LISTED = 4
 SETUP = "bitacorista setup"
 
 
 class Way(NamedTuple):
     action: str
     title: str
-    details: tuple[tuple[str, str], ...]  # lines, each with a left and a right
+    details: str = ""
 
 
 class Ways(Rows[Way]):
@@ -44,8 +32,7 @@ class Ways(Rows[Way]):
 
     def draw(self, row: Way, width: int) -> RenderableType:
         key = line((f" {self.host.keymap.shown(row.action):3}", "key"))
-        details = (Spread(line((left, "muted")), line((right, "muted"))) for left, right in row.details)
-        return Hanging(key, stack(line((row.title, "bold")), *details))
+        return Hanging(key, stack(line((row.title, "bold")), line((row.details, "muted")) if row.details else None))
 
 
 class WelcomePane(Pane):
@@ -70,19 +57,18 @@ class WelcomePane(Pane):
     def offer(self, unread: Sequence[Found], offers: Mapping[str, str]) -> None:
         """`unread` are the project's transcripts, newest first."""
         ways = [
-            Way("import", t("Import a file"), ((t("An export from ChatGPT or Claude, a transcript, or notes"), ""),)),
-            Way("write", t("Write a first message"), ((t("Or paste a conversation"), ""),)),
-            Way("example", t("Look around an example"), ((t("An invented project, in a temporary folder"), ""),)),
+            Way("import", t("Import a file"), t("An export from ChatGPT or Claude, a transcript, or notes")),
+            Way("write", t("Write a first message"), t("Or paste a conversation")),
+            Way("example", t("Look around an example"), t("An invented project, in a temporary folder")),
         ]
-        ways[2:2] = [Way(action, words, ()) for action, words in offers.items() if action != "take"]
+        ways[2:2] = [Way(action, words) for action, words in offers.items() if action != "take"]
         if unread:
-            lines = [
-                (f"{moment(found.modified)}  {client_name(found.client)}  {found.path.name}", file_size(found.size))
-                for found in unread[:MOST_LISTED]
-            ]
-            more = [(t("{} more", len(unread) - MOST_LISTED), "")] if unread[MOST_LISTED:] else []
+            clients = ", ".join(dict.fromkeys(client_name(found.client) for found in unread))
+            newest = t("last written {}", age(unread[0].modified, self.memory.clock()))
             title = t("Take in this project's history: {}", counted(len(unread), "transcript", "transcripts"))
-            ways.insert(0, Way("take", title, (*lines, *more)))
+            ways.insert(
+                0, Way("take", title, f"{clients} · {file_size(sum(found.size for found in unread))} · {newest}")
+            )
         if ways != self.list.rows:
             self.list.show(ways, cursor=0)
             self.list.refresh(layout=True)

@@ -64,6 +64,10 @@ class Browser(Verdicts):
 
     # Keeping the panes linked
 
+    def keep_up(self) -> None:
+        super().keep_up()
+        self.body.set_class(self.detail.has_class("-silent"), "-no-detail")
+
     def reload(self) -> None:
         if self.pane in self._lists:
             self._link(self.pane, move=False)

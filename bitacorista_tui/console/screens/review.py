@@ -201,6 +201,5 @@ class ReviewScreen(Verdicts):
             )
 
     def _in_context(self, entry: Entry, *, is_roomy: bool = False) -> RenderableType:
-        latest = self.memory.entries.citations(entry.number)[-1:]
-        words = [said(self.memory, citation, entry.question, is_roomy=is_roomy) for citation in latest]
-        return stack(titled_card(self.memory, entry, quoting=not latest), BLANK, *words)
+        words = said(self.memory, entry, is_roomy=is_roomy and self.has_class("-wide"))
+        return stack(titled_card(self.memory, entry, quoting=not words), BLANK, words)
