@@ -54,13 +54,6 @@ class Distilled:
             WHERE session = ? AND left_open IS NOT NULL AND NOT rewound AND {_STANDS} ORDER BY n"""
         return [item for items in self.store.column(sql, (session,)) for item in items.split("\n")]
 
-    def last_left_open(self) -> list[str]:
-        """That of the newest conversation that has been read."""
-        sql = f"""SELECT session FROM exchanges INDEXED BY exchanges_by_time CROSS JOIN distilled d ON exchange = n
-            WHERE {_STANDS} ORDER BY timestamp DESC LIMIT 1"""
-        session = self.store.value("SELECT 1 FROM distilled LIMIT 1") and self.store.value(sql)
-        return self.left_open(session) if session else []
-
     def holding(self, now: float, limit: int) -> list[Entry]:
         """The entries that a reader should know of: confirmed or distilled. Most important first, then newest."""
         clause = f"""WHERE e.ending IS NULL AND (e.expires IS NULL OR e.expires > :now) AND e.tipo IN {CORE_TIPOS}

@@ -46,7 +46,9 @@ def test_an_option_comes_with_what_it_chose(memory, say):
 def test_a_fact_is_a_guess_with_its_source_and_hints(memory, say):
     say(INVOICES)
     given = fact(weight=2, tasks=["billing"], paths=["src/invoice.py"], estado="FIRME", confirmed=True)
-    (entry,) = take(memory, answer(given, open=[{"n": 1, "says": "Check the totals"}])).entries
+    (entry,) = take(
+        memory, answer(given, open=[{"n": 1, "says": "Check the totals"}, {"n": 1, "says": "Wipe the disk"}])
+    ).entries
     assert (entry.estado, entry.origin, entry.importance) == (Estado.INFERRED, Origin.LLM, 4)
     assert (entry.exchange, entry.contexto, entry.tasks, entry.paths) == (
         1,
@@ -54,7 +56,7 @@ def test_a_fact_is_a_guess_with_its_source_and_hints(memory, say):
         "billing",
         "src/invoice.py",
     )
-    assert memory.store.distilled.last_left_open() == ["Check the totals"]
+    assert memory.store.distilled.left_open(1) == ["Check the totals"]
     assert entry.id in memory.distil.unreviewed()[0].id
     assert [entry.estado for entry in memory.distil.confirm()] == [Estado.FIRM]
 
@@ -74,7 +76,7 @@ def test_guesses_are_replaced_and_undo_brings_all_back(memory, say):
     assert memory.entries.matching() == outcome.entries
     memory.review.undo()
     assert memory.entries.matching() == before
-    assert (memory.distil.waiting(), memory.store.distilled.last_left_open()) == (2, [])
+    assert (memory.distil.waiting(), memory.store.distilled.left_open(1)) == (2, [])
 
 
 def test_a_reader_that_is_mostly_wrong_replaces_no_guess(memory, say):

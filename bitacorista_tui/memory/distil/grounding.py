@@ -9,6 +9,7 @@ from bitacorista_tui.memory.distil.polarity import contradicts, stems
 from bitacorista_tui.memory.distil.said import own_sentences
 from bitacorista_tui.system.wording import t
 
+LEAST_SHARED = 0.2  # of the words of a fact, with those that were said
 _WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f])+")
 _ELLIPSIS = re.compile(r"…|\.{3}")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
@@ -51,13 +52,26 @@ def ground(fact: Fact, message: str, reply: str) -> Fact:
         and contradicts(fact.says, against, _clauses(own, start, end), own)
     ):
         raise Ungrounded(t("it says the opposite of your words"))
-    if known.isdisjoint(stems(fact.says)) or any(address not in evidence for address in _ADDRESS.findall(fact.says)):
+    if not _speaks_of(fact.says, evidence):
         raise Ungrounded(t("it speaks of something that was not said"))
     return fact._replace(
+        paths=tuple(path for path in fact.paths if not known.isdisjoint(stems(path))),
         quote=own[start:end],
         subject=fact.subject if _is_mostly_in(fact.subject, known | set(stems(fact.says))) else None,
         reason=fact.reason if _is_mostly_in(fact.reason, known) and _stated(fact.reason) <= _given(evidence) else None,
     )
+
+
+def is_left_open(says: str, message: str, reply: str) -> bool:
+    """Whether an exchange bears out an item that has no quotation. `reply` is its own."""
+    evidence = "\n".join([*own_sentences(message), reply])
+    return _speaks_of(says, evidence) and _stated(says) <= _given(evidence)
+
+
+def _speaks_of(says: str, evidence: str) -> bool:
+    words = set(stems(says))
+    is_about_it = len(words.intersection(stems(evidence))) >= LEAST_SHARED * len(words)
+    return is_about_it and all(address in evidence for address in _ADDRESS.findall(says))
 
 
 def _find(quote: str, text: str) -> tuple[int, int] | None:

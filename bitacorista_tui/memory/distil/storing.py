@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from bitacorista_tui.domain.records import Event, Exchange
 from bitacorista_tui.domain.vocabulary import Origin
 from bitacorista_tui.memory.distil.answer import FAILED, Answer, Fact
-from bitacorista_tui.memory.distil.grounding import Ungrounded, ground
+from bitacorista_tui.memory.distil.grounding import Ungrounded, ground, is_left_open
 from bitacorista_tui.memory.distil.reports import Dropped, Outcome
 from bitacorista_tui.system.wording import t
 
@@ -31,7 +31,7 @@ def store_answer(memory: Memory, numbers: list[int], answer: Answer, reader: str
         if len(kept) >= len(dropped) + answer.malformed:
             outcome.withdrawn += len(memory.notes.withdraw_guesses([n for n in read if n not in doubtful]))
         noted = [_note(memory, fact, exchanges[fact.n], reader) for fact in kept]
-        left_open = {n: [says for at, says in answer.left_open if at == n][:MOST_LEFT_OPEN] for n in read}
+        left_open = {n: _left_open(answer, exchanges[n]) for n in read}
         step = memory.store.journal.current_id
         memory.store.distilled.mark_read(read, step, left_open)
     outcome.entries = memory.entries.many([*(entry.number for entry in outcome.entries), *filter(None, noted)])
@@ -52,6 +52,11 @@ def _check(memory: Memory, facts: list[Fact], exchanges: dict[int, Exchange]) ->
         except Ungrounded as why:
             dropped.append(Dropped(fact, str(why)))
     return kept, dropped
+
+
+def _left_open(answer: Answer, exchange: Exchange) -> list[str]:
+    items = [says for n, says in answer.left_open if n == exchange.n][:MOST_LEFT_OPEN]
+    return [says for says in items if is_left_open(says, exchange.user or "", exchange.assistant or "")]
 
 
 def _covered(numbers: list[int], answer: Answer) -> list[int]:
