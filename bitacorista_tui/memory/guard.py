@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from bitacorista_tui.domain.inert import inert
@@ -11,10 +11,24 @@ from bitacorista_tui.domain.text import one_line
 from bitacorista_tui.domain.vocabulary import Ending, Link, Origin, Tipo, Voice
 from bitacorista_tui.judge.relations import paths
 from bitacorista_tui.judge.relations.claims import claim_of
-from bitacorista_tui.judge.relations.handles import FILE, PACKAGE, WHOLE_PACKAGE, handles_of_package, package_handles
-from bitacorista_tui.judge.relations.phrases import Phrase, banned_by, guarded_phrases, handle_of, is_guarded
+from bitacorista_tui.judge.relations.handles import (
+    FILE,
+    HINT,
+    PACKAGE,
+    WHOLE_PACKAGE,
+    handles_of_package,
+    package_handles,
+)
+from bitacorista_tui.judge.relations.phrases import (
+    Phrase,
+    banned_by,
+    guarded_phrases,
+    handle_of,
+    hint_terms,
+    is_guarded,
+)
 from bitacorista_tui.judge.replies import packages
-from bitacorista_tui.judge.replies.passages import is_prose_file
+from bitacorista_tui.judge.replies.passages import BRIEF, is_prose_file
 from bitacorista_tui.language.aliases.catalogue import catalogue
 from bitacorista_tui.store.exchanges import LAST
 from bitacorista_tui.store.subjects import ENDED, HOLDS, STANDING
@@ -43,17 +57,17 @@ class Guard:
         self.memory = memory
         self.store = memory.store
 
-    def watch(self, exchange: Exchange) -> list[Alert]:
+    def watch(self, exchange: Exchange, only: Container[int] | None = None) -> list[Alert]:
         """Judges a reply by what was ruled out at its own time. Stores its alerts, and returns the new ones."""
         if not exchange.assistant or exchange.rewound or exchange.voice == Voice.FOREIGN:
             return []
-        alerts = self._drift(exchange.assistant, exchange)
+        alerts = [a for a in self._judge(exchange.assistant, exchange) if only is None or a.entry.number in only]
         return [a for a in alerts if self.store.alerts.add(exchange.n, a.entry.number, a.quote)]
 
     def check(self, text: str) -> list[Alert]:
         """Judges any text, or the lines that a diff adds. Stores nothing."""
         self.memory.notes.follow_catalogue()
-        return list(self._drift(text, None))
+        return self._judge(text, None)
 
     def before_command(self, command: str) -> list[Alert]:
         """What a shell command would install, of all that is ruled out. Removing or searching never counts."""
@@ -123,6 +137,28 @@ class Guard:
             " ".join([f"{ruled_out}{grounds}.", *replacement, t("Please revise your answer without it.")]), 1000
         )
 
+    def _judge(self, text: str, exchange: Exchange | None) -> list[Alert]:
+        if self.store.subjects.phrases.is_empty:
+            return []
+        alerts = list(self._drift(text, exchange))
+        if len(text) <= BRIEF:
+            named = {alert.entry.subject_key for alert in alerts}
+            alerts += [alert for alert in self._paraphrases(text, exchange) if alert.entry.subject_key not in named]
+        return alerts
+
+    def _paraphrases(self, text: str, exchange: Exchange | None) -> Iterator[Alert]:
+        """They are only guesses, however sure the discard is."""
+        now = self.memory.clock()
+        for entry in self.store.subjects.under_several([HINT + term for term in catalogue().possible_terms(text)], now):
+            proposal = _speech(text).paraphrase(hint_terms(entry), guarded_phrases(entry))
+            if not proposal or not self._is_in_force(entry, exchange.timestamp if exchange else now):
+                continue
+            if not (
+                exchange
+                and (self._has_said_enough(entry, [], exchange.n) or self._is_prompted(proposal, entry, exchange))
+            ):
+                yield self._alert(exchange.n if exchange else None, entry, proposal.quote)._replace(confirmed=False)
+
     def _drift(self, text: str, exchange: Exchange | None) -> Iterator[Alert]:
         time = exchange.timestamp if exchange else self.memory.clock()
         judged: set[Phrase] = set()
@@ -154,9 +190,7 @@ class Guard:
         is_past = exchange and exchange.timestamp < self.memory.clock() - JUST_NOW
         states = (*STANDING, ENDED) if is_past else STANDING  # an old reply may predate a comeback
         entries = subjects.under(handles, states, self.memory.clock())
-        from bitacorista_tui.judge.replies.speech import Speech
-
-        speech = Speech(text)
+        speech = _speech(text)
         for entry in sorted(filter(is_guarded, entries), key=_weight, reverse=True):
             if phrases := [phrase for phrase in self._phrases_of(entry) if phrase.handle in handles]:
                 yield entry, phrases, speech
@@ -172,12 +206,10 @@ class Guard:
 
     def _is_prompted(self, proposal: Proposal, entry: Entry, exchange: Exchange) -> bool:
         """A reply is bound to name what the user has just dropped, or has brought up."""
-        from bitacorista_tui.judge.replies.speech import Speech
-
         cited = self.store.entries.citations_between(exchange.n, exchange.n)
         if any(citation.entry in (entry.number, entry.successor) for citation in cited):
             return not proposal.is_in_code
-        return Speech(exchange.user or "").brings_up(self._phrases_of(entry))
+        return _speech(exchange.user or "").brings_up(self._phrases_of(entry))
 
     def _is_in_force(self, entry: Entry, time: float, *, heed_guesses: bool = False) -> bool:
         """Whether it was ruled out at that time. With `heed_guesses`, even a doubtful comeback lifts the ruling."""
@@ -202,6 +234,13 @@ class Guard:
         turns = [first_said(self.memory.entries.get(heir)) for heir in heirs]
         since = min(turns) if turns and entry.tipo == Tipo.DECISION else first_said(entry)
         return since, max(turns, default=since) if entry.ending == Ending.REVIVED else float("inf")
+
+
+def _speech(text: str) -> Speech:
+    """Imported late, since most texts hold no word of anything ruled out."""
+    from bitacorista_tui.judge.replies.speech import Speech
+
+    return Speech(text)
 
 
 def _weight(entry: Entry) -> tuple[bool, bool, bool, int]:

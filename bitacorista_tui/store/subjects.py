@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.domain.vocabulary import Link, Tipo
+from bitacorista_tui.language.terms import english_stem, split
 from bitacorista_tui.store.entries import PENDING, UNEXPIRED
 
 if TYPE_CHECKING:
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 HOLDS, RULED_OUT, ENDED = "holds", "ruled out", "ended"
 STANDING = (HOLDS, RULED_OUT)
+WORD = "word:"  # opens the handle of a word without which a phrase cannot be said
 PER_HANDLE = 8  # the newest entries read under one handle, in each state
 RECENT = 60  # entries
 CROWDED = 4  # phrases under one term, before another term is preferred
@@ -72,8 +74,12 @@ class Subjects:
         self.store = store
         self.phrases = _Shelf(store)
 
-    def put(self, entry: Entry, handles: Collection[str], phrases: Iterable[str]) -> None:
-        """Replaces the entry's handles. `phrases` are those of them that are looked for in running text."""
+    def put(self, entry: Entry, handles: Collection[str], phrases: Iterable[str], words: Iterable[str]) -> None:
+        """Replaces the entry's handles. `phrases` are those of them that are looked for in running text.
+
+        A text that has one of its phrases has one of `words`.
+        """
+        handles = {*handles, *(WORD + english_stem(word) for word in words)}
         state = RULED_OUT if entry.ruled_out else ENDED if entry.ending else HOLDS
         self.store.run(
             "DELETE FROM handles WHERE entry = :entry;"
@@ -83,11 +89,22 @@ class Subjects:
         for phrase in phrases:
             self.phrases.add(phrase)
 
+    def may_be_named_in(self, text: str) -> bool:
+        """False if the text names nothing that is ruled out. It spares the prompt hook loading the catalogue."""
+        sql = "SELECT 1 FROM json_each(?) CROSS JOIN handles ON handle = ? || value AND state IN (?, ?) LIMIT 1"
+        return bool(self.store.value(sql, (json.dumps([*map(english_stem, set(split(text)))]), WORD, *STANDING)))
+
     def under(self, handles: Iterable[str], states: Iterable[str], now: float, most: int = PER_HANDLE) -> list[Entry]:
         """Oldest first."""
         clause = f"WHERE e.id IN (SELECT e.id {_UNDER}) AND {UNEXPIRED} ORDER BY e.id"
         wanted = {"handles": json.dumps([*handles]), "states": json.dumps([*states])}
         return self.store.entries.select(clause, **wanted, now=now, most=most)
+
+    def under_several(self, handles: Iterable[str], now: float) -> list[Entry]:
+        """The ruled-out entries that are under more than one of those handles."""
+        clause = f"WHERE e.id IN (SELECT e.id {_UNDER} GROUP BY e.id HAVING count(*) > 1) AND {UNEXPIRED} ORDER BY e.id"
+        wanted = {"handles": json.dumps([*handles]), "states": json.dumps([RULED_OUT])}
+        return self.store.entries.select(clause, **wanted, now=now, most=PER_HANDLE)
 
     def starting_with(self, prefix: str) -> list[str]:
         """The rest of each handle that starts so, but for those of entries that have ended."""

@@ -1,30 +1,41 @@
 """The handles under which an entry is filed, so that a later statement finds the few that it may bear on. Pure."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Origin, Tipo
 from bitacorista_tui.judge.relations import paths
 from bitacorista_tui.judge.relations.claims import Claim, claim_of
 from bitacorista_tui.judge.relations.evidence import evidence_handles
-from bitacorista_tui.judge.relations.phrases import guarded_phrases, handle_of
+from bitacorista_tui.judge.relations.phrases import guarded_phrases, handle_of, hint_terms
 from bitacorista_tui.judge.relations.rivalry import CHOICES
 from bitacorista_tui.judge.replies.packages import LONGEST_NAME, spelling, spellings_within
 from bitacorista_tui.language.aliases.catalogue import catalogue
 from bitacorista_tui.language.aliases.keys import parts_of, subject_key
+from bitacorista_tui.language.terms import split
 
 MOST_WORDS = 3
-PACKAGE, WHOLE_PACKAGE, FILE = "package:", "package=", "file:"
+PACKAGE, WHOLE_PACKAGE, FILE, HINT = "package:", "package=", "file:", "hint:"
 
 
-def handles_of(entry: Entry, guarded: Sequence[Entry]) -> tuple[set[str], set[str]]:
-    """All its handles, and those of them that the guard looks for. `guarded` are the entries that it rules out."""
+class Filing(NamedTuple):
+    handles: set[str]
+    phrases: set[str]  # those of them that the guard looks for
+    words: set[str]  # one of which is in any text that has one of the phrases
+
+
+def filing_of(entry: Entry, guarded: Sequence[Entry]) -> Filing:
+    """`guarded` are the entries whose subjects it rules out."""
     claim = claim_of(entry)
     phrases = {phrase.handle for source in guarded for phrase in guarded_phrases(source)}
     handles = subject_handles(claim).union(slot_handles(claim), file_handles(entry), *map(package_handles, guarded))
+    handles |= {HINT + term for term in hint_terms(entry)}
     if entry.tipo == Tipo.HYPOTHESIS:
         handles |= evidence_handles(entry.resumen)
-    return handles | phrases, phrases
+    rarest = (max(phrase.split(), key=len) for phrase in phrases)
+    spellings = (one for term in rarest for one in catalogue().spellings.get(term, [term]))
+    return Filing(handles | phrases, phrases, {max(split(one), key=len, default="") for one in spellings})
 
 
 def subject_handles(claim: Claim) -> set[str]:

@@ -77,6 +77,13 @@ def guarded_phrases(entry: Entry) -> list[Phrase]:
     return [*_of_subject(entry.subject, opened_a_sentence), *phrases]
 
 
+def hint_terms(entry: Entry) -> set[str]:
+    """The words of its subject and aliases. A paraphrase may take a few from one and a few from another."""
+    if not entry.aliases or not entry.ruled_out:
+        return set()
+    return set(catalogue().terms(f"{entry.subject or ''}, {entry.aliases}")) - listed("empty", "preposition")
+
+
 @lru_cache(maxsize=4096)
 def _of_subject(subject: str, opened_a_sentence: bool) -> tuple[Phrase, ...]:
     known, phrases = catalogue(), []

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from bitacorista_tui.language.document import LONGEST_SENTENCE, Document, Form
 
+BRIEF = 400  # characters. A reply this short names only what it puts forward; a longer one also reports and explains
+
 _DIFF_HEADER = re.compile(r"^(?:diff --git |@@ -\d|--- .*\n\+\+\+ )", re.MULTILINE)
 _COMMENT = re.compile(r"(?:^|\s)(?:#(?!include)|//|/\*|<!--|--\s)|^\*\s")
 _PROSE_FILE = re.compile(r"\.(?:md|mdx|rst|adoc)\b|(?<!requirements)\.txt\b", re.IGNORECASE)

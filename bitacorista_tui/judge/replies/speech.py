@@ -1,6 +1,6 @@
 """Whether a whole text proposes a subject, and in which words. Pure."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -8,12 +8,11 @@ from bitacorista_tui.domain.text import one_line
 from bitacorista_tui.judge.relations.handles import handles_of_package
 from bitacorista_tui.judge.relations.phrases import Phrase
 from bitacorista_tui.judge.replies import packages
-from bitacorista_tui.judge.replies.passages import Passage, passages
+from bitacorista_tui.judge.replies.passages import BRIEF, Passage, passages
 from bitacorista_tui.judge.replies.stance import Reading, Stance
 from bitacorista_tui.language.aliases.catalogue import catalogue
 
 LONGEST_QUOTE = 200
-BRIEF = 400  # characters. A reply this short names only what it puts forward; a longer one also reports and explains
 
 
 class Proposal(NamedTuple):
@@ -39,6 +38,14 @@ class Speech:
             return None
         _, reading = max(shown, key=lambda pair: pair[0])
         return Proposal(one_line(reading.passage.text, LONGEST_QUOTE))
+
+    def paraphrase(self, terms: Set[str], phrases: Sequence[Phrase]) -> Proposal | None:
+        """A sentence that seems to propose a subject in other words, in a text that never names it."""
+        readings = (self._read(passage) for passage, own in self._passages if len(own & terms) > 1)
+        found = next((one for one in readings if not one.passage.is_code and one.hints_at(terms)), None)
+        if not found or self.names([phrase for phrase in phrases if not phrase.is_alias]):
+            return None
+        return Proposal(one_line(found.passage.text, LONGEST_QUOTE))
 
     def names(self, phrases: Sequence[Phrase]) -> bool:
         return any(self._mentions(phrases, any_case=True))

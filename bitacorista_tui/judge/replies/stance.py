@@ -2,13 +2,13 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from enum import IntEnum
 from itertools import takewhile
 
 from bitacorista_tui.judge.relations.phrases import Phrase
 from bitacorista_tui.judge.replies.passages import Passage
-from bitacorista_tui.language.aliases.catalogue import WORDS, catalogue
+from bitacorista_tui.language.aliases.catalogue import WORDS, catalogue, listed
 from bitacorista_tui.language.wordlists import load_lists
 from bitacorista_tui.language.words import plain_word, plain_words, tokens
 
@@ -69,6 +69,14 @@ class Reading:
             return Stance.REPORTS
         is_governed = CUES["using"].within(lead[-GOVERNED:]) or CUES["would"].opens(after)
         return Stance.ADVISES if looks_ahead and is_governed and not is_known else Stance.NAMES
+
+    def hints_at(self, terms: Set[str]) -> bool:
+        """Whether it puts forward something that it describes with two or more of those terms."""
+        spans = {term: range(start, stop) for term, start, stop in self.terms if term in terms}
+        if len({span.start for span in spans.values()}) < 2 or spans.keys() <= listed("vague"):
+            return False
+        is_denied = any(self.stance(span, Phrase(frozenset())) is Stance.AGAINST for span in spans.values())
+        return self._looks_ahead() and not (is_denied or self._reports())
 
     def calls(self, span: range) -> bool:
         """Of a line of code: whether it runs what those words name, or calls it."""

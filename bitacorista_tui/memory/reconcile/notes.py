@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from bitacorista_tui.domain.records import Entry, Event, Exchange
 from bitacorista_tui.domain.vocabulary import Estado, Link, Origin, Tipo, Voice
 from bitacorista_tui.judge.relations.claims import claim_of
-from bitacorista_tui.judge.relations.handles import handles_of
+from bitacorista_tui.judge.relations.handles import filing_of
 from bitacorista_tui.judge.relations.phrases import is_guarded
 from bitacorista_tui.judge.relations.plan import Effect, clash
 from bitacorista_tui.judge.relations.rivalry import SHORT_MESSAGE
@@ -96,7 +96,7 @@ class Notes:
     def index(self, entry: Entry) -> None:
         """Files an entry under its handles. Called whenever its words may have changed."""
         guarded = self.store.subjects.with_absorbed(entry) if is_guarded(entry) else []
-        self.store.subjects.put(entry, *handles_of(entry, guarded))
+        self.store.subjects.put(entry, *filing_of(entry, guarded))
 
     def settle(self, entry: Entry) -> None:
         """An entry has been confirmed, so it now replaces what it could only dispute."""

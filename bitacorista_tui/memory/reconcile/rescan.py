@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bitacorista_tui.domain.records import Citation, Entry, Event, Exchange
 from bitacorista_tui.domain.vocabulary import HIDDEN_ENDINGS, Ending, Origin, Voice
+from bitacorista_tui.judge.relations.phrases import is_guarded
 from bitacorista_tui.language.aliases.keys import subject_key
 from bitacorista_tui.store import tracks
 
@@ -76,6 +77,7 @@ class Rescan:
                 if (missed := self.unnoted(exchange, events))
                 for number in notes.take(exchange, missed, spared)
             ]
+            self._guard_replies(entries.many(noted))
             self.store.set_meta(DUE, "")
             return Rescanned(entries.many(noted), entries.many(withdrawn))
 
@@ -126,6 +128,12 @@ class Rescan:
                 cited = self.store.entries.citations(entry.number)
                 found = (event for citation in cited for event in events.get(citation.exchange, ()))
                 yield entry, next((event for event in found if _states(event, entry)), None)
+
+    def _guard_replies(self, noted: list[Entry]) -> None:
+        """Gives the new discards the alerts that they would have raised."""
+        if ruled_out := {entry.number for entry in noted if is_guarded(entry)}:
+            for exchange in self.memory.log.every():
+                self.memory.guard.watch(exchange, only=ruled_out)
 
     def _rescore(self, entry: Entry, event: Event) -> None:
         importance = max(entry.importance, event.importance) if entry.aliases or entry.tasks else event.importance
