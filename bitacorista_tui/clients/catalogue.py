@@ -2,12 +2,11 @@
 
 import os
 import shutil
-import sys
 from pathlib import Path
 from typing import NamedTuple
 
 from bitacorista_tui.hooks.protocols import CLAUDE_CODE, CODEX, CURSOR, GEMINI, OPENCODE
-from bitacorista_tui.sources.discovery import claude_home, codex_home, gemini_home
+from bitacorista_tui.sources.discovery import claude_home, codex_home, editor_home, gemini_home
 from bitacorista_tui.system.wording import t
 
 CLAUDE_DESKTOP, VS_CODE = "claude-desktop", "vscode"
@@ -65,7 +64,7 @@ class KnownClient(NamedTuple):
 
 def clients() -> list[KnownClient]:
     home, claude, codex, gemini, desktop = Path.home(), claude_home(), codex_home(), gemini_home(), _claude_desktop()
-    cursor, code = home / ".cursor", _application_data() / "Code" / "User"
+    cursor, code = home / ".cursor", editor_home("Code")
     opencode = Path(os.environ.get("XDG_CONFIG_HOME") or home / ".config") / "opencode"
     opencode_file = opencode / ("opencode.jsonc" if (opencode / "opencode.jsonc").exists() else "opencode.json")
     claude_state = (claude if os.environ.get("CLAUDE_CONFIG_DIR") else home) / ".claude.json"
@@ -98,11 +97,4 @@ def clients() -> list[KnownClient]:
 def _claude_desktop() -> Path:
     """Its packaged build for Windows reads a copy of the roaming folder that is its own."""
     packages = Path(os.environ.get("LOCALAPPDATA") or Path.home() / "AppData" / "Local") / "Packages"
-    return min(packages.glob("Claude_*/LocalCache/Roaming/Claude"), default=_application_data() / "Claude")
-
-
-def _application_data() -> Path:
-    if sys.platform == "darwin":
-        return Path.home() / "Library" / "Application Support"
-    variable, usual = ("APPDATA", "AppData/Roaming") if sys.platform == "win32" else ("XDG_CONFIG_HOME", ".config")
-    return Path(os.environ.get(variable) or Path.home() / usual)
+    return min(packages.glob("Claude_*/LocalCache/Roaming/Claude"), default=editor_home("Claude").parent)

@@ -36,13 +36,9 @@ def examine(find_memory: Callable[[], Memory]) -> Iterator[tuple[str, Diagnosis]
     """By name. The checks of what a memory holds are run only on a sound one, and speak only of a fault."""
     yield "settings", _tried(_settings)
     yield "database", (database := _tried(lambda: _database(find_memory())))
-    if database.status == OK and (memory := find_memory()).exists:
-        contents = {SECRETS: _secrets, "turns": _turns, "entries": _entries, "trust": _trust, "distil": _distil}
-        for name, check in contents.items():
-            if (found := _tried(partial(check, memory))).status != OK:
-                yield name, found
-    if database.status == OK and find_memory().folder and (found := _tried(_project)).status != OK:
-        yield "project", found
+    for name, check in _CONTENTS.items() if database.status == OK else ():
+        if (found := _tried(partial(check, find_memory()))).status != OK:
+            yield name, found
     yield "model", _tried(lambda: _model(find_memory()))
     yield "clipboard", _tried(_clipboard)
     yield from ((client.name, _tried(partial(_client, client))) for client in clients() if client.is_installed)
@@ -85,8 +81,8 @@ def _database(memory: Memory) -> Diagnosis:
     return Diagnosis(OK, t("{} is sound. Exchanges: {:,}.", memory.path, memory.log.count()))
 
 
-def _project() -> Diagnosis | None:
-    concerns = projects.concerns(os.getcwd())
+def _project(memory: Memory) -> Diagnosis | None:
+    concerns = projects.concerns(os.getcwd()) if memory.folder else []
     return Diagnosis(WARNING, *map(" ".join, zip(*concerns, strict=True))) if concerns else None
 
 
@@ -118,6 +114,22 @@ def _trust(memory: Memory) -> Diagnosis | None:
 def _distil(memory: Memory) -> Diagnosis | None:
     failure = memory.distil.last_failure()
     return Diagnosis(WARNING, t("The last run stopped early. {}", failure), _run("distil")) if failure else None
+
+
+def _packs(memory: Memory) -> Diagnosis | None:
+    faults = " ".join(filter(None, memory.upkeep.pack_faults().values()))
+    return Diagnosis(WARNING, faults) if faults else None
+
+
+_CONTENTS = {
+    "project": _project,
+    SECRETS: _secrets,
+    "turns": _turns,
+    "entries": _entries,
+    "trust": _trust,
+    "distil": _distil,
+    "packs": _packs,
+}
 
 
 def _model(memory: Memory) -> Diagnosis:

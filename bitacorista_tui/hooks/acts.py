@@ -1,9 +1,9 @@
 """What a tool call is about to do, whichever client's tool it is. Tools are known by their arguments."""
 
 import os
-from typing import Any
 
-from bitacorista_tui.hooks.protocols import BEFORE_TOOL, HookEvent, first_text
+from bitacorista_tui.hooks.protocols import BEFORE_TOOL, Fields, HookEvent, first_text
+from bitacorista_tui.system.decoding import read_text
 
 _PATCH = "*** Begin Patch"
 _PATCHED_FILE = ("*** Add File: ", "*** Update File: ", "*** Move to: ")
@@ -22,6 +22,8 @@ class Act:
     def __init__(self, event: HookEvent) -> None:
         self.command = self.plan = ""
         self.changes: list[FileChange] = []
+        self.agent = event.text("agent_id")  # a subagent has a context of its own
+        self._wants_rules = event.takes_context
         self._folder = event.text("cwd") or event.folder
         arguments = event.fields.get("tool_input", {"command": event.text("command")})
         arguments = {"input": arguments} if isinstance(arguments, str) else arguments
@@ -37,7 +39,12 @@ class Act:
         else:
             self.command, self.changes = first_text(arguments, "command"), self._edits(arguments)
 
-    def _edits(self, arguments: dict[str, Any]) -> list[FileChange]:
+    @property
+    def paths(self) -> list[str]:
+        """The files whose rules the assistant can be told now."""
+        return [change.path for change in self.changes if self._wants_rules]
+
+    def _edits(self, arguments: Fields) -> list[FileChange]:
         parts = arguments.get("edits") or arguments.get("replacements")
         changes = []
         for part in parts if isinstance(parts, list) else [{}]:
@@ -58,10 +65,8 @@ class Act:
                 files[-1][1].append(line)
         return [FileChange(path, _marked(lines, "+"), _marked(lines, "-")) for path, lines in files]
 
-    def _saved_plan(self, arguments: dict[str, Any]) -> str:
+    def _saved_plan(self, arguments: Fields) -> str:
         """Gemini CLI names the file that it wrote the plan to."""
-        from bitacorista_tui.system.decoding import read_text
-
         name = first_text(arguments, "plan_filename", "plan_path")
         path = os.path.join(os.environ.get("GEMINI_PLANS_DIR") or self._folder, name)
         return read_text(path) if os.path.isfile(path) else ""

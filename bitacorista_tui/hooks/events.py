@@ -2,17 +2,18 @@
 
 import os
 import time
+from contextlib import suppress
 from typing import Any
 
 from bitacorista_tui.domain.inert import defused, inert
 from bitacorista_tui.domain.records import Alert
 from bitacorista_tui.domain.vocabulary import OUR_MARK
 from bitacorista_tui.hooks import protocols
-from bitacorista_tui.hooks.conversation import IN_CONTEXT, ConversationState, forget_old_conversations
+from bitacorista_tui.hooks.conversation import IN_CONTEXT, ConversationState, checksum, forget_old_conversations
 from bitacorista_tui.hooks.failures import despite_failure
 from bitacorista_tui.hooks.protocols import COPILOT, CURSOR, GEMINI, HookEvent, Output
 from bitacorista_tui.hooks.rulings import for_person
-from bitacorista_tui.hooks.watchlist import Watchlist, checksum
+from bitacorista_tui.hooks.watchlist import Watchlist
 from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.ingest.spool import Heard, Spool
 from bitacorista_tui.system.wording import t
@@ -50,13 +51,14 @@ class Hook:
         return handlers[self.event.moment]()
 
     def _start(self) -> Output:
-        forget_old_conversations()
+        with suppress(OSError):
+            forget_old_conversations()
         with despite_failure():
             self.memory.refresh()
             catch_up(self.memory)
             self._distil_soon()
-        if self.event.takes_context:
-            text = self._resumen(is_resumed=self.event.text("source") == "resume")
+        if self.event.takes_context:  # Gemini CLI resumes a chat without what hooks had added to it
+            text = self._resumen(is_resumed=self.event.text("source") == "resume" and self.event.client != GEMINI)
         else:
             text = ""
             self.state.add(_RESUMEN, _DUE)
@@ -117,7 +119,7 @@ class Hook:
         handout = self.memory.recall.briefing(
             prompt, ceiling=RESUMEN_CEILING, without=self._already_loaded(), conversation=self.state.id
         )
-        mark = str(checksum(handout.text))
+        mark = checksum(handout.text)
         if is_resumed and self.state.marks(_RESUMEN) == {mark}:
             return ""
         self._notice_summary()
@@ -162,7 +164,7 @@ class Hook:
             return
         with open(transcript, encoding="utf-8", errors="replace") as file:
             summaries = [line.partition("</state_snapshot>")[0] for line in file if "<state_snapshot>" in line]
-        marks = {str(checksum(summary.partition("<state_snapshot>")[2])) for summary in summaries}
+        marks = {checksum(summary.partition("<state_snapshot>")[2]) for summary in summaries}
         if marks - self.state.marks(_SUMMARY):
             self.state.add(_SUMMARY, *marks)
             self.state.add(_RESUMEN, _DUE)
@@ -171,7 +173,7 @@ class Hook:
         """Cursor and VS Code also run the hooks in Claude Code's settings, so an event of theirs may come twice."""
         if self.event.client not in (CURSOR, COPILOT) or not self.event.text("generation_id", "timestamp"):
             return False
-        mark = str(checksum(repr(self.event.fields)))
+        mark = checksum(repr(self.event.fields))
         is_echo = self.state.has(_HEARD, mark)
         self.state.add(_HEARD, mark)
         return is_echo

@@ -11,6 +11,7 @@ from bitacorista_tui.hooks.events import MOST_ALERTS, catch_up, renew_watchlist
 from bitacorista_tui.hooks.failures import despite_failure
 from bitacorista_tui.hooks.protocols import HookEvent, Output
 from bitacorista_tui.hooks.rulings import for_assistant, for_person
+from bitacorista_tui.hooks.watchlist import LOOKED_UP, Watchlist
 from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.system.decoding import read_text
 from bitacorista_tui.system.wording import t
@@ -24,8 +25,10 @@ class ToolGuard:
         self.state = state
         self.memory = memory
 
-    def answer(self, act: Act, paths: list[str]) -> Output:
-        """`paths` are the files whose rules the assistant may not have been told."""
+    def answer(self, act: Act) -> Output:
+        if not self.memory.exists:
+            return None
+        looked_up = [Watchlist(self.memory.path).mark(act, path) for path in act.paths]
         alerts = self._alerts(act)
         if alerts:
             with despite_failure():  # the person may have brought it back in this very prompt
@@ -36,9 +39,13 @@ class ToolGuard:
         else:
             guesses = [alert.entry for alert in alerts[:MOST_ALERTS] if self._is_news("guess", alert.entry.id)]
             warnings = "\n".join(for_person(self.memory, entry) for entry in guesses)
-            notes = [*(for_assistant(self.memory, entry) for entry in guesses), *filter(None, map(self._rules, paths))]
+            notes = [
+                *(for_assistant(self.memory, entry) for entry in guesses),
+                *filter(None, map(self._rules, act.paths)),
+            ]
             context = "\n".join(notes) if self.event.takes_context else ""
             output = self.event.telling(context and f"{OUR_MARK} {context}", warnings)
+            self.state.add(LOOKED_UP, *looked_up)
         renew_watchlist(self.memory)
         return output
 
@@ -58,6 +65,7 @@ class ToolGuard:
         )
 
     def _rules(self, path: str) -> str:
+        path = _in_project(path, self.memory.folder or self.state.folder)
         confirmed_only = self.memory.settings.confirmed_only
         rules = [entry for entry in self.memory.guard.rules_for(path) if entry.confirmed or not confirmed_only]
         unsaid = [entry for entry in rules if not self.state.has(self._kind("rule"), entry.id)]
@@ -73,6 +81,11 @@ class ToolGuard:
     def _kind(self, what: str) -> str:
         """A subagent has a context of its own."""
         return f"{IN_CONTEXT}{what}:{self.event.text('agent_id')}:"
+
+
+def _in_project(path: str, project: str) -> str:
+    """As rules name it: from the top of the project, or whole if it lies outside."""
+    return os.path.realpath(path).removeprefix(os.path.realpath(project) + os.sep).replace(os.sep, "/")
 
 
 def _replaced(change: FileChange) -> str:

@@ -7,19 +7,15 @@ It runs before every tool call, so it imports the memory only once it may have s
 import json
 import os
 import sys
-from typing import TYPE_CHECKING, Any
 
-from bitacorista_tui.hooks.conversation import IN_CONTEXT, ConversationState
-from bitacorista_tui.hooks.protocols import AFTER_TOOL, BEFORE_TOOL, HookEvent, Output
-from bitacorista_tui.memory import locate
+from bitacorista_tui.hooks.acts import Act
+from bitacorista_tui.hooks.conversation import ConversationState
+from bitacorista_tui.hooks.protocols import AFTER_TOOL, BEFORE_TOOL, Fields, HookEvent, Output
+from bitacorista_tui.hooks.watchlist import may_speak
 from bitacorista_tui.system.decoding import decode
-
-if TYPE_CHECKING:
-    from bitacorista_tui.memory.facade import Memory
 
 LONGEST_INPUT = 64 << 20
 LOCK_WAIT = 0.1  # seconds; after that the turn waits in the spool
-_SEEN = f"{IN_CONTEXT}file:"  # a file whose rules have been looked up in the memory as it now stands
 
 
 def main(db: str | None = None, namespace: str | None = None) -> None:
@@ -37,51 +33,25 @@ def main(db: str | None = None, namespace: str | None = None) -> None:
         note_failure(error)
 
 
-def answer(fields: dict[str, Any], db: str | None = None, namespace: str | None = None) -> Output:
+def answer(fields: Fields, db: str | None = None, namespace: str | None = None) -> Output:
     event = HookEvent(fields)
     state = ConversationState(event, db or namespace or os.environ.get("BITACORISTA_DB", ""))
-    place = locate.find(db, namespace, state.folder, unattended=True)
-    if event.moment in (BEFORE_TOOL, AFTER_TOOL):
-        return _answer_tool_call(event, state, place)
-    from bitacorista_tui.hooks.events import Hook
-
-    with _open(place) as memory:
-        return Hook(event, state, memory).answer()
-
-
-def _answer_tool_call(event: HookEvent, state: ConversationState, place: locate.Place) -> Output:
-    from bitacorista_tui.hooks.acts import Act
-    from bitacorista_tui.hooks.watchlist import Watchlist, checksum
-
-    act, watchlist = Act(event), Watchlist(place.path)
-    if not watchlist.version:  # there is no memory yet
+    act = Act(event) if event.moment in (BEFORE_TOOL, AFTER_TOOL) else None
+    if act and not may_speak(act, state):
         return None
-    may_alert = act.plan or any(map(watchlist.may_alert, [act.command, *(change.added for change in act.changes)]))
-    paths = [_inside(place.folder or state.folder, change.path) for change in act.changes if event.takes_context]
-    marks = {path: f"{event.text('agent_id')}:{checksum(path + watchlist.version)}" for path in paths}
-    unseen = [path for path in marks if watchlist.may_have_rules(path) and not state.has(_SEEN, marks[path])]
-    if not (may_alert or unseen):
-        return None
-    from bitacorista_tui.hooks.guarding import ToolGuard
-
-    with _open(place) as memory:
-        output = ToolGuard(event, state, memory).answer(act, unseen)
-    state.add(_SEEN, *(marks[path] for path in unseen))
-    return output
-
-
-def _open(place: locate.Place) -> "Memory":
     from bitacorista_tui.memory.facade import Memory
     from bitacorista_tui.system import settings, wording
 
-    memory = Memory(place.path, folder=place.folder, wait=LOCK_WAIT)
-    wording.speak(settings.language(memory.settings))
-    return memory
+    with Memory.find(db, namespace, cwd=state.folder, unattended=True, wait=LOCK_WAIT) as memory:
+        wording.speak(settings.language(memory.settings))
+        state.memory_path = memory.path
+        if act:
+            from bitacorista_tui.hooks.guarding import ToolGuard
 
+            return ToolGuard(event, state, memory).answer(act)
+        from bitacorista_tui.hooks.events import Hook
 
-def _inside(project: str, path: str) -> str:
-    """The path as rules name it: from the top of the project, or whole if it lies outside."""
-    return os.path.realpath(path).removeprefix(os.path.realpath(project) + os.sep).replace(os.sep, "/")
+        return Hook(event, state, memory).answer()
 
 
 def _option(name: str) -> str | None:

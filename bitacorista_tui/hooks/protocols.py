@@ -1,7 +1,6 @@
 """What clients send to a hook, and the forms in which they take an answer. They differ mostly in names."""
 
 import os
-from typing import Any
 
 CLAUDE_CODE, CODEX, GEMINI, OPENCODE = "claude-code", "codex", "gemini", "opencode"
 CURSOR, COPILOT = "cursor", "copilot"
@@ -27,11 +26,12 @@ _CURSOR_MOMENTS = {
     "sessionEnd": END,
 }
 
-Output = dict[str, Any] | None
+Fields = dict[str, object]
+Output = Fields | None
 
 
 class HookEvent:
-    def __init__(self, fields: dict[str, Any]) -> None:
+    def __init__(self, fields: Fields) -> None:
         self.fields = fields
         self.name = self.text("hook_event_name", "hookEventName")
         self.moment = _GEMINI_MOMENTS.get(self.name) or _CURSOR_MOMENTS.get(self.name) or self.name
@@ -100,6 +100,6 @@ class HookEvent:
         return CLAUDE_CODE
 
 
-def first_text(fields: dict[str, Any], *names: str) -> str:
+def first_text(fields: Fields, *names: str) -> str:
     """The first of those fields that holds text, or ""."""
     return next((value for value in map(fields.get, names) if value and isinstance(value, str)), "")

@@ -6,50 +6,59 @@ The list holds checksums of the words that the guard watches for, and counts onl
 import json
 import os
 import re
-from collections.abc import Iterable
-from contextlib import suppress
-from zlib import crc32
 
+from bitacorista_tui.hooks.acts import Act
+from bitacorista_tui.hooks.conversation import IN_CONTEXT, ConversationState, checksum
 from bitacorista_tui.system import folders
+
+LOOKED_UP = f"{IN_CONTEXT}file:"  # marks a file whose rules were looked up
 
 
 class Watchlist:
     def __init__(self, memory_path: str) -> None:
-        self._path = folders.inside_home("watchlists", folders.folder_key(memory_path))
+        self._path = folders.inside_home("watchlists", checksum(memory_path))
         self.version = " ".join(filter(None, map(_version_of, (memory_path, memory_path + "-wal"))))
-        self._saved = {}
-        with suppress(OSError, ValueError), open(self._path, encoding="ascii") as file:
-            self._saved = json.load(file)
+        try:
+            with open(self._path, "rb") as file:
+                self._saved = json.load(file)
+        except (OSError, ValueError):
+            self._saved = {}
         self.is_current = self._saved.get("version") == self.version
 
-    def may_alert(self, text: str) -> bool:
-        return self._may_hold("names", text)
-
-    def may_have_rules(self, path: str) -> bool:
-        return self._may_hold("files", path)
-
-    def save(self, names: Iterable[str], files: Iterable[str]) -> None:
-        """The words must have been read after this object was made: a write in between then outdates the list."""
-        saved = {"version": self.version, "names": list(map(checksum, names)), "files": list(map(checksum, files))}
-        with suppress(OSError):
-            folders.make_private(os.path.dirname(self._path))
-            with open(self._path, "w", encoding="ascii") as file:
-                file.write(json.dumps(saved))
-
-    def _may_hold(self, kind: str, text: str) -> bool:
-        if not (text and self.is_current):
-            return bool(text)
-        watched = set(self._saved[kind])
+    def holds_any(self, kind: str, text: str) -> bool:
+        """Whether a word of the text is among the "names" or the "files". The empty word is in any text."""
+        watched = set(self._saved[kind]) if text else set()
         return bool(watched) and not watched.isdisjoint(map(checksum, {"", *re.findall("[a-z0-9]+", text.lower())}))
 
+    def save(self, names: set[str], files: set[str]) -> None:
+        """The words must have been read after this object was made: a write in between then outdates the list."""
+        folders.make_private(os.path.dirname(self._path))
+        with open(self._path, "w", encoding="ascii") as file:
+            words = {"names": list(map(checksum, names)), "files": list(map(checksum, files))}
+            file.write(json.dumps({"version": self.version, **words}))
 
-def checksum(text: str) -> int:
-    return crc32(text.encode("utf-8", "replace"))
+    def mark(self, act: Act, path: str) -> str:
+        return checksum(f"{act.agent} {path} {self.version}")
+
+
+def may_speak(act: Act, state: ConversationState) -> bool:
+    """False only if the guard would have nothing to say."""
+    if not (act.command or act.plan or act.changes):
+        return False
+    if state.memory_path is None:
+        return True
+    watchlist = Watchlist(state.memory_path)
+    if act.plan or not (watchlist.version and watchlist.is_current):
+        return bool(watchlist.version)
+    unseen = [path for path in act.paths if not state.has(LOOKED_UP, watchlist.mark(act, path))]
+    texts = [act.command, *(change.added for change in act.changes)]
+    return watchlist.holds_any("files", " ".join(unseen)) or watchlist.holds_any("names", " ".join(texts).strip())
 
 
 def _version_of(path: str) -> str:
     """Empty for a file that is missing or empty, as SQLite's log is while a memory is only being read."""
-    with suppress(OSError):
-        if (status := os.stat(path)).st_size:
-            return f"{status.st_ino}-{status.st_size}-{status.st_mtime_ns}"
-    return ""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return ""
+    return f"{status.st_ino}-{status.st_size}-{status.st_mtime_ns}" if status.st_size else ""

@@ -7,7 +7,7 @@ from pathlib import Path
 import apsw
 import pytest
 
-from bitacorista_tui.domain.records import Turn
+from bitacorista_tui.domain.vocabulary import Voice
 from bitacorista_tui.hooks.main import answer
 from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.system import settings
@@ -189,7 +189,7 @@ def test_drift_is_told_and_by_a_setting_sent_back_once(decided):
 
 
 def test_a_guessed_discard_never_sends_the_assistant_back(decided):
-    decided.log.record([Turn("Drop Redis, too costly.", key="rewound", rewound=True)])
+    decided.log.process("Drop Redis, too costly.", voice=Voice.RELAYED)
     settings.save(reconsider=True)
     output = turn("Add a cache", "I recommend Redis for the cache.")
     assert "decision" not in output and "unconfirmed" in output["systemMessage"]

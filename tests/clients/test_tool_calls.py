@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from bitacorista_tui.domain.records import Turn
+from bitacorista_tui.domain.vocabulary import Voice
 from bitacorista_tui.hooks.main import answer
 from bitacorista_tui.memory.facade import Memory
 from tests.capture.transcripts import write
@@ -98,7 +98,7 @@ def test_removing_or_searching_is_never_stopped(project, tool, arguments):
 
 
 def test_a_guess_only_warns_and_once(memory):
-    memory.log.record([Turn("Drop Redis, too costly.", key="rewound", rewound=True)])
+    memory.log.process("Drop Redis, too costly.", voice=Voice.RELAYED)
     output = call("Bash", {"command": "pip install redis"}, **CODEX)
     assert decision(output) is None and "unconfirmed" in output["systemMessage"]
     assert call("Bash", {"command": "pip install redis"}, **CODEX) is None
