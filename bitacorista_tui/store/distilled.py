@@ -36,9 +36,11 @@ class Distilled:
         return bool(self.store.value(f"SELECT 1 FROM distilled d WHERE exchange = ? AND {_STANDS}", (n,)))
 
     def reply_before(self, exchange: Exchange) -> str:
-        """The reply that it answers, if that may be sent."""
-        sql = f"""SELECT assistant FROM exchanges x WHERE session = ? AND n < ? AND {_MAY_BE_SENT}
-            ORDER BY n DESC LIMIT 1"""
+        """The reply that it answers, if that may be sent. After a pause, it is in the conversation's last session."""
+        sql = f"""SELECT assistant FROM exchanges x WHERE n < ?2 AND {_MAY_BE_SENT} AND session IN (
+            SELECT ?1 UNION SELECT id FROM sessions JOIN (SELECT conversation FROM sessions WHERE id = ?1)
+                USING (conversation)
+        ) ORDER BY n DESC LIMIT 1"""
         return self.store.value(sql, (exchange.session, exchange.n)) or ""
 
     def mark_read(self, numbers: Iterable[int], action: int | None, left_open: Mapping[int, list[str]]) -> None:

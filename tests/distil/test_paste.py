@@ -5,6 +5,7 @@ import re
 import pytest
 
 from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.records import Turn
 from bitacorista_tui.domain.vocabulary import Estado, Origin, Tipo, Voice
 from tests.distil.answers import INVOICES, answer, fact, shelf, shelves
 
@@ -39,7 +40,7 @@ def test_an_exchange_costs_at_most_a_hundred_tokens(memory, say, count):
 
 def test_an_option_comes_with_what_it_chose(memory, say):
     say("how do we sign people in?", reply="Which one?\n\nA) Passwords\nB) Magic links")
-    say("B")
+    memory.log.record([Turn("B", conversation="c")])  # days later
     assert "Magic links" in memory.distil.prompt().prompt.splitlines()[-1]
 
 

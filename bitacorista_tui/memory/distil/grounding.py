@@ -9,7 +9,7 @@ from bitacorista_tui.memory.distil.polarity import contradicts, stems
 from bitacorista_tui.memory.distil.said import own_sentences
 from bitacorista_tui.system.wording import t
 
-LEAST_SHARED = 0.2  # of the words of a fact, with those that were said
+LEAST_SHARED = 0.1  # of the words of a fact, with those that were said
 _WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f])+")
 _ELLIPSIS = re.compile(r"…|\.{3}")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
