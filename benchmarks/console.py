@@ -32,8 +32,8 @@ STARTS, KEY_PRESSES, IDLE_SECONDS = 5, 160, 10
 BETWEEN_KEYS, PATIENCE = 0.05, 30
 BACKLOG = 30_000  # exchanges to ingest, which outlasts the key presses
 NEWEST = b"Xylophone"
-# Along the entries, the descartes and the log, and through a review: each key changes the screen.
-KEYS = "j" * 14 + "k" * 4 + "3jjjk" + "1" + "k" * 8 + "jjj" + "2r" + "ssc" + "u" + "\x1b"
+# Through the resumen, along the entries, the discards and the log, and through a review: each key changes the screen.
+KEYS = "jjjjdukkkk" + "2" + "j" * 14 + "k" * 4 + "3jjjk" + "1" + "k" * 8 + "jjj" + "2r" + "ssc" + "u" + "\x1b"
 QUERY = "which database did we choose" + "\x7f" * 28  # typed, then deleted
 ESCAPE_SEQUENCE = re.compile(rb"\x1b\[[0-9;?<>=$ ]*[A-Za-z]")
 KITTY_ESCAPE = "\x1b[27u"  # a bare escape would be held back, in case it opened a sequence
@@ -135,7 +135,7 @@ def prepare(source: str, work: Path) -> tuple[Path, Path]:
 def measure(source: str, work: Path) -> dict[str, float]:
     db, tiny = prepare(source, work)
     figures = {
-        "newest exchange on screen, ms": milliseconds_to_newest(db),
+        "where we left off on screen, ms": milliseconds_to_newest(db),
         "the same with one exchange, ms": milliseconds_to_newest(tiny),
     }
     with Memory(db) as memory:

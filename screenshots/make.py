@@ -1,4 +1,4 @@
-"""Makes every PNG in this folder from the real console, on the example conversation: python screenshots/make.py"""
+"""Makes every PNG in this folder from the real console, on the example project: python screenshots/make.py"""
 
 import asyncio
 import os
@@ -28,12 +28,13 @@ class Shot(NamedTuple):
 
 
 SHOTS = {
-    "console": Shot("1"),
-    "console-small": Shot("1", SMALL),
-    "console-light-es": Shot("1", theme=themes.LIGHT.name, language="es"),
+    "console": Shot("j j j"),
+    "console-small": Shot("j", SMALL),
+    "console-light-es": Shot("j j j", theme=themes.LIGHT.name, language="es"),
+    "panes": Shot("1"),
     "review": Shot("r", (124, 18)),
-    "graph": Shot("/ P o s t g r e s ctrl+t enter v", (110, 22)),
-    "search": Shot("/ d a t a b a s e"),
+    "graph": Shot("v", (110, 22)),
+    "search": Shot("/ p r i c e s"),
     "resumen": Shot("p", (100, 36)),
     "timeline": Shot("E", (110, 26)),
     "stats": Shot("S", (110, 26)),

@@ -235,3 +235,15 @@ async def test_pasted_terminal_output_loses_its_colour_codes(browser, memory):
 def test_an_excerpt_ends_at_a_word():
     assert excerpt("the project makes sense", [], 2, 14) == "the project …"
     assert excerpt("x" * 40, [], 2, 14) == "x" * 14 + " …"
+
+
+async def test_search_goes_by_id_file_and_time_and_dates_its_hits(browser, shop):
+    turn = Turn("rename the kiln field", "I renamed it.", conversation="c", title="Kilns", files=("api/kiln.py",))
+    shop.log.record([turn])
+    async with browser(shop) as person:
+        await person.press("/", ["e5"])
+        assert all(words in person.sees("#search") for words in ("Move to Postgres", "2026-11-29", "1 hit"))
+        await person.press("ctrl+u", ["file:kiln.py"])
+        assert "rename the kiln field" in person.sees("#search")
+        await person.press("ctrl+u", ["where did we leave off?"])
+        assert "api/kiln.py" in person.sees("#search")

@@ -55,6 +55,7 @@ class Verdicts(Page):
             everywhere.withdraw(entry.number) if is_shared else everywhere.share(entry.number)
         message = t("No longer in your other projects: {}.") if is_shared else t("Now in all your projects: {}.")
         self.decided(message.format(_names(chosen)))
+        self.expire()
 
     def do_reject(self) -> None:
         from bitacorista_tui.console.dialogs.form import Field, Form
