@@ -14,7 +14,6 @@ from bitacorista_tui.store.keywords import USER
 if TYPE_CHECKING:
     from bitacorista_tui.store.facade import Store
 
-LONGEST_PROMPT = 2000
 MOST_WORDS = 30
 NEWEST_HOLDERS = 100
 CANDIDATES = 25
@@ -39,7 +38,7 @@ def entries_about(store: Store, prompt: str, k: int, now: float) -> list[Entry]:
         for number in holders if len(holders) < NEWEST_HOLDERS else ():
             shared[number] += log(entries / len(holders)) / log(entries)
     best = store.choices.likeliest(shared, FAINTEST, CANDIDATES)
-    stems = {stem for word in words.split(prompt[:LONGEST_PROMPT]) for stem in words.stems(word)}
+    stems = {stem for word in words.split(prompt) for stem in words.stems(word)}
     chance = sqrt(max(1, len(said) / SHORT_PROMPT))  # a long prompt shares words with everything
     bearing = {entry: _bearing(entry, shared[entry.number] / chance, stems) for entry in best if _stands(entry, now)}
     return sorted((entry for entry in bearing if bearing[entry] >= 1), key=bearing.__getitem__, reverse=True)[:k]
@@ -47,7 +46,7 @@ def entries_about(store: Store, prompt: str, k: int, now: float) -> list[Entry]:
 
 def earlier_trouble(store: Store, prompt: str) -> list[int]:
     """The exchanges in which the person raised what this prompt does, if that is a problem. The likeliest first."""
-    if not words.LISTS["trouble"].within(words.split(prompt[:LONGEST_PROMPT])):
+    if not words.LISTS["trouble"].within(words.split(prompt)):
         return []
     said = [word for word in _telling_words(prompt) if word not in words.LISTS["trouble"]]
     whole, shares = 0.0, defaultdict[int, list[float]](list)
@@ -84,5 +83,6 @@ def _is_among(name: str, stems: set[str]) -> bool:
 
 
 def _telling_words(prompt: str) -> list[str]:
-    said = words.content_words(prompt[:LONGEST_PROMPT])
-    return [word for word in said if word not in words.LISTS["errand"]][:MOST_WORDS]
+    """Of a long prompt, those at its ends: the request comes before or after what was pasted."""
+    said = [word for word in words.content_words(prompt) if word not in words.LISTS["errand"]]
+    return said if len(said) <= MOST_WORDS else said[: MOST_WORDS // 2] + said[-MOST_WORDS // 2 :]

@@ -159,6 +159,3 @@ class EpisodeTable:
     def _select(self, clause: str, *bindings: Any) -> list[Episode]:
         rows = self.store.rows(f"SELECT {', '.join(_COLUMNS)} FROM episodes {clause}", bindings)
         return [Episode._make((*row[:2], *(tuple(text.splitlines()) for text in row[2:5]), *row[5:])) for row in rows]
-
-
-Episodes = EpisodeTable

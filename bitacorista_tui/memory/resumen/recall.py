@@ -27,6 +27,7 @@ LEFT_OFF_SHARE = 0.2  # of the budget
 FOCUS_HITS = 8
 REMINDER_BUDGET = 300  # tokens
 MOST_REMINDERS = 5
+PROMPT_SAMPLE = 1000  # characters from each end of a long prompt
 LEFT_OUT = "Left out for space: {}."
 
 
@@ -144,7 +145,10 @@ class Recall:
         conversation: str | None = None,
     ) -> Handout:
         """The entries that a prompt touches on, and the earlier conversation that it returns to. By keyword."""
-        found = [*self.memory.guard.named_in(prompt), *self.memory.search.entries_about(prompt, 3 * MOST_REMINDERS)]
+        if len(prompt) > 2 * PROMPT_SAMPLE:
+            prompt = f"{prompt[:PROMPT_SAMPLE]}\n{prompt[-PROMPT_SAMPLE:]}"
+        banned = self.memory.guard.named_in(prompt) if self.store.subjects.may_be_named_in(prompt) else []
+        found = [*banned, *self.memory.search.entries_about(prompt, 3 * MOST_REMINDERS)]
         draft = self._reminding(found, sent, without)
         marks = [_mark(line.entry) for line in draft.lines]
         earlier = None if self.memory.settings.confirmed_only else self._earlier(prompt, sent, conversation)

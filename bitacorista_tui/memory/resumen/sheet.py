@@ -52,6 +52,7 @@ class ResumenDraft:
         self._bullets: dict[str, list[str]] = {section: [] for section in SECTIONS}
         self._lines: dict[str, list[ResumenLine]] = {section: [] for section in SECTIONS}
         self._said: set[object] = set()
+        self._opened: set[str] = set()  # the sections whose heading has been paid for
         self.is_full = False
 
     @property
@@ -87,6 +88,7 @@ class ResumenDraft:
             return
         self._places -= 1
         self.room -= cost
+        self._opened.add(section)
         if not hidden:
             self._bullets[section].append(bullet)
             self._lines[section].append(ResumenLine(self.say(section), entry, words, confirmed))
@@ -95,11 +97,12 @@ class ResumenDraft:
         """Something that is not an entry. False if it does not fit."""
         if fits := (cost := self._cost(section, f"- {text}")) <= self.room:
             self.room -= cost
+            self._opened.add(section)
             self._bullets[section].append(f"- {text}")
         return fits
 
     def _cost(self, section: str, bullet: str) -> int:
-        return count_tokens(f"{bullet}\n" if self._bullets[section] else f"{self.say(section)}\n{bullet}\n\n")
+        return count_tokens(f"{bullet}\n" if section in self._opened else f"{self.say(section)}\n{bullet}\n\n")
 
     def _worded(self, entry: Entry) -> tuple[str, str]:
         """Its words, and the section that it belongs in."""
