@@ -118,11 +118,6 @@ def namespaces() -> list[str]:
     return sorted(name.removesuffix(".db") for name in names if name.endswith(".db"))
 
 
-def bound_places() -> list[Place]:
-    bound = (item for record in projects.load().values() for item in record.bound.items())
-    return [Place(path, folder) for folder, path in bound if os.path.exists(path)]
-
-
 def _submodule_memory(top: str, records: projects.Records) -> dict[str, str]:
     """Format 1 gave a submodule a memory of its own. One that has it keeps it, as a binding."""
     path = folders.inside_home("projects", folders.folder_key(top) + ".db")

@@ -126,3 +126,11 @@ def test_after_a_delete_our_block_is_rewritten_and_other_copies_are_named(here, 
         notices = "\n".join(memory.blocks.after_delete([entry.resumen]))
     assert ("Zanzibarix" in Path("AGENTS.md").read_text(), "Vue" in Path("AGENTS.md").read_text()) == (False, True)
     assert "track.md" in notices and str(tmp_path / "shared") in notices
+
+
+def test_a_file_that_disagrees_with_a_decision_opens_a_conflict(here):
+    with here() as memory:
+        memory.log.process("We decided to use Vitest for the tests.")
+        Path("AGENTS.md").write_text("- Never use Vitest.\n- We decided to use Jest for the tests.\n")
+        memory.instructions.accept()
+        assert (memory.entries.get(1).ending, bool(memory.inbox.conflicts())) == (None, True)

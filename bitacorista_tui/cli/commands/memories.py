@@ -3,6 +3,7 @@
 import os
 
 from bitacorista_tui.cli.invocation import Invocation, argument, command, flag
+from bitacorista_tui.cli.lines import session_line
 from bitacorista_tui.domain.errors import NotFound, Refusal
 from bitacorista_tui.domain.records import local_date
 from bitacorista_tui.memory import binding, locate, projects
@@ -90,9 +91,10 @@ def list_projects(cli: Invocation) -> None:
 @command()
 def sesiones(cli: Invocation) -> None:
     sessions, active = cli.memory.sessions.newest(), cli.memory.sessions.active()
+    title, now = cli.memory.sessions.title, cli.memory.clock()
     cli.emit(
-        [{**session.as_json(), "active": session == active} for session in sessions],
-        (f"{s.code} — {s.name} ({local_date(s.started)}){' *' * (s == active)}" for s in sessions),
+        [{**session.as_json(), "title": title(session), "active": session == active} for session in sessions],
+        (session_line(session, title(session), now) + " *" * (session == active) for session in sessions),
         t("No sessions."),
     )
 

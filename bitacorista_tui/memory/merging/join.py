@@ -152,7 +152,7 @@ class Join:
         result, found = self.result, [dict[object, str](), dict[object, str]()]
         for side, other, statements in zip(self.sides, self.sides[::-1], found, strict=True):
             for name in sorted(side.rows.keys() - other.rows.keys()):
-                if not (row := result.rows[name])["ending"]:
+                if not (row := result.rows[name])["ending"] and row["origin"] != Origin.EVERYWHERE:
                     statements[row["tipo"], _is_ban(row), fold(row["resumen"]), row["subject"], row["reason"]] = name
         for statement in found[0].keys() & found[1].keys():
             names = (statements[statement] for statements in found)

@@ -121,7 +121,8 @@ class Merge:
         rivals = self.memory.notes.rivals(entry) if entry.confirmed and not entry.ending else []
         edges = self.store.edges.touching(entry.number) if rivals else []
         linked = {edge.other(entry.number) for edge in edges if edge.kind != Link.SIMILAR}
-        return [rival for rival in rivals if rival.number not in linked]
+        own = (rival for rival in rivals if Origin.EVERYWHERE not in (rival.origin, entry.origin))
+        return [rival for rival in own if rival.number not in linked]
 
     def _pointing_here(self, row: Row, references: dict[str, str]) -> Row:
         return {column: self.ids[table].get(row[column]) for column, table in references.items() if column in row}

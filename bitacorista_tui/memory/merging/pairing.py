@@ -26,8 +26,11 @@ class Side(NamedTuple):
 
     def has_deleted(self, entry: Row, other: "Side") -> bool:
         """For an entry of the other side that has no twin here."""
-        was_read = other.sayings(entry)[:1] if entry["origin"] != Origin.PERSON else []
-        return entry["uid"] in self.deleted or any(saying[:2] in self.buried for saying in was_read)
+        places = [saying[:2] for saying in other.sayings(entry)] if entry["origin"] != Origin.PERSON else []
+        if entry["uid"] in self.deleted or not places:
+            return entry["uid"] in self.deleted
+        # If the other side knows of that deletion and still has the entry, it may have been said again since.
+        return self.buried.issuperset(places if places[0] in other.buried else places[:1])
 
 
 def twins(ours: Side, theirs: Side) -> dict[int, int]:

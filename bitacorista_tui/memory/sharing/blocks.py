@@ -27,6 +27,7 @@ class Blocks:
 
     def __init__(self, memory: Memory) -> None:
         self.memory = memory
+        self._is_writing = False  # making a resumen refreshes the memory, which would come back here
 
     def exported(self) -> dict[str, dict[str, Any]]:
         """How each block that this machine wrote was made, by its file's name."""
@@ -65,7 +66,7 @@ class Blocks:
 
     def refresh(self) -> None:
         """Rewrites those that are kept. One whose file or markers have been removed is left so."""
-        for name, made in self.exported().items():
+        for name, made in () if self._is_writing else self.exported().items():
             with suppress(Refusal, OSError):
                 if made["keep"] and block_in(path := self._path(name)) is not None:
                     self.write(path, **made["options"])
@@ -100,7 +101,11 @@ class Blocks:
         from bitacorista_tui.store import mirrored
 
         without = mirrored.copies(self.memory.store)
-        resumen = self.memory.recall.resumen(**options, confirmed_only=True, without=without)
+        self._is_writing = True
+        try:
+            resumen = self.memory.recall.resumen(**options, confirmed_only=True, without=without)
+        finally:
+            self._is_writing = False
         return "\n\n".join(filter(None, [resumen.text, _tracks_line(path)])), resumen.entries
 
     def _check_link(self, path: str) -> None:

@@ -35,12 +35,14 @@ def level(memory: Memory, origin: Origin, source: str, keys: Mapping[str, object
             ):
                 memory.review.release(entry.number)
                 memory.review.retire(entry, Ending.WITHDRAWN)
+    # Nobody knows when a file's rule was written, so it disputes what is here rather than replacing it.
+    spared = frozenset(range(store.entries.last_number() + 1) if origin == Origin.INSTRUCTIONS else ())
     for key in (key for key in keys if key not in held):
         events, timestamp = read(key)
         for index, event in enumerate(events):
             uid = f"{origin}:{key}:{index}"
             if (number := mirrored.uids(store, [uid]).get(uid)) is None:
-                number = memory.notes.state(event, origin, uid=uid, timestamp=timestamp)[0]
+                number = memory.notes.state(event, origin, spared=spared, uid=uid, timestamp=timestamp)[0]
             mirrored.add(store, source, key, number)
             noted.append(number)
     for entry in memory.entries.many(n for numbers in mirrored.of_source(store, source).values() for n in numbers):
