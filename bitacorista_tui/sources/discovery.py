@@ -53,6 +53,17 @@ def editor_home(editor: str) -> Path:
     return _home("APPDATA" if sys.platform == "win32" else "XDG_CONFIG_HOME", "~/.config") / editor / "User"
 
 
+def history_of(client: str, conversation: str) -> Iterator[Found]:
+    """That conversation alone, for the clients whose hooks name no transcript."""
+    for path in _opencode_home().glob("*.db") if client == "opencode" else ():
+        with suppress(Refusal):
+            chats = {chat.id: chat.version for chat in databases.listed(path) if chat.id == conversation}
+            yield from (found._replace(chats=chats) for found in [Found.at(path, client)] if found and chats)
+    if client == "copilot" and re.fullmatch(r"[\w-]+", conversation):
+        pattern = f"workspaceStorage/*/chatSessions/{conversation}.json*"
+        yield from filter(None, (Found.at(path) for editor in _EDITORS for path in editor_home(editor).glob(pattern)))
+
+
 def _opencode_home() -> Path:
     return _home("XDG_DATA_HOME", "~/.local/share") / "opencode"
 

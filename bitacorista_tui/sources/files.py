@@ -56,6 +56,11 @@ class Found(NamedTuple):
     def version(self) -> str:
         return version_of(self.path) if self.chats is None else digest(str(self.chats))
 
+    def without(self, versions: dict[str, str]) -> Found | None:
+        """A database without the chats that are at these versions. None if that leaves none."""
+        rest = {chat: version for chat, version in (self.chats or {}).items() if versions.get(chat) != version}
+        return self._replace(chats=rest) if rest else None
+
 
 def version_of(path: os.PathLike[str]) -> str:
     """Changes whenever the file or folder does. Empty if there is none."""

@@ -4,12 +4,17 @@ A byte order mark names the encoding, as on the web. Text without one is UTF-8, 
 allow has its Windows-1252 meaning. So a file gives the same text whole or a line at a time.
 """
 
+from __future__ import annotations
+
 import codecs
 import io
 import os
-from typing import IO
 
 import webencodings
+
+TYPE_CHECKING = False  # importing `typing` would cost the hook before a tool a quarter of its time
+if TYPE_CHECKING:
+    from typing import IO
 
 _STRAY_BYTES = "bitacorista-windows-1252"
 

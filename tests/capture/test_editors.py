@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 
+from bitacorista_tui.memory.ingest.spool import Heard, Spool
 from bitacorista_tui.sources.discovery import editor_home
 from tests.capture.transcripts import jsonl, read, stored, write
 
@@ -244,6 +245,26 @@ def test_a_chat_that_specstory_also_saved_is_stored_once(memory, home, project, 
         memory.capture.take(memory.capture.discover())
     memory.capture.ingest([project / ".specstory"])
     assert stored(memory) == turns
+
+
+@pytest.mark.parametrize(("client", "name"), [(opencode_database, "opencode"), (copilot, "copilot")])
+def test_a_hook_with_no_transcript_brings_in_its_own_chat_alone(memory, home, project, client, name):
+    client(home, project, "old", [("Earlier", "Ok.")])
+    client(home, project, "chat", [("Hi", "Hello.")])
+    Spool(memory.path).add(Heard("chat", name, prompt="Hi"))
+    memory.capture.catch_up()
+    assert stored(memory) == [("Hi", "Hello.")]
+    assert memory.capture.take(memory.capture.discover()).added == 1
+
+
+def test_following_leaves_a_databases_old_chats_alone(memory, home, project, stop):
+    opencode_database(home, project, "old", [("Earlier", "Ok.")])
+    Spool(memory.path).add(Heard("other", "codex", prompt="Start"))
+    changes = memory.capture.follow(stop, history=False)
+    next(changes)
+    opencode_database(home, project, "new", [("Hi", "Hello.")])
+    next(changes)
+    assert stored(memory) == [("Start", None), ("Hi", "Hello.")]
 
 
 def test_opencodes_old_files_and_its_database_tell_one_story(memory, home, project):

@@ -16,7 +16,7 @@ from bitacorista_tui.domain.errors import Busy, Refusal
 from bitacorista_tui.domain.records import Exchange
 from bitacorista_tui.domain.text import well_formed
 from bitacorista_tui.memory import locate
-from bitacorista_tui.memory.ingest import heard
+from bitacorista_tui.memory.ingest import files, heard
 from bitacorista_tui.memory.ingest.files import Ingest, Progress
 from bitacorista_tui.memory.ingest.follow import PAUSE, Follower
 from bitacorista_tui.memory.ingest.judging import Failure, failures, judge_waiting
@@ -54,9 +54,9 @@ class Capture:
     ) -> Report:
         """Files, folders and zips. Refuses if nothing could be read; else the report names any file that could not."""
         named = [_existing(path) for path in paths]
-        files = [(file, file == path) for path in named for file in (files_in(path) if path.is_dir() else [path])]
+        listed = [(file, file == path) for path in named for file in (files_in(path) if path.is_dir() else [path])]
         run = Ingest(self.memory, progress, stop, trusting=trusting)
-        run.files(self._errand(run, file, is_named) for file, is_named in files)
+        run.files(self._errand(run, file, is_named) for file, is_named in listed)
         return run.report if run.stopped() else _unless_empty(run.report, ", ".join(map(str, named)))
 
     def ingest_stream(self, stream: IO[bytes], name: str = "stdin") -> Report:
@@ -137,10 +137,13 @@ class Capture:
     def follow(self, stop: Event, *, history: bool = True) -> Iterator[Report]:
         """Stores the project's transcripts as they are written, and yields each change, until `stop` is set.
 
-        Without `history`, a transcript that was never read is left alone until it changes.
+        Without `history`, a transcript that was never read, or a chat in a database, is left alone until it changes.
         """
         follower = Follower(self._finder())
-        changed = [found for found in follower.changed() if history or self.memory.store.sources.bookmark(found.path)]
+        changed = follower.changed()
+        if not history:
+            follower.leave_alone(changed)
+            changed = [found for found in changed if not found.chats and self.memory.store.sources.bookmark(found.path)]
         is_behind = True
         while not stop.is_set():
             if changed or is_behind:
@@ -178,8 +181,7 @@ class Capture:
         return not (os.path.exists(self.memory.path) and file.samefile(self.memory.path)) and holds_chats(file)
 
     def _is_read(self, found: Found) -> bool:
-        bookmark = self.memory.store.sources.bookmark(found.path)
-        return bookmark is not None and bookmark.version == found.version()
+        return files.unread(found, self.memory.store.sources.bookmark(found.path)) is None
 
     def _finder(self) -> Finder:
         here = os.path.realpath(self.memory.folder or os.getcwd())

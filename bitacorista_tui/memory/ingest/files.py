@@ -29,6 +29,13 @@ LONG_RUN = 1_000_000  # bytes that repay starting a worker
 MOST_WORKERS = 3  # more would only wait for the one writer
 
 
+def unread(found: Found, bookmark: Bookmark | None) -> Found | None:
+    """What of it has changed since the bookmark, if anything."""
+    if found.chats is not None:
+        return found.without(parcels.chats_read(bookmark))
+    return None if bookmark and bookmark.version == found.version() else found
+
+
 class Ingest:
     """One run. A bad file costs only itself; a fault of the memory ends the run."""
 
@@ -51,11 +58,10 @@ class Ingest:
 
     def errand(self, found: Found, *, named: bool = False, resume: bool = True) -> Errand | None:
         """With `resume`, for only what has changed since the last time: None if nothing has."""
-        version = found.version()
-        bookmark = self.memory.store.sources.bookmark(found.path) if resume else None
-        if bookmark and bookmark.version == version:
+        version, bookmark = found.version(), self.memory.store.sources.bookmark(found.path) if resume else None
+        if (rest := unread(found, bookmark)) is None:
             return None
-        return Errand(found.path, found.size, named, self._provenance.voice(found.path), version, bookmark, found.chats)
+        return Errand(found.path, found.size, named, self._provenance.voice(found.path), version, bookmark, rest.chats)
 
     def files(self, wanted: Iterable[Errand | None]) -> None:
         errands = [errand for errand in wanted if errand]

@@ -24,6 +24,7 @@ class Follower:
         self._places: list[str] | None = None
         self._changed_at = self._rested_at = 0.0
         self._versions: dict[Path, str] = {}
+        self._left: dict[str, str] = {}
 
     def changed(self) -> list[Found]:
         """The transcripts that are new or different since the last call."""
@@ -36,7 +37,12 @@ class Follower:
             self._rested_at = now + _REST * (time.monotonic() - now)
             self._changed_at = 0.0 if is_due else self._changed_at
         before, self._versions = self._versions, {found.path: found.version() for found in self._found}
-        return [found for found in self._found if self._versions[found.path] not in ("", before.get(found.path))]
+        changed = [found for found in self._found if self._versions[found.path] not in ("", before.get(found.path))]
+        return [rest for found in changed if (rest := found.without(self._left) if found.chats else found)]
+
+    def leave_alone(self, transcripts: list[Found]) -> None:
+        """A change to one chat of these databases will not bring the others with it."""
+        self._left = {chat: version for found in transcripts for chat, version in (found.chats or {}).items()}
 
     def retry(self, transcripts: list[Found]) -> None:
         for found in transcripts:

@@ -12,6 +12,7 @@ from bitacorista_tui.memory.ingest import dedupe
 from bitacorista_tui.memory.ingest.batch import CLOCK_SLACK
 from bitacorista_tui.memory.ingest.files import Ingest
 from bitacorista_tui.memory.ingest.spool import Heard, Spool
+from bitacorista_tui.sources.discovery import history_of
 from bitacorista_tui.sources.files import Found
 from bitacorista_tui.sources.messages import USER, Message, joined
 from bitacorista_tui.sources.tools import replies_in
@@ -28,7 +29,9 @@ def catch_up(run: Ingest) -> None:
     memory, spool = run.memory, Spool(run.memory.path)
     waiting = spool.waiting()
     paths = dict.fromkeys(Path(heard.transcript) for heard in waiting.values() if heard.transcript)
+    unnamed = dict.fromkeys((heard.client, heard.conversation) for heard in waiting.values() if not heard.transcript)
     run.files(run.errand(found) for path in paths if (found := Found.at(path)))
+    run.files(run.errand(found) for chat in unnamed for found in history_of(*chat))
     for names, heard in _paired(waiting):
         if run.stopped():
             return

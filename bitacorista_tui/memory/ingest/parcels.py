@@ -41,7 +41,7 @@ class Errand(NamedTuple):
     voice: Voice
     version: str
     bookmark: Bookmark | None  # how far it was read before, if that need not be read again
-    chats: dict[str, str] | None = None  # of a database, the project's, each with its version
+    chats: dict[str, str] | None = None  # of a database, those to read, each with its version
 
 
 class Parcel(NamedTuple):
@@ -60,11 +60,14 @@ def of_file(errand: Errand, report: Report) -> Iterator[Parcel]:
             if errand.chats is None:
                 yield from of_source(source, report, errand, _checkpoint(errand.path, errand.bookmark))
                 continue
-            read = json.loads((errand.bookmark and errand.bookmark.checkpoint) or "{}")
-            changed = [chat for chat, version in errand.chats.items() if read.get(chat) != version]
-            whole = Bookmark(errand.version, json.dumps(errand.chats), None)
-            for parcel in of_source(source._replace(chats=changed), report, errand):
+            whole = Bookmark(errand.version, json.dumps(chats_read(errand.bookmark) | errand.chats), None)
+            for parcel in of_source(source._replace(chats=list(errand.chats)), report, errand):
                 yield parcel._replace(bookmark=whole if parcel.bookmark and parcel.bookmark.version else None)
+
+
+def chats_read(bookmark: Bookmark | None) -> dict[str, str]:
+    """A database's bookmark has the version of each chat that was read."""
+    return dict(json.loads(bookmark.checkpoint)) if bookmark and bookmark.checkpoint else {}
 
 
 def of_source(
