@@ -17,6 +17,7 @@ from bitacorista_tui.memory.ingest.report import Report
 from bitacorista_tui.sources.files import Found, Source, project_path
 from bitacorista_tui.sources.provenance import Provenance
 from bitacorista_tui.store.database import IN_MEMORY
+from bitacorista_tui.store.sources import Bookmark
 from bitacorista_tui.system import wording
 from bitacorista_tui.system.worker import Stop, Worker, WorkerFailed
 
