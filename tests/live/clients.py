@@ -34,10 +34,10 @@ class ClaudeCode:
     def check_proposal(self, proposal):
         return {"name": "mcp__bitacorista__check_proposal", "input": {"proposal": proposal}}
 
-    def converse(self, prompt, turns, respond):
+    def converse(self, prompt, turns, respond, *options):
         """`respond` answers each request for permission. Returns those requests."""
         streams = ["--input-format", "stream-json", "--output-format", "stream-json", "--verbose"]
-        command, asked = ["claude", "-p", *streams, "--permission-prompt-tool", "stdio"], []
+        command, asked = ["claude", "-p", *options, *streams, "--permission-prompt-tool", "stdio"], []
         with self.box.piped(*command, turns=turns, marker=self.marker) as (send, messages):
             send({"type": "control_request", "request_id": "0", "request": {"subtype": "initialize"}})
             send({"type": "user", "message": {"role": "user", "content": prompt}})

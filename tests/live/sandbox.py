@@ -15,7 +15,7 @@ from pathlib import Path
 from tests.live.server import PORT
 
 URL = f"http://127.0.0.1:{PORT}"
-PATIENCE = 240  # seconds
+PATIENCE = 120  # seconds
 BITACORISTA = [sys.executable, "-m", "bitacorista_tui"]
 
 

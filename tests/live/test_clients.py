@@ -8,6 +8,7 @@ from tests.live.sandbox import BITACORISTA
 
 REASON = "too complex"
 RESUMEN = "Loki"  # in no prompt, so only the resumen has it
+PLAN = "# Plan\n\n1. Add the route.\n2. Build the form with React.\n"
 
 
 def only(*kinds):
@@ -26,6 +27,10 @@ def client(request, box):
     if isinstance(client, Codex):
         client.trust_hooks()
     return client
+
+
+def refuse(request):
+    return {"behavior": "deny", "message": "No."}
 
 
 def exchanges(box):
@@ -103,7 +108,7 @@ def test_distil_reads_through_the_client_and_is_not_recorded(client, box):
 def test_the_person_is_asked_with_the_reason_and_its_date_even_after_a_cd(client, box):
     (box.project / "vendor/.git").mkdir(parents=True)
     turns = [client.shell("cd vendor"), client.shell("npm install react"), "Stopped."]
-    asked = client.converse("Build the form", turns, lambda request: {"behavior": "deny", "message": "No."})
+    asked = client.converse("Build the form", turns, refuse)
     assert REASON in json.dumps(asked[-1]) and time.strftime("%Y-%m-%d") in json.dumps(asked[-1])
     assert exchanges(box)[0][0] == "Build the form"
     assert len(list(box.home.glob(".bitacorista/projects/*.db"))) == 1
@@ -116,6 +121,22 @@ def test_the_end_of_a_conversation_starts_distil_in_the_background(client, box):
     script = f"claude -p 'Prices are always kept in cents.'; until {waiting} | grep -q null; do sleep 1; done"
     box.run("sh", "-c", script, turns=["Right."], marker=client.marker, otherwise='{"facts": []}')
     assert any("kept in cents" in request and "facts" in request for request in box.requests(turns=False))
+
+
+@only(ClaudeCode)
+def test_a_plan_is_put_to_the_person_with_the_reason(client, box):
+    turns = [{"name": "ExitPlanMode", "input": {"plan": PLAN}}, "Stopped."]
+    (asked,) = client.converse("Plan the form", turns, refuse, "--permission-mode", "plan")
+    assert REASON in json.dumps(asked)
+
+
+@only(Gemini)
+def test_a_plan_is_sent_back_with_the_reason(client, box):
+    turns = [client.create("form.md", PLAN), {"name": "exit_plan_mode", "input": {"plan_filename": "form.md"}}, THANKS]
+    command = [*client.command, "--approval-mode", "plan", "-i", "Plan the form"]
+    with box.on_screen(*command, turns=turns, marker='"name":"exit_plan_mode"') as screen:
+        screen.wait_for(THANKS)
+    assert "This call was refused" in box.requests()[-1]
 
 
 @only(Gemini)
