@@ -23,9 +23,11 @@ ENOUGH, ENOUGH_FOR_A_BAN, ENOUGH_FOR_A_QUOTATION = 0.75, 1.5, 0.5
 FAINTEST = 0.35  # the least confidence of a guess
 NAMED_GUESS = 0.3
 DOUBT = 1.0
-MUCH_OF_IT = 0.55  # of the weight of a prompt's words
-TELLING = 7.0  # as much weight as two words that are found five times or so
-BYTES_A_SHARED_WORD = 150
+# For a prompt to return to an exchange, they must share this much of the weight of its words.
+MUCH_OF_IT, MOST_OF_IT = 0.55, 0.7  # if both speak of trouble, and if only one does
+TELLING = 6.0  # and as much as two words that were used five times each
+UNSEEN = 20  # a word that was never used weighs as one used so often: people reword
+LENGTH_A_SHARED_WORD = 120  # characters
 
 
 def entries_about(store: Store, prompt: str, k: int, now: float) -> list[Entry]:
@@ -45,22 +47,30 @@ def entries_about(store: Store, prompt: str, k: int, now: float) -> list[Entry]:
 
 
 def earlier_trouble(store: Store, prompt: str) -> list[int]:
-    """The exchanges in which the person raised what this prompt does, if that is a problem. The likeliest first."""
-    if not words.LISTS["trouble"].within(words.split(prompt)):
-        return []
-    said = [word for word in _telling_words(prompt) if word not in words.LISTS["trouble"]]
+    """The exchanges in which the person raised the problem that this prompt is about. The likeliest first."""
+    trouble, spoken = words.LISTS["trouble"], words.split(prompt)
+    is_trouble = trouble.within(spoken)
+    prose = " ".join(
+        chunk for chunk in prompt.split() if "/" not in chunk and "\\" not in chunk
+    )  # paths all look alike
     whole, shares = 0.0, defaultdict[int, list[float]](list)
-    for word in said:
+    for word in (word for word in _telling_words(prose) if word not in trouble):
         rows = store.keywords.newest(Kind.EXCHANGE, words.stems(word), NEWEST_HOLDERS)
-        whole += (rarity := log(1 + NEWEST_HOLDERS / max(1, len(rows))))
-        for row in rows:
-            if row % 2 == USER and len(rows) < NEWEST_HOLDERS:
+        whole += (rarity := log(1 + NEWEST_HOLDERS / (len(rows) or UNSEEN)))
+        for row in rows if len(rows) < NEWEST_HOLDERS else ():
+            if row % 2 == USER:
                 shares[row // 2].append(rarity)
-    scores = {n: sum(held) for n, held in shares.items() if len(held) >= 2 and sum(held) >= MUCH_OF_IT * whole}
-    likeliest = sorted(scores, key=lambda n: (round(scores[n], 1), n), reverse=True)[:CANDIDATES]
-    profiles = store.candidates.profiles(Kind.EXCHANGE, likeliest, 0)
-    # A pasted page holds any few words.
-    return [n for n in likeliest if profiles[n].length <= BYTES_A_SHARED_WORD * len(shares[n]) and scores[n] >= TELLING]
+    enough = max(TELLING, MUCH_OF_IT * whole)
+    scores = {n: round(sum(held), 1) for n, held in shares.items() if len(held) > 1 and sum(held) >= enough}
+    found = []
+    for n in sorted(scores, key=lambda n: (scores[n], n), reverse=True)[:CANDIDATES]:
+        said = next(iter(store.candidates.texts(Kind.EXCHANGE, n)), None) or ""
+        if len(said) > LENGTH_A_SHARED_WORD * len(shares[n]):  # a pasted page holds any few words
+            continue
+        troubles = is_trouble + trouble.within(words.split(said))
+        if troubles == 2 or (troubles and scores[n] >= MOST_OF_IT * whole):
+            found.append(n)
+    return found
 
 
 def _stands(entry: Entry, now: float) -> bool:

@@ -112,3 +112,9 @@ def test_one_setting_sends_only_what_is_confirmed(memory, talk):
             "- Prices include VAT"
         ]
         assert strict.recall.reminders("deploy to Fly").text == ""
+
+
+def test_with_no_work_reported_the_pointer_gives_the_last_reply(memory, talk):
+    cause = "El contenedor usa UTC y la base de datos usa hora local."
+    talk("a", 30, ("Las facturas salen con la fecha de ayer, es un error", cause), ("gracias", "De nada."), BANNER)
+    assert cause in memory.recall.reminders("las facturas salen otra vez con fecha de ayer").text

@@ -75,13 +75,29 @@ def left_open(turns: Sequence[Exchange], later: Sequence[Exchange] = ()) -> list
 
 
 def same_matter(turns: list[Exchange]) -> list[Exchange]:
-    """The turns from the first until the person, having been told that it is done, moves on."""
+    """The turns from the first until the person moves on, or is told that it is done and does not object."""
+    matter = {stem for remark in remarks(turns[0].user, True) for stem in remark.topic} if turns else set()
     for place, (turn, following) in enumerate(pairwise(turns), 1):
-        said = [word for remark in remarks(following.user, True) for word in remark.words]
-        goes_on = LISTS["complaint"].within(said) or LISTS["revert"].within(said)
-        if not goes_on and any(remark.reports_work for remark in remarks(turn.assistant)):
+        said = remarks(following.user, True)
+        if any(LISTS["complaint"].within(remark.words) or LISTS["revert"].within(remark.words) for remark in said):
+            continue
+        topic = {stem for remark in said for stem in remark.topic}
+        moves_on = topic and matter.isdisjoint(topic) and "?" not in (turn.assistant or "")[-LONGEST_ITEM:]
+        if moves_on or any(remark.reports_work for remark in remarks(turn.assistant)):
             return turns[:place]
     return turns
+
+
+def last_word(turns: list[Exchange]) -> str | None:
+    """How the last reply of any substance begins, past its narration of what it is about to do."""
+    for turn in reversed(turns):
+        prose = (remark for remark in remarks(turn.assistant) if remark.block.form == Form.PROSE)
+        said = [
+            remark.text for remark in prose if len(remark.topic) > 2 and not LISTS["under-way"].within(remark.words)
+        ]
+        if said:
+            return one_line(" ".join(said[:2]), LONGEST_ITEM)
+    return None
 
 
 def request(message: str | None) -> str | None:

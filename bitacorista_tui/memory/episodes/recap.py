@@ -1,5 +1,6 @@
 """Where a conversation left off."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from bitacorista_tui.domain.inert import inert
@@ -23,6 +24,7 @@ class Recap(NamedTuple):
     open_items: tuple[str, ...]
     files: tuple[str, ...]  # last changed first
     dated: bool = True  # False if its source gave no time, so that `last_active` is only when it was read
+    last_word: str | None = None  # of the assistant, on one matter for which it reported no work
 
     @property
     def has_news(self) -> bool:
@@ -39,7 +41,12 @@ class Recap(NamedTuple):
         """What was done last, what is open, and the files."""
         more = [f"+{len(self.files) - SHOWN_FILES}"] * (len(self.files) > SHOWN_FILES)
         files = [", ".join([*self.files[:SHOWN_FILES], *more])] * bool(self.files)
-        lists = {"done: {}": self.done[-most:], "open: {}": self.open_items[:most], "files: {}": files}
+        lists: dict[str, Sequence[str]] = {
+            "done: {}": self.done[-most:],
+            "open: {}": self.open_items[:most],
+            "files: {}": files,
+        }
+        lists["last reply: {}"] = [self.last_word] if self.last_word else []
         return [t(label, inert(item), language=language) for label, items in lists.items() for item in items]
 
     def as_json(self) -> dict[str, Any]:

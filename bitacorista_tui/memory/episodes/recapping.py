@@ -55,6 +55,7 @@ def recap(store: Store, session: Session, since: int = 0) -> Recap | None:
         open_items = store.distilled.left_open(session.id)
     else:
         open_items = progress.left_open(turns, later)
+    done = progress.done(turns, later)
     return Recap(
         session=session.id,
         title=title(session, episodes.quotable(read[:1] if since else numbers[:OPENING]) or turns),
@@ -63,10 +64,11 @@ def recap(store: Store, session: Session, since: int = 0) -> Recap | None:
         last_active=turns[-1].timestamp,
         first=since or numbers[0],
         last=turns[-1].n,
-        done=tuple(progress.done(turns, later)[-MOST_ITEMS:]),
+        done=tuple(done[-MOST_ITEMS:]),
         open_items=tuple(open_items[:MOST_ITEMS]),
         files=tuple(episodes.files(read if since else numbers)),
         dated=turns[-1].dated,
+        last_word=progress.last_word(turns) if since and not progress.done(turns) else None,
     )
 
 

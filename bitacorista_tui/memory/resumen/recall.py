@@ -152,7 +152,7 @@ class Recall:
         draft = self._reminding(found, sent, without)
         marks = [_mark(line.entry) for line in draft.lines]
         earlier = None if self.memory.settings.confirmed_only else self._earlier(prompt, sent, conversation)
-        if earlier and (earlier.done or earlier.open_items or earlier.files):
+        if earlier and earlier.details():
             heading, *details = earlier.lines(self.memory.clock(), draft.language)
             if draft.add_text(
                 sheet.EARLIER, "\n".join([f"{heading} {draft.say('[exchange {}]', earlier.first)}", *details])
