@@ -36,9 +36,9 @@ class Inbox:
         self.memory = memory
         self.store = memory.store
 
-    def items(self, limit: int = 100) -> list[Item]:
+    def items(self, limit: int = 100, resumen: "Resumen | None" = None) -> list[Item]:
         """What needs the person now, then the other guesses, most valuable first, then likely duplicates."""
-        urgent = self.needs_you()
+        urgent = self.needs_you(resumen)
         conflicts = [Item("conflict", pair.first, pair.second) for pair in self.conflicts(limit)]
         first = [*(item for item in urgent if item.kind != "pending"), *conflicts]
         disputed = {entry.number for item in first for entry in (item.entry, item.other) if entry}
@@ -47,15 +47,16 @@ class Inbox:
         return list(dict.fromkeys([*urgent, *conflicts, *pending, *merges]))[:limit]
 
     def needs_you(self, resumen: "Resumen | None" = None) -> list[Item]:
-        """Agents' requests, and the conflicts and guesses in the resumen. Pass that if it is at hand."""
+        """Agents' requests, and the conflicts and guesses in the resumen. Pass that, even an earlier one."""
         resumen = resumen or self.memory.recall.resumen()
         shown = {entry.number for entry in resumen.entries}
         pairs = [pair for pair in self.conflicts() if shown.issuperset((pair.first.number, pair.second.number))]
         disputed = {entry.number for pair in pairs for entry in (pair.first, pair.second)}
+        guesses = self.memory.entries.many(entry.number for entry in resumen.guesses if entry.number not in disputed)
         return [
             *(Item("forget", request.entry) for request in self.memory.review.requests()),
             *(Item("conflict", pair.first, pair.second) for pair in pairs),
-            *(Item("pending", entry) for entry in resumen.guesses if entry.number not in disputed),
+            *(Item("pending", entry) for entry in guesses if entry.estado == Estado.INFERRED),
         ]
 
     def pending(self, limit: int | None = None, offset: int = 0) -> list[Entry]:
