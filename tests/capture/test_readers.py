@@ -1,3 +1,4 @@
+import io
 import json
 import random
 from contextlib import suppress
@@ -310,3 +311,16 @@ def test_notes():
     ]
     assert read(f"mine\r\n{BEGIN}\r\n- ours\r\n{END}\r\nToo") == [("mine", None), ("Too", None)]
     assert read(jsonl({"text": "a note", "user": "ana"})) == [("a note", None)]
+
+
+def test_cut_and_spliced_transcripts_are_stored_or_refused(memory):
+    rng = random.Random(0)
+    lines = [sample.read_bytes().splitlines(keepends=True) for sample in TEXT_SAMPLES]
+    for _ in range(150):
+        own, other = rng.choice(lines), rng.choice(lines)
+        mixed = [rng.choice(other) if rng.random() < 0.1 else line for line in own if rng.random() < 0.9]
+        data = b"".join(line[: rng.randrange(len(line))] if rng.random() < 0.05 else line for line in mixed)
+        with suppress(Refusal):
+            memory.capture.ingest_stream(io.BytesIO(data))
+    assert memory.log.count() > 50
+    assert memory.capture.failures() == []
