@@ -35,7 +35,6 @@ SHOTS = {
     "review": Shot("r", (124, 18)),
     "graph": Shot("v", (110, 22)),
     "search": Shot("/ p r i c e s"),
-    "resumen": Shot("p", (100, 36)),
     "timeline": Shot("E", (110, 26)),
     "stats": Shot("S", (110, 26)),
     "tracks": Shot("T j", (110, 26)),

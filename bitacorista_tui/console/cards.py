@@ -19,7 +19,7 @@ from bitacorista_tui.console.drawing import (
     stack,
 )
 from bitacorista_tui.domain.records import Entry, Exchange, local_date
-from bitacorista_tui.domain.text import one_line
+from bitacorista_tui.domain.text import fold, one_line
 from bitacorista_tui.domain.vocabulary import Origin
 from bitacorista_tui.memory.episodes.recap import Recap
 from bitacorista_tui.memory.facade import Memory
@@ -91,7 +91,9 @@ def workings(memory: Memory, entry: Entry) -> RenderableType:
 def source(memory: Memory, entry: Entry, *, is_roomy: bool) -> RenderableType:
     """Where an entry was last said, and what it stands as."""
     words = said(memory, entry, is_roomy=is_roomy)
-    return stack(words, BLANK if words else None, headline(entry), *_facts(memory, entry, quoting=not words))
+    is_reworded = not entry.confirmed and fold(entry.resumen) not in fold(entry.contexto or entry.resumen)
+    reading = fact(t("Read as"), entry.resumen) if is_reworded and entry.origin == Origin.DETECTOR else None
+    return stack(words, BLANK if words else None, headline(entry), reading, *_facts(memory, entry, quoting=not words))
 
 
 def said(memory: Memory, entry: Entry, *, is_roomy: bool) -> RenderableType | None:

@@ -21,7 +21,7 @@ from bitacorista_tui.console.actions import Keymap, handler_of, is_character, na
 from bitacorista_tui.console.host import Hint
 from bitacorista_tui.console.screens.page import Page
 from bitacorista_tui.console.widgets.bars import Bar
-from bitacorista_tui.console.widgets.part import chain_of, is_typing
+from bitacorista_tui.console.widgets.component import chain_of, is_typing
 from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.system import clipboard, settings, wording
 from bitacorista_tui.system.wording import t
@@ -194,17 +194,17 @@ class Shell(App[str]):
             self.report(error)
 
     async def _dispatch_message(self, message: Message) -> None:
-        with self.reporting():  # as in `Part`
+        with self.reporting():  # as in `Component`
             await super()._dispatch_message(message)
 
     def report(self, error: Exception) -> None:
         """A failure that repeats by itself is shown once, until the person acts again."""
-        from bitacorista_tui.console.dialogs.message import Failure
+        from bitacorista_tui.console.dialogs.message import FailureDialog
 
-        is_showing = any(isinstance(screen, Failure) for screen in self.screen_stack)
+        is_showing = any(isinstance(screen, FailureDialog) for screen in self.screen_stack)
         if self.is_running and not self._exit and repr(error) != self._reported and not is_showing:
             self._reported = repr(error)
-            self.open(Failure(error))
+            self.open(FailureDialog(error))
 
     def copy(self, text: str, what: str) -> None:
         """Never says "copied" unless the text could be read back."""

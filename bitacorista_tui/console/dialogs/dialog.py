@@ -7,12 +7,12 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 
 from bitacorista_tui.console.widgets.bars import Footer
-from bitacorista_tui.console.widgets.part import Part
+from bitacorista_tui.console.widgets.component import Component
 from bitacorista_tui.domain.text import one_line, printable
 from bitacorista_tui.system.wording import t
 
 
-class Dialog(Part, ModalScreen[None]):
+class Dialog(Component, ModalScreen[None]):
     """A titled box with its keys below."""
 
     def __init__(

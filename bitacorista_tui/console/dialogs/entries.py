@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from bitacorista_tui.console.cards import titled_card
-from bitacorista_tui.console.dialogs.form import Field, Form
+from bitacorista_tui.console.dialogs.form import Field, FormDialog
 from bitacorista_tui.console.dialogs.picker import Option, Picker
 from bitacorista_tui.console.drawing import aside, beside, line, named, paragraph, stack
 from bitacorista_tui.domain.records import Entry, Exchange, entry_number
@@ -24,7 +24,9 @@ SENTENCE_END = re.compile(r"(?<=[.!?…])\s+|\s*\n\s*")
 MARKDOWN_EDGES = re.compile(r"^(?:[-*>]\s+|#+\s+)?(?:\*\*)?|\*\*$")
 
 
-def add_dialog(memory: Memory, exchange: Exchange | None, then: Done, open: Callable[[Form], object]) -> Form | Picker:
+def add_dialog(
+    memory: Memory, exchange: Exchange | None, then: Done, open: Callable[[FormDialog], object]
+) -> FormDialog | Picker:
     """Asks which sentence of the exchange, if it has several that made no entry."""
     said = exchange and _unnoted(memory, exchange)
     if said and said[1:]:
@@ -36,7 +38,7 @@ def add_dialog(memory: Memory, exchange: Exchange | None, then: Done, open: Call
     return _add_form(memory, exchange, said[0][0] if said else "", then)
 
 
-def edit_form(memory: Memory, entry: Entry, then: Done) -> Form:
+def edit_form(memory: Memory, entry: Entry, then: Done) -> FormDialog:
     def save(resumen: str, subject: str, reason: str, tags: str, importance: str) -> None:
         typed = {"resumen": resumen, "subject": subject, "reason": reason}
         # A line cannot hold every text as it is stored, so what was left alone is not written back.
@@ -58,10 +60,10 @@ def edit_form(memory: Memory, entry: Entry, then: Done) -> Form:
         Field(t("Tags"), ", ".join(entry.tags), t("separated by commas")),
         Field(t("Importance"), str(entry.importance), choices=[str(level) for level in IMPORTANCES]),
     ]
-    return Form(t("Edit {}", entry.id), fields, t("save"), save)
+    return FormDialog(t("Edit {}", entry.id), fields, t("save"), save)
 
 
-def reword_form(memory: Memory, entry: Entry, then: Done) -> Form:
+def reword_form(memory: Memory, entry: Entry, then: Done) -> FormDialog:
     """What the resumen shows of it. To put it in one's own words is also to keep it."""
 
     def save(words: str, reason: str) -> None:
@@ -75,14 +77,14 @@ def reword_form(memory: Memory, entry: Entry, then: Done) -> Form:
     label = t("Ruled out") if name == "subject" else t("Wording")
     fields = [Field(label, getattr(entry, name)), Field(t("Because"), entry.reason or "")]
     said = stack(aside(entry.question) if entry.question else None, paragraph(f"“{entry.contexto or entry.resumen}”"))
-    return Form(t("Reword {}", entry.id), fields, t("keep"), save, above=said, wide=True, replacing=True)
+    return FormDialog(t("Reword {}", entry.id), fields, t("keep"), save, above=said, wide=True, replacing=True)
 
 
-def merge_form(memory: Memory, entries: Sequence[Entry], then: Done) -> Form:
+def merge_form(memory: Memory, entries: Sequence[Entry], then: Done) -> FormDialog:
     sources = memory.review.mergeable([entry.number for entry in entries])
     lead = max(reversed(sources), key=lambda entry: entry.confirmed)
     cards = beside(*(titled_card(memory, entry) for entry in sources[:SIDE_BY_SIDE]))
-    return Form(
+    return FormDialog(
         t("Merge {}", " + ".join(entry.id for entry in sources)),
         [Field(t("Wording"), lead.resumen)],
         t("merge"),
@@ -129,7 +131,7 @@ def relation_picker(memory: Memory, source: Entry, target: Entry, then: Callable
     return Picker(t("How are they related?"), choices)
 
 
-def _add_form(memory: Memory, exchange: Exchange | None, words: str, then: Done) -> Form:
+def _add_form(memory: Memory, exchange: Exchange | None, words: str, then: Done) -> FormDialog:
     def add(resumen: str, tipo: str, subject: str, reason: str) -> None:
         n = exchange.n if exchange else None
         then(memory.entries.add(tipos[tipo], resumen, words or None, subject=subject, reason=reason, exchange=n))
@@ -141,7 +143,7 @@ def _add_form(memory: Memory, exchange: Exchange | None, words: str, then: Done)
         Field(t("Subject"), placeholder=t("what it is about")),
         Field(t("Because")),
     ]
-    return Form(t("A new entry"), fields, t("add"), add)
+    return FormDialog(t("A new entry"), fields, t("add"), add)
 
 
 def _unnoted(memory: Memory, exchange: Exchange) -> list[tuple[str, str]]:

@@ -54,7 +54,7 @@ class Wheel(Canvas):
         self.forget_drawings()
 
 
-class Form(Dialog):
+class FormDialog(Dialog):
     def __init__(
         self,
         title: str,

@@ -7,7 +7,7 @@ from itertools import islice
 
 from textual.suggester import Suggester
 
-from bitacorista_tui.console.dialogs.form import Field, Form
+from bitacorista_tui.console.dialogs.form import Field, FormDialog
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.system.wording import t
 
@@ -21,7 +21,7 @@ class PathSuggester(Suggester):
         return value + shared[len(start) :] if shared.startswith(start) and shared.isprintable() else None
 
 
-def import_form(ingest: Callable[[str], object]) -> Form:
+def import_form(ingest: Callable[[str], object]) -> FormDialog:
     def start(typed: str) -> None:
         # Dropping a file on a terminal types its path in quotes, or with its spaces escaped.
         spellings = map(os.path.expanduser, (typed, typed.strip("'\""), typed.replace("\\ ", " ")))
@@ -32,4 +32,4 @@ def import_form(ingest: Callable[[str], object]) -> Form:
     field = Field(
         t("Path"), placeholder=t("a file, folder or zip; → completes"), suggester=PathSuggester(case_sensitive=True)
     )
-    return Form(t("Import"), [field], t("import"), start)
+    return FormDialog(t("Import"), [field], t("import"), start)

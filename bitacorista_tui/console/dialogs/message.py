@@ -23,7 +23,7 @@ class Question(Dialog):
         self.then()
 
 
-class Failure(Dialog):
+class FailureDialog(Dialog):
     def __init__(self, error: Exception) -> None:
         self.error = error
         if isinstance(error, Refusal | OSError):

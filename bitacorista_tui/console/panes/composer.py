@@ -8,12 +8,12 @@ from textual.widgets import TextArea
 
 from bitacorista_tui.console.drafts import Draft
 from bitacorista_tui.console.drawing import legible
-from bitacorista_tui.console.widgets.part import Part
+from bitacorista_tui.console.widgets.component import Component
 
 SAVE_AFTER = 0.5  # seconds without typing
 
 
-class Composer(Part, TextArea):
+class Composer(Component, TextArea):
     def __init__(self, draft: Draft, placeholder: str, pasted: Callable[[str], object]) -> None:
         """`pasted` decides what becomes of pasted text. It runs at once, before any key typed after it."""
         super().__init__(legible(draft.read()), compact=True, highlight_cursor_line=False, placeholder=placeholder)

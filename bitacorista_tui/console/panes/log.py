@@ -27,7 +27,7 @@ from bitacorista_tui.console.widgets.rows import CACHED_ROWS, Rows
 from bitacorista_tui.console.widgets.sources import LAST, walk_pages
 from bitacorista_tui.domain.records import Alert, Entry, Exchange, Session
 from bitacorista_tui.domain.text import one_line
-from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Origin
+from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Origin, Voice
 from bitacorista_tui.system.wording import display, t
 
 PAGE = 4
@@ -100,7 +100,7 @@ class ChatLog(Rows[Row]):
             label = line((number if first else " " * len(number), "muted"), (f"{speakers.get(speaker, ''):4}", speaker))
             return Hanging(label, Styled(body, "dim") if exchange.rewound else body)
 
-        parts = [] if row.opens is None else [_heading(row.opens)]
+        parts = [] if row.opens is None else [_heading(row.opens, exchange.dated)]
         if exchange.user:
             words = excerpt(exchange.user, row.quotes, *self._room(row, MESSAGE_SHARE, width))
             parts.append(said("track" if row.is_from_track else "you", highlighted(words, row.quotes), first=True))
@@ -111,6 +111,11 @@ class ChatLog(Rows[Row]):
         parts += [said("", _alert(alert)) for alert in row.alerts]
         if exchange.rewound:
             parts.append(said("", line((t("rewound in the client"), "muted"))))
+        if exchange.voice != Voice.OWN:
+            whose = (
+                t("came from git, and is not trusted") if exchange.voice == Voice.FOREIGN else t("relayed by an agent")
+            )
+            parts.append(said("", line((whose, "muted"))))
         return stack(*parts)
 
     def on_resize(self) -> None:
@@ -158,9 +163,9 @@ class ChatLog(Rows[Row]):
         )
 
 
-def _heading(session: Session) -> RenderableType:
+def _heading(session: Session, is_dated: bool) -> RenderableType:
     name = session.name if session.name != session.code else session.client and client_name(session.client)
-    title = " · ".join(filter(None, (moment(session.started), name)))
+    title = " · ".join(filter(None, (moment(session.started) if is_dated else "", name)))
     return Rule(line((title, "muted")), style="faint", align="left")
 
 

@@ -38,7 +38,12 @@ class Bullets(Rows[Bullet]):
 
     def draw(self, row: Bullet, width: int) -> RenderableType:
         state = Estado.INFERRED if not row.confirmed else Estado.DISCARDED if row.entry.ruled_out else Estado.FIRM
-        return Hanging(line(PIN if row.entry.pinned else STATES[state], " "), paragraph(row.words))
+        # A quotation does not show that keeping it makes a ban.
+        would_ban = not row.confirmed and row.entry.ruled_out and row.entry.subject
+        effect = f"  {t('(kept, it rules out {})', row.entry.subject)}" if would_ban else ""
+        return Hanging(
+            line(PIN if row.entry.pinned else STATES[state], " "), paragraph(row.words, (effect, "discarded"))
+        )
 
     def draw_empty(self) -> RenderableType:
         keys = map(self.host.keymap.shown, ("add", "to_chat"))

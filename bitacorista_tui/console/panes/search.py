@@ -54,24 +54,24 @@ class Asked(NamedTuple):
     scope: str | None = None
 
 
-class Listed(NamedTuple):
+class HitRow(NamedTuple):
     hit: Hit
     project: KnownMemory | None = None  # if it is another's
 
 
 class Results(NamedTuple):
-    hits: tuple[Listed, ...] = ()
+    hits: tuple[HitRow, ...] = ()
     nothing: str = ""  # what to say if there are none
     caveat: str = ""
 
 
-class Hits(Rows[Listed], can_focus=False):
+class Hits(Rows[HitRow], can_focus=False):
     nothing = ""  # why there are none
 
-    def identity(self, row: Listed) -> object:
+    def identity(self, row: HitRow) -> object:
         return row.hit.kind, row.hit.number, row.project and row.project.path
 
-    def draw(self, row: Listed, width: int) -> RenderableType:
+    def draw(self, row: HitRow, width: int) -> RenderableType:
         hit = row.hit
         snippet = line((printable(hit.snippet), "muted" if hit.weak else ""))
         for start, end in hit.marks:
@@ -177,7 +177,7 @@ class SearchPane(Steering, Pane):
             self.post_message(self.Selected(self))
 
 
-def _selection(row: Listed) -> Selection:
+def _selection(row: HitRow) -> Selection:
     hit, project = row
     words = () if hit.kind == Kind.ENTRY else tuple(hit.snippet[start:end] for start, end in hit.marks)
     return Selection(hit.entry, hit.exchange, words, project and Place(project.path, project.folder))
@@ -189,7 +189,7 @@ def _find_in_all_projects(memory: Memory, query: str, filters: dict[str, Any]) -
     if filters:
         raise Refusal(t("Filters work in one project at a time."))
     found = projects.search(query, MOST_HITS)
-    hits = tuple(Listed(hit, None if project.path == memory.path else project) for project, hit in found)
+    hits = tuple(HitRow(hit, None if project.path == memory.path else project) for project, hit in found)
     return Results(hits, t("Nothing found."), t("by keyword only"))
 
 
@@ -203,7 +203,7 @@ def _find(memory: Memory, asked: Asked, session: int | None) -> Results:
         kinds = [asked.scope] if asked.scope else None
         # The background embeds the backlog. Doing it here too would cost a second for each key.
         found = memory.search.find(query, MOST_HITS, kinds=kinds, session=session, catch_up=False, **filters)
-        hits = tuple(map(Listed, found))
+        hits = tuple(map(HitRow, found))
     except Refusal as refusal:  # a filter half typed is no cause for a dialog
         return Results(nothing=str(refusal))
     if memory.search.notice is None:

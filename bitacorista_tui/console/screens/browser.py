@@ -13,8 +13,8 @@ from bitacorista_tui.console.panes.entries import EntriesPane
 from bitacorista_tui.console.panes.graph import GraphPane
 from bitacorista_tui.console.panes.search import SearchPane
 from bitacorista_tui.console.screens.verdicts import Verdicts
+from bitacorista_tui.console.widgets.component import is_typing
 from bitacorista_tui.console.widgets.pane import Pane
-from bitacorista_tui.console.widgets.part import is_typing
 from bitacorista_tui.console.widgets.sources import FIRST
 from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.system.wording import t

@@ -8,13 +8,13 @@ from textual.widget import Widget
 from bitacorista_tui.console.background import Background
 from bitacorista_tui.console.host import Hint
 from bitacorista_tui.console.widgets.bars import Activity, Footer, Header, Notice
+from bitacorista_tui.console.widgets.component import Component
 from bitacorista_tui.console.widgets.pane import Pane
-from bitacorista_tui.console.widgets.part import Part
 from bitacorista_tui.memory.resumen.recall import Resumen
 from bitacorista_tui.system.wording import counted, t
 
 
-class Page(Part, Screen[None]):
+class Page(Component, Screen[None]):
     def __init__(self, background: Background, *panes: Pane) -> None:
         """The first of the panes gets the focus."""
         super().__init__()
@@ -45,7 +45,7 @@ class Page(Part, Screen[None]):
     def keep_up(self) -> None:
         if self._showing != (wanted := (self.host.version, self.host.session)) and self._has_panes:
             self._showing = wanted
-            parts: list[Part] = [*(pane.list for pane in self.panes), *self.panes, self]
+            parts: list[Component] = [*(pane.list for pane in self.panes), *self.panes, self]
             for part in parts:
                 part.reload()
             self.count_needs()

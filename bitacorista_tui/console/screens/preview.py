@@ -12,8 +12,8 @@ from bitacorista_tui.console.drawing import aside, bullet, line, paragraph, stac
 from bitacorista_tui.console.host import Hint
 from bitacorista_tui.console.screens.page import Page
 from bitacorista_tui.console.widgets.boxes import TextBox
+from bitacorista_tui.console.widgets.component import is_typing
 from bitacorista_tui.console.widgets.pane import Pane
-from bitacorista_tui.console.widgets.part import is_typing
 from bitacorista_tui.console.widgets.rows import Canvas, Label
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.system.wording import counted, t

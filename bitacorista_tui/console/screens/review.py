@@ -36,6 +36,12 @@ HINTS = {
 
 class Queue(Rows[Item]):
     has_more = False
+    first_optional: Item | None = None  # the first of those that the header does not count
+
+    def caption(self, row: Item) -> RenderableType | None:
+        return (
+            line((t("These can wait: they are not in the resumen"), "relation")) if row == self.first_optional else None
+        )
 
     def identity(self, row: Item) -> tuple[object, ...]:
         return row.kind, row.entry.number, row.other and row.other.number
@@ -72,6 +78,7 @@ class ReviewScreen(Verdicts):
         self.context = Pane(self.canvas, id="context")
         super().__init__(background, QueuePane(self.queue, title=t("Review"), id="queue"), self.context)
         self._return_to: set[int] = set()
+        self._resumen = self.memory.recall.resumen()  # it gives the order, and is too slow to make again for each key
 
     def hints(self) -> tuple[str, ...]:
         return *HINTS.get(self._question, ("undo",)), "back", "help"
@@ -90,7 +97,11 @@ class ReviewScreen(Verdicts):
         return "discard" if item.kind == "pending" and item.entry.tipo == Tipo.DISCARD else item.kind
 
     def reload(self) -> None:
-        items = self.memory.inbox.items(limit := max(0, self.queue.cursor) + AHEAD)
+        items = self.memory.inbox.items(limit := max(0, self.queue.cursor) + AHEAD, self._resumen)
+        first_optional = next(iter(items[len(self.memory.inbox.needs_you(self._resumen)) :]), None)
+        if first_optional != self.queue.first_optional:
+            self.queue.first_optional = first_optional
+            self.queue.forget_drawings()
         self.queue.has_more = len(items) == limit
         restored = (index for index, item in enumerate(items) if item.entry.number in self._return_to)
         self.queue.show(items, next(restored, None))

@@ -7,7 +7,7 @@ from pathlib import Path
 from rich.console import RenderableType
 
 from bitacorista_tui.console.background import Background
-from bitacorista_tui.console.dialogs.form import Field, Form
+from bitacorista_tui.console.dialogs.form import Field, FormDialog
 from bitacorista_tui.console.dialogs.message import Question
 from bitacorista_tui.console.drawing import BLANK, Hanging, Spread, aside, bar, highlighted, line, paragraph, stack
 from bitacorista_tui.console.host import Hint
@@ -188,7 +188,7 @@ class TracksScreen(Page):
             then(*values)
             self._changed()
 
-        self.host.open(Form(title, fields, t("save"), save, above=note))
+        self.host.open(FormDialog(title, fields, t("save"), save, above=note))
 
     def _changed(self) -> None:
         self._shown = None

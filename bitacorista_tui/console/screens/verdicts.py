@@ -58,7 +58,7 @@ class Verdicts(Page):
         self.expire()
 
     def do_reject(self) -> None:
-        from bitacorista_tui.console.dialogs.form import Field, Form
+        from bitacorista_tui.console.dialogs.form import Field, FormDialog
 
         def reject(reason: str) -> None:
             verdict = partial(self.memory.review.reject, reason=reason)
@@ -72,7 +72,9 @@ class Verdicts(Page):
             listed.append(aside(t("This upholds the discard. If you never ruled it out, cancel and press {}.", key)))
         else:
             listed.append(aside(t("This bans it. If it was only noted by mistake, cancel and press {}.", key)))
-        self.host.open(Form(t("Rule out {}", _names(chosen)), [field], t("rule out"), reject, above=stack(*listed)))
+        self.host.open(
+            FormDialog(t("Rule out {}", _names(chosen)), [field], t("rule out"), reject, above=stack(*listed))
+        )
 
     def do_retype(self) -> None:
         def retype(tipo: Tipo) -> None:

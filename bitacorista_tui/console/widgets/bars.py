@@ -13,18 +13,18 @@ from textual.widget import Widget
 from bitacorista_tui.console.actions import ACTIONS
 from bitacorista_tui.console.background import Background
 from bitacorista_tui.console.drawing import BLANK, Spread, bar, client_name, file_size, line, paragraph
-from bitacorista_tui.console.widgets.part import Part, chain_of, is_typing
+from bitacorista_tui.console.widgets.component import Component, chain_of, is_typing
 from bitacorista_tui.console.widgets.rows import Label
 from bitacorista_tui.domain.records import SESSION_GAP
 from bitacorista_tui.memory.resumen.recall import Resumen
 from bitacorista_tui.system.wording import counted, t
 
-GAP = "  "
+GAP, DOT = "  ", " · "
 MOST_ALERTS = 20
 SECONDS_TO_READ = 3, 0.05  # at least, and for each character
 
 
-class Bar(Part, Widget):
+class Bar(Component, Widget):
     """One line, parts of which run an action when they are clicked."""
 
     ALLOW_SELECT = False
@@ -94,17 +94,17 @@ class Header(Bar):
         waiting, alerts, *_ = self.state()
         counts = []
         if waiting:
-            counts.append(self._count("review", t("{} to review", waiting), "inferred"))
+            counts.append(self._way("review", t("{} to review", waiting), "inferred"))
         if alerts:
-            counts.append(self._count("alerts", counted(alerts, "alert", "alerts"), "discarded"))
-        left, right = line(Text("   ").join([place, *notes])), line((" · ", "muted")).join(counts)
+            counts.append(self._way("alerts", counted(alerts, "alert", "alerts"), "discarded"))
+        left = line(Text("   ").join([place, *notes]))
         for action, label in reversed(self.ways.items()):
-            way = self.key_hint(action, self.host.keymap.shown(action), label)
-            if left.cell_len + way.cell_len + right.cell_len + 2 * len(GAP) < width:
-                right = line(way, GAP, right)
-        return Spread(left, right)
+            way = self._way(action, label, "")
+            if sum(text.cell_len + len(DOT) for text in (left, way, *counts)) < width:
+                counts.insert(0, way)
+        return Spread(left, line((DOT, "muted")).join(counts))
 
-    def _count(self, action: str, words: str, style: str) -> Text:
+    def _way(self, action: str, words: str, style: str) -> Text:
         key = self.host.keymap.shown(action)
         return self.button(action, (words, style), (f" ({key})" if key else "", "muted"))
 

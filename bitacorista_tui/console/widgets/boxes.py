@@ -4,7 +4,7 @@ from typing import Any
 
 from textual.widgets import Input
 
-from bitacorista_tui.console.widgets.part import Part
+from bitacorista_tui.console.widgets.component import Component
 from bitacorista_tui.console.widgets.rows import Rows
 from bitacorista_tui.domain.text import one_line, printable
 
@@ -18,7 +18,7 @@ class TextBox(Input):
         return printable(value)
 
 
-class Steering(Part):
+class Steering(Component):
     """For what holds a text box and a list: the arrow keys move in the list while the person types."""
 
     list: Rows[Any]

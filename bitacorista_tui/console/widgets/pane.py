@@ -8,13 +8,13 @@ from textual.message import Message
 from textual.widget import Widget
 
 from bitacorista_tui.console.host import Selection
-from bitacorista_tui.console.widgets.part import Part
+from bitacorista_tui.console.widgets.component import Component
 from bitacorista_tui.console.widgets.rows import Rows
 from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.domain.text import one_line, printable
 
 
-class Pane(Part, Widget):
+class Pane(Component, Widget):
     class Selected(Message):
         """The person pointed at something, for the other panes to show."""
 

@@ -15,7 +15,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from bitacorista_tui.console.drawing import BLANK
-from bitacorista_tui.console.widgets.part import Part
+from bitacorista_tui.console.widgets.component import Component
 from bitacorista_tui.console.widgets.sources import FIRST, LAST, walk_list
 
 T = TypeVar("T", bound=Hashable)
@@ -38,7 +38,7 @@ class Margin(list[Segment]):
 TOP = Spot(FIRST, 0)
 
 
-class Rows(Part, Widget, Generic[T], can_focus=True):
+class Rows(Component, Widget, Generic[T], can_focus=True):
     """Subclasses give `draw`, and either call `show` with a list or give `walk`. Equal rows must draw alike."""
 
     ALLOW_SELECT = False

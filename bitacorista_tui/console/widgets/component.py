@@ -13,7 +13,7 @@ from bitacorista_tui.console.host import Host
 from bitacorista_tui.memory.facade import Memory
 
 
-class Part(MessagePump):
+class Component(MessagePump):
     @property
     def host(self) -> Host:
         return cast(Host, self.app)
@@ -43,9 +43,9 @@ class Part(MessagePump):
             await super()._dispatch_message(message)
 
 
-def chain_of(screen: Screen[Any]) -> list[Part]:
+def chain_of(screen: Screen[Any]) -> list[Component]:
     """From the focused widget out to its screen."""
-    return [node for node in (screen.focused or screen).ancestors_with_self if isinstance(node, Part)]
+    return [node for node in (screen.focused or screen).ancestors_with_self if isinstance(node, Component)]
 
 
 def is_typing(screen: Screen[Any]) -> bool:
