@@ -10,6 +10,7 @@ from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Kind, Origin
 from bitacorista_tui.language import terms as words
 from bitacorista_tui.store.keywords import USER
+from bitacorista_tui.store.subjects import STANDING, WORD
 
 if TYPE_CHECKING:
     from bitacorista_tui.store.facade import Store
@@ -43,7 +44,8 @@ def entries_about(store: Store, prompt: str, k: int, now: float) -> list[Entry]:
     stems = {stem for word in words.split(prompt) for stem in words.stems(word)}
     chance = sqrt(max(1, len(said) / SHORT_PROMPT))  # a long prompt shares words with everything
     bearing = {entry: _bearing(entry, shared[entry.number] / chance, stems) for entry in best if _stands(entry, now)}
-    return sorted((entry for entry in bearing if bearing[entry] >= 1), key=bearing.__getitem__, reverse=True)[:k]
+    touched = sorted((entry for entry in bearing if bearing[entry] >= 1), key=bearing.__getitem__, reverse=True)
+    return list(dict.fromkeys([*_bans_named(store, stems, now), *touched]))[:k]
 
 
 def earlier_trouble(store: Store, prompt: str) -> list[int]:
@@ -76,6 +78,13 @@ def earlier_trouble(store: Store, prompt: str) -> list[int]:
 def _stands(entry: Entry, now: float) -> bool:
     is_live = entry.ending is None or entry.ruled_out
     return is_live and entry.tipo not in PASSING_TIPOS and (entry.expires is None or entry.expires > now)
+
+
+def _bans_named(store: Store, stems: set[str], now: float) -> list[Entry]:
+    """By any name that the catalogue knows. These were filed with each ban, since loading it takes 30 ms."""
+    filed = store.subjects.under((WORD + stem for stem in stems), STANDING, now)
+    bans = (entry for entry in reversed(filed) if entry.confirmed and not entry.aliases)
+    return [entry for entry in bans if " " not in (entry.subject or "") or _is_among(entry.label, stems)]
 
 
 def _bearing(entry: Entry, shared: float, stems: set[str]) -> float:

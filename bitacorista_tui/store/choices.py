@@ -8,15 +8,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Origin, Voice
-from bitacorista_tui.store.entries import UNEXPIRED
+from bitacorista_tui.store.entries import PENDING, UNEXPIRED
 
 if TYPE_CHECKING:
     from bitacorista_tui.store.facade import Store
 
 MOST_VERDICTS = 200
 _CONFIRMED = "ifnull(e.was, e.estado) != 'INFERIDO'"
-# Spelled as in the partial indexes, so that SQLite uses them.
-_PENDING = "estado = 'INFERIDO' AND ending IS NULL AND tipo NOT IN ('PREGUNTA', 'CAMBIO-DE-TEMA')"
 
 
 class Verdict(NamedTuple):
@@ -48,13 +46,13 @@ class Choices:
 
     def count_mentioned_since(self, moment: tuple[float, int]) -> int:
         """The guesses that were last mentioned at or after a time and exchange number."""
-        sql = f"SELECT count(*) FROM entries WHERE {_PENDING} AND (mentioned_at, last_mention) >= (?, ?)"
+        sql = f"SELECT count(*) FROM entries WHERE {PENDING} AND (mentioned_at, last_mention) >= (?, ?)"
         return int(self.store.value(sql, moment))
 
     def guesses(self, now: float, limit: int, *, detected: bool) -> list[Entry]:
         """The best unconfirmed entries: those that the detector made, or else all the others."""
         origin = f"(origin = '{Origin.DETECTOR}') = {detected:d}"
-        clause = f"WHERE {_PENDING} AND {origin} AND {UNEXPIRED} ORDER BY worth DESC, e.id DESC LIMIT +:limit"
+        clause = f"WHERE {PENDING} AND {origin} AND {UNEXPIRED} ORDER BY worth DESC, e.id DESC LIMIT +:limit"
         return self.store.entries.select(clause, now=now, limit=limit)
 
     def likeliest(self, scores: Mapping[int, float], faintest: float, limit: int) -> list[Entry]:

@@ -109,3 +109,10 @@ def test_a_guess_does_not_put_a_firm_decision_under_do_not_propose(memory, engli
 def test_a_pasted_markdown_export_is_not_taken_for_new_decisions(memory):
     memory.log.process("We decided to use Vue. Drop React — too complex.")
     assert memory.log.detect("".join(export.markdown(memory))) == []
+
+
+def test_a_prompt_is_reminded_of_a_ban_by_any_of_its_names(memory, english):
+    memory.log.process("Drop Postgres, too heavy. Never use jQuery.")
+    assert "too heavy" in memory.recall.reminders("could PostgreSQL hold the orders?").text
+    assert "jQuery" in memory.recall.reminders("animate the menu with jquery").text
+    assert memory.recall.reminders("the hero image is too heavy").text == ""

@@ -3,9 +3,8 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import dropwhile, pairwise
-from typing import NamedTuple
 
 from bitacorista_tui.domain.records import Exchange
 from bitacorista_tui.domain.text import one_line
@@ -23,19 +22,20 @@ _MARKUP = re.compile(r"\*\*|^\W*(?:[✅✓✔]|\[[ x]\])\s*|(?<=\])\([^()\s]*\)"
 _UNTICKED = "[ ] "
 
 
-class Remark(NamedTuple):
+class Remark:
     """A sentence of a message."""
 
-    text: str
-    words: list[str]
-    block: Block
+    def __init__(self, text: str, words: list[str], block: Block) -> None:
+        self.text = text
+        self.words = words
+        self.block = block
 
-    @property
+    @cached_property
     def topic(self) -> set[str]:
         """The stems that say what it is about."""
         return {terms.english_stem(word) for word in terms.split(self.text) if word not in _NO_SUBJECT}
 
-    @property
+    @cached_property
     def reports_work(self) -> bool:
         opening = list(dropwhile(LISTS["doer"].__contains__, self.words))
         is_passive = any(a in LISTS["passive"] and b in LISTS["done"] for a, b in pairwise(self.words))

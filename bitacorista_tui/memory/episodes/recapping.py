@@ -22,6 +22,7 @@ OPENING, CLOSING = 2, 6  # the exchanges that are read at each end of a conversa
 SPARE = 5  # conversations, since some are no more than "commit"
 MOST_ITEMS = 4
 MOST_REVERTS = 10
+ROLL_BACK = "roll back"  # the other phrases are of words too common to look up quickly
 
 
 def last_recaps(store: Store, limit: int, besides: str | None, periods: Sequence[tuple[float, float]]) -> list[Recap]:
@@ -76,9 +77,8 @@ def reverts_after(store: Store, turns: list[Exchange]) -> list[Exchange]:
     """The first exchanges after those turns, in any conversation, that speak of taking work back."""
     if not turns:
         return []
-    cues = [cue.split("_") for cue in progress.LISTS["revert"]]
-    phrases = {" ".join(map(stem, cue)) for cue in cues for stem in (terms.english_stem, terms.spanish_stem)}
-    numbers = store.keywords.first_exchanges(sorted(phrases), turns[-1].n, MOST_REVERTS)
+    phrases = {stem for cue in progress.LISTS["revert"] if "_" not in cue for stem in terms.stems(cue)}
+    numbers = store.keywords.first_exchanges([*phrases, ROLL_BACK], turns[-1].n, MOST_REVERTS)
     return [turn for turn in store.episodes.quotable(numbers) if turn.timestamp >= turns[-1].timestamp]
 
 

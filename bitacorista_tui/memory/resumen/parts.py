@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from itertools import chain, zip_longest
 from typing import TYPE_CHECKING
 
@@ -16,21 +17,21 @@ if TYPE_CHECKING:
     from bitacorista_tui.memory.episodes.recap import Recap
     from bitacorista_tui.memory.facade import Memory
     from bitacorista_tui.memory.inbox import Pair
+    from bitacorista_tui.store.facade import Store
 
 FEW = 5  # conflicts and tracks: beyond a few they only crowd out decisions
 OPEN_TASKS = 4
 
 
-def confirmed_entries(memory: Memory, most: int) -> list[Entry]:
-    """Weightiest first. Among equals, decisions, discards and preferences take turns, and other types follow."""
-    now, limit = memory.clock(), most + 1
-    tipos = (tipo for tipo in TIPOS if tipo not in (Tipo.DISCARD, *PASSING_TIPOS))
-    holding = {tipo: memory.store.entries.standing(Estado.FIRM, tipo, now, limit) for tipo in tipos}
-    bans = memory.store.choices.bans(now, limit)
-    turns = zip_longest(holding.pop(Tipo.DECISION), bans, holding.pop(Tipo.PREFERENCE))
-    core = sorted(filter(None, chain.from_iterable(turns)), key=lambda entry: -entry.importance)
-    others = sorted(chain.from_iterable(holding.values()), key=lambda entry: (-entry.importance, -entry.timestamp))
-    return [*core, *others][:limit]
+def add_confirmed(memory: Memory, draft: ResumenDraft, most: int) -> list[Entry]:
+    """Returns those that were tried. After one that does not fit, a few more are, in case they are shorter."""
+    tried, last_tries = [], FEW
+    for entry in _confirmed(memory.store, memory.clock(), most + 1):
+        draft.add(entry)
+        tried.append(entry)
+        if not (last_tries := last_tries - draft.is_full):
+            break
+    return tried
 
 
 def add_left_off(memory: Memory, draft: ResumenDraft, room: int, besides: str | None) -> list[Recap]:
@@ -63,3 +64,15 @@ def add_tracks(memory: Memory, draft: ResumenDraft) -> None:
         more = f" (+{len(track.open_tasks) - OPEN_TASKS})" if len(track.open_tasks) > OPEN_TASKS else ""
         name = inert(f"{track.id} {track.title}", sheet.LONGEST_NAME)
         draft.add_text(sheet.TRACKS, f"{name}: {tasks}{more}" if tasks else name)
+
+
+def _confirmed(store: Store, now: float, limit: int) -> Iterator[Entry]:
+    """Weightiest first. Among equals, decisions, discards and preferences take turns. Other types follow."""
+
+    def holding(tipo: Tipo) -> list[Entry]:
+        return store.entries.standing(Estado.FIRM, tipo, now, limit)
+
+    turns = zip_longest(holding(Tipo.DECISION), store.choices.bans(now, limit), holding(Tipo.PREFERENCE))
+    yield from sorted(filter(None, chain.from_iterable(turns)), key=lambda entry: -entry.importance)
+    tipos = [tipo for tipo in TIPOS if tipo not in (Tipo.DECISION, Tipo.DISCARD, Tipo.PREFERENCE, *PASSING_TIPOS)]
+    yield from sorted(chain.from_iterable(map(holding, tipos)), key=lambda entry: (-entry.importance, -entry.timestamp))

@@ -108,8 +108,7 @@ class Recall:
         left_off = (
             [] if confirmed_only else parts.add_left_off(memory, draft, int(LEFT_OFF_SHARE * budget), conversation)
         )
-        for entry in (confirmed := parts.confirmed_entries(memory, most + len(without))):
-            draft.add(entry)
+        confirmed = parts.add_confirmed(memory, draft, most + len(without))
         conflicts = parts.add_conflicts(memory, draft)
         parts.add_tracks(memory, draft)
 
@@ -147,8 +146,7 @@ class Recall:
         """The entries that a prompt touches on, and the earlier conversation that it returns to. By keyword."""
         if len(prompt) > 2 * PROMPT_SAMPLE:
             prompt = f"{prompt[:PROMPT_SAMPLE]}\n{prompt[-PROMPT_SAMPLE:]}"
-        banned = self.memory.guard.named_in(prompt) if self.store.subjects.may_be_named_in(prompt) else []
-        found = [*banned, *self.memory.search.entries_about(prompt, 3 * MOST_REMINDERS)]
+        found = self.memory.search.entries_about(prompt, 3 * MOST_REMINDERS)
         draft = self._reminding(found, sent, without)
         marks = [_mark(line.entry) for line in draft.lines]
         earlier = None if self.memory.settings.confirmed_only else self._earlier(prompt, sent, conversation)
