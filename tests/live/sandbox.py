@@ -22,6 +22,8 @@ BITACORISTA = [sys.executable, "-m", "bitacorista_tui"]
 class Sandbox:
     def __init__(self, folder, programs):
         self.folder, self.home, self.project = folder, folder / "home", folder / "project"
+        self.home.mkdir(exist_ok=True)
+        self.project.mkdir(exist_ok=True)
         self.runs = 0
         self.variables = {
             "HOME": self.home,

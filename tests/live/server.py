@@ -5,6 +5,7 @@ the tool `marker`, each with text or a tool call; `otherwise` answers the rest, 
 """
 
 import json
+import re
 import subprocess
 import sys
 import threading
@@ -86,6 +87,8 @@ class Model(BaseHTTPRequestHandler):
         with log.open("a") as file:
             print(json.dumps({"is_turn": is_turn, "body": json.loads(body)}), file=file)
         answer = script["turns"].pop(0) if is_turn and script["turns"] else script["otherwise"]
+        if plan_file := re.search(r"/[\w./-]*/plans/[\w-]+\.md", body):  # Claude Code makes its name up
+            answer = json.loads(json.dumps(answer).replace("PLAN_FILE", plan_file[0]))
         events = protocol(answer, f"{log.stem}{next(NUMBERS)}")
         if path.endswith(":generateContent"):
             return self.answer("application/json", json.dumps(events[0]))

@@ -124,8 +124,22 @@ def test_the_end_of_a_conversation_starts_distil_in_the_background(client, box):
 
 
 @only(ClaudeCode)
+def test_the_distil_prompt_works_inside_a_conversation_and_is_not_recorded(client, box):
+    handed_in = {"name": "mcp__bitacorista__distil_answer", "input": {"answer": '{"facts": []}'}}
+
+    def allow(request):
+        return {"behavior": "allow", "updatedInput": request["input"]}
+
+    client.converse("/mcp__bitacorista__distil", [handed_in, "Distilled."], allow)
+    assert "We decided to use Loki" in box.requests()[0] and "distil_answer" in box.requests()[0]
+    assert box.ask("distil", "--print")["prompt"] is None
+    assert [user for user, _ in exchanges(box) if user] == []
+
+
+@only(ClaudeCode)
 def test_a_plan_is_put_to_the_person_with_the_reason(client, box):
-    turns = [{"name": "ExitPlanMode", "input": {"plan": PLAN}}, "Stopped."]
+    written = {"name": "Write", "input": {"file_path": "PLAN_FILE", "content": PLAN}}
+    turns = [written, {"name": "ExitPlanMode", "input": {}}, "Stopped."]
     (asked,) = client.converse("Plan the form", turns, refuse, "--permission-mode", "plan")
     assert REASON in json.dumps(asked)
 
