@@ -1,67 +1,95 @@
-"""Trains the model that scores a sentence for each type of event."""
+"""Trains the model that scores a sentence: for each type of event, for lasting, and for weight."""
 
 from functools import partial
 
 import numpy as np
-from scipy.sparse import diags
+from scipy.sparse import csr_matrix, diags
 from scipy.special import expit
 
+from bitacorista_tui.domain.vocabulary import Tipo
 from bitacorista_tui.judge.features import sentence_features
-from bitacorista_tui.judge.model import PRIOR, TIPOS, damping
-from training.examples import Example
-from training.learning import Array, Batch, Vocabulary, deal, descend, strongest
+from bitacorista_tui.judge.findings import LASTING_TIPOS
+from bitacorista_tui.judge.model import PRIOR, SENTENCE_SLOTS, TIPOS, all_slots, damping
+from bitacorista_tui.judge.readings import Reading
+from training.examples import Example, states
+from training.learning import Array, Batch, deal, descend, matrix
 
 POSITIVE_WEIGHT = 2  # a missed event costs this many false ones
-# How freely each kind of feature may grow. Rules are few and telling; fragments of words are many and noisy.
-SCALES = {
-    "rule": 0.8,
-    "beside": 0.6,
-    "pair": 0.4,
-    "opener": 0.4,
-    "context": 0.4,
-    "stem": 0.2,
-    "end": 0.15,
-    "earlier": 0.1,
-}
+INVENTED_SHARE = 0.08  # of its weight, that an invented message has in learning what lasts
+# How freely each kind of feature may grow, for types and for lasting. Rules are few and telling; pairs many and noisy.
+SCALES = {"rule": (0.8, 0.4), "pair": (0.4, 0.2), "class pair": (0.3, 0.15), "context": (0.4, 0.4), "stem": (0.2, 0.3)}
+SCALES |= {"earlier": (0.1, 0.2), "later": (0.1, 0.2), "pointing": (0.4, 0.5), "word": (0.3, 0.3)}
 USUAL_SCALE = 0.3
-MOST_FEATURES = 80_000
 
 
-def train_sentences(examples: list[Example]) -> dict[str, Array]:
-    places = [(example, index) for example in examples for index in range(len(example.message.sentences))]
-    vocabulary = Vocabulary()
-    names, rows = vocabulary.common(vocabulary.matrix(_features(*place) for place in places))
-    scales = np.array([SCALES.get(name.split()[0], USUAL_SCALE) for name in names], np.float32)
-    lengths = np.array([damping(len(example.message.sentences[index])) for example, index in places], np.float32)
-    rows = (diags(lengths) @ rows @ diags(scales)).tocsr().sorted_indices()
+def train_sentences(examples: list[Example]) -> Array:
+    """A row for each slot, and a column for each output."""
+    places = [(example, reading) for example in examples for reading in example.readings]
+    scales = np.full((SENTENCE_SLOTS, 2), USUAL_SCALE, np.float32)
+    features = [sentence_features(reading) for _, reading in places]
+    for template, scale in SCALES.items():
+        scales[all_slots({template: {value for one in features for value in one.get(template, ())}}, SENTENCE_SLOTS)] = scale
+    rows = matrix((all_slots(one, SENTENCE_SLOTS) for one in features), SENTENCE_SLOTS)
+    rows = diags(np.array([damping(len(reading.sentence)) for _, reading in places], np.float32)) @ rows
+    types = _learn_types((rows @ diags(scales[:, 0])).tocsr(), examples) * scales[:, :1]
+    return np.hstack([types, _learn_lasting((rows @ diags(scales[:, 1])).tocsr(), places) * scales[:, 1:]])
 
-    owners = np.repeat(np.arange(len(examples)), [len(example.message.sentences) for example in examples])
-    weights = np.array([example.weight for example, _ in places])
-    marked = np.array([_marks(*place) for place in places])
+
+def _learn_types(rows: csr_matrix, examples: list[Example]) -> Array:
+    """From labelled messages only: a history's labels are about what lasts, whatever its wording."""
+    counts = [len(example.readings) for example in examples]
+    owners = np.repeat(np.arange(len(examples)), counts)
+    weights = np.repeat([example.weight for example in examples], counts)[:, None]
+    marked = np.array([_marks(example, reading) for example in examples for reading in example.readings])
+    messages = np.flatnonzero([not example.history for example in examples])
     batches = []
-    for numbers in deal(len(examples)):
-        mine = np.isin(owners, numbers)
-        messages = np.unique(owners[mine], return_inverse=True)[1]
-        batches.append(Batch(rows[mine], partial(_gradient, messages, marked[mine], weights[mine])))
-    learned = descend(batches, len(TIPOS), rate=0.38, dropout=0.3, epochs=12) * scales[:, None]
-    return strongest(names, learned, MOST_FEATURES)
+    for numbers in deal(len(messages)):
+        mine = np.isin(owners, messages[numbers])
+        places = np.unique(owners[mine], return_inverse=True)[1]
+        batches.append(Batch(rows[mine], partial(_type_gradient, places, marked[mine], weights[mine])))
+    return descend(batches, len(TIPOS), rate=0.38, dropout=0.3, epochs=12)
 
 
-def _features(example: Example, index: int) -> list[tuple[str, object]]:
-    features = sentence_features(example.message, index, example.hits, example.offer)
-    return [(template, value) for template, values in features.items() for value in values]
-
-
-def _marks(example: Example, index: int) -> list[bool]:
-    here = {label.tipo for label in example.labels if index in label.sentences}
+def _marks(example: Example, reading: Reading) -> list[bool]:
+    here = {label.tipo for label in example.labels if reading in label.readings}
     return [tipo in here for tipo in TIPOS]
 
 
-def _gradient(messages: Array, marked: Array, weights: Array, scores: Array) -> Array:
+def _type_gradient(messages: Array, marked: Array, weights: Array, scores: Array) -> Array:
     """Logistic loss. A label may cover several sentences, and is met when their odds add up to enough."""
     log_odds = np.clip(scores + PRIOR, -30, 30).astype(float)
     odds = np.exp(log_odds) * marked
     totals = np.full((len(messages), len(TIPOS)), 1e-12)
     np.add.at(totals, messages, odds)
     pull = odds / (totals * (1 + totals))[messages]
-    return np.asarray((expit(log_odds) * ~marked - POSITIVE_WEIGHT * pull) * weights[:, None])
+    return np.asarray((expit(log_odds) * ~marked - POSITIVE_WEIGHT * pull) * weights)
+
+
+def _learn_lasting(rows: csr_matrix, places: list[tuple[Example, Reading]]) -> Array:
+    targets, weights = np.array([_lessons(*place) for place in places], np.float32).transpose(2, 0, 1)
+    batches = [
+        Batch(rows[mine], partial(_logistic_gradient, targets[mine], weights[mine])) for mine in deal(len(places))
+    ]
+    return descend(batches, targets.shape[1], rate=0.12, dropout=0.3, epochs=10)
+
+
+def _lessons(example: Example, reading: Reading) -> list[tuple[float, float]]:
+    """A target, and how much it counts, for LASTING, WEIGHTY, AGAINST, HABIT and FAMILIAR.
+
+    Half of lasting is to carry a fact, and half to state it in words that a reader would understand.
+    """
+    facts = [label for label in example.labels if reading in label.readings and label.tipo in LASTING_TIPOS]
+    against, habit = (any(label.tipo == tipo for label in facts) for tipo in (Tipo.DISCARD, Tipo.PREFERENCE))
+    if not example.history:
+        share, kind = example.weight * INVENTED_SHARE, example.weight * INVENTED_SHARE * bool(facts)
+        return [(bool(facts), share), (0, 0), (against, kind), (habit, kind), (0, example.is_invented * 0.7)]
+    reference = reading.reference
+    shown = " ".join([reading.text, *(reference.chosen or [reference.question] if reference else ())])
+    stated = [label for label in example.labels if states(shown, label.keys)]
+    lasts, kind = (bool(facts) + bool(stated)) / 2, 2 * bool(facts)
+    weighty = any(label.is_weighty for label in facts + stated)
+    return [(lasts, 1), (weighty, lasts), (against, kind), (habit, kind), (1, 1 + len(example.readings) ** -1)]
+
+
+def _logistic_gradient(targets: Array, weights: Array, scores: Array) -> Array:
+    return np.asarray((expit(scores + PRIOR) - targets) * weights)

@@ -8,103 +8,95 @@ import numpy as np
 
 from bitacorista_tui.domain.vocabulary import Tipo
 from bitacorista_tui.judge import features
-from bitacorista_tui.judge.findings import CHOICES
-from bitacorista_tui.judge.model import PROPOSAL, REASON, ROLES, TIPOS, Model
-from bitacorista_tui.judge.weights import Features
-from training.examples import Example, Label
-from training.learning import Array, Batch, Vocabulary, deal, descend, strongest
+from bitacorista_tui.judge.findings import CHOICES, MAY_LAST, NOTED
+from bitacorista_tui.judge.model import AGAINST, LASTING, PROPOSAL, REASON, ROLES, SPAN_SLOTS, Features, Model, all_slots, slots_of
+from bitacorista_tui.judge.readings import Reading
+from bitacorista_tui.language.document import Document
+from bitacorista_tui.language.message import Message
+from training.examples import Example, Label, locate
+from training.learning import Array, Batch, deal, descend, matrix
 
-MOST_FEATURES = 36_000
 # Too short a name loses its meaning and too long a one only pads it, so each word inside gets a little credit.
-INSIDE_BONUS = 0.38
+INSIDE_BONUS = 0.2
 
 
 class Question(NamedTuple):
     role: str
     scope: range
     columns: Features
-    none: Features | None
+    none: Features
     answer: range | None
     weight: float = 1.0
 
 
-def train_spans(examples: list[Example], sentences: Model) -> dict[str, Array]:
+def train_spans(examples: list[Example], sentences: Model) -> Array:
+    """A row for each slot, and three columns for each role."""
     questions = [
         question._replace(weight=example.weight**0.5)
         for example in examples
-        for label in example.labels
-        if label.tipo in CHOICES
-        for question in _questions(example, label, sentences)
-        if _is_answerable(question)
+        for question in _questions(example, sentences)
+        if question.scope and len(question.answer or ()) <= ROLES[question.role]
     ]
-    vocabulary = Vocabulary()
-    names, rows = vocabulary.common(vocabulary.matrix(row for question in questions for row in _rows(question)))
+    rows = matrix((row for question in questions for row in _rows(question)), SPAN_SLOTS)
     starts = np.cumsum([0, *(len(question.scope) + 1 for question in questions)])
     batches = []
     for numbers in deal(len(questions)):
-        mine = np.concatenate([np.arange(starts[n], starts[n + 1]) for n in numbers])
-        batches.append(
-            Batch(
-                rows[mine],
-                partial(
-                    _gradient, [questions[n].weight for n in numbers], _candidates([questions[n] for n in numbers])
-                ),
-            )
-        )
+        mine, asked = np.concatenate([np.arange(starts[n], starts[n + 1]) for n in numbers]), [questions[n] for n in numbers]
+        batches.append(Batch(rows[mine], partial(_gradient, [one.weight for one in asked], _candidates(asked))))
     learned = descend(batches, 3 * len(ROLES), rate=0.12, dropout=0.2, epochs=8)
-    learned[[name.startswith("capital ") for name in names], 2::3] += INSIDE_BONUS  # every word has one such feature
-    return strongest(names, learned, MOST_FEATURES)
+    learned[slots_of("capital", ("True", "False"), SPAN_SLOTS), 2::3] += INSIDE_BONUS  # every word has one of these
+    return learned
 
 
-def _questions(example: Example, label: Label, model: Model) -> Iterator[Question]:
-    message, offer = example.message, example.offer
+def _questions(example: Example, model: Model) -> Iterator[Question]:
+    """One for each label. In a history, also one for each choice that the sentence model sees and no label does."""
 
-    def score(index: int) -> float:
-        seen = features.sentence_features(message, index, example.hits, offer)
-        return model.log_odds(seen, len(message.sentences[index]))[TIPOS.index(label.tipo)]
+    def odds(reading: Reading) -> dict[str, float]:
+        return model.log_odds(features.sentence_features(reading), len(reading.sentence))
 
-    index = max(label.sentences, key=score) if len(label.sentences) > 1 else label.sentences[0]
-    sentence, scope = message.sentences[index], features.subject_scope(message, index, example.hits[index])
-    columns = features.subject_features(message, scope, sentence, example.hits[index], offer)
-    yield Question(
-        label.tipo,
-        scope,
-        columns,
-        features.no_subject_features(message, sentence, example.hits[index], offer),
-        label.subject,
-    )
-    if label.proposal:
-        options = [head for head in map(offer.head, offer.options) if label.proposal.start in head]
-        for scope in (offer.ending, *options):
-            yield Question(PROPOSAL, scope, features.proposal_features(offer, scope, message), None, label.proposal)
-    scope, anchor = features.neighbourhood(message, index), label.subject or sentence[:0]
-    if label.tipo == Tipo.DISCARD and anchor.start in scope:
-        columns = features.reason_features(message, scope, anchor)
-        yield Question(REASON, scope, columns, features.no_reason_features(anchor), label.reason)
+    for label in example.labels:
+        if label.tipo in CHOICES:
+            yield from _about_label(label, max(label.readings, key=lambda reading: odds(reading)[label.tipo]))
+    for reading in example.readings if example.history else ():
+        scores, labelled = odds(reading), {label.tipo for label in example.labels if reading in label.readings}
+        for tipo, score in zip(CHOICES, (scores[Tipo.DECISION], max(scores[Tipo.DISCARD], scores[AGAINST])), strict=True):
+            if tipo not in labelled and score >= NOTED and scores[LASTING] >= MAY_LAST:
+                yield from _about_label(Label(tipo, [reading], None, None, None, False, []), reading)
 
 
-def _is_answerable(question: Question) -> bool:
-    answer, scope = question.answer, question.scope
-    return not answer or (answer.start in scope and answer[-1] in scope and len(answer) <= ROLES[question.role])
+def _about_label(label: Label, reading: Reading) -> Iterator[Question]:
+    scope = reading.subject_scope
+    span = _inside(label.span, scope)
+    yield Question(label.tipo, scope, *features.subject_features(reading, scope), span)
+    if not span and (reference := reading.reference):
+        for offered in (Message(Document(text)) for text in reference.chosen[:1] or [reference.question]):
+            seen = features.proposal_features(offered, reading)
+            yield Question(PROPOSAL, range(len(offered.words)), *seen, locate(offered, label.subject))
+    if label.tipo == Tipo.DISCARD and label.subject:
+        scope = reading.neighbourhood
+        seen = features.reason_features(reading.message, scope, span or reading.sentence[:0])
+        yield Question(REASON, scope, *seen, _inside(label.reason, scope))
 
 
-def _rows(question: Question) -> Iterator[list[tuple[str, object]]]:
+def _inside(span: range | None, scope: range) -> range | None:
+    return span if span and span.start in scope and span[-1] in scope else None
+
+
+def _rows(question: Question) -> Iterator[tuple[int, ...] | list[int]]:
     """One for each word, then one for there being no span."""
-    for values in zip(*question.columns.values(), strict=True):
-        yield list(zip(question.columns, values, strict=True))
-    yield [(template, value) for template, values in (question.none or {}).items() for value in values]
+    yield from zip(*(slots_of(template, values, SPAN_SLOTS) for template, values in question.columns.items()), strict=True)
+    yield all_slots(question.none, SPAN_SLOTS)
 
 
 def _candidates(questions: list[Question]) -> Array:
     """A column for each span that could answer: its question, role, first row, last row, is it real, is it right."""
     found, base = [], 0
-    for number, (role, scope, _, none, answer, _) in enumerate(questions):
+    for number, (role, scope, _, _, answer, _) in enumerate(questions):
         lane, count = 3 * list(ROLES).index(role), len(scope)
         right = (answer.start - scope.start, answer[-1] - scope.start) if answer else None
         spans = [(first, last) for first in range(count) for last in range(first, min(first + ROLES[role], count))]
         found += [(number, lane, base + a, base + b, 1, (a, b) == right) for a, b in spans]
-        if none:
-            found.append((number, lane, base + count, base + count, 0, not answer))
+        found.append((number, lane, base + count, base + count, 0, not answer))
         base += count + 1
     return np.array(found, np.int32).T
 

@@ -7,24 +7,21 @@ from typing import Any
 from training.learning import SEED
 
 LONGEST = 160  # characters; a longer message has too many other words to be worth repeating
-COPIES = 2
 
 Case = dict[str, Any]
 
 
 def variants(cases: list[tuple[Case, float]]) -> list[tuple[Case, float]]:
-    """The examples and their copies. Together they weigh more than one example, and less than three."""
+    """The examples and their copies, which share the weight."""
     random, pools = Random(SEED), dict[tuple[object, ...], list[str]]()
     for case, _ in cases:
         for subject in _subjects(case):
             pools.setdefault(_kind(case, subject), []).append(subject)
     found = []
     for case, weight in cases:
-        copies = []
-        for _ in range(COPIES if len(case["user"]) <= LONGEST else 0):
-            swaps = {subject: random.choice(pools[_kind(case, subject)]) for subject in _subjects(case)}
-            copies.append(_swapped(case, swaps) if swaps else case)
-        found += [(one, weight / (1 + len(copies)) ** 0.5) for one in (case, *copies)]
+        swaps = {subject: random.choice(pools[_kind(case, subject)]) for subject in _subjects(case)}
+        copies = [_swapped(case, swaps)] if swaps and len(case["user"]) <= LONGEST else []
+        found += [(one, 1.5 * weight / (1 + len(copies))) for one in (case, *copies)]
     return found
 
 

@@ -1,107 +1,91 @@
-"""What the learned models see. Training and detection both call this, so retrain after any change.
-
-Some values are iterators, to be read once.
-"""
+"""What the learned models see. Training and detection both call this, so retrain after any change."""
 
 from itertools import accumulate, groupby, pairwise
-from operator import itemgetter
 
-from bitacorista_tui.domain.vocabulary import Tipo
-from bitacorista_tui.judge.offer import Offer
+from bitacorista_tui.judge.model import Features
+from bitacorista_tui.judge.readings import Reading
 from bitacorista_tui.judge.rules import Hit
-from bitacorista_tui.judge.subjects import trim
-from bitacorista_tui.judge.weights import Features
-from bitacorista_tui.language.lexicon import CONTENT, LISTS, NAME, NOUNS, NUMBER, RARE, WORD
-from bitacorista_tui.language.message import BREAKS, PASTED, PAUSES, Message
+from bitacorista_tui.language.lexicon import CONTENT, LISTS, NAME, NOUNS
+from bitacorista_tui.language.message import Message, spelled
+from bitacorista_tui.language.words import BREAKS, PAUSES, tokens
 
-SHORT = 6  # words; a sentence this short is likely an answer
-BARE = 3  # words and marks, in a sentence that is only a name
-CHAT_LINE = 30  # words and marks
+SHORT = 7  # words and marks; a sentence this short is likely an answer
 _FILLERS = LISTS["filler"] | PAUSES
-_BARE_NAME = NOUNS | {"@adjective", "."}
-_SMALL_WORDS = NOUNS | {"@adjective"} | {"@the", "@a", "@of", "@my", "<quoted>"}
+_SMALL_WORDS = NOUNS | {"@adjective", "@the", "@a", "@of", "@my", "<quoted>"}
 
 
-def sentence_features(message: Message, number: int, all_hits: list[list[Hit]], offer: Offer) -> Features:
-    """For telling which kinds of event a sentence holds. `all_hits` is by sentence."""
-    sentence, hits, shape = message.sentences[number], all_hits[number], offer.shape
-    start, stop = sentence.start, sentence.stop
-    words, classes = message.words[start:stop], message.classes[start:stop]
-    outline = ["^", *map(itemgetter(0), groupby(classes)), "$"]
+def sentence_features(reading: Reading) -> Features:
+    """For telling what a sentence is, whether it lasts and what it weighs."""
+    message, number, sentence, reply = reading.message, reading.number, reading.sentence, reading.reply
+    words, classes = message.of(sentence), message.classes_of(sentence)
+    outline = ["^", *(name for name, _ in groupby(classes))]
     kinds, openers = set(classes), _openers(words)
-    short, asked = stop - start <= SHORT, words[-1] == "?"
-    features: Features = {
+    short, asked, size = len(words) <= SHORT, words[-1] == "?", len(message.sentences).bit_length()
+    reply_size = (len(reply.text) // 100).bit_length()
+    features = {
         "word": set(words),
+        "stem": {word[:5] for word in words if len(word) > 4},
         "class": kinds,
-        "pair": list(pairwise(["^", *words, "$"])),
-        "class pair": pairwise(outline),
-        "class triple": zip(outline, outline[1:], outline[2:], strict=False),
-        "opening": [tuple(classes[at : at + 2]) for at in openers],
-        "opener": map(words.__getitem__, openers),
-        "context": (
-            ("length", len(words).bit_length(), asked, bool(hits)),
-            ("place", number > 0, len(message.sentences).bit_length(), PASTED in message.words[stop : stop + 3]),
-            ("after", shape, short, number > 0),
-            ("echo", shape, short, offer.is_echoed(words)),
-        ),
+        "pair": set(map(" ".join, pairwise(["^", *words]))),
+        "class pair": set(map(" ".join, pairwise(outline))),
+        "opening": {" ".join(classes[at : at + 2]) for at in openers},
+        "opener": {words[at] for at in openers},
+        "context": {
+            f"length {len(words).bit_length()} {asked}",
+            f"place {min(number, 3)} {size}",
+            f"block {reading.place.block.form.value} {size} {reading.borders_a_paste}",
+            f"after {reply.shape} {short} {number > 0}",
+            f"echo {reply.shape} {short} {reply.is_echoed(words)}",
+            f"reply {reply_size}",
+        },
+        "rule": {name for hit in reading.hits for name in _rule_features(message, hit)},
     }
-    if hits:
-        features["rule"] = {(hit.rule.name, hit.blocked) for hit in hits}
-        features["rule kind"] = {(hit.rule.tipo, hit.rule.strength, not hit.blocked) for hit in hits}
-        features["rule slot"] = [(hit.rule.name, _slot_shape(message, hit.subject)) for hit in hits if hit.subject]
-    for step in (-1, 1):
-        if 0 <= number + step < len(all_hits) and (beside := all_hits[number + step]):
-            features[f"beside {step}"] = {(hit.rule.tipo, bool(hit.subject), bool(hits)) for hit in beside}
-    if message.tokens[start][0].isupper() and words[-1] == "." and len(message.words) <= CHAT_LINE:
-        features["tidy"] = kinds  # a short, well-formed line says "is" and "no" to other ends than a hurried prompt
-    if offer.is_taken_up(message):
-        features["rule advice"] = ["taken up", ("named", NAME in message.classes[1:])]
-    if asked:
-        features["asked"] = kinds
-    if len(all_hits) > 1 and stop - start <= BARE and _BARE_NAME.issuperset(kinds):
-        has_verdict = any(hit.rule.tipo == Tipo.DISCARD for others in all_hits[-4:] for hit in others)
-        features["bare"] = [
-            (has_verdict, offer.is_echoed(words), NAME in kinds or RARE in kinds),
-            ("first", not number),
-        ]
-    if short:
-        features["brief" if shape == "none" else "brief reply"] = kinds
-    if number and classes[0] != NUMBER:
-        previous = message.sentences[number - 1]
-        features["earlier"] = set(message.classes[previous.start : previous.stop])
-    elif shape != "none":
-        features[f"answer to {shape}"] = {*classes[:4], *[hit.rule.name for hit in hits]}
-        features["answer"] = words[:2]
+    if asked or short:
+        features["asked" if asked else "brief"] = kinds
+    if number:
+        features["earlier"] = set(message.classes_of(message.sentences[number - 1]))
+    if number + 1 < len(message.sentences):
+        features["later"] = set(message.classes_of(message.sentences[number + 1]))
+    if reference := reading.reference:
+        pointing = reference.pointing.value
+        features["pointing"] = {pointing, f"{pointing} {reply.shape} {short}", f"{pointing} {reply_size}"}
+        features[f"answer to {reply.shape}"] = {*classes[:4], *(hit.rule.name for hit in reading.hits)}
+        features["answer"] = set(words[:2])
+        features[f"pointed {pointing}"] = set(map(spelled, tokens(" ".join((reference.question, *reference.chosen)))))
     return features
 
 
-def _slot_shape(message: Message, slot: range) -> tuple[int, str, bool]:
-    return min(len(slot), 4), message.classes[slot.start], message.tokens[slot.start][0].isupper()
+def _rule_features(message: Message, hit: Hit) -> list[str]:
+    names = [f"{hit.rule.name} {hit.blocked}", f"{hit.rule.tipo} {hit.rule.strength} {not hit.blocked}"]
+    if slot := hit.subject:
+        names.append(f"{hit.rule.name} {min(len(slot), 4)} {message.classes[slot.start]}")
+    return names
 
 
 def _openers(words: list[str]) -> list[int]:
     """The first word that matters in each clause."""
-    found = []
-    for start in [0] if PAUSES.isdisjoint(words) else [0, *(i for i, word in enumerate(words) if word in PAUSES)]:
-        while start < len(words) and words[start] in _FILLERS:
-            start += 1
-        if start < len(words) and start not in found:
-            found.append(start)
+    found, is_awaited = [], True
+    for at, word in enumerate(words):
+        if word in PAUSES:
+            is_awaited = True
+        elif is_awaited and word not in _FILLERS:
+            found.append(at)
+            is_awaited = False
     return found
 
 
-def word_features(message: Message, scope: range) -> Features:
+def word_features(message: Message, scope: range) -> dict[str, list[str]]:
     """For finding a span: one value of each template for each word in the scope."""
-    words, classes = message.of(scope), message.classes[scope.start : scope.stop]
-    before, after = ["^", *classes[:-1]], [*classes[1:], "^"]
+    words, classes = message.of(scope), message.classes_of(scope)
+    neighbours = list(map(" ".join, pairwise(["^", "^", *classes, "^", "^"])))
     cues, openers, capitals = [], [], []
     cue, opener, distance = "^", "^", 0
     for token, word, name in zip(message.tokens[scope.start : scope.stop], words, classes, strict=True):
         if not distance:
             opener = name
         cues.append(cue)
-        openers.append((opener, distance))
-        capitals.append(distance > 0 and token[0].isupper())
+        openers.append(f"{opener} {distance}")
+        capitals.append(str(distance > 0 and token[0].isupper()))
         if name not in _SMALL_WORDS:
             cue = name
         if word in BREAKS or (not distance and word in _FILLERS):
@@ -110,12 +94,13 @@ def word_features(message: Message, scope: range) -> Features:
             distance += 1
     return {
         "word": words,
+        "ending": [word[-3:] for word in words],
         "word before": ["^", *words[:-1]],
         "word after": [*words[1:], "^"],
-        "classes before": list(zip(["^", *before[:-1]], before, strict=True)),
-        "classes after": list(zip(after, [*after[1:], "^"], strict=True)),
-        "class and last": list(zip(before, classes, strict=True)),
-        "class and next": list(zip(classes, after, strict=True)),
+        "classes before": neighbours[:-3],
+        "class and last": neighbours[1:-2],
+        "class and next": neighbours[2:-1],
+        "classes after": neighbours[3:],
         "class": classes,
         "cue before": cues,  # the last word that is not a name or an article
         "clause": openers,  # the class that opens the clause, and how far back it is
@@ -123,106 +108,64 @@ def word_features(message: Message, scope: range) -> Features:
     }
 
 
-def subject_features(message: Message, scope: range, sentence: range, hits: list[Hit], offer: Offer) -> Features:
-    return {
-        **word_features(message, scope),
-        "slot": _slots(scope, hits),
-        "where": [((at >= sentence.start) + (at >= sentence.stop), message.words[at] in offer.words) for at in scope],
-        "topic": _topics(message, scope, _pointing_verdict(message, hits)),
-    }
-
-
-def _pointing_verdict(message: Message, hits: list[Hit]) -> Hit | None:
-    """One that names nothing, such as "ditch them" and "lo dejo"."""
-    verdicts = (hit for hit in hits if hit.rule.tipo == Tipo.DISCARD and not hit.blocked)
-    return next((hit for hit in verdicts if not (hit.subject and trim(message, hit.subject))), None)
-
-
-def _topics(message: Message, scope: range, verdict: Hit | None) -> list[object]:
-    """Which run of nouns a word is in. A verdict that only points is mostly about the first."""
-    marks: list[object] = []
-    runs = 0
-    for at in scope:
-        is_noun = message.classes[at] in NOUNS
-        runs += is_noun and (at == scope.start or message.classes[at - 1] not in NOUNS)
-        marks.append((min(runs, 3) * is_noun, verdict and at < verdict.cue.start))
-    return marks
-
-
-def _slots(scope: range, hits: list[Hit]) -> list[str]:
-    """What the rules made of each word."""
+def subject_features(reading: Reading, scope: range) -> tuple[Features, Features]:
+    """Those of each word, and those for there being no subject."""
+    message, sentence, reply = reading.message, reading.sentence, reading.reply
     slots = dict.fromkeys(scope, "")
-    for hit in hits:
-        for role, slot in (("cue", hit.cue), ("subject", hit.subject or range(0)), ("old", hit.old or range(0))):
-            for at in slot:
-                if slots.get(at) == "" or (at in slots and hit.rule.tipo and len(slots[at]) < 30):
+    for hit in reading.hits:
+        for role, slot in (("cue", hit.cue), ("subject", hit.subject), ("old", hit.old)):
+            for at in slot if hit.rule.tipo or role != "cue" else slot[:1]:
+                if len(slots[at]) < 30:
                     slots[at] += f"{hit.rule.tipo or hit.rule.name} {role} {at == slot.start};"
-    return list(slots.values())
-
-
-def no_subject_features(message: Message, sentence: range, hits: list[Hit], offer: Offer) -> Features:
-    """For telling that the user names no subject, and only points."""
-    classes = message.classes[sentence.start : sentence.stop]
-    names = sum(message.classes[at] in CONTENT for at in message.clause(sentence.start, sentence))
-    verdict = _pointing_verdict(message, hits)
-    earlier = message.classes[max(verdict.cue.start - CHAT_LINE, 0) : verdict.cue.start] if verdict else []
-    return {
-        "none earlier": [(bool(verdict), min(sum(name in NOUNS for name in earlier), 3), offer.is_open)],
+    is_noun = [name in NOUNS for name in message.classes_of(scope)]
+    runs = accumulate(now and not before for before, now in pairwise([False, *is_noun]))
+    columns = word_features(message, scope) | {
+        "slot": list(slots.values()),
+        "where": [f"{(at >= sentence.start) + (at >= sentence.stop)} {message.words[at] in reply.words}" for at in scope],
+        "noun run": [f"{min(run, 3) * noun} {reading.only_points}" for run, noun in zip(runs, is_noun, strict=True)],
+    }
+    classes = message.classes_of(sentence)
+    names = sum(name in CONTENT for name in message.classes_of(message.clause(sentence.start, sentence)))
+    return columns, {
         "none": [
-            (offer.shape, offer.is_echoed(message.of(sentence))),
-            min(classes.count(WORD) + classes.count(RARE), 4),
-            "named" * (NAME in classes[1:]),
+            f"{reply.shape} {reply.is_echoed(message.of(sentence))}",
+            f"nouns {min(sum(is_noun), 4)} {NAME in classes[1:]}",
+            f"opening {reply.is_open} {min(names, 3)}",
+            f"length {len(scope).bit_length()} {len(message.sentences).bit_length()}",
+            f"reply {(len(reply.text) // 100).bit_length()}",
+            f"pointing {reading.reference and reading.reference.pointing.value} {reading.only_points}",
+            " ".join(classes[:2]),
         ],
-        "none rule": {hit.rule.name for hit in hits},
-        "none named": [(offer.is_open, min(names, 3))],
+        "none rule": {hit.rule.name for hit in reading.hits},
         "none class": set(classes),
-        "none opening": [(offer.shape == "none", classes[0]), tuple(classes[:2])],
     }
 
 
-def reason_features(message: Message, scope: range, subject: range) -> Features:
-    """A reason is found by where it stands from the subject, or from the verdict when the user only points."""
-    clause_numbers = list(accumulate(word in BREAKS for word in message.of(scope)))
-    own = clause_numbers[subject.start - scope.start]
+def reason_features(message: Message, scope: range, subject: range) -> tuple[Features, Features]:
+    """A reason is found by where it stands from the subject, or from the verdict when the person only points."""
+    clauses = list(accumulate(word in BREAKS for word in message.of(scope)))
+    own = clauses[subject.start - scope.start]
     places = [
-        "subject" if at in subject else (number - own if -3 < number - own < 4 else None, at < subject.start)
-        for at, number in zip(scope, clause_numbers, strict=True)
+        "subject" if at in subject else f"{max(-3, min(clause - own, 4))} {at < subject.start}"
+        for at, clause in zip(scope, clauses, strict=True)
     ]
-    columns = word_features(message, scope)
-    return {
-        **columns,
+    columns = word_features(message, scope) | {
         "place": places,
-        "place and class": list(zip(places, columns["class"], strict=True)),
-        "next to subject": [(at == subject.stop, at + 1 == subject.start) for at in scope],
+        "place and class": list(map(" ".join, zip(places, message.classes_of(scope), strict=True))),
+        "next to subject": [f"{at == subject.stop} {at + 1 == subject.start}" for at in scope],
     }
+    return columns, {"no reason": ["", str(bool(subject))]}
 
 
-def proposal_features(offer: Offer, scope: range, user: Message) -> Features:
-    turn, said = offer.message, set(user.words)
-    remaining = list(accumulate(word in (".", "?", "\n") for word in reversed(turn.of(scope))))[::-1]
-    return {
-        **word_features(turn, scope),
-        "slot": _slots(scope, offer.proposals),
-        "from the end": [min(count, 4) for count in remaining],
-        "repeated": [turn.words[at] in said and turn.classes[at] in CONTENT for at in scope],
+def proposal_features(offered: Message, reading: Reading) -> tuple[Features, Features]:
+    """For finding the name in the option or the proposal that a sentence points at."""
+    scope, said = range(len(offered.words)), set(reading.message.words)
+    remaining = list(accumulate(word in (".", "?") for word in reversed(offered.words)))[::-1]
+    pointing = reading.reference.pointing.value if reading.reference else ""
+    columns = word_features(offered, scope) | {
+        "from the end": [f"{min(count, 4)} {pointing}" for count in remaining],
+        "from the start": [f"{min(at, 6)} {pointing}" for at in scope],
+        "repeated": [str(offered.words[at] in said and offered.classes[at] in CONTENT) for at in scope],
     }
-
-
-def neighbourhood(message: Message, number: int) -> range:
-    """A sentence with the one before and the one after."""
-    near = message.sentences[max(number - 1, 0) : number + 2]
-    return range(near[0].start, near[-1].stop)
-
-
-def subject_scope(message: Message, number: int, hits: list[Hit]) -> range:
-    """Only a short sentence ("Scrap that.") or a verdict that points leaves its subject to a neighbour."""
-    sentence = message.sentences[number]
-    scope = neighbourhood(message, number) if len(sentence) <= SHORT + 2 else sentence
-    if not _pointing_verdict(message, hits):
-        return scope
-    starts = (earlier.start for earlier in message.sentences[max(number - 2, 0) : number])
-    return range(min([scope.start, *(start for start in starts if sentence.start - start <= CHAT_LINE)]), scope.stop)
-
-
-def no_reason_features(subject: range) -> Features:
-    return {"no reason": [bool(subject)]}
+    size = (len(reading.reply.text) // 100).bit_length()
+    return columns, {"no proposal": [f"{pointing} {size}", reading.reply.shape, str(len(scope).bit_length())]}

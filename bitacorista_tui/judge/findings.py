@@ -1,183 +1,124 @@
-"""Weighs the rules against the model, a sentence at a time, to settle which events a message holds."""
+"""Weighs the rules against the model, to settle which kinds of event a sentence holds."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import NamedTuple
 
-from bitacorista_tui.domain.vocabulary import CORE_TIPOS, Tipo
-from bitacorista_tui.judge import subjects
-from bitacorista_tui.judge.features import CHAT_LINE, sentence_features
-from bitacorista_tui.judge.model import TIPOS, Model, probability
-from bitacorista_tui.judge.offer import Offer
-from bitacorista_tui.judge.patterns import FIRM, HINT, LIKELY, NEVER
-from bitacorista_tui.judge.rules import Hit, RuleBook, core_rules
-from bitacorista_tui.language.lexicon import CONTENT, LISTS, NAME
-from bitacorista_tui.language.message import BREAKS, Message
+from bitacorista_tui.domain.vocabulary import Tipo
+from bitacorista_tui.judge.model import AGAINST, FAMILIAR, HABIT, LASTING, TIPOS
+from bitacorista_tui.judge.patterns import Strength
+from bitacorista_tui.judge.readings import Reading
+from bitacorista_tui.judge.rules import Hit, RuleBook
+from bitacorista_tui.judge.subjects import NOWHERE, trim
+from bitacorista_tui.language.lexicon import LISTS, NAME
+from bitacorista_tui.language.message import Message
 
 CHOICES = (Tipo.DECISION, Tipo.DISCARD)
+LASTING_TIPOS = (*CHOICES, Tipo.PREFERENCE)
 
-# Thresholds on the model's log-odds, chosen by cross-validation.
-NOTED = -1.5  # enough for an inferred event
-PROMPTED = -1.4  # is enough where a likely rule saw the same
-NAMED = -2.0  # and where it says all of a short message
-HINTED = -0.9  # for a decision or discard, which can retire others, in a sentence where some rule saw something
-UNPROMPTED = -0.1  # and where none did
-ALONGSIDE = -0.1  # for a second type in a sentence that has a stronger one
-AGREES = 1.3  # turns a likely rule into a firm one
-_PLAIN_RULES = frozenset(
-    {"is out", "second thoughts", "will do", "contrast", "do without", "gives up", "no that", "new value"}
-)
-_WISH = "not wanted"  # beside another discard, "I don't want..." gives its reason
-_COMPANIONS = frozenset({Tipo.CORRECTION, Tipo.TOPIC_CHANGE})  # these open sentences that carry other events
+# Thresholds on the model's log-odds.
+LEANS = -1.6  # for a type that a likely rule saw too
+NOTED = -0.9  # for a type that no rule saw
+ALONGSIDE = -0.1  # for a second type in the sentence
+MAY_LAST = -1.1  # for quoting a sentence of no clear type
+TURNS_DOWN = -0.9  # for reading such a sentence as a discard
+_COMPANIONS = (Tipo.CORRECTION, Tipo.TOPIC_CHANGE)  # these open sentences that carry other events
 _AGAINST = frozenset(f"@{name}" for name in LISTS["against-class"])
-_MERE_NAMES = CONTENT | BREAKS | {"*"}
 
 Odds = dict[str, float]
 
 
 class Finding(NamedTuple):
+    reading: Reading
+    odds: Odds
     tipo: Tipo
-    number: int  # of the sentence, from 0
-    hits: list[Hit]  # all that the core rules saw in the sentence
-    hit: Hit | None  # the one that makes this finding
-    sure: bool
-    confidence: float
-    why: str
+    hit: Hit | None = None  # None when only the model saw it
+    slot: range = NOWHERE  # where the rule says that the subject is
+    subject: str | None = None
+    span: range = NOWHERE  # of the subject; empty when it comes from the reply
+    is_quotation: bool = False  # it may last, but is of no clear type, so it gets no subject
 
 
-def find(message: Message, offer: Offer, model: Model, packs: Sequence[RuleBook]) -> list[Finding]:
+def find(reading: Reading, odds: Odds, packs: Sequence[RuleBook]) -> list[Finding]:
+    message = reading.message
+    hits = [*reading.hits, *(hit for pack in packs for hit in pack.hits(message, reading.sentence))]
     findings = []
-    all_hits = [core_rules().hits(message, sentence) for sentence in message.sentences]
-    for number, (sentence, hits) in enumerate(zip(message.sentences, all_hits, strict=True)):
-        features = sentence_features(message, number, all_hits, offer)
-        scores = model.log_odds(features, len(sentence))
-        stated = hits + [hit for pack in packs for hit in pack.hits(message, sentence)] if packs else hits
-        quiet = max(scores) < NOTED
-        if quiet and not (stated and any(hit.rule.tipo for hit in stated)):
-            continue
-        odds = dict(zip(TIPOS, scores, strict=True))
-        standing = _standing(message, stated, odds) if stated else []
-        for hit in standing:
-            sure, confidence = _certainty(hit, odds)
-            findings.append(Finding(hit.rule.tipo, number, hits, hit, sure, confidence, f"rule: {hit.rule.name}"))
-        if quiet:
-            continue
-        closed = _closed(message, sentence, offer, stated, standing, odds)
-        for tipo in _inferred(odds, closed, standing, prompted=bool(hits)):
-            why = f"model: {model.evidence(features, tipo) or 'the shape of the sentence'}"
-            findings.append(Finding(tipo, number, hits, None, False, _confidence(odds[tipo]), why))
-    return findings
+    for hit in _standing(message, hits, odds):
+        findings.append(Finding(reading, odds, hit.rule.tipo or Tipo.DECISION, hit, hit.subject))
+        if hit.old and (hit.rule.strength != Strength.LIKELY or odds[Tipo.DISCARD] >= LEANS):
+            findings.append(Finding(reading, odds, Tipo.DISCARD, hit, hit.old))
+    closed = _closed(reading, hits)
+    for tipo in sorted(TIPOS, key=odds.__getitem__, reverse=True):
+        if odds[tipo] < (ALONGSIDE if any(other.tipo not in _COMPANIONS for other in findings) else NOTED):
+            break
+        if tipo not in closed and all(other.tipo != tipo for other in findings):
+            findings.append(Finding(reading, odds, tipo))
+    return _what_lasts(reading, odds, findings, closed) if odds[FAMILIAR] > 0 else findings
 
 
-def _confidence(log_odds: float) -> float:
-    return round(min(probability(log_odds), 0.99), 2)
-
-
-def _certainty(hit: Hit, odds: Odds) -> tuple[bool, float]:
-    """ "Don't use X" is a sure discard only when it does not read more like a standing preference."""
-    score = odds.get(hit.rule.tipo, 0.0)
-    if hit.rule.strength == FIRM or (hit.rule.strength == LIKELY and score >= max(AGREES, odds[Tipo.PREFERENCE])):
-        return True, 1.0
-    return False, _confidence(max(score, PROMPTED))
+def _what_lasts(reading: Reading, odds: Odds, findings: list[Finding], closed: set[Tipo | None]) -> list[Finding]:
+    """In a working session most choices are over once done, and most of what lasts is not worded as a choice."""
+    stated = [finding for finding in findings if finding.hit and finding.hit.rule.strength != Strength.LIKELY]
+    if odds[LASTING] < MAY_LAST:
+        return [finding for finding in findings if finding in stated or finding.tipo not in LASTING_TIPOS]
+    kept = [f for f in findings if f in stated or (f.tipo in CHOICES and (f.tipo == Tipo.DECISION or odds[AGAINST] > LEANS))]
+    if odds[AGAINST] >= TURNS_DOWN and Tipo.DISCARD not in {*closed, *(finding.tipo for finding in kept)}:
+        kept.append(Finding(reading, odds, Tipo.DISCARD))
+    if any(finding.tipo in LASTING_TIPOS for finding in kept) or Tipo.DECISION in closed:
+        return kept
+    return [Finding(reading, odds, Tipo.PREFERENCE if odds[HABIT] > 0 else Tipo.DECISION, is_quotation=True)]
 
 
 def _standing(message: Message, hits: list[Hit], odds: Odds) -> list[Hit]:
     """The hits that make an event, in the order said. Where they clash, the one that says most wins."""
+
+    def holds(hit: Hit) -> bool:
+        if hit.blocked or not hit.rule.tipo or _is_routine(message, hit):
+            return False
+        return hit.rule.strength != Strength.LIKELY or odds.get(hit.rule.tipo, 0.0) >= LEANS
+
+    def precedence(hit: Hit) -> tuple[int, ...]:
+        """Among equals a discard goes first, since "we decided to drop X" also starts like a decision."""
+        strength, tipo, is_named = hit.rule.strength, hit.rule.tipo, NAME in message.classes_of(hit.subject)
+        merits = (strength == Strength.NEVER, hit.old, strength == Strength.FIRM, tipo == Tipo.DISCARD, is_named)
+        return *(not merit for merit in merits), hit.cue.start, -len(hit.cue)
+
     kept: list[Hit] = []
-    for hit in sorted((hit for hit in hits if _holds(message, hit, odds)), key=partial(_precedence, message)):
+    for hit in sorted(filter(holds, hits), key=precedence):
         if not any(_clash(hit, stronger) for stronger in kept):
             kept.append(hit)
-    return sorted((hit for hit in kept if hit.rule.strength != NEVER), key=lambda hit: hit.cue.start)
-
-
-def _holds(message: Message, hit: Hit, odds: Odds) -> bool:
-    if hit.blocked or hit.rule.strength == HINT:
-        return False
-    if hit.rule.strength == LIKELY and odds.get(hit.rule.tipo, 0.0) < (
-        NAMED if _is_pointed(message, hit) else PROMPTED
-    ):
-        return False
-    return not _is_routine(message, hit)
-
-
-def _is_pointed(message: Message, hit: Hit) -> bool:
-    """Whether a rule's subject is short and the whole message too, which leaves little room for another reading."""
-    slot = hit.subject
-    is_short = slot and len(slot) <= 4 and len(message.words) <= 30 and message.words[-1] != "?"
-    return bool(is_short) and hit.rule.name in _PLAIN_RULES
-
-
-def _precedence(message: Message, hit: Hit) -> tuple[int, ...]:
-    """Among equals a discard goes first, since "we decided to drop X" also starts like a decision."""
-    strength = hit.rule.strength
-    is_named = any(message.classes[at] == NAME for at in hit.subject or ())
-    weaknesses = (strength != NEVER, not hit.old, strength != FIRM, hit.rule.tipo != Tipo.DISCARD, not is_named)
-    return *weaknesses, hit.rule.name == _WISH, not hit.subject, -len(hit.cue)
+    return sorted((hit for hit in kept if hit.rule.strength != Strength.NEVER), key=lambda hit: hit.cue.start)
 
 
 def _clash(hit: Hit, stronger: Hit) -> bool:
     overlap = hit.cue.start in stronger.cue or stronger.cue.start in hit.cue
     same_type = hit.rule.tipo == stronger.rule.tipo
-    if stronger.rule.strength == NEVER:
+    if stronger.rule.strength == Strength.NEVER:
         return same_type and overlap
     # The model judged the sentence as a whole, so it vouches for only one likely rule of each type.
-    if hit.rule.strength == LIKELY and hit.rule != stronger.rule and (same_type or _also_discards(stronger, hit)):
+    if hit.rule.strength == Strength.LIKELY and (same_type or (stronger.old and hit.rule.tipo == Tipo.DISCARD)):
         return True
     if not same_type:
         return overlap
-    if not (hit.subject and stronger.subject):
-        return True
-    return overlap or hit.subject.start in {*stronger.subject[:4], *(stronger.old or ())}
-
-
-def _also_discards(contrast: Hit, hit: Hit) -> bool:
-    return bool(contrast.old) and hit.rule.tipo == Tipo.DISCARD
+    return overlap or not (hit.subject and stronger.subject) or hit.subject.start in {*stronger.subject[:4], *stronger.old}
 
 
 def _is_routine(message: Message, hit: Hit) -> bool:
     """ "Scrap the comment" is an edit, and "vamos con calma" a manner of speaking."""
-    if not hit.subject or hit.subject.start < hit.cue.start:
-        return False
-    named = message.of(subjects.trim(message, hit.subject))
+    named = message.of(trim(message, hit.subject)) if hit.subject.start > hit.cue.start else []
     edits = hit.rule.tipo == Tipo.DISCARD and len(hit.cue) == 1 and len(named) < 4
     return bool(named) and (named[0] in LISTS["idiom"] or (edits and named[-1] in LISTS["routine"]))
 
 
-def _closed(
-    message: Message, sentence: range, offer: Offer, hits: list[Hit], standing: list[Hit], odds: Odds
-) -> set[str]:
-    """The types that the model may not add: a rule has found them, or has shown that they are not there."""
-    closed = {hit.rule.tipo for hit in standing} | {Tipo.DISCARD for hit in standing if hit.old}
+def _closed(reading: Reading, hits: list[Hit]) -> set[Tipo | None]:
+    """The types that the model may not add, because a rule or the wording shows that they are not there."""
+    message, closed = reading.message, set()
     for hit in hits:
-        if hit.rule.strength == NEVER or (hit.rule.strength == FIRM and (hit.blocked or _is_routine(message, hit))):
+        is_idle = hit.rule.strength == Strength.FIRM and (hit.blocked or _is_routine(message, hit))
+        if is_idle or hit.rule.strength == Strength.NEVER:
             closed.add(hit.rule.tipo)
-    if any(hit.rule.tipo == Tipo.TOPIC_CHANGE and len(sentence) <= len(hit.cue) + 1 for hit in standing):
-        closed.update(CHOICES)  # "cambiemos de tema" leaves no words to choose with
-    words = message.of(sentence)
+    words = message.of(reading.sentence)
+    if not hits and _AGAINST.isdisjoint(message.classes_of(reading.sentence)):
+        closed.add(Tipo.DISCARD)  # a choice rules something out only if some word says so
     if words[-1] != "?" and "¿" not in words:
         closed.add(Tipo.QUESTION)
-    if (
-        not hits
-        and odds[Tipo.DECISION] > odds[Tipo.DISCARD]
-        and _AGAINST.isdisjoint(message.classes[sentence.start : sentence.stop])
-    ):
-        closed.add(Tipo.DISCARD)  # a choice rules something out only if some word says so
-    if len(words) <= 3 and not hits and _MERE_NAMES.issuperset(message.classes[sentence.start : sentence.stop]):
-        follows_up = len(message.sentences) > 1 and len(message.words) <= CHAT_LINE  # "Too slow, pass. Turborepo."
-        answers = follows_up or (len(message.sentences) == 1 and offer.is_echoed(words)) or message.words[0] == "no"
-        if not (answers or (offer.is_open and offer.picked(message, sentence))):
-            closed.update(CORE_TIPOS)  # "Payments." chooses something only if it was on offer
     return closed
-
-
-def _inferred(odds: Odds, closed: set[str], standing: list[Hit], *, prompted: bool) -> list[str]:
-    """The types that the model adds to what the rules found."""
-    taken = any(hit.rule.tipo not in _COMPANIONS for hit in standing)
-    added = []
-    for tipo in sorted(TIPOS, key=odds.__getitem__, reverse=True):
-        if odds[tipo] < (ALONGSIDE if taken else NOTED):
-            break
-        if tipo not in closed and (tipo not in CHOICES or odds[tipo] >= (HINTED if prompted else UNPROMPTED)):
-            added.append(tipo)
-        taken = taken or tipo not in _COMPANIONS
-    return added

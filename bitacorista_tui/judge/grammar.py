@@ -1,7 +1,8 @@
 """Where clauses begin and end, and what keeps one from being a statement."""
 
 from bitacorista_tui.language.lexicon import CONTENT, LISTS
-from bitacorista_tui.language.message import BREAKS, Message
+from bitacorista_tui.language.message import Message
+from bitacorista_tui.language.words import BREAKS
 
 FILLERS, JOINERS, NEGATIONS = LISTS["filler"], LISTS["joiner"], LISTS["negation"]
 _CLAUSE_EDGES = BREAKS | JOINERS
@@ -9,18 +10,11 @@ _CLOSERS = _CLAUSE_EDGES | LISTS["adverb"] | LISTS["purpose"] | {"por", "after",
 _DOUBTS = LISTS["condition"] | LISTS["hedge"] | LISTS["reporting"] | LISTS["third-party"] | NEGATIONS
 _ADVERBS_OF_DOUBT = frozenset({"maybe", "perhaps", "possibly", "probably"})
 _FIRST_PERSON = frozenset({"i", "we", "yo", "te"})
+_RELATIVES = ("que", "which", "that")
 _TURNS = frozenset({"but", "so", "anyway", "pero", "asi", ";"})
 
 
-def list_number(words: list[str], sentence: range) -> int | None:
-    """2, for the numbered answer "2. skip it"."""
-    numbered = len(sentence) > 2 and words[sentence.start + 1] == ")" and len(words[sentence.start]) < 3
-    return int(words[sentence.start]) if numbered and words[sentence.start].isdecimal() else None
-
-
 def opens_clause(words: list[str], at: int, sentence: range) -> bool:
-    if at == sentence.start:
-        return list_number(words, sentence) is None
     while at > sentence.start and words[at - 1] not in _CLAUSE_EDGES:
         if words[at - 1] not in FILLERS:
             return words[at - 2 : at] == ["asi", "que"]
@@ -55,7 +49,7 @@ def obstacle(message: Message, cue: range, sentence: range) -> str | None:
         return "question"
     if cue.start > sentence.start and words[cue.start - 1] in ("when", "cuando"):
         return "condition"
-    if words[cue.start - 1 : cue.start] == ["que"] and message.classes[cue.start - 2] in CONTENT:
+    if cue.start > sentence.start + 1 and words[cue.start - 1] in _RELATIVES and message.classes[cue.start - 2] in CONTENT:
         return "description"  # "el proveedor que elegimos"
     if cue.stop < sentence.stop and words[cue.stop] in _ADVERBS_OF_DOUBT:
         return "hedge"  # "let's probably go with"

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bitacorista_tui.domain.errors import Refusal
-from bitacorista_tui.domain.vocabulary import Tipo
+from bitacorista_tui.domain.vocabulary import Name, Tipo
 from bitacorista_tui.language.lexicon import LISTS
+from bitacorista_tui.system.wording import t
 
-SUBJECT, OLD, GAP = "{subject}", "{old}", "{any}"
-FIRM, INFERRED, LIKELY, HINT, NEVER = STRENGTHS = "firm", "inferred", "likely", "hint", "never"
+SUBJECT, PROPER_NAME, OLD, GAP = SLOTS = "{subject}", "{name}", "{old}", "{any}"
 
 _SKIPPED = LISTS["adverb"]
 _ELEMENT = re.compile(r"\([^()\[\]]+\)|\[[^()\[\]]+\]|\S+")
@@ -19,10 +19,19 @@ _ELEMENT = re.compile(r"\([^()\[\]]+\)|\[[^()\[\]]+\]|\S+")
 Elements = tuple[str, ...]  # each a word, "(one|of these)" or "[may be|left out]"
 
 
+class Strength(Name):
+    FIRM = "firm"
+    INFERRED = "inferred"
+    LIKELY = "likely"  # it counts if the model leans the same way
+    HINT = "hint"  # it only informs the model
+    NEVER = "never"
+
+
 class Rule(NamedTuple):
     name: str
-    tipo: Tipo  # empty for a hint, which only informs the model
-    strength: str
+    tipo: Tipo | None  # None for a hint
+    strength: Strength
+    is_from_pack: bool = False
 
 
 class Pattern(NamedTuple):
@@ -44,12 +53,12 @@ def parse_pattern(line: str, rule: Rule) -> Pattern:
     parts: list[Elements] = []
     slots: list[str | None] = []
     while len(slots) < 3:
-        slots.append(rest.pop(0) if rest and rest[0] in (SUBJECT, OLD, GAP) else None)
+        slots.append(rest.pop(0) if rest and rest[0] in SLOTS else None)
         words = next((i for i, element in enumerate(rest) if element[0] == "{"), len(rest))
         parts.append(tuple(rest[:words]))
         del rest[:words]
     if rest or parts[2] or not parts[0]:
-        raise Refusal("a pattern is words with {subject} or {old} before, after or once between them")
+        raise Refusal(t("a pattern is words with {} or {} before, after or once between them", SUBJECT, OLD))
     return Pattern(rule, parts[0], opens, closes, slots[0], slots[1], parts[1], slots[2])
 
 

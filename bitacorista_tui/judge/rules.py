@@ -1,7 +1,9 @@
-"""The first tier: loads rule files and packs, and finds where their patterns hold in a sentence."""
+"""Loads rule files and packs, and finds where their patterns hold in a sentence."""
 
 import os
 import re
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -9,9 +11,15 @@ from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.vocabulary import Tipo, parse_tipo
 from bitacorista_tui.judge import grammar
 from bitacorista_tui.judge.model import DATA
-from bitacorista_tui.judge.patterns import HINT, NEVER, OLD, STRENGTHS, SUBJECT, Node, Pattern, Rule, parse_pattern
-from bitacorista_tui.language.lexicon import LISTS, read_data
-from bitacorista_tui.language.message import Message, plain_words
+from bitacorista_tui.judge.patterns import OLD, PROPER_NAME, SUBJECT, Node, Pattern, Rule, Strength, parse_pattern
+from bitacorista_tui.judge.subjects import NOWHERE
+from bitacorista_tui.language.lexicon import LISTS, NAME
+from bitacorista_tui.language.message import Message, spelled
+from bitacorista_tui.language.wordlists import read_data
+from bitacorista_tui.language.words import tokens
+from bitacorista_tui.system import folders
+from bitacorista_tui.system.decoding import read_text
+from bitacorista_tui.system.wording import t
 
 CORE_FILES = ("english.rules", "spanish.rules")
 LARGEST_PACK = 1_000_000  # bytes
@@ -21,8 +29,8 @@ LONGEST_SLOT = 10  # words
 class Hit(NamedTuple):
     rule: Rule
     cue: range
-    subject: range | None  # raw: up to the end of its clause
-    old: range | None  # what the subject replaces
+    subject: range  # raw: up to the end of its clause; empty if the pattern has none
+    old: range  # what the subject replaces
     blocked: str | None  # "question", "negation"...: why this is not a statement
 
 
@@ -66,8 +74,10 @@ def _fit(pattern: Pattern, cue: range, message: Message, sentence: range) -> Hit
         slots[open_slot] = rest = range(start, message.clause(start, sentence).stop)
         if not rest:
             return None
-    blocked = None if pattern.rule.strength in (HINT, NEVER) else grammar.obstacle(message, cue, sentence)
-    return Hit(pattern.rule, cue, slots.get(SUBJECT), slots.get(OLD), blocked)
+    if (name := slots.get(PROPER_NAME)) and set(message.classes_of(name)) != {NAME}:
+        return None
+    blocked = None if pattern.rule.strength in (Strength.HINT, Strength.NEVER) else grammar.obstacle(message, cue, sentence)
+    return Hit(pattern.rule, cue, name or slots.get(SUBJECT, NOWHERE), slots.get(OLD, NOWHERE), blocked)
 
 
 @cache
@@ -80,34 +90,42 @@ def core_rules() -> RuleBook:
     return RuleBook([pattern for name in CORE_FILES for pattern in parse_rules(read_data(name, DATA), name)])
 
 
-@lru_cache(maxsize=1)
-def proposal_rules() -> RuleBook:
-    return RuleBook(parse_rules(read_data("proposals.rules", DATA), "proposals.rules"))
+def usable_packs(packs: Iterable[str]) -> list[RuleBook]:
+    """Those that load. One that has gone or is broken must not stop a conversation from being read."""
+    books = []
+    for pack in packs:
+        with suppress(Refusal, OSError):
+            books.append(pack_rules(pack))
+    return books
+
+
+def problems(packs: Iterable[str]) -> list[str]:
+    """Why each of those that cannot be loaded is passed over."""
+    found = []
+    for pack in packs:
+        try:
+            pack_rules(pack)
+        except (Refusal, OSError) as error:
+            found.append(str(error))
+    return found
 
 
 def pack_rules(pack: str) -> RuleBook:
     """A pack by name, the user's own before a shipped one, or by path."""
-    from bitacorista_tui.system import folders
-
     homes = [str(folders.packs()), os.path.join(DATA, "packs")]
     for path in [*(os.path.join(home, f"{pack}.rules") for home in homes), os.path.expanduser(pack)]:
         if os.path.isfile(path):
             status = os.stat(path)
             return _read_pack(path, status.st_mtime_ns, status.st_size)
     known = {name[:-6] for home in homes if os.path.isdir(home) for name in os.listdir(home) if name.endswith(".rules")}
-    raise Refusal(f"No pattern pack {pack!r}. Use {', '.join(sorted(known))}, or put your own in {homes[0]}.")
+    raise Refusal(t("No pattern pack {}. Use {}, or put your own in {}.", repr(pack), ", ".join(sorted(known)), homes[0]))
 
 
 @lru_cache(maxsize=32)
 def _read_pack(path: str, _modified: int, size: int) -> RuleBook:
     if size > LARGEST_PACK:
-        raise Refusal(f"The pack {path} is over {LARGEST_PACK:,} bytes. Split it, or check that it is a .rules file.")
-    try:
-        with open(path, encoding="utf-8-sig") as file:
-            text = file.read()
-    except (OSError, UnicodeDecodeError) as error:
-        raise Refusal(f"Cannot read the pack {path} as UTF-8 text: {error}") from error
-    return RuleBook(parse_rules(text, path, typed=True))
+        raise Refusal(t("The pack {} is over {} bytes. Split it, or check that it is a .rules file.", path, LARGEST_PACK))
+    return RuleBook(parse_rules(read_text(path), path, typed=True))
 
 
 def parse_rules(text: str, source: str, *, typed: bool = False) -> list[Pattern]:
@@ -120,32 +138,32 @@ def parse_rules(text: str, source: str, *, typed: bool = False) -> list[Pattern]
             continue
         try:
             if not line[0].isspace():
-                rule = _parse_heading(bare)
+                rule = _parse_heading(bare)._replace(is_from_pack=typed)
             elif rule:
                 patterns.append(parse_pattern(_plain_pattern(bare) if typed else bare, rule))
             else:
-                raise Refusal("a pattern needs a heading above it, such as `DECISION firm: my rule`")
+                raise Refusal(t("a pattern needs a heading above it, such as `DECISION firm: my rule`"))
         except Refusal as error:
-            raise Refusal(f"{source}, line {number}: {str(error).rstrip('.')}.") from None
+            raise Refusal(t("{}, line {}: {}.", source, number, str(error).rstrip("."))) from None
     return patterns
 
 
 def _parse_heading(line: str) -> Rule:
     kind, _, name = line.partition(":")
     tipo, _, strength = kind.strip().rpartition(" ")
-    if strength.lower() not in STRENGTHS or not name.strip():
-        raise Refusal("a heading is `TYPE firm: name` or `TYPE inferred: name`, and the patterns under it are indented")
-    return Rule(name.strip(), _tipo(tipo) if tipo or strength != HINT else "", strength.lower())
+    if strength.lower() not in tuple(Strength) or not name.strip():
+        raise Refusal(t("a heading is `TYPE firm: name` or `TYPE inferred: name`, and the patterns under it are indented"))
+    return Rule(name.strip(), None if strength.lower() == Strength.HINT else _tipo(tipo), Strength(strength.lower()))
 
 
 _tipo = lru_cache(parse_tipo)
 
 
 def _plain_pattern(line: str) -> str:
-    flat = re.sub(r"\{(?:subject|old|any)\}|\([^()\[\]{}]+\)|\[[^()\[\]{}]+\]", "", line)
+    flat = re.sub(r"\{(?:subject|name|old|any)\}|\([^()\[\]{}]+\)|\[[^()\[\]{}]+\]", "", line)
     if re.search(r"[()\[\]{}|]", flat) or re.search(r"[(\[|]\s*[|\])]", line):
-        raise Refusal("write choices as (a|b), optional words as [a|b], and slots as {subject} or {old}")
+        raise Refusal(t("write choices as (a|b), optional words as [a|b], and slots as {} or {}", SUBJECT, OLD))
     for name in re.findall(r"(?<![^\s(\[|^])@([\w-]+)", line):
         if name not in LISTS:
-            raise Refusal(f"there is no word list @{name}")
-    return re.sub(r"[^\s()\[\]{}|^$]+", lambda word: " ".join(plain_words(word[0])), line)
+            raise Refusal(t("there is no word list @{}", name))
+    return re.sub(r"[^\s()\[\]{}|^$]+", lambda word: " ".join(map(spelled, tokens(word[0]))), line)

@@ -1,78 +1,32 @@
-"""Cuts the words after a cue down to the shortest that name the thing, and finds what it is for."""
+"""The grammar of subjects: cutting the words after a cue down to a name, and finding what the thing is for."""
 
-from itertools import pairwise
-
-from bitacorista_tui.language.lexicon import CODE, CONTENT, FINITE, LISTS, NAME, NOUNS, RARE
-from bitacorista_tui.language.message import BREAKS, Message
+from bitacorista_tui.language.lexicon import CODE, CONTENT, DATE, FINITE, LISTS, NAME, NOUNS, NUMBER
+from bitacorista_tui.language.message import Message
+from bitacorista_tui.language.words import BREAKS, QUOTED
 
 LONGEST_SUBJECT = 8  # words
+SHORT_NAME = 4
+NOWHERE = range(0)
+ARTICLES = frozenset({"the", "a", "an", "el", "la", "los", "las", "un", "una", "*"})
+PROPER = frozenset({NAME, CODE, NUMBER, DATE, QUOTED})
+
 _LEADING = LISTS["determiner"] | LISTS["before-subject"] | LISTS["adverb"]
 _ENDS = LISTS["ends-subject"] | LISTS["purpose"]
-_VERBS = frozenset({"@use", "@well-use", "@lets", "@will", "@chose", "@switch", "@is", "@keep"})
-PREDICATES = frozenset({"@verbs", "@verbed", "@is", "@can", "@will"})
-_VERB_FORMS = FINITE | {"@verb", "@verbing", "@verb-it", "@we-do", "@change", "@switch", "@use", "@put", "@do"}
-_RELATIONS = frozenset({"@in", "@for", "@por", "@with", "@from", "@como"})
-_IN_A_PAIRING = CONTENT - FINITE | _RELATIONS | {"@the", "@a", "@of", "@screen", "@artefact", "@source"}
 _ENDS_PURPOSE = BREAKS | _ENDS | {"and", "y", "not", "go"}
-_AFTER_VERB = _LEADING | {"it", "at", "in"}
-_NOT_A_PURPOSE = frozenset(
-    {"now", "good", "sure", "us", "me", "real", "ahora", "siempre", "mi", "nosotros", "que", "it"}
-)
+_VERBS = frozenset({"@use", "@well-use", "@lets", "@will", "@chose", "@switch", "@is", "@keep"})
+_CLAUSAL = frozenset({"@i", "@we", "@you", "@i-do", "@is", "@was", "@its", "@im", "@someone", "@said", ",", ".", "?"})
+_NO_NAME = FINITE | {f"@{name}" for name in LISTS["no-name-class"]}
 
 
 def trim(message: Message, slot: range) -> range:
-    """Empty when the slot only points at something: "drop it", "go with that one"."""
-    if ["such", "as"] in (message.words[at : at + 2] for at in slot):
-        slot = range(message.words.index("such", slot.start) + 2, slot.stop)
-    if _points_back(message, slot):
-        return range(0)
+    """Empty when the slot only points at something: "drop it", "go with option B"."""
+    if not slot or (message.words[slot.start] in LISTS["points-back"] and message.classes[slot.start + 1] not in NOUNS):
+        return NOWHERE
     verb = len(slot) > 1 and message.words[slot.start] in LISTS["setting-verb"]
-    slot = message.strip(slot[1:], _AFTER_VERB) if verb else message.strip(slot, _LEADING)
-    stop = next((i for i in slot[1:] if message.words[i] in _ENDS or _opens_clause(message, i)), slot.stop)
+    slot = message.strip(slot[1:], _LEADING | {"it", "at", "in"}) if verb else message.strip(slot, _LEADING)
+    stop = next((at for at in slot[1:] if message.words[at] in _ENDS or _opens_clause(message, at)), slot.stop)
     span = message.strip(range(slot.start, min(stop, slot.start + LONGEST_SUBJECT)), _LEADING, LISTS["after-subject"])
-    return range(0) if LISTS["pronoun"].issuperset(message.of(span)) else span
-
-
-def sharpened(message: Message, span: range) -> range:
-    """ "TikTok", of "abrir TikTok" and of "post it on TikTok": a verb that only leads up to a name adds nothing."""
-    lead = message.classes[span.start : span.stop]
-    if len(lead) > 3 and lead[0] == NAME and lead[1] == "@and" and lead[2] != NAME:
-        return span[:1]  # "FastAPI y el índice en Pinecone" is two choices
-    if not 1 < len(lead) <= 5 or lead[-1] != NAME:
-        return span
-    while lead and lead[-1] == NAME:
-        lead.pop()
-    leads_up = len(lead) == 1 and lead[0] in _VERB_FORMS
-    leads_up = leads_up or (len(lead) > 1 and lead[0] in _VERB_FORMS and lead[-1] in _RELATIONS | {"@to", "@the"})
-    return span[len(lead) :] if leads_up else span
-
-
-def _points_back(message: Message, slot: range) -> bool:
-    """ "That's" and "esa" stand for something said before, but not in "esa librería"."""
-    is_alone = len(slot) == 1 or message.classes[slot[1]] not in NOUNS
-    return message.words[slot.start] in LISTS["points-back"] and is_alone
-
-
-def own_clause(message: Message, slot: range) -> range:
-    """A slot runs to the next punctuation, but "and taking payments with SumUp" is another verb's business."""
-    verbs = (at for at in slot[1:-1] if message.words[at] in ("and", "y") and message.classes[at + 1] in _VERB_FORMS)
-    return range(slot.start, next(verbs, slot.stop))
-
-
-def conclusion(message: Message, sentence: range) -> range | None:
-    """What follows ", so" or "así que", if it names something. What comes before is only the reason."""
-    words = message.words
-    for at in sentence[:2:-1]:
-        if (words[at] in ("so", "entonces") and words[at - 1] == ",") or words[at - 1 : at + 1] == ["asi", "que"]:
-            rest = range(at + 1, sentence.stop)
-            return None if NOUNS.isdisjoint(message.classes[rest.start : rest.stop]) else rest
-    return None
-
-
-def before_verb(message: Message, span: range) -> range:
-    """ "A taco bar", of "a taco bar runs about $11"."""
-    verbs = (at for at in span[1:] if message.classes[at] in PREDICATES and message.classes[at - 1] in NOUNS)
-    return range(span.start, next(verbs, span.stop))
+    return NOWHERE if LISTS["pointer"].issuperset(message.of(span)) else span
 
 
 def _opens_clause(message: Message, at: int) -> bool:
@@ -83,17 +37,38 @@ def _opens_clause(message: Message, at: int) -> bool:
     return not rest or rest[0] in LISTS["ends-subject"] or (len(rest) > 1 and rest[1] not in _ENDS_PURPOSE)
 
 
-def wished_for(message: Message, earlier: range) -> range:
-    """What follows the verb in "the architect floated Kafka": a verdict on it is no verdict on the architect."""
-    for at in earlier[1:-1]:
-        if message.words[at] in LISTS["wishing"] and message.words[at - 1] not in LISTS["negation"]:
-            rest = range(at + 1, message.clause(at, earlier).stop)
-            if not NOUNS.isdisjoint(message.classes[rest.start : rest.stop]):
-                return rest
-    return range(0)
+def is_nominal(message: Message, span: range) -> bool:
+    """Whether the words could name a thing, being neither a clause, a pointer nor mere chatter."""
+    classes = message.classes_of(span)
+    if LISTS["pointer"].issuperset(message.of(span)):
+        return False
+    follows_an_article = len(span) == 1 and message.words[span.start - 1] in ARTICLES and classes[0] in CONTENT
+    return follows_an_article or (not _NO_NAME.issuperset(classes) and _CLAUSAL.isdisjoint(classes))
 
 
-def parallel(message: Message, subject: range, sentence: range, *, chosen: bool) -> list[range]:
+def is_plain_name(message: Message, span: range, slot: range) -> bool:
+    """Whether a trimmed slot needs no second opinion: it is short, and either a proper name or all that was said."""
+    classes = message.classes_of(span)
+    whole = message.strip(slot, ARTICLES, LISTS["after-subject"]).stop <= span.stop
+    named = whole or not PROPER.isdisjoint(classes) or message.words[span.stop] in _ENDS
+    return named and 0 < len(span) <= SHORT_NAME and FINITE.isdisjoint(classes[1:]) and is_nominal(message, span)
+
+
+def limits_a_use(message: Message, span: range, sentence: range) -> bool:
+    """ "Don't expose RabbitMQ to the internet" and "no uses Docker como root" say how to use a thing that stays."""
+    lead = message.strip(range(message.clause(span.start, sentence).start, span.stop), LISTS["filler"] - {"no"})
+    words = [word for word in message.of(lead) if word not in ("do", "we", "should", "must", "ever", "lets")]
+    if len(words) < 3 or words[0] not in ("dont", "not", "never", "no", "nunca", "shouldnt"):
+        return False
+    rest = message.of(range(span.start + 1, message.clause(span.start, sentence).stop))
+    is_qualified = not LISTS["manner"].isdisjoint(rest[:-1])
+    if words[1] in LISTS["adopting"]:
+        return is_qualified and words[1].startswith(("us", "util"))
+    is_order = words[0] != "no" or words[1].endswith(("as", "es"))
+    return is_order and NAME in message.classes_of(span) and (is_qualified or words[0] != "no")
+
+
+def parallel(message: Message, subject: range, sentence: range) -> list[range]:
     """The subject and those that share its verb: both tools in "Postgres for data and Redis for the cache"."""
     words, found = message.words, [subject]
     if subject.stop in sentence and words[subject.stop] in LISTS["purpose"]:
@@ -101,58 +76,19 @@ def parallel(message: Message, subject: range, sentence: range, *, chosen: bool)
             joins = [i for i in range(at - 3, at - 1) if words[i] in ("and", "y", ",") and i > subject.stop]
             if joins and words[at] in LISTS["purpose"]:
                 name = message.strip(range(joins[-1] + 1, at), _LEADING)
-                if name and CONTENT.issuperset(message.classes[name.start : name.stop]):
+                if name and NOUNS.issuperset(message.classes_of(name)):
                     found.append(name)
-    if chosen and len(found) == 1 and message.tokens[subject.start][0].isupper():
-        found += [
-            name
-            for part in _conjuncts(message, sentence)
-            if subject.start not in part
-            for name in _paired(message, part)
-        ]
     return found
-
-
-def _conjuncts(message: Message, sentence: range) -> list[range]:
-    cuts = [sentence.start - 1, *(at for at in sentence if message.words[at] in (",", "and", "y", ".")), sentence.stop]
-    return [range(a + 1, b) for a, b in pairwise(cuts) if 3 < b - a < 8]
-
-
-def _paired(message: Message, part: range) -> list[range]:
-    """The name in a verbless "traces in Tempo" or "Redis para las sesiones"."""
-    classes = message.classes[part.start : part.stop]
-    if classes[0] == "@with":
-        part, classes = part[1:], classes[1:]
-    names = [at for at in part if message.classes[at] in (NAME, CODE, RARE)]
-    names = [at for at in names if message.classes[at] != RARE] or names
-    if not (names and _IN_A_PAIRING.issuperset(classes)) or classes[0] in _RELATIONS:
-        return []
-    name = range(names[0], names[-1] + 1)
-    follows = name.stop == part.stop and name.start > part.start and message.classes[name.start - 1] in _RELATIONS
-    leads = name.start == part.start and name.stop in part and message.words[name.stop] in LISTS["purpose"]
-    return [name] if len(name) == len(names) and (follows or leads) else []
 
 
 def purpose(message: Message, subject: range, sentence: range) -> str | None:
     """ "the cache", in "Redis for the cache" and in "for the cache, Redis"."""
-    clause = message.clause(subject.start, sentence)
+    words = message.words
     opening = message.strip(sentence, LISTS["filler"]).start
-    for at, limit in ((subject.stop, clause.stop), (opening, subject.start)):
-        if at + 1 < limit and message.words[at] in LISTS["purpose"] and message.words[at + 1] not in _NOT_A_PURPOSE:
-            stop = next(
-                (i for i in range(at + 1, limit) if message.words[i] in _ENDS_PURPOSE or message.classes[i] in _VERBS),
-                limit,
-            )
-            span = message.strip(range(at + 1, stop), frozenset(), LISTS["after-subject"])
+    for at, limit in ((subject.stop, message.clause(subject.start, sentence).stop), (opening, subject.start)):
+        if at + 1 < limit and words[at] in LISTS["purpose"] and words[at + 1] not in LISTS["no-purpose"]:
+            ends = (i for i in range(at + 1, limit) if words[i] in _ENDS_PURPOSE or message.classes[i] in _VERBS)
+            span = message.strip(range(at + 1, next(ends, limit)), frozenset(), LISTS["after-subject"])
             if 0 < len(span) <= 5:
                 return message.phrase(span)
-    return _heading(message, range(opening, subject.start))
-
-
-def _heading(message: Message, lead: range) -> str | None:
-    """What is put first, as in "firmware: QMK" and "las ventanas, de aluminio"."""
-    stop = next((at for at in lead if message.words[at] in (",", ":")), lead.start)
-    head = range(lead.start, stop)
-    is_set_off = head and (message.words[stop] == ":" or message.classes[head.start] == "@the")
-    is_bare = _IN_A_PAIRING.issuperset(message.classes[lead.start : stop] + message.classes[stop + 1 : lead.stop])
-    return message.phrase(head) if is_set_off and is_bare and len(head) <= 3 and lead.stop - stop <= 3 else None
+    return None

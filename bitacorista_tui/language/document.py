@@ -9,6 +9,8 @@ from typing import NamedTuple
 from bitacorista_tui.language.masking import FENCE, PASTE, mask, without_our_own
 
 LONGEST_SENTENCE = 500  # characters; a longer run is cut, which keeps all later work linear
+LONGEST_TYPED = 300  # people run sentences together
+MOST_TYPED = 12  # sentences; a longer message often holds pasted text that nothing marks
 
 _LINE = re.compile(
     r"""(?P<indent>[ \t]*)
@@ -18,6 +20,7 @@ _LINE = re.compile(
     re.VERBOSE,
 )
 _END = re.compile(r"""[.!?]+[)"”'*]*(?=\s)|\x00+|\s(?=(?P<number>\d)[.)]\s)""")
+_WORD = re.compile(r"\w")
 _ABBREVIATED = re.compile(r"(?i)(?<![\w.])(?:e\.?g|i\.?e|vs|approx|dra?|mrs?|ms|sra?|(?:p\.)?ej|aprox|et al|fig)$")
 
 
@@ -54,6 +57,7 @@ class Document:
     def __init__(self, text: str, *, typed: bool = False) -> None:
         self.text = text
         self.masked = mask(text) if typed else without_our_own(text)
+        self._longest = LONGEST_TYPED if typed else LONGEST_SENTENCE
 
     def of(self, span: Block | Sentence) -> str:
         return self.text[span.start : span.stop]
@@ -72,6 +76,12 @@ class Document:
     def sentences(self) -> list[Sentence]:
         """The writer's own prose: nothing from code, quoted lines or pasted text."""
         return [sentence for block in self.blocks for sentence in self.sentences_in(block)]
+
+    @cached_property
+    def is_composed(self) -> bool:
+        """Whether it is laid out or runs on like a document, which the person may or may not have written."""
+        has_heading = self.text.lstrip().startswith("# ") or any(block.form == Form.HEADING for block in self.blocks)
+        return has_heading or len(self.sentences) > MOST_TYPED
 
     def sentences_in(self, block: Block) -> Iterator[Sentence]:
         if block.form in (Form.CODE, Form.QUOTE, Form.PASTED):
@@ -97,15 +107,20 @@ class Document:
 
     def _pieces(self, start: int, stop: int, block: Block, label: str) -> Iterator[Sentence]:
         while start < stop:
-            cut = stop
-            if stop - start > LONGEST_SENTENCE:
-                limit = start + LONGEST_SENTENCE
-                cut = self.masked.rfind(" ", limit - LONGEST_SENTENCE // 4, limit) + 1 or limit
+            cut = stop if stop - start <= self._longest else self._pause_after(start)
             piece = self.masked[start:cut]
-            if bare := piece.strip():
-                first = start + piece.index(bare[0])
-                yield Sentence(first, first + len(bare), block, label)
+            if _WORD.search(piece):
+                first = cut - len(piece.lstrip())
+                yield Sentence(first, start + len(piece.rstrip()), block, label)
             start, label = cut, ""
+
+    def _pause_after(self, start: int) -> int:
+        """Where to cut a run that is too long: at its strongest late pause."""
+        limit = start + self._longest
+        for pause in (".. ", "; ", " - ", ", ", " "):
+            if (at := self.masked.rfind(pause, start + self._longest // 3, limit)) > 0:
+                return at + len(pause)
+        return limit
 
     def _lines(self, start: int, stop: int) -> Iterator[Block]:
         for line in _LINE.finditer(self.masked, start, stop):

@@ -1,8 +1,7 @@
 """The word lists and word classes in data/, and the spelling of cue words."""
 
-import os
+from bitacorista_tui.language.wordlists import load_lists
 
-DATA = os.path.join(os.path.dirname(__file__), "data")
 WORD, RARE, NAME, NUMBER, CODE, PATH = "@word", "@rare", "@name", "@number", "@code", "@path"  # of words in no list
 DATE = "@date"
 NOUNS = frozenset({WORD, RARE, NAME, NUMBER, CODE, PATH, DATE})
@@ -22,17 +21,6 @@ _SPANISH_ENDINGS = {
 _CLASS_OF_ENDING = {ending: name for name, endings in _SPANISH_ENDINGS.items() for ending in endings.split()}
 
 
-def read_data(name: str, folder: str = DATA) -> str:
-    with open(os.path.join(folder, name), encoding="utf-8") as file:
-        return file.read()
-
-
-def _read_lists(name: str) -> dict[str, frozenset[str]]:
-    lines = [line for line in read_data(name).splitlines() if not line.startswith("#")]
-    blocks = [block.split() for block in "\n".join(lines).split("\n@")[1:]]
-    return {name: frozenset(words) for name, *words in blocks}
-
-
 def pairs(name: str) -> dict[str, str]:
     """A list whose items are written key=value."""
     return dict(item.split("=") for item in LISTS[name])
@@ -46,11 +34,11 @@ def _slips(word: str) -> list[str]:
     return dropped + doubled + [word[:i] + word[i + 1] + word[i] + word[i + 2 :] for i in inner]
 
 
-LISTS = _read_lists("words.txt")
-_SPEECH = _read_lists("speech.txt")
+LISTS = load_lists("words.txt")
+_SPEECH = load_lists("speech.txt")
 _STEMS, _NOT_VERBS = _SPEECH.pop("stem"), _SPEECH.pop("noun")
-_COMMON = _read_lists("common.txt")["common"]
-CLASSES = {word: f"@{name}" for name, words in reversed(_read_lists("classes.txt").items()) for word in words}
+_COMMON = load_lists("common.txt")["common"]
+CLASSES = {word: f"@{name}" for name, words in reversed(load_lists("classes.txt").items()) for word in words}
 _PARTS = {word: f"@{name}" for name, words in reversed(_SPEECH.items()) for word in words}
 _SPELLINGS = {slip: word for word in sorted(LISTS["often-mistyped"]) for slip in _slips(word)}
 _SPELLINGS |= pairs("spelling")
@@ -71,7 +59,7 @@ def word_class(word: str, *, capitalised: bool = False, opening: bool = False) -
             return NAME
         part = _part_of_speech(word)
         return NAME if capitalised and part == RARE else part
-    if word[0].isdigit():
+    if word.removeprefix("v")[0].isdigit():
         return NUMBER
     if word[0] == "<" or not any(map(str.isalnum, word)):
         return word

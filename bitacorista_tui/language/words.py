@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from bitacorista_tui.domain.text import fold
+from bitacorista_tui.domain.text import fold, well_formed
 from bitacorista_tui.language.masking import PASTE, QUOTE
 
 PASTED, QUOTED = "<pasted>", "<quoted>"
@@ -18,7 +18,7 @@ TOKEN = re.compile(
       | \.{2,} | [?!]+ | [-=]+> | -+ | \*+ | \x00+ | \n | \S""",
     re.VERBOSE,
 )
-_MARKS = {"…": ",", "—": "-", "–": "-", "•": "-", "→": "->", "¡": "*", "&": "and", PASTE: PASTED}
+_MARKS = {"…": ",", "—": "-", "–": "-", "•": "-", "→": "->", "¡": "*", "`": "*", "&": "and", PASTE: PASTED}
 _NO_APOSTROPHES = str.maketrans("", "", "'’´")
 
 
@@ -38,7 +38,7 @@ def plain_word(token: str) -> str:
         return "?" if "?" in token else "."
     if token.endswith(">") and len(token) > 1:
         return "->"
-    return "," if token.startswith("..") else _MARKS.get(token[0], token[0])
+    return "," if token.startswith("..") else _MARKS.get(token[0]) or well_formed(token[0])
 
 
 def plain_words(text: str) -> list[str]:

@@ -1,0 +1,85 @@
+"""Gives a decision or a discard its subject, when one can be trusted, and a discard its reason."""
+
+from bitacorista_tui.domain.vocabulary import Tipo
+from bitacorista_tui.judge import features, subjects
+from bitacorista_tui.judge.findings import Finding
+from bitacorista_tui.judge.model import FAMILIAR, PROPOSAL, REASON, Model
+from bitacorista_tui.judge.patterns import Strength
+from bitacorista_tui.judge.readings import Reading
+from bitacorista_tui.judge.references import Pointing
+from bitacorista_tui.judge.subjects import ARTICLES, NOWHERE
+from bitacorista_tui.language.document import Document
+from bitacorista_tui.language.lexicon import LISTS
+from bitacorista_tui.language.message import Message
+from bitacorista_tui.language.words import BREAKS
+
+TRUSTED = {False: 0.3, True: 0.5}  # the probability that a subject needs, elsewhere and in a working session
+LIKELY_REASON = 0.2
+_LINKS = LISTS["because"] | {"que", "and", "y", "but", "pero", "so", "asi"}
+_NO_REASON = BREAKS | LISTS["filler"] | LISTS["pointer"]
+
+
+def named(finding: Finding, model: Model) -> list[Finding]:
+    """The finding once for each of its subjects, or as it is when it has none."""
+    reading, hit, slot = finding.reading, finding.hit, finding.slot
+    message, reference = reading.message, reading.reference
+    span = subjects.trim(message, slot)
+    is_stated = hit is not None and hit.rule.strength != Strength.LIKELY
+    if not (is_stated and subjects.is_plain_name(message, span, slot)):
+        if reference and reference.chosen and not span:
+            return [finding._replace(subject=name_in(option, reading, model)) for option in reference.chosen]
+        span = _likeliest(finding, slot if span else NOWHERE, model)
+    if not span:
+        subject = name_in(reference.question, reading, model) if reference and reading.says_little else None
+        if not subject and finding.odds[FAMILIAR] > 0 and not is_stated:
+            return [finding._replace(tipo=Tipo.DECISION, is_quotation=True)]
+        return [finding._replace(subject=subject)]
+    if finding.tipo == Tipo.DISCARD and subjects.limits_a_use(message, span, reading.sentence):
+        return [finding._replace(tipo=Tipo.PREFERENCE, hit=None)]
+    spans = subjects.parallel(message, span, reading.sentence)
+    return [finding._replace(subject=message.phrase(span), span=span) for span in spans]
+
+
+def _likeliest(finding: Finding, slot: range, model: Model) -> range:
+    message, scope = finding.reading.message, finding.reading.subject_scope
+    span, chance = model.best_span(finding.tipo, scope, *features.subject_features(finding.reading, scope), slot or scope)
+    return _tidied(message, span) if chance >= TRUSTED[finding.odds[FAMILIAR] > 0] else NOWHERE
+
+
+def _tidied(message: Message, span: range) -> range:
+    span = range(span.start, next((at for at in span[1:] if message.words[at] in (";", ".", "?", ",")), span.stop))
+    span = message.strip(span, ARTICLES, LISTS["after-subject"])
+    return span if subjects.is_nominal(message, span) else NOWHERE
+
+
+def name_in(offer: str, reading: Reading, model: Model) -> str | None:
+    """What an option or a proposal of the assistant's is called."""
+    offered = Message(Document(offer))
+    if not (scope := range(len(offered.words))):
+        return None
+    title = offered.strip(offered.clause(0, scope), ARTICLES)
+    is_option = reading.reference is not None and reading.reference.pointing == Pointing.PICK
+    if is_option and 0 < len(title) <= 2 and subjects.is_nominal(offered, title):
+        return offered.phrase(title)
+    span, chance = model.best_span(PROPOSAL, scope, *features.proposal_features(offered, reading), scope)
+    return offered.phrase(_tidied(offered, span)).replace("`", "") or None if chance >= TRUSTED[False] else None
+
+
+def reason_for(discard: Finding, others: list[Finding], model: Model) -> str | None:
+    """What "because" or a dash marks; else the model's pick from this sentence and its neighbours."""
+    message, sentence = discard.reading.message, discard.reading.sentence
+    after = range(max(discard.span.stop, sentence.start), sentence.stop - 1)
+    marks = (at for at in after if message.words[at] in LISTS["because"])
+    if mark := next(marks, None):
+        span = range(mark + 1, sentence.stop)
+    else:
+        scope, anchor = discard.reading.neighbourhood, discard.span or sentence[:0]
+        span, chance = model.best_span(REASON, scope, *features.reason_features(message, scope, anchor), scope)
+        span = span if chance >= LIKELY_REASON else NOWHERE
+    for other in others:  # a clause that makes a choice is no part of the reason
+        if other.span and other.span.start in span:
+            before = range(span.start, message.clause(other.span.start, span).start)
+            span = before or (range(other.span.stop, span.stop) if other is discard else NOWHERE)
+    span = message.strip(span, _LINKS, _LINKS)
+    is_the_verdict = discard.hit and discard.hit.cue.start in span and len(span) <= len(discard.hit.cue) + 1
+    return None if is_the_verdict or _NO_REASON.issuperset(message.of(span)) else message.phrase(span)

@@ -1,0 +1,170 @@
+"""What a sentence points at in the reply before it: "B", "the second", "2. yes", "no thanks"."""
+
+from enum import Enum
+from functools import cached_property
+from typing import NamedTuple
+
+from bitacorista_tui.judge.options import Item, labelled_items, lists_of, plain_line, unlabelled_options
+from bitacorista_tui.language.document import Document, Form
+from bitacorista_tui.language.lexicon import CONTENT, LISTS, NOUNS, pairs
+from bitacorista_tui.language.message import Message, spelled, token_class
+from bitacorista_tui.language.words import BREAKS, tokens
+
+LONGEST_REPLY = 20_000  # characters from the end, in which options are looked for
+ENDING = 700  # characters, in which a question or a proposal is looked for
+GLANCE = 250  # characters, which the model sees of every reply
+SHORT_ANSWER = 14  # words and marks
+
+_ORDINALS = pairs("position")
+_BEFORE_LABEL = LISTS["before-label"] | LISTS["filler"] | BREAKS
+_AFTER_LABEL = LISTS["after-label"] | LISTS["filler"] | BREAKS
+_VERDICTS = frozenset({"@yes", "@si", "@ok", "@good", "@no"})
+_PUNCTUATION = "*`\"'()[].,:;!?¿¡"
+
+
+class Pointing(str, Enum):
+    PICK = "pick"  # "B", "the second"
+    NUMBERED = "numbered"  # "2. yes"
+    VERDICT = "verdict"  # "yes, do that", "no thanks"
+    ANSWER = "answer"  # other brief words after a question or a proposal
+
+
+class Reference(NamedTuple):
+    pointing: Pointing
+    question: str  # may be empty, when options were only listed
+    chosen: tuple[str, ...] = ()
+
+
+class Reply:
+    """The assistant's turn before a message. It is parsed only if the message points at it."""
+
+    def __init__(self, text: str | None) -> None:
+        self.text = (text or "").rstrip()
+        glance = self.text[-GLANCE:]
+        self.words = {spelled(word.strip(_PUNCTUATION) or word) for word in glance.split()}
+        self.shape = self._shape(glance) + "?" * ("?" in glance)
+        self.is_open = self.shape not in ("none", "statement", "step")  # it asks, proposes or lists
+
+    def _shape(self, glance: str) -> str:
+        if not glance:
+            return "none"
+        if LISTS["or"] & self.words or any(mark in glance for mark in ("\n- ", "2)", "2. ", "b)", "B)", "B. ")):
+            return "choice"
+        shapes = (("recommending", "advice"), ("routine-step", "step"), ("proposing", "proposal"))
+        return next((shape for name, shape in shapes if LISTS[name] & self.words), "statement")
+
+    def reference(self, message: Message, number: int) -> Reference | None:
+        """What that sentence of the message answers, if anything."""
+        if not self.text:
+            return None
+        sentence, label = message.sentences[number], message.places[number].label
+        if label and (numbered := self._numbered(label, message, sentence)):
+            return numbered
+        positions = _positions(message, sentence, may_be_bare=number < 2)
+        if positions and (chosen := self._picked(positions)):
+            intro = chosen[0].intro if chosen[0].intro.endswith("?") else self._last_question or chosen[0].intro
+            return Reference(Pointing.PICK, intro, tuple(item.text for item in chosen))
+        if number > 1 or (number and len(message.sentences[0]) > 4):
+            return None
+        is_verdict = message.classes[sentence.start] in _VERDICTS
+        if not (is_verdict or len(sentence) <= SHORT_ANSWER) or not (self.is_open or len(self.text) <= GLANCE):
+            return None
+        return Reference(Pointing.VERDICT if is_verdict else Pointing.ANSWER, self.proposal) if self.proposal else None
+
+    def _numbered(self, label: str, message: Message, sentence: range) -> Reference | None:
+        """People number their own lists too, so the item has to be a question, or the words a verdict."""
+        items = [item for item in self._items if item.label == label]
+        questions = [item for item in items if "?" in item.text]
+        is_verdict = message.classes[sentence.start] in _VERDICTS or len(sentence) <= 5
+        if not (questions or (items and is_verdict)):
+            return None
+        item = (questions or items)[-1]
+        letters = set(_positions(message, sentence, may_be_bare=True))
+        below = (other for other in self._items if other.line >= item.line and other.label in letters - {label})
+        chosen = next(below, None)
+        return Reference(Pointing.NUMBERED, item.text, (chosen.text,) if chosen and chosen.label.isalpha() else ())
+
+    def _picked(self, positions: list[str]) -> list[Item]:
+        for run in reversed(lists_of(self._items)):
+            if chosen := _at(run, positions):
+                return chosen
+        return _at(unlabelled_options(self._document), positions)
+
+    @cached_property
+    def _document(self) -> Document:
+        return self._last(LONGEST_REPLY)
+
+    @cached_property
+    def _items(self) -> list[Item]:
+        return labelled_items(self._document)
+
+    @cached_property
+    def ending(self) -> Document:
+        return self._last(ENDING)
+
+    def _last(self, length: int) -> Document:
+        start = max(len(self.text) - length, 0)
+        start = start and self.text.rfind("\n", max(start - length, 0), start) + 1 or start
+        return Document("```\n" * (self.text.count("```", 0, start) % 2) + self.text[start:])
+
+    @cached_property
+    def _closing_lines(self) -> list[str]:
+        """Its last sentences, less the options that may follow a question."""
+        sentences = self.ending.sentences
+        prose = [s for s in sentences if s.block.form == Form.PROSE or self.ending.of(s).endswith(("?", "?**"))]
+        return [plain_line(self.ending.of(sentence)) for sentence in prose[-4:]]
+
+    @cached_property
+    def _last_question(self) -> str:
+        return next((line for line in reversed(self._closing_lines) if line.endswith("?")), "")
+
+    @cached_property
+    def proposal(self) -> str:
+        """What a yes would accept. "Shall I go ahead?" says nothing alone, so the advice before it comes too."""
+        lines, question = self._closing_lines, self._last_question
+        if question and len(_telling_words(question)) > 1:
+            return question
+        earlier = lines[: lines.index(question)] if question else lines
+        advice = [line for line in earlier if LISTS["recommending"].within(list(map(spelled, tokens(line))))]
+        return " ".join([*(advice[-1:] or earlier[-1 if question else -2 :]), question]).strip()
+
+    def is_echoed(self, words: list[str]) -> bool:
+        """Whether those words repeat a name from the end of the reply."""
+        return not CONTENT.isdisjoint(map(token_class, self.words.intersection(words)))
+
+
+def _telling_words(line: str) -> list[str]:
+    return [token for token in tokens(line) if token_class(token) in NOUNS and spelled(token) not in LISTS["go-ahead"]]
+
+
+def _at(run: list[Item], positions: list[str]) -> list[Item]:
+    """A letter needs a list with letters. A number or an ordinal counts along any list."""
+    count = len(run)
+    places = {str(number): [number] for number in range(1, count + 1)}
+    places |= {item.label: [number] for number, item in enumerate(run, 1)}
+    places |= {"last": [count], "middle": [count // 2 + 1], "both": [1, 2] * (count == 2)} if run else {}
+    return [run[number - 1] for number in dict.fromkeys(n for position in positions for n in places.get(position, ()))]
+
+
+def _positions(message: Message, sentence: range, *, may_be_bare: bool) -> list[str]:
+    """ "2" for "the second" and "option 2"; "b" for a "B" that stands alone."""
+    words, found = message.words, []
+    for at in sentence[:-1]:
+        position = _ORDINALS.get(words[at]) or words[at].removeprefix("#")
+        if words[at] not in _ORDINALS and not (len(position) == 1 and position in "123456789abcdefgh"):
+            continue
+        before = words[at - 1] if at > sentence.start else "."
+        is_titled = (before in LISTS["option"] and message.tokens[at] != "a") or words[at + 1] in LISTS["option"]
+        opens_longer_sentence = at == sentence.start and words[at] in _ORDINALS and len(sentence) > 4
+        is_alone = may_be_bare and before in _BEFORE_LABEL and words[at + 1] in _AFTER_LABEL and not opens_longer_sentence
+        if (is_titled and position != "a") or is_alone or (is_titled and before in LISTS["option"]):
+            found.append("both" if (before, words[at]) in (("las", "dos"), ("los", "dos")) else position)
+    return found
+
+
+def pointed_at(user: str, assistant: str | None) -> list[str]:
+    """The questions and options of the previous reply that a message answers, each once."""
+    document, reply = Document(user, typed=True), Reply(assistant)
+    message = Message(document, document.sentences[:100])
+    references = filter(None, (reply.reference(message, number) for number in range(len(message.sentences))))
+    return list(dict.fromkeys(text for found in references for text in (found.question, *found.chosen) if text))
