@@ -60,7 +60,9 @@ def read_cases(path: Path) -> list[Case]:
             events = [{**event, "type": parse_tipo(event["type"])} for event in case["events"]]
             cases.append({"assistant": None, **case, "user": case["user"] + "", "events": events})
         except (ValueError, KeyError, TypeError, AttributeError) as error:
-            raise Refusal(f"{path}, line {number}: not a labelled message ({error!r}). See docs/detection.md.") from None
+            raise Refusal(
+                f"{path}, line {number}: not a labelled message ({error!r}). See docs/detection.md."
+            ) from None
     return cases
 
 
@@ -92,7 +94,9 @@ def from_history(path: Path) -> list[Example]:
     facts = [json.loads(line) for _, line in read_lines(path.with_suffix(".labels.jsonl"))]
     examples, seen, reply = [], set(), None
     for n, exchange in enumerate(exchanges, 1):
-        events = [{**fact, "type": parse_tipo(fact["kind"])} for fact in facts if n in (fact["n"], *fact.get("also", ()))]
+        events = [
+            {**fact, "type": parse_tipo(fact["kind"])} for fact in facts if n in (fact["n"], *fact.get("also", ()))
+        ]
         user = exchange["user"] or ""
         if user not in seen or len(user) < 40:
             examples.append(_example({"user": user, "assistant": reply, "events": events}, USUAL_WEIGHT, path.stem))
@@ -124,7 +128,9 @@ def _label(event: Case, readings: list[Reading]) -> Label:
     where = quote or subject or range(len(message.words))
     if subject and not quote and event["type"] == Tipo.DISCARD:  # the verdict may follow: "Redis is slow. Drop it."
         where = range(max(subject.start - 3, 0), subject.stop + 8)
-    here = [reading for reading in readings if reading.sentence.start < where.stop and where.start < reading.sentence.stop]
+    here = [
+        reading for reading in readings if reading.sentence.start < where.stop and where.start < reading.sentence.stop
+    ]
     if keys and not quote:  # a fact said again, in other words
         here = [reading for reading in readings if states(reading.text, keys)][:2]
     reason = locate(message, event.get("reason"), quote)

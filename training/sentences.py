@@ -28,7 +28,9 @@ def train_sentences(examples: list[Example]) -> Array:
     scales = np.full((SENTENCE_SLOTS, 2), USUAL_SCALE, np.float32)
     features = [sentence_features(reading) for _, reading in places]
     for template, scale in SCALES.items():
-        scales[all_slots({template: {value for one in features for value in one.get(template, ())}}, SENTENCE_SLOTS)] = scale
+        scales[
+            all_slots({template: {value for one in features for value in one.get(template, ())}}, SENTENCE_SLOTS)
+        ] = scale
     rows = matrix((all_slots(one, SENTENCE_SLOTS) for one in features), SENTENCE_SLOTS)
     rows = diags(np.array([damping(len(reading.sentence)) for _, reading in places], np.float32)) @ rows
     types = _learn_types((rows @ diags(scales[:, 0])).tocsr(), examples) * scales[:, :1]

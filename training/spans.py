@@ -9,7 +9,18 @@ import numpy as np
 from bitacorista_tui.domain.vocabulary import Tipo
 from bitacorista_tui.judge import features
 from bitacorista_tui.judge.findings import CHOICES, MAY_LAST, NOTED
-from bitacorista_tui.judge.model import AGAINST, LASTING, PROPOSAL, REASON, ROLES, SPAN_SLOTS, Features, Model, all_slots, slots_of
+from bitacorista_tui.judge.model import (
+    AGAINST,
+    LASTING,
+    PROPOSAL,
+    REASON,
+    ROLES,
+    SPAN_SLOTS,
+    Features,
+    Model,
+    all_slots,
+    slots_of,
+)
 from bitacorista_tui.judge.readings import Reading
 from bitacorista_tui.language.document import Document
 from bitacorista_tui.language.message import Message
@@ -41,7 +52,10 @@ def train_spans(examples: list[Example], sentences: Model) -> Array:
     starts = np.cumsum([0, *(len(question.scope) + 1 for question in questions)])
     batches = []
     for numbers in deal(len(questions)):
-        mine, asked = np.concatenate([np.arange(starts[n], starts[n + 1]) for n in numbers]), [questions[n] for n in numbers]
+        mine, asked = (
+            np.concatenate([np.arange(starts[n], starts[n + 1]) for n in numbers]),
+            [questions[n] for n in numbers],
+        )
         batches.append(Batch(rows[mine], partial(_gradient, [one.weight for one in asked], _candidates(asked))))
     learned = descend(batches, 3 * len(ROLES), rate=0.12, dropout=0.2, epochs=8)
     learned[slots_of("capital", ("True", "False"), SPAN_SLOTS), 2::3] += INSIDE_BONUS  # every word has one of these
@@ -59,7 +73,9 @@ def _questions(example: Example, model: Model) -> Iterator[Question]:
             yield from _about_label(label, max(label.readings, key=lambda reading: odds(reading)[label.tipo]))
     for reading in example.readings if example.history else ():
         scores, labelled = odds(reading), {label.tipo for label in example.labels if reading in label.readings}
-        for tipo, score in zip(CHOICES, (scores[Tipo.DECISION], max(scores[Tipo.DISCARD], scores[AGAINST])), strict=True):
+        for tipo, score in zip(
+            CHOICES, (scores[Tipo.DECISION], max(scores[Tipo.DISCARD], scores[AGAINST])), strict=True
+        ):
             if tipo not in labelled and score >= NOTED and scores[LASTING] >= MAY_LAST:
                 yield from _about_label(Label(tipo, [reading], None, None, None, False, []), reading)
 
@@ -84,7 +100,9 @@ def _inside(span: range | None, scope: range) -> range | None:
 
 def _rows(question: Question) -> Iterator[tuple[int, ...] | list[int]]:
     """One for each word, then one for there being no span."""
-    yield from zip(*(slots_of(template, values, SPAN_SLOTS) for template, values in question.columns.items()), strict=True)
+    yield from zip(
+        *(slots_of(template, values, SPAN_SLOTS) for template, values in question.columns.items()), strict=True
+    )
     yield all_slots(question.none, SPAN_SLOTS)
 
 

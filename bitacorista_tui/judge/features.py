@@ -121,7 +121,9 @@ def subject_features(reading: Reading, scope: range) -> tuple[Features, Features
     runs = accumulate(now and not before for before, now in pairwise([False, *is_noun]))
     columns = word_features(message, scope) | {
         "slot": list(slots.values()),
-        "where": [f"{(at >= sentence.start) + (at >= sentence.stop)} {message.words[at] in reply.words}" for at in scope],
+        "where": [
+            f"{(at >= sentence.start) + (at >= sentence.stop)} {message.words[at] in reply.words}" for at in scope
+        ],
         "noun run": [f"{min(run, 3) * noun} {reading.only_points}" for run, noun in zip(runs, is_noun, strict=True)],
     }
     classes = message.classes_of(sentence)

@@ -60,7 +60,9 @@ def _what_lasts(reading: Reading, odds: Odds, findings: list[Finding], closed: s
     stated = [finding for finding in findings if finding.hit and finding.hit.rule.strength != Strength.LIKELY]
     if odds[LASTING] < MAY_LAST:
         return [finding for finding in findings if finding in stated or finding.tipo not in LASTING_TIPOS]
-    kept = [f for f in findings if f in stated or (f.tipo in CHOICES and (f.tipo == Tipo.DECISION or odds[AGAINST] > LEANS))]
+    kept = [
+        f for f in findings if f in stated or (f.tipo in CHOICES and (f.tipo == Tipo.DECISION or odds[AGAINST] > LEANS))
+    ]
     if odds[AGAINST] >= TURNS_DOWN and Tipo.DISCARD not in {*closed, *(finding.tipo for finding in kept)}:
         kept.append(Finding(reading, odds, Tipo.DISCARD))
     if any(finding.tipo in LASTING_TIPOS for finding in kept) or Tipo.DECISION in closed:
@@ -99,7 +101,9 @@ def _clash(hit: Hit, stronger: Hit) -> bool:
         return True
     if not same_type:
         return overlap
-    return overlap or not (hit.subject and stronger.subject) or hit.subject.start in {*stronger.subject[:4], *stronger.old}
+    return (
+        overlap or not (hit.subject and stronger.subject) or hit.subject.start in {*stronger.subject[:4], *stronger.old}
+    )
 
 
 def _is_routine(message: Message, hit: Hit) -> bool:
@@ -116,6 +120,8 @@ def _closed(reading: Reading, hits: list[Hit]) -> set[Tipo | None]:
         is_idle = hit.rule.strength == Strength.FIRM and (hit.blocked or _is_routine(message, hit))
         if is_idle or hit.rule.strength == Strength.NEVER:
             closed.add(hit.rule.tipo)
+        if hit.rule.tipo == Tipo.TOPIC_CHANGE and len(reading.sentence) <= len(hit.cue) + 1:
+            closed.update(CHOICES)  # "cambiemos de tema" leaves no words to choose with
     words = message.of(reading.sentence)
     if not hits and _AGAINST.isdisjoint(message.classes_of(reading.sentence)):
         closed.add(Tipo.DISCARD)  # a choice rules something out only if some word says so

@@ -55,7 +55,9 @@ def _names_a_thing(finding: Finding, is_declared: bool) -> bool:
     message, span, slot = finding.reading.message, finding.span, finding.slot
     classes = set(message.classes_of(span))
     if span.start not in slot:  # "Scrap that. Redis costs too much", or the second of two
-        is_second = finding.reading.sentence.start < slot.start < span.start and message.words[span.stop] in LISTS["purpose"]
+        is_second = (
+            finding.reading.sentence.start < slot.start < span.start and message.words[span.stop] in LISTS["purpose"]
+        )
         is_pointed_at = finding.reading.only_points and len(message.sentences) <= SHORT_MESSAGE
         return classes == {NAME} and (is_pointed_at or (is_second and bool(subjects.trim(message, slot))))
     if is_declared:

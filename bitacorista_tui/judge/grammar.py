@@ -49,7 +49,11 @@ def obstacle(message: Message, cue: range, sentence: range) -> str | None:
         return "question"
     if cue.start > sentence.start and words[cue.start - 1] in ("when", "cuando"):
         return "condition"
-    if cue.start > sentence.start + 1 and words[cue.start - 1] in _RELATIVES and message.classes[cue.start - 2] in CONTENT:
+    if (
+        cue.start > sentence.start + 1
+        and words[cue.start - 1] in _RELATIVES
+        and message.classes[cue.start - 2] in CONTENT
+    ):
         return "description"  # "el proveedor que elegimos"
     if cue.stop < sentence.stop and words[cue.stop] in _ADVERBS_OF_DOUBT:
         return "hedge"  # "let's probably go with"

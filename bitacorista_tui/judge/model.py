@@ -76,7 +76,9 @@ class Model:
         weights = map(column.__getitem__, slots_of("word", distinct, SENTENCE_SLOTS))
         return [word for weight, word in sorted(zip(weights, distinct, strict=True), reverse=True)[:3] if weight > ZERO]
 
-    def best_span(self, role: str, scope: range, columns: Features, none: Features, within: range) -> tuple[range, float]:
+    def best_span(
+        self, role: str, scope: range, columns: Features, none: Features, within: range
+    ) -> tuple[range, float]:
         """The likeliest span `within` the scope, and the probability that the right one overlaps it.
 
         `columns` has a value of each template for each word in the scope; `none` describes there being no span.

@@ -42,7 +42,9 @@ def named(finding: Finding, model: Model) -> list[Finding]:
 
 def _likeliest(finding: Finding, slot: range, model: Model) -> range:
     message, scope = finding.reading.message, finding.reading.subject_scope
-    span, chance = model.best_span(finding.tipo, scope, *features.subject_features(finding.reading, scope), slot or scope)
+    span, chance = model.best_span(
+        finding.tipo, scope, *features.subject_features(finding.reading, scope), slot or scope
+    )
     return _tidied(message, span) if chance >= TRUSTED[finding.odds[FAMILIAR] > 0] else NOWHERE
 
 

@@ -104,7 +104,7 @@ class Reply:
 
     def _last(self, length: int) -> Document:
         start = max(len(self.text) - length, 0)
-        start = start and self.text.rfind("\n", max(start - length, 0), start) + 1 or start
+        start = (start and self.text.rfind("\n", max(start - length, 0), start) + 1) or start
         return Document("```\n" * (self.text.count("```", 0, start) % 2) + self.text[start:])
 
     @cached_property
@@ -156,7 +156,9 @@ def _positions(message: Message, sentence: range, *, may_be_bare: bool) -> list[
         before = words[at - 1] if at > sentence.start else "."
         is_titled = (before in LISTS["option"] and message.tokens[at] != "a") or words[at + 1] in LISTS["option"]
         opens_longer_sentence = at == sentence.start and words[at] in _ORDINALS and len(sentence) > 4
-        is_alone = may_be_bare and before in _BEFORE_LABEL and words[at + 1] in _AFTER_LABEL and not opens_longer_sentence
+        is_alone = (
+            may_be_bare and before in _BEFORE_LABEL and words[at + 1] in _AFTER_LABEL and not opens_longer_sentence
+        )
         if (is_titled and position != "a") or is_alone or (is_titled and before in LISTS["option"]):
             found.append("both" if (before, words[at]) in (("las", "dos"), ("los", "dos")) else position)
     return found

@@ -76,7 +76,9 @@ def _fit(pattern: Pattern, cue: range, message: Message, sentence: range) -> Hit
             return None
     if (name := slots.get(PROPER_NAME)) and set(message.classes_of(name)) != {NAME}:
         return None
-    blocked = None if pattern.rule.strength in (Strength.HINT, Strength.NEVER) else grammar.obstacle(message, cue, sentence)
+    blocked = (
+        None if pattern.rule.strength in (Strength.HINT, Strength.NEVER) else grammar.obstacle(message, cue, sentence)
+    )
     return Hit(pattern.rule, cue, name or slots.get(SUBJECT, NOWHERE), slots.get(OLD, NOWHERE), blocked)
 
 
@@ -118,13 +120,17 @@ def pack_rules(pack: str) -> RuleBook:
             status = os.stat(path)
             return _read_pack(path, status.st_mtime_ns, status.st_size)
     known = {name[:-6] for home in homes if os.path.isdir(home) for name in os.listdir(home) if name.endswith(".rules")}
-    raise Refusal(t("No pattern pack {}. Use {}, or put your own in {}.", repr(pack), ", ".join(sorted(known)), homes[0]))
+    raise Refusal(
+        t("No pattern pack {}. Use {}, or put your own in {}.", repr(pack), ", ".join(sorted(known)), homes[0])
+    )
 
 
 @lru_cache(maxsize=32)
 def _read_pack(path: str, _modified: int, size: int) -> RuleBook:
     if size > LARGEST_PACK:
-        raise Refusal(t("The pack {} is over {} bytes. Split it, or check that it is a .rules file.", path, LARGEST_PACK))
+        raise Refusal(
+            t("The pack {} is over {} bytes. Split it, or check that it is a .rules file.", path, LARGEST_PACK)
+        )
     return RuleBook(parse_rules(read_text(path), path, typed=True))
 
 
@@ -152,7 +158,9 @@ def _parse_heading(line: str) -> Rule:
     kind, _, name = line.partition(":")
     tipo, _, strength = kind.strip().rpartition(" ")
     if strength.lower() not in tuple(Strength) or not name.strip():
-        raise Refusal(t("a heading is `TYPE firm: name` or `TYPE inferred: name`, and the patterns under it are indented"))
+        raise Refusal(
+            t("a heading is `TYPE firm: name` or `TYPE inferred: name`, and the patterns under it are indented")
+        )
     return Rule(name.strip(), None if strength.lower() == Strength.HINT else _tipo(tipo), Strength(strength.lower()))
 
 

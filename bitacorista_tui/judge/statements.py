@@ -73,7 +73,7 @@ def _events(readings: list[Reading], packs: Sequence[RuleBook], model: Model) ->
         number = finding.reading.number
         if number not in free and number not in taken:
             continue
-        is_quoted = finding.tipo not in PASSING_TIPOS and not is_firm(finding) and not summaries.answered(finding)
+        is_quoted = finding.tipo not in PASSING_TIPOS and not is_firm(finding) and not summaries.question_of(finding)
         numbers = summaries.passage_around(finding.reading, free) if is_quoted else range(number, number + 1)
         for used in numbers:
             free.pop(used, None)
@@ -83,7 +83,7 @@ def _events(readings: list[Reading], packs: Sequence[RuleBook], model: Model) ->
 
 
 def _may_be_absorbed(finding: Finding) -> bool:
-    return finding.is_quotation and not summaries.answered(finding)
+    return finding.is_quotation and not summaries.question_of(finding)
 
 
 def _distinct(findings: list[Finding]) -> list[Finding]:
@@ -112,18 +112,15 @@ def _event(finding: Finding, numbers: range, near: list[Finding], model: Model) 
     message, sentence = reading.message, reading.sentence
     first, last = message.sentences[numbers.start], message.sentences[numbers[-1]]
     quote = message.verbatim(range(min(first.start, (span or first).start), max(last.stop, span.stop)))
-    firm, reference = is_firm(finding), summaries.answered(finding) if tipo not in PASSING_TIPOS else None
+    firm = is_firm(finding)
     beside = [other for other in near if other.reading is reading and other is not finding]
     is_in_place = bool(span) and span.start in sentence
-    summary = summaries.own_clause(finding) if firm and is_in_place and beside else summaries.as_sentence(quote)
-    if reference and not firm:
-        summary = summaries.with_what_it_answers(summary, reference, finding.subject)
     losers = (other.subject for other in beside if other.tipo == Tipo.DISCARD and tipo == Tipo.DECISION)
     weighty = probability(finding.odds[WEIGHTY])
     return Event(
         tipo=tipo,
         quote=quote,
-        summary=summary,
+        summary=summaries.of_fact(finding, quote, beside) if firm else summaries.of_guess(finding, quote, beside),
         subject=finding.subject,
         reason=reason_for(finding, near, model) if tipo == Tipo.DISCARD and finding.subject else None,
         inferred=not firm,
@@ -131,8 +128,10 @@ def _event(finding: Finding, numbers: range, near: list[Finding], model: Model) 
         why=_why(finding, model),
         purpose=subjects.purpose(message, span, sentence) if is_in_place else None,
         instead_of=next(filter(None, losers), None),
-        question=reference.question or None if reference else None,
-        importance=2 + sum(weighty >= step for step in IMPORTANCE_STEPS) if tipo in LASTING_TIPOS else DEFAULT_IMPORTANCE,
+        question=None if firm else summaries.question_of(finding),
+        importance=2 + sum(weighty >= step for step in IMPORTANCE_STEPS)
+        if tipo in LASTING_TIPOS
+        else DEFAULT_IMPORTANCE,
     )
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bitacorista_tui.language.masking import FENCE, PASTE, mask, without_our_own
 
 LONGEST_SENTENCE = 500  # characters; a longer run is cut, which keeps all later work linear
-LONGEST_TYPED = 300  # people run sentences together
+LONGEST_TYPED = 220  # people run sentences together, and a quotation has to fit on a line
 MOST_TYPED = 12  # sentences; a longer message often holds pasted text that nothing marks
 
 _LINE = re.compile(

@@ -12,6 +12,12 @@ FENCE = re.compile(r"(?s)(```+|~~~+)(?P<language>[^\n`]{0,80}\n)?(?P<code>.*?)(?
 
 # These are compiled when first needed: most messages are one plain line.
 _RESUMEN = rf"(?s){BEGIN}.*?(?:{END}|\Z)"
+_ENTRY_MARK = r"\(E\d+, \d{4}-\d\d-\d\d\)"
+# A section of a resumen that was copied without those markers: a heading in capitals, and bullets that only we write.
+_RESUMEN_SECTION = rf"""(?mx)
+    ^(?: (?:WHERE\ WE\ LEFT\ OFF|DÓNDE\ LO\ DEJAMOS|THIS\ CAME\ UP\ BEFORE|ESTO\ YA\ SURGIÓ\ ANTES|ACTIVE\ TRACKS|TRACKS\ ACTIVOS):
+       | [A-Z][A-ZÁÉÍÓÚ' ]{{3,40}}(?:\([^\n]{{1,100}}\))?:(?=\r?\n-\ [^\n]{{0,1000}}(?:{_ENTRY_MARK}|\bE\d{{3}})) )
+    \r?(?:\n[- ][^\n]*)+"""
 _TRIPLE_QUOTES = r'(?s)""".*?(?:"""|\Z)'
 # Clients name their own tags with a hyphen or an underscore: <system-reminder>, <environment_context>.
 _TAGS = r"""(?six)
@@ -52,7 +58,9 @@ _FOREIGN_START = r"""(?imx)
   | ^(?:subject|asunto):\ [^\n]{1,200}\n\s{0,4}(?:hi|hello|dear|hey|hola|estimad)
   | ^-{2,20}\ ?(?:forwarded|original|mensaje)\ \w+
   | ^(?:dear|estimad[oa]s?|(?:hi|hello|hey|hola)\ (?:all|team|everyone|equipo|a\ todos))\b[^\n]{0,30}[,:]\r?$"""
-_README_SECTION = r"(?im)^#{1,3} (?:install(?:ation)?|usage|licen[cs]e|contributing|getting started|instalaci[oó]n|uso|licencia)\s*$"
+_README_SECTION = (
+    r"(?im)^#{1,3} (?:install(?:ation)?|usage|licen[cs]e|contributing|getting started|instalaci[oó]n|uso|licencia)\s*$"
+)
 _RULER = r"(?m)^(?:-{3,}|={3,})[ \t\r]*$"
 
 _MACHINE_LINE = re.compile(
@@ -67,7 +75,6 @@ _MACHINE_LINE = re.compile(
     )""",
     re.VERBOSE,
 )
-_ENTRY_MARK = re.compile(r"[(\[]E\d{3,}[,)\]]")  # ends each line of a resumen
 _LONGEST_HANDOVER = 400  # characters at the start of a line
 
 
@@ -77,6 +84,8 @@ def mask(text: str) -> str:
         text = re.sub(_TAGS, _blank, without_our_own(text))
     if "```" in text or "~~~" in text:
         text = FENCE.sub(_blank, text)
+    if ":\n- " in text or ":\r\n- " in text:
+        text = re.sub(_RESUMEN_SECTION, _blank, text)
     if '"""' in text:
         text = re.sub(_TRIPLE_QUOTES, _blank, text)
     if "\n" in text or ": " in text:
@@ -133,7 +142,7 @@ def _handed_over(text: str) -> int | None:
 def _own_lines(lines: list[str]) -> Iterator[str]:
     """Lines indented further than the first are pasted, unless they are list items or continue the person's own."""
     margin, follows_own = None, False
-    for line, following in zip(lines, [*lines[1:], ""], strict=True):
+    for line in lines:
         bare = line.strip()
         if not bare:
             follows_own = False
@@ -142,14 +151,13 @@ def _own_lines(lines: list[str]) -> Iterator[str]:
         indent = len(line[: line.index(bare[0])].expandtabs(4))
         margin = indent if margin is None else min(margin, indent)
         set_off = indent - margin >= (4 if follows_own else 2) and not (bare[0] in "-*•" or bare[0].isdigit())
-        heads_entries = following.startswith("- ") and bare.endswith(":") and _ENTRY_MARK.search(following)
-        follows_own = not (set_off or heads_entries or _is_machine_made(bare))
+        follows_own = not (set_off or _is_machine_made(bare))
         yield line if follows_own else PASTE * len(line)
 
 
 def _is_machine_made(line: str) -> bool:
     if _MACHINE_LINE.match(line) or line.endswith(("{", ");", "};")) or line.startswith(OUR_MARK):
         return True
-    if line.count("\t") > 1 or (line.startswith("- ") and _ENTRY_MARK.search(line)):
+    if line.count("\t") > 1 or (line.endswith(")") and re.search(_ENTRY_MARK, line[-40:])):
         return True
     return "=" in line and line.count("=") > 2 + line.count(" ") // 3

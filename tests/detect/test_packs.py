@@ -5,6 +5,7 @@ import pytest
 
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.vocabulary import Tipo
+from bitacorista_tui.judge.rules import pack_rules, problems
 from bitacorista_tui.judge.statements import detect
 from bitacorista_tui.system import folders
 
@@ -64,12 +65,22 @@ def test_a_pack_by_path_is_reread_when_edited(project):
 def test_a_broken_pack_is_refused_with_its_line(project, text, problem):
     (project / "bad.rules").write_text(text)
     with pytest.raises(Refusal, match=problem):
-        detect("", packs=["bad.rules"])
+        pack_rules("bad.rules")
 
 
 def test_an_unknown_pack_names_the_known_ones():
     with pytest.raises(Refusal, match="Use dev"):
-        detect("", packs=["legal"])
+        pack_rules("legal")
+
+
+def test_a_pack_that_has_gone_stops_nothing():
+    assert found("We decided to use Vue", "legal") == found("We decided to use Vue")
+    assert ["legal" in problem for problem in problems(["dev", "legal"])] == [True]
+
+
+def test_a_likely_rule_loads_and_never_confirms(project):
+    (project / "mine.rules").write_text("DECISION likely: leaning\n  ^use {subject}\n")
+    assert [(subject, inferred) for _, subject, inferred, _ in found("use Redis", "mine.rules")] == [("Redis", True)]
 
 
 def test_the_command_shows_the_rule_and_uses_the_saved_pack(run):
