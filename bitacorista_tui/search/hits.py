@@ -31,6 +31,7 @@ class Hit(NamedTuple):
     rewound: bool = False
     similarity: float | None = None
     foreign: bool = False  # from a transcript that the person has not trusted
+    is_recap: bool = False  # found by time: its text is a title and then a line for each thing done or left open
 
     @property
     def id(self) -> str:

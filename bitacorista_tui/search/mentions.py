@@ -34,7 +34,7 @@ LENGTH_A_SHARED_WORD = 120  # characters
 def entries_about(store: Store, prompt: str, k: int, now: float) -> list[Entry]:
     """Best first. An entry must be named, or share words that few others have; a doubtful one must share more."""
     said = _telling_words(prompt)
-    entries = store.candidates.last_number(Kind.ENTRY) + 20  # smoothed, so that rarity makes sense among a handful
+    entries = store.entries.last_number() + 20  # smoothed, so that rarity makes sense among a handful
     shared: dict[int, float] = defaultdict(float)
     for word in said:
         holders = store.keywords.newest(Kind.ENTRY, words.stems(word), NEWEST_HOLDERS)

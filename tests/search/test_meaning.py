@@ -155,7 +155,7 @@ def test_the_shortlist_keeps_the_nearest_among_many(memory, monkeypatch, every):
     with store.write():
         store.vectors.start_over("test", 384)
         for n in range(1, 2001):
-            store.vectors.put("exchange", n, "test", [vectors.Passage(0, 0, pack(points[n]))])
+            store.vectors.put("exchange", n, "test", [vectors.EmbeddedPassage(0, 0, pack(points[n]))])
     monkeypatch.setattr(store.candidates, "last_number", lambda kind: 2000)
     among = set(range(every, 2001, every)) if every else None
     for n in (50, 1900):

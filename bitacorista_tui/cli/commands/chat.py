@@ -9,12 +9,14 @@ from bitacorista_tui.cli.invocation import Invocation, argument, command, count,
 from bitacorista_tui.cli.lines import alert_line, entry_line
 from bitacorista_tui.cli.program import INTERRUPTED
 from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.records import local_date
 from bitacorista_tui.domain.text import printable
 from bitacorista_tui.domain.vocabulary import Kind
 from bitacorista_tui.llm import providers as llm
 from bitacorista_tui.memory.chat.chat import RELATED
 from bitacorista_tui.memory.chat.context import cited
 from bitacorista_tui.memory.chat.reply import CANCELLED, Reply
+from bitacorista_tui.search.hits import Hit
 from bitacorista_tui.system.wording import t
 
 QUIT = ("/quit", "/exit", "/salir")
@@ -76,9 +78,16 @@ def _recollect(cli: Invocation, question: str) -> None:
     hits = cli.memory.chat.recollect(question, cli.args.k)
     episodes = [cli.memory.episodes.get(hit.number).as_json() for hit in hits if hit.kind == Kind.EPISODE]
     report = {"answer": None, "memories": [hit.as_json() for hit in hits], "episodes": episodes}
-    cli.emit(report, list(map(cited, hits)), t("The memory has nothing on that."))
+    cli.emit(report, [line for hit in hits for line in _told(hit)], t("The memory has nothing on that."))
     if notice := cli.memory.search.notice:
         cli.notice(notice)
+
+
+def _told(hit: Hit) -> list[str]:
+    if not hit.is_recap:
+        return [cited(hit)]
+    title, *details = hit.text.splitlines()
+    return [t("Episode {} ({}): {}", hit.number, local_date(hit.timestamp), title), *(f"  {line}" for line in details)]
 
 
 def _converse(cli: Invocation, message: str) -> dict[str, Any]:

@@ -134,8 +134,7 @@ def _lines(hit: Hit) -> Iterator[str]:
     yield printable(one_line(" · ".join(filter(None, (name, *details)))))
     if hit.kind == Kind.ENTRY and (summary := one_line(hit.text, 160)) not in hit.snippet:
         yield "    " + printable(summary)
-    is_recap = hit.snippet == hit.text.replace("\n", " · ") and not hit.marks
-    yield from ("    " + line for line in (hit.text.splitlines() if is_recap else [_highlighted(hit)]))
+    yield from ("    " + line for line in (hit.text.splitlines() if hit.is_recap else [_highlighted(hit)]))
     if hit.standing:
         yield "    ✗ " + printable(one_line(hit.standing))
 

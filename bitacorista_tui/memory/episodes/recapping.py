@@ -88,4 +88,4 @@ def as_hit(found: Recap) -> Hit:
 
     lines = [printable(one_line(line)) for line in (found.title, *found.details())]
     hit = Hit(Kind.EPISODE, found.session, "\n".join(lines), " · ".join(lines), (), CERTAIN, False, found.last_active)
-    return hit._replace(source=found.client, exchange=found.last, session=found.session)
+    return hit._replace(source=found.client, exchange=found.last, session=found.session, is_recap=True)

@@ -219,6 +219,8 @@ class Recall:
         draft, said = self._draft(REMINDER_BUDGET, MOST_REMINDERS, without), Repeats([])
         current = dict.fromkeys(filter(None, map(self.current, found)))
         for entry in sorted(current, key=lambda entry: not (entry.confirmed and entry.ruled_out)):
+            if draft.is_full:
+                break
             is_news = (said.is_new(entry) or entry.confirmed) and _mark(entry) not in sent
             if is_news and self._is_sendable(entry, self.memory.settings.confirmed_only):
                 draft.add(entry)
