@@ -24,7 +24,7 @@ GROUPS = {
         Command("process", "record:process", "record one exchange"),
         Command("add", "record:add", "add one entry"),
         Command("store", "facts:store", "store a lasting fact"),
-        Command("scan", "record:scan", "find events in stored exchanges that have no entry"),
+        Command("scan", "record:scan", "judge the stored exchanges again"),
         Command("detect", "detect:detect", "show what the detector finds in a text, and why"),
     ],
     "Look things up": [
