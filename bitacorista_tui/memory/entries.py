@@ -7,17 +7,17 @@ from bitacorista_tui.domain.errors import NotFound, Refusal
 from bitacorista_tui.domain.records import DEFAULT_IMPORTANCE, Citation, Entry, Event, Exchange, entry_id, entry_number
 from bitacorista_tui.domain.text import fold, one_line
 from bitacorista_tui.domain.vocabulary import (
-    CORE_TIPOS,
     HIDDEN_ENDINGS,
-    PASSING_TIPOS,
     Estado,
     Origin,
     Tipo,
     parse_estado,
     parse_tipo,
 )
+from bitacorista_tui.judge.relations import written
 from bitacorista_tui.memory.intake import clean
 from bitacorista_tui.store.entries import Filter
+from bitacorista_tui.system.wording import t
 
 if TYPE_CHECKING:
     from bitacorista_tui.memory.facade import Memory
@@ -59,7 +59,7 @@ class Entries:
 
     def get(self, id: Id) -> Entry:
         if (entry := self.entries.get(entry_number(id))) is None:
-            raise NotFound(f"There is no entry {entry_id(entry_number(id))}. `bitacorista entries` lists them.")
+            raise NotFound(t("There is no entry {}. `bitacorista entries` lists them.", entry_id(entry_number(id))))
         return entry
 
     def many(self, numbers: Iterable[int]) -> list[Entry]:
@@ -159,7 +159,7 @@ class Entries:
         With no type or no subject, they are judged from the text.
         """
         summary, names = _summary(resumen), [_tag(tag) for tag in tags]
-        tipo = parse_tipo(tipo) if tipo else self._judged_tipo(summary)
+        tipo = parse_tipo(tipo) if tipo else written.tipo_of(self.memory.log.detect(summary))
         estado, importance = fitting_estado(tipo, parse_estado(estado)), checked_importance(importance)
         event = Event(tipo, clean(contexto) or "", summary, clean(subject), clean(reason), why=f"added by the {origin}")
         if not event.subject:
@@ -189,9 +189,7 @@ class Entries:
         makes two entries. Its type is `otherwise` if the judge sees none.
         """
         summary, names, importance = _summary(text), [_tag(tag) for tag in tags], checked_importance(importance)
-        found = [event for event in self.memory.log.detect(summary) if event.tipo in CORE_TIPOS]
-        if len(found) < 2 or not all(event.subject for event in found):
-            found = [self.with_detected_subject(Event(self._judged_tipo(summary, otherwise), summary, summary))]
+        found = written.events_in(summary, self.memory.log.detect(summary), otherwise)
         sure = [event._replace(inferred=False, confidence=1.0, why="added by the person") for event in found]
         events = [event._replace(reason=clean(reason) or event.reason, importance=importance) for event in sure]
         with self.memory.action("add"):
@@ -199,10 +197,6 @@ class Entries:
             for number in numbers[: len(events)]:
                 self.tag(number, names)
             return self.many(numbers)
-
-    def _judged_tipo(self, text: str, otherwise: Tipo = Tipo.DECISION) -> Tipo:
-        found = [event for event in self.memory.log.detect(text) if event.tipo not in PASSING_TIPOS]
-        return max(found, key=lambda event: event.confidence).tipo if found else otherwise
 
     def create(self, event: Event, exchange: Exchange | None, /, **fields: Any) -> int:
         """For the other parts, inside an action: a new entry from clean text. `fields` override its columns."""
@@ -301,15 +295,9 @@ class Entries:
         return self.with_detected_subject(Event(tipo, "", resumen)).subject or entry.subject
 
     def with_detected_subject(self, event: Event) -> Event:
-        """The guard needs to know that "Drop React, too complex" is about React."""
         if event.tipo not in (Tipo.DECISION, Tipo.DISCARD):
             return event
-        found = [seen for seen in self.memory.log.detect(event.summary) if seen.tipo == event.tipo]
-        if len(found) != 1:
-            return event
-        return event._replace(
-            subject=found[0].subject, reason=event.reason or found[0].reason, purpose=found[0].purpose
-        )
+        return written.with_subject(event, self.memory.log.detect(event.summary))
 
 
 def fitting_estado(tipo: Tipo, estado: Estado) -> Estado:
@@ -330,18 +318,18 @@ def _grounds(entry: Entry, speaker: Entry) -> str | None:
 
 def _summary(text: str) -> str:
     if not (summary := clean(text)):
-        raise Refusal("An entry needs some text.")
+        raise Refusal(t("An entry needs some text."))
     return summary.strip()
 
 
 def checked_importance(importance: int) -> int:
     if importance not in IMPORTANCES:
-        raise Refusal(f"Importance goes from 1 to 5, not {importance!r}.")
+        raise Refusal(t("Importance goes from 1 to 5, not {}.", repr(importance)))
     return importance
 
 
 def _tag(typed: str) -> str:
     tag = one_line(clean(typed) or "").lower()
     if not 0 < len(tag) <= LONGEST_TAG:
-        raise Refusal(f"A tag has 1 to {LONGEST_TAG} characters.")
+        raise Refusal(t("A tag has 1 to {} characters.", LONGEST_TAG))
     return tag

@@ -11,6 +11,7 @@ from bitacorista_tui.domain.records import Edge, Entry, entry_number
 from bitacorista_tui.domain.vocabulary import HIDDEN_ENDINGS, Link
 from bitacorista_tui.memory.entries import Id
 from bitacorista_tui.memory.intake import clean
+from bitacorista_tui.system.wording import display, t
 
 if TYPE_CHECKING:
     from bitacorista_tui.memory.facade import Memory
@@ -68,14 +69,14 @@ class Graph:
         """States "source KIND target". SUPERSEDES also retires the target. A program may name its own kind."""
         start, end = self.memory.entries.get(source), self.memory.entries.get(target)
         if start.number == end.number:
-            raise Refusal("An entry cannot be linked to itself.")
+            raise Refusal(t("An entry cannot be linked to itself."))
         if not isfinite(weight):
-            raise Refusal(f"An edge's weight is a finite number, not {weight}.")
+            raise Refusal(t("An edge's weight is a finite number, not {}.", weight))
         edge = Edge(start.number, end.number, cast(Link, clean(kind) or Link.RELATED), weight, False)
         with self.memory.action("link"):
             if kind == Link.SUPERSEDES:
                 if start.ending and end in self.versions(source):
-                    raise Refusal(f"{start.id} is already an older version of {end.id}. `revive` brings it back.")
+                    raise Refusal(t("{} is already an older version of {}. `revive` brings it back.", start.id, end.id))
                 self.memory.review.supersede(start.number, end)
             self.edges.add(edge)
         return edge
@@ -85,7 +86,13 @@ class Graph:
         with self.memory.action("unlink"):
             if not self.edges.remove(start.number, end.number, kind):
                 raise NotFound(
-                    f"There is no edge {start.id} {kind} {end.id}. `bitacorista show {start.id}` lists them."
+                    t(
+                        "There is no edge {} {} {}. `bitacorista show {}` lists them.",
+                        start.id,
+                        display(kind),
+                        end.id,
+                        start.id,
+                    )
                 )
         return Edge(start.number, end.number, kind, 1.0, False)
 
@@ -135,7 +142,7 @@ class Graph:
         """What the entries numbered above `since`, up to `until`, brought."""
         first, last = entry_number(since), entry_number(until)
         if first > last:
-            raise Refusal(f"{since} comes after {until}. Give the older id first.")
+            raise Refusal(t("{} comes after {}. Give the older id first.", since, until))
         new = {entry.number: entry for entry in self.memory.entries.matching(above=first, below=last + 1)}
         edges = list(dict.fromkeys(edge for number in new for edge in self.edges.touching(number)))
         superseded = [

@@ -28,7 +28,7 @@ from bitacorista_tui.judge.relations.phrases import (
     is_guarded,
 )
 from bitacorista_tui.judge.replies import packages
-from bitacorista_tui.judge.replies.passages import BRIEF, is_prose_file
+from bitacorista_tui.judge.replies.passages import BRIEF
 from bitacorista_tui.language.aliases.catalogue import catalogue
 from bitacorista_tui.store.exchanges import LAST
 from bitacorista_tui.store.subjects import ENDED, HOLDS, STANDING
@@ -71,14 +71,12 @@ class Guard:
 
     def before_command(self, command: str) -> list[Alert]:
         """What a shell command would install, of all that is ruled out. Removing or searching never counts."""
-        return self._loading(dict.fromkeys(packages.installed(command), command))
+        return self._loading(dict.fromkeys(packages.loaded_by_command(command), command))
 
     def before_edit(self, path: str, added: str, replaced: str = "") -> list[Alert]:
-        """What an edit would newly import or depend on, of all that is ruled out. Prose imports nothing."""
-        if is_prose_file(path):
-            return []
-        had = {package for line in replaced.splitlines() for package in packages.loaded(line)}
-        found = {package: line for line in added.splitlines() for package in packages.loaded(line)}
+        """What an edit would newly import or depend on, of all that is ruled out."""
+        had = dict(packages.loaded_by_file(path, replaced))
+        found = dict(packages.loaded_by_file(path, added))
         return self._loading({package: line for package, line in found.items() if package not in had})
 
     def rules_for(self, path: str) -> list[Entry]:
@@ -208,7 +206,7 @@ class Guard:
         """A reply is bound to name what the user has just dropped, or has brought up."""
         cited = self.store.entries.citations_between(exchange.n, exchange.n)
         if any(citation.entry in (entry.number, entry.successor) for citation in cited):
-            return not proposal.is_in_code
+            return not proposal.is_outright
         return _speech(exchange.user or "").brings_up(self._phrases_of(entry))
 
     def _is_in_force(self, entry: Entry, time: float, *, heed_guesses: bool = False) -> bool:

@@ -3,8 +3,7 @@
 from typing import Any, NamedTuple
 
 from bitacorista_tui.domain.records import Action, Change, entry_id, iso
-
-_SHOWN = ("estado", "tipo", "ending", "resumen", "subject", "reason", "importance")
+from bitacorista_tui.system.wording import display, t
 
 
 class Step(NamedTuple):
@@ -26,13 +25,37 @@ def steps(changes: list[Change]) -> list[Step]:
 def _describe(change: Change) -> list[str]:
     before, after = change.before, change.after
     if before and after:
-        return [f"{name}: {before[name] or '—'} → {after[name] or '—'}" for name in _SHOWN if name in after]
+        changed = [name for name in _fields() if name in after]
+        return [f"{_fields()[name]}: {_shown(name, before)} → {_shown(name, after)}" for name in changed]
     row, sign = (after, "+") if after else (before or {}, "−")
     match change.table:
         case "entries":
-            return [f"created as {row['tipo']}, {row['estado']}"]
+            return [t("created as {}, {}", display(row["tipo"]), display(row["estado"]))]
         case "citations":
-            return [f"said at exchange {row['exchange']}"]
+            return [t("said at exchange {}", row["exchange"])]
         case "edges":
-            return [f"{sign} {row['kind']} {entry_id(row['target'])}"]
-    return [f"{sign} tag {row['tag']}"]
+            return [f"{sign} {display(row['kind'])} {entry_id(row['target'])}"]
+    return [f"{sign} #{row['tag']}"]
+
+
+def _fields() -> dict[str, str]:
+    """The columns worth showing, with their names."""
+    return {
+        "estado": t("state"),
+        "tipo": t("type"),
+        "ending": t("ending"),
+        "resumen": t("words"),
+        "subject": t("subject"),
+        "reason": t("reason"),
+        "importance": t("importance"),
+        "pinned": t("pinned"),
+        "requested": t("an agent's request"),
+    }
+
+
+def _shown(name: str, row: dict[str, Any]) -> str:
+    if not row[name]:
+        return "—"
+    if name == "pinned":
+        return "✓"
+    return display(row[name]) if name in ("estado", "tipo", "ending", "requested") else str(row[name])

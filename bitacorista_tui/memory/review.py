@@ -7,10 +7,11 @@ from contextlib import nullcontext
 from typing import TYPE_CHECKING, NamedTuple
 
 from bitacorista_tui.domain.errors import Refusal
-from bitacorista_tui.domain.records import Action, Edge, Entry, Event
+from bitacorista_tui.domain.records import Action, Edge, Entry
 from bitacorista_tui.domain.vocabulary import HIDDEN_ENDINGS, Ending, Estado, Link, Origin, Tipo, parse_estado
 from bitacorista_tui.memory.entries import Id, fitting_estado
 from bitacorista_tui.memory.intake import clean
+from bitacorista_tui.memory.reconcile import merger
 from bitacorista_tui.system.wording import t
 
 if TYPE_CHECKING:
@@ -117,7 +118,7 @@ class Review:
         """Brings back what is ruled out, or restores an entry that was dismissed, forgotten or archived."""
         entry = self.memory.entries.get(id)
         if not (entry.ruled_out or entry.ending or entry.expires):
-            raise Refusal(f"{entry.id} is neither ruled out nor retired, so there is nothing to bring back.")
+            raise Refusal(t("{} is neither ruled out nor retired, so there is nothing to bring back.", entry.id))
         with self.memory.action("revive"):
             entry = self.memory.entries.get(id)
             if entry.ruled_out:
@@ -171,18 +172,13 @@ class Review:
         self, ids: Iterable[Id], resumen: str | None = None, contexto: str | None = None, origin: Origin = Origin.PERSON
     ) -> Entry:
         """One entry in place of several, with all their citations, reasons, tags and edges."""
-        ids = list(ids)
-        self.mergeable(ids)
+        self.mergeable(ids := list(ids))
         with self.memory.action("merge", origin):
-            sources = self.mergeable(ids)
-            number = self._create_merged(sources, clean(resumen), clean(contexto), origin)
-            numbers = {source.number for source in sources}
-            for source in sources:
-                self._inherit(number, source, numbers)
-                self.retire(source, Ending.MERGED)
-                self.edges.add(Edge(number, source.number, Link.MERGES, 1.0, False))
-            self.memory.notes.index(self.memory.entries.get(number))
-            return self.memory.entries.get(number)
+            return merger.merge(self.memory, self.mergeable(ids), clean(resumen), clean(contexto), origin)
+
+    def mergeable(self, ids: Sequence[Id]) -> list[Entry]:
+        """Oldest first. Refuses entries that cannot be merged."""
+        return merger.checked([self.memory.entries.get(id) for id in ids])
 
     def undoable(self) -> Undoable | None:
         """The step that `undo` would take back."""
@@ -307,55 +303,3 @@ class Review:
     def _unlink(self, a: int, b: int, kind: Link) -> None:
         self.edges.remove(a, b, kind)
         self.edges.remove(b, a, kind)
-
-    def mergeable(self, ids: Sequence[Id]) -> list[Entry]:
-        """Oldest first."""
-        sources = sorted(map(self.memory.entries.get, ids), key=lambda entry: (entry.timestamp, entry.number))
-        if len({source.number for source in sources}) < max(2, len(sources)):
-            raise Refusal("A merge needs two different entries.")
-        if retired := [source.id for source in sources if source.estado == Estado.OBSOLETE]:
-            raise Refusal(f"{retired[0]} is OBSOLETO, so it cannot be merged. `bitacorista revive` brings it back.")
-        if len({source.ruled_out for source in sources}) > 1:
-            raise Refusal("One of these is ruled out and the other is not, so they do not say the same thing.")
-        return sources
-
-    def _create_merged(self, sources: list[Entry], resumen: str | None, contexto: str | None, origin: Origin) -> int:
-        # A guess must not become firm by being merged, so a confirmed source lends its words.
-        lead = max(reversed(sources), key=lambda source: source.confirmed)
-        subjects = {source.subject_key: source.subject for source in sources if source.subject}
-        expiries = [source.expires for source in sources]
-        event = Event(
-            sources[-1].tipo,
-            contexto or _joined((source.contexto for source in sources), " … ") or "",
-            resumen or lead.resumen,
-            _joined(subjects.values(), ", ") if lead.ruled_out else lead.subject,
-            _joined((source.reason for source in sources), "; "),
-            confidence=max(source.confidence for source in sources),
-            why="merged from " + ", ".join(source.id for source in sources),
-            purpose=lead.purpose,
-        )
-        return self.memory.entries.create(
-            event,
-            None,
-            estado=lead.estado if lead.ruled_out or not lead.confirmed else Estado.FIRM,
-            exchange=next((source.exchange for source in sources if source.exchange), None),
-            session=sources[-1].session,
-            timestamp=sources[-1].timestamp,
-            importance=max(source.importance for source in sources),
-            expires=None if None in expiries else max(filter(None, expiries)),
-            origin=lead.origin if origin == Origin.PERSON else origin,
-        )
-
-    def _inherit(self, heir: int, source: Entry, merged: set[int]) -> None:
-        for citation in self.entries.citations(source.number):
-            self.entries.cite(citation._replace(entry=heir))
-        for tag in source.tags:
-            self.entries.tag(heir, tag)
-        for edge in self.edges.touching(source.number):
-            if edge.kind not in (Link.MERGES, Link.SIMILAR) and edge.other(source.number) not in merged:
-                is_outgoing = edge.source == source.number
-                self.edges.add(edge._replace(source=heir) if is_outgoing else edge._replace(target=heir))
-
-
-def _joined(texts: Iterable[str | None], separator: str) -> str | None:
-    return separator.join(dict.fromkeys(filter(None, texts))) or None

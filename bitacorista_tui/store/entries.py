@@ -68,7 +68,7 @@ class Tally(NamedTuple):
     entries: int
 
 
-class Entries:
+class EntryTable:
     def __init__(self, store: "Store") -> None:
         self.store = store
 
@@ -212,3 +212,6 @@ class Entries:
     def _tag_row(self, number: int, tag: str) -> int | None:
         row: int | None = self.store.value("SELECT id FROM tags WHERE entry = ? AND tag = ?", (number, tag))
         return row
+
+
+Entries = EntryTable

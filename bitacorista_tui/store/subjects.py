@@ -79,7 +79,7 @@ class Subjects:
 
         A text that has one of its phrases has one of `words`.
         """
-        handles = {*handles, *(WORD + english_stem(word) for word in words)}
+        handles = {*handles, *(WORD + word for word in words)}
         state = RULED_OUT if entry.ruled_out else ENDED if entry.ending else HOLDS
         self.store.run(
             "DELETE FROM handles WHERE entry = :entry;"
@@ -92,7 +92,16 @@ class Subjects:
     def may_be_named_in(self, text: str) -> bool:
         """False if the text names nothing that is ruled out. It spares the prompt hook loading the catalogue."""
         sql = "SELECT 1 FROM json_each(?) CROSS JOIN handles ON handle = ? || value AND state IN (?, ?) LIMIT 1"
-        return bool(self.store.value(sql, (json.dumps([*map(english_stem, set(split(text)))]), WORD, *STANDING)))
+        return bool(
+            self.store.value(
+                sql,
+                (
+                    json.dumps([stem for word in set(split(text)) for stem in (word, english_stem(word))]),
+                    WORD,
+                    *STANDING,
+                ),
+            )
+        )
 
     def under(self, handles: Iterable[str], states: Iterable[str], now: float, most: int = PER_HANDLE) -> list[Entry]:
         """Oldest first."""

@@ -80,7 +80,7 @@ def test_a_repeat_is_one_firm_entry_that_cites_both(talk, messages):
     "drop React → let's go back to React after all",
     "Let's use Vue. Drop React → let's go back to React after all",
     "We decided on React → switch from React to Vue → let's go back to React after all",
-    "descartamos React → al final volvamos a React",
+    "descartamos React → decidimos volver a React",
 )
 def test_a_discard_can_be_brought_back(talk, messages):
     talk.say(*messages)

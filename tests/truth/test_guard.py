@@ -118,6 +118,7 @@ def test_an_answer_to_the_users_question_is_no_drift(talk):
 def test_the_reply_to_the_discard_itself_must_use_it_outright(talk):
     assert talk.reply("Understood. React can be heavy.", to="Drop React.") == []
     assert talk.reply("Sure. First, `npm install redis`.", to="Drop Redis.") == ["Redis"]
+    assert talk.reply("I recommend Kafka for this.", to="Drop Kafka.") == ["Kafka"]
 
 
 def test_an_alert_on_a_replaced_decision_quotes_what_replaced_it(talk):

@@ -6,6 +6,7 @@ from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.records import entry_id
 from bitacorista_tui.domain.text import one_line
 from bitacorista_tui.domain.vocabulary import Link, parse_link
+from bitacorista_tui.system.wording import display, t
 
 ID = argument("id", metavar="ID")
 
@@ -19,12 +20,11 @@ def link(cli: Invocation) -> None:
     ids = [word for word in cli.args.words if word[-1:].isdigit()]
     kinds = [word for word in (*cli.args.words, cli.args.type) if word and word not in ids] or [Link.RELATED]
     if len(ids) != 2 or len(kinds) != 1:
-        raise Refusal("Give two ids and one type, such as: bitacorista link E005 supports E002")
+        raise Refusal(t("Give two ids and one type, such as: bitacorista link E005 supports E002"))
     change = cli.memory.graph.unlink if cli.args.remove else cli.memory.graph.link
     edge = change(ids[0], ids[1], parse_link(kinds[0]))
-    cli.emit(
-        edge.as_json(), [f"{'Removed: ' * cli.args.remove}{entry_id(edge.source)} {edge.kind} {entry_id(edge.target)}"]
-    )
+    line = f"{entry_id(edge.source)} {display(edge.kind)} {entry_id(edge.target)}"
+    cli.emit(edge.as_json(), [t("Removed: {}", line) if cli.args.remove else line])
 
 
 @command(ID)
@@ -32,8 +32,12 @@ def evidencia(cli: Invocation) -> None:
     sides = cli.memory.graph.evidence(cli.args.id)._asdict()
     cli.emit(
         {side: [entry.as_json() for entry in entries] for side, entries in sides.items()},
-        (f"{side.upper()} {entry_line(entry)}" for side, entries in sides.items() for entry in entries),
-        "Nothing supports or contradicts it. `bitacorista link` states such an edge.",
+        (
+            f"{display(parse_link(side)).upper()} {entry_line(entry)}"
+            for side, entries in sides.items()
+            for entry in entries
+        ),
+        t("Nothing supports or contradicts it. `bitacorista link` states such an edge."),
     )
 
 
@@ -42,7 +46,7 @@ def versiones(cli: Invocation) -> None:
     chain = cli.memory.graph.versions(cli.args.id)
     cli.emit(
         [{**entry.as_json(), "current": not entry.ending} for entry in chain],
-        (entry_line(entry) + ("" if entry.ending else " ← current") for entry in chain),
+        (entry_line(entry) + ("" if entry.ending else f" ← {t('current')}") for entry in chain),
     )
 
 
@@ -59,20 +63,19 @@ def latentes(cli: Invocation) -> None:
             f"{a.id} <-> {b.id} (sim={near:.3f})\n  {one_line(a.resumen)}\n  {one_line(b.resumen)}"
             for a, b, near in pairs
         ),
-        "No pairs are that near. They are found by the model that `bitacorista index` fetches.",
+        t("No pairs are that near. They are found by the model that `bitacorista index` fetches."),
     )
 
 
 @command(argument("since", metavar="FROM"), argument("until", metavar="TO"))
 def diff(cli: Invocation) -> None:
     changes = cli.memory.graph.diff(cli.args.since, cli.args.until)
-    report = changes.as_json()
     cli.emit(
-        report,
+        changes.as_json(),
         [
             *(f"+ {entry_line(entry)}" for entry in changes.new),
-            *(f"- {entry_line(old)} (now {new.id})" for old, new in changes.superseded),
-            *("  {source} {edge_type} {target}".format_map(edge) for edge in report["edges_nuevas"]),
-            report["summary"],
+            *(f"- {entry_line(old)} ({t('now {}', new.id)})" for old, new in changes.superseded),
+            *(f"  {entry_id(edge.source)} {display(edge.kind)} {entry_id(edge.target)}" for edge in changes.edges),
+            t("New: {}. Replaced: {}. Edges: {}.", *map(len, changes)),
         ],
     )

@@ -17,10 +17,10 @@ from bitacorista_tui.system.wording import display, t
 )
 def process(cli: Invocation) -> None:
     if cli.args.user == cli.args.assistant == "-":
-        raise Refusal("Only one of --user and --assistant can come from stdin.")
+        raise Refusal(t("Only one of --user and --assistant can come from stdin."))
     done = cli.memory.log.process(cli.text(cli.args.user), cli.text(cli.args.assistant))
     rows = map(cli.memory.graph.with_blast_radius, done.entries)
-    cli.emit(rows, map(entry_line, done.entries), f"Stored as exchange {done.exchange.n}. Nothing to note in it.")
+    cli.emit(rows, map(entry_line, done.entries), t("Stored as exchange {}. Nothing to note in it.", done.exchange.n))
     for alert in done.alerts:
         cli.notice(alert_line(alert))
 

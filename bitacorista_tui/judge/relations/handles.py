@@ -13,7 +13,6 @@ from bitacorista_tui.judge.relations.rivalry import CHOICES
 from bitacorista_tui.judge.replies.packages import LONGEST_NAME, spelling, spellings_within
 from bitacorista_tui.language.aliases.catalogue import catalogue
 from bitacorista_tui.language.aliases.keys import parts_of, subject_key
-from bitacorista_tui.language.terms import split
 
 MOST_WORDS = 3
 PACKAGE, WHOLE_PACKAGE, FILE, HINT = "package:", "package=", "file:", "hint:"
@@ -22,20 +21,19 @@ PACKAGE, WHOLE_PACKAGE, FILE, HINT = "package:", "package=", "file:", "hint:"
 class Filing(NamedTuple):
     handles: set[str]
     phrases: set[str]  # those of them that the guard looks for
-    words: set[str]  # one of which is in any text that has one of the phrases
+    words: set[str]  # stems, one of which is in any text that has one of the phrases
 
 
 def filing_of(entry: Entry, guarded: Sequence[Entry]) -> Filing:
     """`guarded` are the entries whose subjects it rules out."""
     claim = claim_of(entry)
-    phrases = {phrase.handle for source in guarded for phrase in guarded_phrases(source)}
+    phrases = [phrase for source in guarded for phrase in guarded_phrases(source)]
     handles = subject_handles(claim).union(slot_handles(claim), file_handles(entry), *map(package_handles, guarded))
     handles |= {HINT + term for term in hint_terms(entry)}
     if entry.tipo == Tipo.HYPOTHESIS:
         handles |= evidence_handles(entry.resumen)
-    rarest = (max(phrase.split(), key=len) for phrase in phrases)
-    spellings = (one for term in rarest for one in catalogue().spellings.get(term, [term]))
-    return Filing(handles | phrases, phrases, {max(split(one), key=len, default="") for one in spellings})
+    searched = {phrase.handle for phrase in phrases}
+    return Filing(handles | searched, searched, {word for phrase in phrases for word in phrase.keywords})
 
 
 def subject_handles(claim: Claim) -> set[str]:

@@ -10,6 +10,7 @@ from bitacorista_tui.domain.vocabulary import Ending, Origin, Tipo
 from bitacorista_tui.judge.relations.claims import CLAUSE_END, claim_of, value_in
 from bitacorista_tui.language.aliases.catalogue import catalogue, listed
 from bitacorista_tui.language.aliases.keys import is_name, names_in, parts_of, subject_key
+from bitacorista_tui.language.terms import english_stem, split
 
 LOOSE_GAP = 6  # other terms that may stand among those of a loose phrase
 LONGEST_PHRASE = 5  # terms
@@ -36,6 +37,13 @@ class Phrase(NamedTuple):
     @property
     def handle(self) -> str:
         return handle_of(self.terms)
+
+    @property
+    def keywords(self) -> set[str]:
+        """Stems of which a text that says it has one: those of each spelling of its longest term."""
+        term = max(sorted(self.terms), key=len)
+        spellings = catalogue().spellings.get(term)
+        return {english_stem(max(split(one), key=len, default=one)) for one in spellings} if spellings else {term}
 
     @property
     def reach(self) -> int:

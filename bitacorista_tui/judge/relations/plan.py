@@ -34,7 +34,7 @@ class Statement(NamedTuple):
     tone: Tone | None  # with none, it is only written down, and bears on no other entry
 
 
-class Candidates(NamedTuple):
+class Precedents(NamedTuple):
     """Each is newest first."""
 
     related: Sequence[Entry] = ()  # they share a subject, a role or a setting with the statement
@@ -53,7 +53,7 @@ class Effect(Enum):
     DISPUTES = "disputes"
 
 
-class Clash(NamedTuple):
+class Contest(NamedTuple):
     other: Entry
     is_other_later: bool
     effect: Effect
@@ -61,23 +61,23 @@ class Clash(NamedTuple):
 
 class Plan(NamedTuple):
     repeats: Entry | None  # the entry that already says it; with none, it becomes a new one
-    clashes: list[Clash]
+    contests: list[Contest]
 
 
-def plan(statement: Statement, candidates: Candidates, standings: Mapping[int, Standing]) -> Plan:
-    """`standings` has those of the candidates, and of their successors, by entry number."""
-    same = next((old for old in candidates.related if _repeats(statement, old, standings)), None)
+def plan(statement: Statement, precedents: Precedents, standings: Mapping[int, Standing]) -> Plan:
+    """`standings` has those of the precedents, and of their successors, by entry number."""
+    same = next((old for old in precedents.related if _repeats(statement, old, standings)), None)
     is_echo = same and (same.ending or (same.confirmed and not statement.standing.is_firm))
     if is_echo or not statement.tone:
         return Plan(same, [])
     ours = statement.standing
     if same:
         ours = ours._replace(time=max(ours.time, standings[same.number].time))
-    rivals = _rivals(statement, statement.tone, candidates)
-    return Plan(same, [clash(ours, old, standings[old.number], how) for old, how in rivals.items() if old != same])
+    rivals = _rivals(statement, statement.tone, precedents)
+    return Plan(same, [contest(ours, old, standings[old.number], how) for old, how in rivals.items() if old != same])
 
 
-def clash(ours: Standing, other: Entry, theirs: Standing, how: Bearing = Bearing.REPLACES) -> Clash:
+def contest(ours: Standing, other: Entry, theirs: Standing, how: Bearing = Bearing.REPLACES) -> Contest:
     """The later of two rivals replaces the earlier, if it is sure enough. A project's own rule is always the later."""
     is_other_later = (theirs.origin != Origin.EVERYWHERE, theirs.time) > (ours.origin != Origin.EVERYWHERE, ours.time)
     later, earlier = (theirs, ours) if is_other_later else (ours, theirs)
@@ -92,7 +92,7 @@ def clash(ours: Standing, other: Entry, theirs: Standing, how: Bearing = Bearing
         effect = Effect.HELD_BACK
     else:
         effect = Effect.RULES_OUT if later.is_firm else Effect.SUCCEEDS
-    return Clash(other, is_other_later, effect)
+    return Contest(other, is_other_later, effect)
 
 
 def are_alternatives(chosen: Event, dropped: Event, *, alone: bool) -> bool:
@@ -112,31 +112,31 @@ def _repeats(statement: Statement, old: Entry, standings: Mapping[int, Standing]
     return is_repeat(statement.claim, claim_of(old))
 
 
-def _rivals(statement: Statement, tone: Tone, candidates: Candidates) -> dict[Entry, Bearing]:
+def _rivals(statement: Statement, tone: Tone, precedents: Precedents) -> dict[Entry, Bearing]:
     event, claim = statement.event, statement.claim
-    standing = [old for old in candidates.related if not old.ending]
+    standing = [old for old in precedents.related if not old.ending]
     found = {old: how for old in standing if (how := bearing(claim, claim_of(old), tone))}
     if event.instead_of:
         beaten = subject_key(event.instead_of)
         found |= {old: Bearing.REPLACES for old in standing if (old.tipo, old.subject_key) == (Tipo.DECISION, beaten)}
     elif tone.changes and not tone.adds and Bearing.REPLACES not in found.values():
-        found |= dict.fromkeys(_corrected(claim, tone, candidates), Bearing.REPLACES)
+        found |= dict.fromkeys(_corrected(claim, tone, precedents), Bearing.REPLACES)
     if event.tipo == Tipo.DECISION and not tone.adds:
-        for old, usurper in candidates.usurpers.items():
+        for old, usurper in precedents.usurpers.items():
             if claim.purpose <= claim_of(usurper).topic | claim_of(old).topic:
                 found.setdefault(usurper, Bearing.REPLACES if tone.changes else Bearing.UNCLEAR)
     sure: dict[Entry, Bearing] = {old: how for old, how in found.items() if how is Bearing.REPLACES}
-    # Once it is known which choice this one replaces, the other candidates are beside the point.
+    # Once it is known which choice this one replaces, the other precedents are beside the point.
     if any(not old.ruled_out for old in sure):
         return sure
     return sure | dict([pair for pair in found.items() if pair[0] not in sure][:MOST_DISPUTES])
 
 
-def _corrected(claim: Claim, tone: Tone, candidates: Candidates) -> list[Entry]:
+def _corrected(claim: Claim, tone: Tone, precedents: Precedents) -> list[Entry]:
     """The one recent decision that a change is about, when it names none."""
-    peers = [old for old in candidates.recent if could_correct(claim, claim_of(old))]
+    peers = [old for old in precedents.recent if could_correct(claim, claim_of(old))]
     if len(alike := [old for old in peers if share_a_topic(claim, claim_of(old))]) == 1:
         return alike
     if not claim.topic and (tone.retorts or claim.value):
-        return [old for old in peers if old == candidates.just_said]
+        return [old for old in peers if old == precedents.just_said]
     return []

@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from bitacorista_tui.judge.replies.packages import is_prose_file, uncommented
 from bitacorista_tui.language.document import LONGEST_SENTENCE, Document, Form
 
 BRIEF = 400  # characters. A reply this short names only what it puts forward; a longer one also reports and explains
 
 _DIFF_HEADER = re.compile(r"^(?:diff --git |@@ -\d|--- .*\n\+\+\+ )", re.MULTILINE)
-_COMMENT = re.compile(r"(?:^|\s)(?:#(?!include)|//|/\*|<!--|--\s)|^\*\s")
-_PROSE_FILE = re.compile(r"\.(?:md|mdx|rst|adoc)\b|(?<!requirements)\.txt\b", re.IGNORECASE)
 
 
 class Passage(NamedTuple):
@@ -23,10 +22,6 @@ def passages(text: str) -> Iterator[Passage]:
     """Of a diff, only what it adds. Our own resumen, quotations and comments in code propose nothing."""
     text = text.removeprefix("\ufeff").replace("\r\n", "\n")
     return _of_diff(text) if _is_diff(text) else _of_document(text)
-
-
-def is_prose_file(path: str) -> bool:
-    return bool(_PROSE_FILE.search(path))
 
 
 def _of_document(text: str) -> Iterator[Passage]:
@@ -47,8 +42,8 @@ def _of_code(code: str) -> Iterator[Passage]:
     is_old = False  # the first half of a SEARCH/REPLACE block
     for line in map(str.strip, code.splitlines()):
         is_old = line.startswith("<<<<<<<") or (is_old and not line.startswith("======="))
-        if not is_old and (uncommented := _COMMENT.split(line[:LONGEST_SENTENCE], maxsplit=1)[0]):
-            yield Passage(uncommented, is_code=True)
+        if not is_old and (bare := uncommented(line)):
+            yield Passage(bare, is_code=True)
 
 
 def _of_diff(diff: str) -> Iterator[Passage]:

@@ -4,44 +4,46 @@ from collections.abc import Iterator, Sequence, Set
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from bitacorista_tui.domain.text import one_line
+from bitacorista_tui.domain.text import fold, one_line
 from bitacorista_tui.judge.relations.handles import handles_of_package
 from bitacorista_tui.judge.relations.phrases import Phrase
 from bitacorista_tui.judge.replies import packages
 from bitacorista_tui.judge.replies.passages import BRIEF, Passage, passages
-from bitacorista_tui.judge.replies.stance import Reading, Stance
+from bitacorista_tui.judge.replies.stance import ReadPassage, Stance
 from bitacorista_tui.language.aliases.catalogue import catalogue
 
 LONGEST_QUOTE = 200
+OPENING = 4  # letters that the forms of a word share, but for the "i" of "copies"
 
 
 class Proposal(NamedTuple):
     quote: str
-    is_in_code: bool = False  # it is installed, imported or called
+    is_outright: bool = False  # code installs, imports or calls it, or a brief reply says to use it
 
 
 class Speech:
     def __init__(self, text: str) -> None:
         self.text = text
-        self._read = cache(Reading)
+        self._terms_of = cache(catalogue().possible_terms)
+        self._read = cache(ReadPassage)
         self.is_brief = len(text) <= BRIEF
 
     def proposal(self, phrases: Sequence[Phrase], package_handles: set[str]) -> Proposal | None:
         """The passage that best shows a subject being recommended or used, if one shows it well enough."""
         for reading in self._readings_with(phrases):
             if self._is_used_in_code(reading, phrases, package_handles):
-                return Proposal(one_line(reading.passage.text, LONGEST_QUOTE), is_in_code=True)
+                return Proposal(one_line(reading.passage.text, LONGEST_QUOTE), is_outright=True)
         found = [(reading.stance(span, phrase), phrase, reading) for phrase, reading, span in self._mentions(phrases)]
         is_aware = any(stance is Stance.AGAINST and not phrase.is_alias for stance, phrase, _ in found)
         shown = [(stance, reading) for stance, phrase, reading in found if self._is_enough(stance, phrase, is_aware)]
         if not shown:
             return None
-        _, reading = max(shown, key=lambda pair: pair[0])
-        return Proposal(one_line(reading.passage.text, LONGEST_QUOTE))
+        stance, reading = max(shown, key=lambda pair: pair[0])
+        return Proposal(one_line(reading.passage.text, LONGEST_QUOTE), self.is_brief and stance is Stance.USES)
 
     def paraphrase(self, terms: Set[str], phrases: Sequence[Phrase]) -> Proposal | None:
         """A sentence that seems to propose a subject in other words, in a text that never names it."""
-        readings = (self._read(passage) for passage, own in self._passages if len(own & terms) > 1)
+        readings = (self._read(passage) for passage in self._passages if len(self._terms_of(passage.text) & terms) > 1)
         found = next((one for one in readings if not one.passage.is_code and one.hints_at(terms)), None)
         if not found or self.names([phrase for phrase in phrases if not phrase.is_alias]):
             return None
@@ -65,7 +67,7 @@ class Speech:
             return stance >= Stance.NAMES
         return stance >= (Stance.ADVISES if phrase.is_name else Stance.USES)
 
-    def _is_used_in_code(self, reading: Reading, phrases: Sequence[Phrase], package_handles: set[str]) -> bool:
+    def _is_used_in_code(self, reading: ReadPassage, phrases: Sequence[Phrase], package_handles: set[str]) -> bool:
         passage = reading.passage
         mentions = [(span, phrase) for phrase in phrases for span in reading.mentions(phrase, any_case=True)]
         if passage.is_code:
@@ -80,16 +82,20 @@ class Speech:
 
     def _mentions(
         self, phrases: Sequence[Phrase], *, any_case: bool = False
-    ) -> Iterator[tuple[Phrase, Reading, range]]:
+    ) -> Iterator[tuple[Phrase, ReadPassage, range]]:
         for reading in self._readings_with(phrases):
             for phrase in () if reading.passage.is_code else phrases:
                 yield from ((phrase, reading, span) for span in reading.mentions(phrase, any_case=any_case))
 
-    def _readings_with(self, phrases: Sequence[Phrase]) -> Iterator[Reading]:
-        for passage, terms in self._passages:
-            if any(phrase.terms <= terms for phrase in phrases):
-                yield self._read(passage)
+    def _readings_with(self, phrases: Sequence[Phrase]) -> Iterator[ReadPassage]:
+        openings = {word[:OPENING].removesuffix("i") for phrase in phrases for word in phrase.keywords}
+        for passage, plain in self._passages.items():
+            if any(opening in plain for opening in openings):
+                terms = self._terms_of(passage.text)
+                if any(phrase.terms <= terms for phrase in phrases):
+                    yield self._read(passage)
 
     @cached_property
-    def _passages(self) -> list[tuple[Passage, set[str]]]:
-        return [(one, catalogue().possible_terms(one.text)) for one in dict.fromkeys(passages(self.text))]
+    def _passages(self) -> dict[Passage, str]:
+        """Each with its text in lower case."""
+        return {passage: fold(passage.text) for passage in passages(self.text)}

@@ -26,7 +26,7 @@ class Stance(IntEnum):
     USES = 5  # "use React", `npm install react`
 
 
-class Reading:
+class ReadPassage:
     """A sentence as words, and as terms that know which words they came from."""
 
     def __init__(self, passage: Passage) -> None:

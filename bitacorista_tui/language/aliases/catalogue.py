@@ -15,7 +15,6 @@ from typing import NamedTuple
 from bitacorista_tui.domain.text import fold
 from bitacorista_tui.language.terms import english_stem, spanish_stem
 from bitacorista_tui.language.wordlists import load_lists, read_data
-from bitacorista_tui.language.words import plain_word, tokens
 from bitacorista_tui.system import folders
 from bitacorista_tui.system.decoding import read_text
 
@@ -25,7 +24,9 @@ USER_FILE = "catalogue.txt"
 SYNONYMS_HEADING = "words"
 REVISION = "2"  # of the way in which keys and handles are made: a memory filed in another way is filed again
 
-_PART = re.compile(r"\d+(?:[.:]\d+)*|[^\W\d_][^\W_]*(?:\+\+|#)?|[$€£%]")
+_PART = re.compile(r"\d+(?:[.,:]\d+)*|[^\W\d_][^\W_]*(?:'[^\W_]+)?(?:\+\+|#)?|[$€£%]")
+_SEPARATORS = rb"""!"&()*-/;<=>?@[\]^_`{|}~"""  # never part of a stem. Without them, few pieces of a text are new
+_SEPARATORS_TO_SPACES = bytes.maketrans(_SEPARATORS, b" " * len(_SEPARATORS))
 
 
 class Role(NamedTuple):
@@ -59,7 +60,8 @@ class Catalogue:
 
     def possible_terms(self, text: str) -> set[str]:
         """All its terms and perhaps a few more. It is quicker, since it ignores the order of the words."""
-        stems = set(chain.from_iterable(map(self.stems, set(text.split()))))
+        pieces = text.encode(errors="replace").lower().translate(_SEPARATORS_TO_SPACES).decode().split()
+        stems = set(chain.from_iterable(map(self.stems, set(pieces))))
         longer = (name for first in self._longer.keys() & stems for name in self._longer[first])
         named = [self._terms[name] for name in longer if stems.issuperset(name)]
         return stems.union(named, map(self._singles.__getitem__, self._singles.keys() & stems))
@@ -86,12 +88,10 @@ class Catalogue:
 
     def _stems(self, text: str) -> tuple[str, ...]:
         """`json-server` has two, and so has `30s`."""
-        if text.isascii() and text.isalpha():
-            words = [text.lower()]
-        else:
-            plain = (plain_word(token.removesuffix("'s").removesuffix("’s")) for token in tokens(text))
-            words = [part for word in plain for part in _PART.findall(word.replace(",", ""))]
-        return tuple(self._stem(word) for word in words if word not in WORDS["article"])
+        plain = fold(text).replace("’", "'")
+        parts = [plain] if plain.isalpha() else _PART.findall(plain)
+        words = [part.removesuffix("'s").replace("'", "").replace(",", "") for part in parts]
+        return tuple([self._stem(word) for word in words if word not in WORDS["article"]])
 
     def _stem(self, word: str) -> str:
         if word in self._unstemmed:

@@ -16,11 +16,12 @@ from bitacorista_tui.memory.facts import overlap
 from bitacorista_tui.memory.facts.overlap import Overlap
 from bitacorista_tui.memory.intake import clean
 from bitacorista_tui.system.times import DAY, parse_duration
+from bitacorista_tui.system.wording import display, t
 
 if TYPE_CHECKING:
     from bitacorista_tui.memory.facade import Memory
 
-__all__ = ["DEFAULT_KIND", "Facts", "Overlap"]
+__all__ = ["DEFAULT_KIND", "FactKeeper", "Overlap"]
 
 DEFAULT_KIND = "fact"
 LONGEST_FACT = 10_000  # characters
@@ -34,7 +35,7 @@ TIDY_SECONDS = 0.25
 SURVEY_GROWTH = 1.01  # comparing all facts takes time, so the budget does it only when they have grown this much
 
 
-class Facts:
+class FactKeeper:
     def __init__(self, memory: Memory) -> None:
         self.memory = memory
         self.entries = memory.store.entries
@@ -71,7 +72,7 @@ class Facts:
         """Forgets or deprecates it, in a way that `revive` takes back. Of a confirmed entry, an agent only asks."""
         entry = self.memory.entries.get(id)
         if entry.ending:
-            raise Refusal(f"{entry.id} is already retired ({entry.ending}).")
+            raise Refusal(t("{} is already retired ({}).", entry.id, display(entry.ending)))
         return self.memory.review.end(id, ending, origin)
 
     def expired(self) -> list[Entry]:
@@ -163,15 +164,17 @@ class Facts:
     def _merge(self, found: Overlap) -> Entry:
         numbers = [entry.number for entry in found.entries]
         if [entry.resumen for entry in self.memory.entries.many(numbers)] != [entry.resumen for entry in found.entries]:
-            raise Refusal("The facts have changed since the preview, so nothing was merged. Run it again.")
+            raise Refusal(t("The facts have changed since the preview, so nothing was merged. Run it again."))
         return self.memory.review.merge(numbers, found.text)
 
 
 def _event(text: str, tipo: Tipo, origin: Origin) -> Event:
     if len(text) > LONGEST_FACT:
-        raise Refusal(f"A fact has at most {LONGEST_FACT:,} characters. `bitacorista ingest` takes longer texts.")
+        raise Refusal(
+            t("A fact has at most {} characters. `bitacorista ingest` takes longer texts.", f"{LONGEST_FACT:,}")
+        )
     if not (summary := clean(text.strip())):
-        raise Refusal("A fact needs some text.")
+        raise Refusal(t("A fact needs some text."))
     guess = origin != Origin.PERSON
     confidence = GUESS_CONFIDENCE if guess else 1.0
     return Event(tipo, "", summary, inferred=guess, confidence=confidence, why=f"stored by the {origin}")
@@ -179,8 +182,13 @@ def _event(text: str, tipo: Tipo, origin: Origin) -> Event:
 
 def _seconds(ttl: str | float) -> float:
     if isinstance(ttl, str) and (number := ttl.strip()).replace(".", "").isdecimal():
-        raise Refusal(f"A time to live needs its unit: {number}s for seconds, {number}h for hours, {number}d for days.")
+        raise Refusal(t("A time to live needs its unit: {}s, {}h or {}d.", number, number, number))
     seconds = parse_duration(ttl) if isinstance(ttl, str) else ttl
     if not 0 < seconds <= LONGEST_LIFE:
-        raise Refusal("A time to live is more than zero and at most 100 years. Leave it out to keep the fact for good.")
+        raise Refusal(
+            t("A time to live is more than zero and at most 100 years. Leave it out to keep the fact for good.")
+        )
     return seconds
+
+
+Facts = FactKeeper

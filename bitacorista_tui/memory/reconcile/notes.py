@@ -11,7 +11,7 @@ from bitacorista_tui.domain.vocabulary import Estado, Link, Origin, Tipo, Voice
 from bitacorista_tui.judge.relations.claims import claim_of
 from bitacorista_tui.judge.relations.handles import filing_of
 from bitacorista_tui.judge.relations.phrases import is_guarded
-from bitacorista_tui.judge.relations.plan import Effect, clash
+from bitacorista_tui.judge.relations.plan import Effect, contest
 from bitacorista_tui.judge.relations.rivalry import SHORT_MESSAGE
 from bitacorista_tui.language.aliases.catalogue import catalogue, listed
 from bitacorista_tui.language.aliases.keys import subject_key
@@ -145,7 +145,7 @@ class Notes:
     def _replace_again(self, heir: Entry, old: Entry) -> None:
         reconciler = Reconciler(self.memory)
         standings = reconciler.standings([heir, old])
-        now = clash(standings[heir.number], old, standings[old.number])
+        now = contest(standings[heir.number], old, standings[old.number])
         if now.is_other_later or now.effect is Effect.UNDATED:
             self.memory.review.release(heir.number, only=old.number)
             self.store.alerts.clear(old.number)

@@ -11,7 +11,15 @@ from bitacorista_tui.judge.relations import evidence
 from bitacorista_tui.judge.relations.claims import claim_of
 from bitacorista_tui.judge.relations.handles import sought_handles, subject_handles
 from bitacorista_tui.judge.relations.phrases import handle_of
-from bitacorista_tui.judge.relations.plan import Candidates, Clash, Effect, Standing, Statement, are_alternatives, plan
+from bitacorista_tui.judge.relations.plan import (
+    Contest,
+    Effect,
+    Precedents,
+    Standing,
+    Statement,
+    are_alternatives,
+    plan,
+)
 from bitacorista_tui.judge.relations.rivalry import tone_of
 from bitacorista_tui.language.aliases.keys import subject_key
 from bitacorista_tui.memory.entries import fitting_estado
@@ -78,8 +86,8 @@ class Reconciler:
         event = Event(entry.tipo, entry.contexto or "", entry.resumen, entry.subject, inferred=False)
         statement = self._statement(event)._replace(claim=claim_of(entry))
         related = [old for old in self._related(statement) if old.number != entry.number]
-        clashes = plan(statement, Candidates(related), self.standings(related)).clashes
-        return [clash.other for clash in clashes if clash.effect is not Effect.DISPUTES]
+        contests = plan(statement, Precedents(related), self.standings(related)).contests
+        return [contest.other for contest in contests if contest.effect is not Effect.DISPUTES]
 
     def standings(self, entries: Iterable[Entry]) -> dict[int, Standing]:
         """Theirs, and those of their successors."""
@@ -96,21 +104,21 @@ class Reconciler:
             )
         return standings
 
-    def apply(self, number: int, clash: Clash) -> bool:
-        """Settles a clash between that entry and another. True if the other is retired by it."""
-        entry, other = self.memory.entries.get(number), self.memory.entries.get(clash.other.number)
+    def apply(self, number: int, contest: Contest) -> bool:
+        """Settles a contest between that entry and another. True if the other is retired by it."""
+        entry, other = self.memory.entries.get(number), self.memory.entries.get(contest.other.number)
         if entry.ending or other.ending or self.store.subjects.are_kept_apart(number, other.number):
             return False
-        later, earlier = (other, entry) if clash.is_other_later else (entry, other)
+        later, earlier = (other, entry) if contest.is_other_later else (entry, other)
         self.changed.append(other.number)
         self.store.edges.remove(number, other.number, Link.CONTRADICTS)
         self.store.edges.remove(other.number, number, Link.CONTRADICTS)
-        if clash.effect in (Effect.RULES_OUT, Effect.SUCCEEDS):
-            self.memory.review.supersede(later.number, earlier, bans=clash.effect is Effect.RULES_OUT)
+        if contest.effect in (Effect.RULES_OUT, Effect.SUCCEEDS):
+            self.memory.review.supersede(later.number, earlier, bans=contest.effect is Effect.RULES_OUT)
             return earlier is other
-        weight = UNCLEAR if clash.effect is Effect.DISPUTES else HELD_BACK
+        weight = UNCLEAR if contest.effect is Effect.DISPUTES else HELD_BACK
         self.store.edges.add(Edge(later.number, earlier.number, Link.CONTRADICTS, weight, True))
-        if clash.effect is Effect.UNDATED and not self.store.entries.is_touched(later.number):
+        if contest.effect is Effect.UNDATED and not self.store.entries.is_touched(later.number):
             self.store.entries.update(later.number, estado=Estado.INFERRED)
         return False
 
@@ -123,16 +131,16 @@ class Reconciler:
         return Statement(event, claim, standing, tone_of(claim, event.quote, here.user or "" if here else ""))
 
     def _note(self, statement: Statement) -> None:
-        event, candidates = statement.event, self._candidates(statement)
-        standings = self.standings([*candidates.related, *candidates.recent, *candidates.usurpers.values()])
-        same, clashes = plan(statement, candidates, standings)
+        event, precedents = statement.event, self._precedents(statement)
+        standings = self.standings([*precedents.related, *precedents.recent, *precedents.usurpers.values()])
+        same, contests = plan(statement, precedents, standings)
         if same:
             number = self._repeat(same, event)
         else:
             columns = {"timestamp": self.time, "mentioned_at": self.time, **self.columns}
             number = self.memory.entries.create(event, self.exchange, origin=self.origin, **columns)
-        self.noted.append(Noted(event, number, [clash.other for clash in clashes if self.apply(number, clash)]))
-        if statement.tone and any(old.ending for old in candidates.related):
+        self.noted.append(Noted(event, number, [contest.other for contest in contests if self.apply(number, contest)]))
+        if statement.tone and any(old.ending for old in precedents.related):
             self.changed += lift_rulings(self.memory, self.memory.entries.get(number))
         if statement.tone and not same and event.tipo in evidence.FINDINGS and self.memory.is_project:
             self._weigh(number, event.quote or event.summary)
@@ -143,12 +151,12 @@ class Reconciler:
             handles.add(handle_of(subject_key(statement.event.instead_of).split()))
         return self.store.subjects.under(handles, STANDING, self.now)[::-1]
 
-    def _candidates(self, statement: Statement) -> Candidates:
+    def _precedents(self, statement: Statement) -> Precedents:
         """Choices made side by side in one message do not replace each other, unless one takes the other back."""
         claim, tone, here = statement.claim, statement.tone, self.exchange
         related = self._related(statement)
         if not tone:
-            return Candidates(related)
+            return Precedents(related)
         beside = set() if tone.retorts else {noted.number for noted in self.noted[-MOST_ALTERNATIVES:]}
         related = [old for old in related if old.number not in beside or old.subject_key == claim.key]
         recent = self.store.subjects.recent(Tipo.DECISION, RECENT_CHOICES, self.now) if tone.changes else []
@@ -163,7 +171,7 @@ class Reconciler:
             if (heir := self.memory.entries.ruling(old).instead) and heir.tipo == Tipo.DECISION
             if heir.subject_key != claim.key
         }
-        return Candidates(related, recent, next(iter(just_said), None), usurpers)
+        return Precedents(related, recent, next(iter(just_said), None), usurpers)
 
     def _repeat(self, entry: Entry, event: Event) -> int:
         """Adds its citation, and whatever it says that the entry did not. A guess adds nothing to a firm entry."""

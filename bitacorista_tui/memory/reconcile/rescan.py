@@ -63,6 +63,7 @@ class Rescan:
         judged = list(self._judge_all(progress))  # before taking the lock
         entries, notes = self.memory.entries, self.memory.notes
         with self.memory.action("scan", Origin.DETECTOR):
+            notes.follow_catalogue()
             spared = frozenset(self.store.entries.standing_verdicts())
             withdrawn = []
             for entry, event in self._derived(judged):
@@ -142,7 +143,7 @@ class Rescan:
 
 
 def _states(event: Event, entry: Entry) -> bool:
-    same_subject = subject_key(event.subject or event.summary) == entry.subject_key
+    same_subject = subject_key(event.subject or event.summary) == subject_key(entry.subject or entry.resumen)
     return same_subject and (event.tipo, event.summary, event.inferred) == (
         entry.tipo,
         entry.resumen,
