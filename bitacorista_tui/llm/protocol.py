@@ -26,6 +26,10 @@ class Cancelled(LlmFailure):
     """The person stopped the reply."""
 
 
+class TimedOut(LlmFailure):
+    """It may have done the work, and charged for it."""
+
+
 class Truncated(LlmFailure):
     """The reply stopped early with no error, so what did arrive is usable."""
 
@@ -40,9 +44,7 @@ class Completion(NamedTuple):
 
 
 def timed_out(seconds: int) -> LlmFailure:
-    return LlmFailure(
-        t("The LLM timed out after {} s of silence. Try again, or raise the llm_timeout setting.", seconds)
-    )
+    return TimedOut(t("The LLM timed out after {} s of silence. Try again, or raise the llm_timeout setting.", seconds))
 
 
 def rate_limited(said: object) -> LlmFailure:

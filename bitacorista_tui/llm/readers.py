@@ -11,7 +11,7 @@ from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.text import count_tokens
 from bitacorista_tui.llm import programs, providers
 from bitacorista_tui.llm.interruption import interruptibly
-from bitacorista_tui.llm.protocol import SYSTEM, Cancelled, Completion, LlmFailure, Message, Truncated
+from bitacorista_tui.llm.protocol import SYSTEM, Cancelled, Completion, LlmFailure, Message, TimedOut, Truncated
 from bitacorista_tui.system.settings import Settings
 from bitacorista_tui.system.wording import t
 
@@ -47,7 +47,8 @@ class Reader(NamedTuple):
         except LlmFailure as error:
             failure = error
         text = "".join(pieces)
-        return Completion(text, tokens or (count_tokens(prompt + text) if text or not failure else 0), failure)
+        was_read = text or not failure or isinstance(failure, TimedOut | Truncated | Cancelled)
+        return Completion(text, tokens or (count_tokens(prompt + text) if was_read else 0), failure)
 
     def _stream(self, prompt: str, settings: Settings, stop: threading.Event, pieces: list[str]) -> None:
         spent = count_tokens(prompt)

@@ -33,9 +33,15 @@ def test_an_exchange_costs_at_most_a_hundred_tokens(memory, say, count):
     tokens, shown = 0, []
     while (batch := memory.distil.prompt()).prompt:
         tokens, shown = tokens + batch.tokens, shown + re.findall(r"(?m)^#(\d+)", batch.prompt)
-        assert batch.remaining == count - len(shown)
-        memory.distil.answer(answer())
-    assert tokens <= 100 * count and len(set(shown)) == count
+        assert memory.distil.answer(answer()).remaining == batch.remaining
+    assert tokens <= 100 * count and len(set(shown)) == len(shown) > count / 2
+
+
+def test_a_rule_deep_in_a_long_message_is_what_stays(memory, say):
+    noise = [f"Then it printed line {n} and the window flickered for a while." for n in range(300)]
+    say(" ".join([*noise[:200], "From now on we always use Postgres, never Mongo.", *noise[200:]]))
+    batch = memory.distil.prompt()
+    assert "always use Postgres" in batch.prompt and batch.tokens <= 2000
 
 
 def test_an_option_comes_with_what_it_chose(memory, say):

@@ -67,6 +67,13 @@ def test_a_programs_failure_is_named(install, name, stdout, stderr, expected):
     assert expected in str(failure) and (text, tokens) == ("", 0)
 
 
+def test_a_program_that_hangs_is_ended_and_counted(install, monkeypatch):
+    monkeypatch.setattr(readers, "PROGRAM_PATIENCE", 0)
+    install("claude", sleep=60)
+    _, tokens, failure = read("claude")
+    assert tokens and "timed out" in str(failure)
+
+
 def test_ctrl_c_ends_the_program_and_loses_nothing(install, memory, say, eventually):
     say(INVOICES)
     last_call = install("claude", sleep=60)

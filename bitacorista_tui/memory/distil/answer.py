@@ -17,13 +17,12 @@ from bitacorista_tui.system.wording import t
 
 LONGEST_ANSWER = 2_000_000  # characters
 LONGEST_TEXT, LONGEST_QUOTE, LONGEST_NAME = 300, 2000, 100
-MOST_NAMES = 10
+MOST_LISTS, MOST_ITEMS, MOST_NAMES = 20, 1000, 10
 FAILED = Tipo.DISCOVERY
 _LIST = re.compile(r'"(facts|open)"\s*:\s*\[')
-# An object with no other inside it, or the end of the list. Braces inside strings do not count.
-_ITEM = re.compile(r'[\s,]*(?:(\{(?:"(?:[^"\\]|\\.)*"|[^{}"])*\})|\])')
-_NEXT_ITEM = re.compile(r'\{\s*"')
-_TRAILING_COMMA = re.compile(r",(?=\s*(?:\}$|\]\s*[,}]))")
+_NEXT = re.compile(r"[{\]]")  # an item, or the end of the list
+_AFTER_A_FAULT = re.compile(r'\{\s*"\w+"\s*:|(?<=\})\s*\]')
+_TRAILING_COMMA = re.compile(r",(?=\s*[]}])")
 _decoder = json.JSONDecoder(strict=False)
 
 
@@ -73,28 +72,19 @@ def parse(text: str) -> Answer | None:
 
 def _lists(text: str) -> Iterator[tuple[str, list[dict[str, Any]], bool]]:
     """Each list's key, its objects (an empty one for each that cannot be read), and whether it was closed."""
-    starts = list(_LIST.finditer(text))
-    for start, end in zip(starts, [*(later.start() for later in starts[1:]), len(text)], strict=False):
+    _, *parts = _LIST.split(_TRAILING_COMMA.sub("", text), maxsplit=MOST_LISTS)
+    for key, body in zip(parts[::2], parts[1::2], strict=True):
         items: list[dict[str, Any]] = []
-        position, whole = start.end(), False
-        while not whole:
-            if found := _ITEM.match(text, position, end):
-                position, whole = found.end(), not found[1]
-                items += [_object(found[1])] if found[1] else []
-            elif found := _NEXT_ITEM.search(text, position + 1, end):
-                position = found.start()
-                items.append({})
-            else:
-                whole = bool(re.search(r"\}\s*\]\s*[,}]", text[position:end]))
-                items += [{}] if whole else []
-                break
-        yield start[1], items, whole
-
-
-def _object(text: str) -> dict[str, Any]:
-    with suppress(ValueError, RecursionError):
-        return dict(_decoder.decode(_TRAILING_COMMA.sub("", text)))
-    return {}
+        found = _NEXT.search(body)
+        while found and not found[0].endswith("]") and len(items) < MOST_ITEMS:
+            try:
+                item, end = _decoder.raw_decode(body, found.start())
+                items.append(item)
+                found = _NEXT.search(body, end)
+            except (ValueError, RecursionError):
+                if found := _AFTER_A_FAULT.search(body, found.end()):
+                    items.append({})
+        yield key, items, bool(found and found[0].endswith("]"))
 
 
 def _fact(item: dict[str, Any]) -> Fact | None:

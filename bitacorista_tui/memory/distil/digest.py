@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from itertools import groupby
+from math import ceil
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.inert import defused
-from bitacorista_tui.domain.records import Exchange
 from bitacorista_tui.domain.text import CHARACTERS_PER_TOKEN, count_tokens, one_line
 from bitacorista_tui.domain.vocabulary import OUR_MARK
 from bitacorista_tui.language.terms import FILLER, split
-from bitacorista_tui.memory.distil.said import LONGEST_CONTEXT, answered, own_sentences
+from bitacorista_tui.memory.distil.said import Passage, passages
 from bitacorista_tui.system.decoding import read_text
 from bitacorista_tui.system.wording import t
 
@@ -27,7 +28,9 @@ LARGEST_BATCH = 160
 PROMPT_SHARE = 0.55  # of the reader's window. The rest is for the answer, and for our estimate being low
 KNOWN_SHARE = 0.15  # of the prompt, for the entries that already hold
 MOST_KNOWN, LONGEST_KNOWN = 1000, 110
-LONGEST_MESSAGE, SHORTEST_REPEAT = 4000, 40  # characters
+SHORTEST_REPEAT = 40  # characters
+OPENING_WORTH = 0.1  # the very first message tends to say what the project is
+OVERHEAD = 40  # characters added to the cost of a passage, so that scraps are not favoured
 SAMPLE_LINES, SAMPLE_WIDTH = 3, 160
 
 
@@ -41,15 +44,14 @@ class Batch(NamedTuple):
         return count_tokens(self.prompt or "")
 
 
-class _Message(NamedTuple):
-    exchange: Exchange
-    sentences: list[str]
-    context: str
+class _Piece(NamedTuple):
+    session: int
+    n: int
+    passage: Passage
 
-    def line(self, longest: int) -> str:
-        """One line whatever it holds, so that no text can pass for another message."""
-        context = f"[AI: {self.context[-min(longest * 2 // 3, LONGEST_CONTEXT) :]}] " if self.context else ""
-        return f"#{self.exchange.n} {context}{one_line(' '.join(self.sentences), longest)}"
+    @property
+    def value(self) -> float:
+        return (self.passage.worth + OPENING_WORTH * (self.n == 1)) / (len(self.passage.text) + OVERHEAD)
 
 
 def next_batch(memory: Memory, waiting: list[int], window: int) -> Batch:
@@ -57,51 +59,57 @@ def next_batch(memory: Memory, waiting: list[int], window: int) -> Batch:
     room = int(window * PROMPT_SHARE)
     if room < 2 * count_tokens(INSTRUCTIONS):
         raise Refusal(t("A window of {} tokens is too small to distil in. Raise the llm_window setting.", window))
-    batches = -(-len(waiting) // min(room // TOKENS_PER_EXCHANGE, LARGEST_BATCH))
-    size, start, messages = -(-len(waiting) // max(batches, 1)), 0, list[_Message]()
-    while start < len(waiting) and not messages:
-        messages = _messages(memory, waiting[start : start + size])
-        start += size
-    if not messages:
-        return Batch(waiting, None)
-    size = len(waiting[start - size : start])
-    budget = min(room, TOKENS_PER_EXCHANGE * max(size, SMALLEST_BATCH))
-    head = [INSTRUCTIONS, *_known(memory, messages, int(budget * KNOWN_SHARE)), "Messages:"]
-
-    def prompt(longest: int) -> str:
-        return defused("\n".join([*head, *_lines(messages, longest)]))
-
-    longest = bisect_right(range(LONGEST_MESSAGE), budget, lo=2, key=lambda length: count_tokens(prompt(length))) - 1
-    sample = (one_line(message.line(longest), SAMPLE_WIDTH) for message in messages[:SAMPLE_LINES])
-    return Batch(waiting[:start], prompt(longest), defused("\n".join(sample)))
+    if not waiting:
+        return Batch([], None)
+    size = ceil(len(waiting) / ceil(len(waiting) / min(room // TOKENS_PER_EXCHANGE, LARGEST_BATCH)))
+    for start in range(0, len(waiting), size):
+        numbers = waiting[start : start + size]
+        if pieces := _pieces(memory, numbers):
+            budget = min(room, TOKENS_PER_EXCHANGE * max(len(numbers), SMALLEST_BATCH))
+            head = defused("\n".join([INSTRUCTIONS, *_known(memory, pieces, int(budget * KNOWN_SHARE)), "Messages:"]))
+            lines = _fitted(pieces, budget - count_tokens(head) - 1)
+            sample = "\n".join(one_line(line, SAMPLE_WIDTH) for line in lines[:SAMPLE_LINES])
+            return Batch(waiting[: start + size], "\n".join([head, *lines]), sample)
+    return Batch(waiting, None)
 
 
-def _messages(memory: Memory, numbers: list[int]) -> list[_Message]:
-    messages, seen = [], set[str]()
+def _pieces(memory: Memory, numbers: list[int]) -> list[_Piece]:
+    """In the order said, less the long sentences that have been seen before."""
+    pieces, seen = [], set[str]()
     for exchange in filter(None, map(memory.store.exchanges.get, numbers)):
-        sentences = [sentence for sentence in own_sentences(exchange.user or "") if sentence not in seen]
-        seen.update(sentence for sentence in sentences if len(sentence) >= SHORTEST_REPEAT)
-        if sentences:
-            messages.append(
-                _Message(
-                    exchange, sentences, answered(exchange.user or "", memory.store.distilled.reply_before(exchange))
-                )
-            )
-    return messages
+        for passage in passages(exchange.user or "", memory.store.distilled.reply_before(exchange)):
+            if len(passage.text) < SHORTEST_REPEAT or passage.text not in seen:
+                pieces.append(_Piece(exchange.session, exchange.n, passage))
+                seen.add(passage.text)
+    return pieces
 
 
-def _lines(messages: list[_Message], longest: int) -> list[str]:
-    lines: list[str] = []
-    for before, message in zip([None, *messages], messages, strict=False):
-        if before and before.exchange.session != message.exchange.session:
-            lines.append("--")
-        lines.append(message.line(longest))
+def _fitted(pieces: list[_Piece], tokens: int) -> list[str]:
+    """The lines for as many of the most valuable pieces as fit."""
+    ranked = sorted(pieces, key=lambda piece: -piece.value)
+
+    def cost(count: int) -> int:
+        return count_tokens("\n".join(_lines(pieces, set(ranked[:count]))))
+
+    return _lines(pieces, set(ranked[: bisect_right(range(1, len(ranked) + 1), tokens, key=cost)]))
+
+
+def _lines(pieces: list[_Piece], kept: set[_Piece]) -> list[str]:
+    """One for each message, whatever it holds, so that no text can pass for another message."""
+    lines, last_session = [], None
+    for (session, n), message in groupby(pieces, key=lambda piece: (piece.session, piece.n)):
+        runs = groupby(message, key=lambda piece: piece in kept)
+        parts = [" ".join(piece.passage.text for piece in run) if is_kept else "…" for is_kept, run in runs]
+        if parts != ["…"]:
+            lines += ["--"] * (last_session not in (None, session))
+            lines.append(f"#{n} {' '.join(parts)}")
+            last_session = session
     return lines
 
 
-def _known(memory: Memory, messages: list[_Message], tokens: int) -> list[str]:
+def _known(memory: Memory, pieces: list[_Piece], tokens: int) -> list[str]:
     """The entries that hold, as many as fit, and first those whose words the messages use."""
-    used = {word for message in messages for sentence in message.sentences for word in split(sentence)}
+    used = {word for piece in pieces for word in split(piece.passage.text)}
     entries = memory.store.distilled.holding(memory.clock(), MOST_KNOWN)
     shares = {entry: len(used & words) / len(words) for entry in entries if (words := set(split(entry.label)) - FILLER)}
     lines, room = [], tokens * CHARACTERS_PER_TOKEN

@@ -17,7 +17,7 @@ from bitacorista_tui.llm import readers
 from bitacorista_tui.llm.protocol import Cancelled, Truncated
 from bitacorista_tui.llm.readers import LARGE_WINDOW, Reader
 from bitacorista_tui.memory.distil import consent
-from bitacorista_tui.memory.distil.answer import parse
+from bitacorista_tui.memory.distil.answer import LONGEST_ANSWER, parse
 from bitacorista_tui.memory.distil.digest import TOKENS_PER_EXCHANGE, Batch, next_batch
 from bitacorista_tui.memory.distil.reports import Offer, Outcome, Prompt
 from bitacorista_tui.memory.distil.storing import store_answer
@@ -160,7 +160,7 @@ class Distil:
         text, tokens, failure = reader.read(batch.prompt, self.memory.settings, stop)
         outcome.tokens += tokens
         if text or not failure or isinstance(failure, Truncated):
-            received = {"numbers": batch.numbers, "text": text, "reader": reader.address}
+            received = {"numbers": batch.numbers, "text": text[:LONGEST_ANSWER], "reader": reader.address}
             write_atomically(self._received_file(), json.dumps(received), private=True)
             self._store_received(outcome)
         if failure and not isinstance(failure, Truncated):

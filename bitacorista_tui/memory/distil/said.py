@@ -1,43 +1,60 @@
-"""What the person said in an exchange, and what they were answering."""
+"""What the person said in an exchange and what they were answering, in passages that can be kept or left out."""
 
 import re
-from collections.abc import Iterator
+from typing import NamedTuple
 
 from bitacorista_tui.domain.inert import inert
 from bitacorista_tui.domain.text import fold, one_line
+from bitacorista_tui.judge.readings import read
+from bitacorista_tui.judge.references import Pointing, Reference
+from bitacorista_tui.judge.statements import lasting
 from bitacorista_tui.language.document import Document, Sentence
 
-CLOSING_SENTENCES = 3
-LONGEST_CONTEXT, LONGEST_OPTION = 800, 120  # characters
-_OPTION = re.compile(r"(?i)\W*(?:opti?on|opción|approach) \w\b")
-# It agrees, refuses, picks, or says that an attempt failed.
-_RESPONDS = re.compile(
-    r"^\W*(?:y|yes|yeah?|yep|yup|ok\w*|sure|no|nope|nah|both|si|vale|dale|claro|adelante|perfect\w*|great|agreed?"
-    r"|[a-e](?=\W*$|[).,]| and| y)|\d\d?)\b|\b(?:op[tc]ion|go (?:ahead|with|for)|do (?:it|that|this|both|\d)|hazlo"
-    r"|(?:looks|sounds|seems) (?:good|great|right|fine)|de acuerdo|me parece|your? (?:way|recommend|suggest)\w*"
-    r"|didn.?t (?:work|help)|same (?:error|issue)|mismo error)\b"
-)
+LONGEST_MESSAGE = 40_000  # characters that are read
+LONGEST_QUESTION, LONGEST_ENDING = 240, 500
+ENDING_SHARE = 0.5  # of the worth of the words that answer it
+_FAILURE = re.compile(r"(?:did|does)(?:n.?t| not) (?:work|help)|same (?:error|issue)|mismo error|no (?:ha )?funcion")
 
 
-def own_sentences(text: str) -> list[str]:
+class Passage(NamedTuple):
+    text: str
+    worth: float  # about the chance that it holds a lasting fact
+
+
+def own_sentences(message: str) -> list[str]:
     """Their own prose, each sentence with its list number."""
-    return [text for _, text in _worded(Document(text, typed=True))]
+    return [_worded(message, sentence) for sentence in Document(message, typed=True).sentences]
 
 
-def answered(message: str, reply: str) -> str:
-    """The part of the reply before it that a message needs to be understood. What matters most comes last."""
-    if not (reply and _RESPONDS.search(fold(message[:LONGEST_CONTEXT]))):
+def passages(message: str, reply: str) -> list[Passage]:
+    """In the order to show them. `reply` is the one before the message."""
+    message = message[:LONGEST_MESSAGE]
+    references = [reading.reference for readings in read(message, reply) for reading in readings]
+    found, shown = [], ""
+    for (sentence, worth), reference in zip(lasting(message, reply), references, strict=True):
+        context = _answered(reference) if reference else ""
+        found.append(Passage(f"{context if context != shown else ''} {_worded(message, sentence)}".strip(), worth))
+        shown = context
+    # A bare yes accepts more than the closing question says, and "that did not work" names nothing.
+    accepts = any(reference and reference.pointing in (Pointing.VERDICT, Pointing.PICK) for reference in references)
+    if reply and found and (accepts or _FAILURE.search(fold(found[0].text))):
+        found.insert(0, Passage(_ending(reply, found[0].text), ENDING_SHARE * found[0].worth))
+    return found
+
+
+def _worded(text: str, sentence: Sentence) -> str:
+    words = text[sentence.start : sentence.stop]
+    return inert(f"{sentence.label}) {words}" if sentence.label else words, None)
+
+
+def _answered(reference: Reference) -> str:
+    if reference.pointing == Pointing.ANSWER and "?" not in reference.question:  # it only happens to come next
         return ""
-    document = Document(reply)
-    sentences = list(_worded(document))
-    pointed = [text for sentence, text in sentences if sentence.label or text.endswith("?") or _OPTION.match(text)]
-    closing = [text for _, text in sentences[-CLOSING_SENTENCES:]]
-    return " ".join(
-        dict.fromkeys([*(one_line(text, LONGEST_OPTION) for text in pointed if text not in closing), *closing])
-    )
+    parts = filter(None, (reference.question, *reference.chosen))
+    return f"[AI: {' '.join(inert(part, LONGEST_QUESTION) for part in parts)}]"
 
 
-def _worded(document: Document) -> Iterator[tuple[Sentence, str]]:
-    for sentence in document.sentences:
-        if any(map(str.isalnum, text := document.of(sentence))):
-            yield sentence, inert(f"{sentence.label}) {text}" if sentence.label else text, None)
+def _ending(reply: str, shown: str) -> str:
+    sentences = (_worded(reply, sentence) for sentence in Document(reply).sentences)
+    ending = one_line(" ".join(sentence for sentence in sentences if sentence not in shown).replace("**", ""))
+    return f"[AI: {ending if len(ending) <= LONGEST_ENDING else '…' + ending[-LONGEST_ENDING:].partition(' ')[2]}]"
