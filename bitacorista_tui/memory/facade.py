@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from bitacorista_tui.memory.distil.distil import Distil
     from bitacorista_tui.memory.entries import Entries
     from bitacorista_tui.memory.episodes.episodes import Episodes
-    from bitacorista_tui.memory.facts.facts import Facts
+    from bitacorista_tui.memory.facts.facts import FactKeeper
     from bitacorista_tui.memory.graph import Graph
     from bitacorista_tui.memory.guard import Guard
     from bitacorista_tui.memory.inbox import Inbox
@@ -62,7 +62,7 @@ class Memory:
     review: Review = part(".review", "Review")
     rescan: Rescan = part(".reconcile.rescan", "Rescan")
     graph: Graph = part(".graph", "Graph")
-    facts: Facts = part(".facts.facts", "Facts")
+    facts: FactKeeper = part(".facts.facts", "FactKeeper")
     # Handing them back
     recall: Recall = part(".resumen.recall", "Recall")
     search: Search = part("..search.facade", "Search")

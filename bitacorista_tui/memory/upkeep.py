@@ -88,7 +88,8 @@ class Upkeep:
 def checked_packs(packs: Sequence[str]) -> list[str]:
     """Refuses an unknown or broken pack. A path is made absolute, so that it works from any folder."""
     if packs:
-        from bitacorista_tui.judge.statements import detect
+        from bitacorista_tui.judge.rules import pack_rules
 
-        detect("", packs=packs)
+        for pack in packs:
+            pack_rules(pack)
     return [os.path.abspath(pack) if os.path.isfile(pack) else pack for pack in packs]

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from bitacorista_tui.store.choices import Choices
     from bitacorista_tui.store.distilled import Distilled
     from bitacorista_tui.store.edges import Edges
-    from bitacorista_tui.store.entries import Entries
+    from bitacorista_tui.store.entries import EntryTable
     from bitacorista_tui.store.episodes import EpisodeTable
     from bitacorista_tui.store.exchanges import Exchanges
     from bitacorista_tui.store.journal import Journal
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 class Store(Database):
     sessions: Sessions = part(".sessions", "Sessions")
     exchanges: Exchanges = part(".exchanges", "Exchanges")
-    entries: Entries = part(".entries", "Entries")
+    entries: EntryTable = part(".entries", "EntryTable")
     edges: Edges = part(".edges", "Edges")
     journal: Journal = part(".journal", "Journal")
     subjects: Subjects = part(".subjects", "Subjects")
