@@ -132,9 +132,7 @@ class Memory:
 
     @property
     def packs(self) -> list[str]:
-        """Those that can be used. One that has gone must not stop the rest from being noted."""
-        faults = self.upkeep.pack_faults() if self.store.meta("packs") else {}
-        return [*(pack for pack, fault in faults.items() if not fault), *self.loaded_packs]
+        return [*(self.store.meta("packs") or "").splitlines(), *self.loaded_packs]
 
     @property
     def commits(self) -> int:

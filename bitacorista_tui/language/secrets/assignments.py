@@ -18,6 +18,7 @@ class Secrecy(Enum):
 
 _HINTS = ("pass", "pw", "secret", "token", "key", "contrase", "clave", "auth", "api", "credential", "salt", "sess")
 _SAMPLE, _LONGEST = 200, 20_000  # characters of a value that are judged, and that are hidden
+_SIGNS = frozenset("=:>|\"`0123456789!@#$%^&*+")
 _ASSIGNMENT = r"""(?x)
     (?P<name> [\w-]{2,60} )
     (?: (?P<sign> (?: \\?["'*`]{1,2}\]? | [ ]\[[^\]\n]{1,30}\] | [ ]?:[ ]?(?i:&?str|string|SecretStr)(?=[ ]?=) )?
@@ -55,10 +56,17 @@ def assigned(text: str, lower: str) -> Iterator[Span]:
     for hint in _HINTS:
         at = lower.find(hint)
         while at >= 0:
-            match = re.compile(_ASSIGNMENT).match(text, at)
+            match = re.compile(_ASSIGNMENT).match(text, at) if _may_hold_one(lower[at : at + _SAMPLE]) else None
             if span := match and _secret_in(match):
                 yield span
             at = lower.find(hint, span[1] if span else match.end("name") if match else at + len(hint))
+
+
+def _may_hold_one(start: str) -> bool:
+    """Plain talk of keys and APIs is spared compiling the pattern, which would be a fifth of a hook's time."""
+    if start.startswith(("passw", "passp", "passc", "contrase")) or not _SIGNS.isdisjoint(start):
+        return True
+    return max(map(len, start.split())) >= 16
 
 
 def _secret_in(match: re.Match[str]) -> Span | None:
