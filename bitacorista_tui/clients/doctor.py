@@ -78,7 +78,7 @@ def _database(memory: Memory) -> Diagnosis:
         return Diagnosis(FAILED, f"{memory.path}: {'; '.join(problems[:3])}", fix)
     if not all(os.access(path, os.W_OK) for path in (memory.path, os.path.dirname(memory.path))):
         return Diagnosis(FAILED, t("{} or its folder is read-only.", memory.path), t("Change the permissions."))
-    return Diagnosis(OK, t("{} is sound. Exchanges: {:,}.", memory.path, memory.log.count()))
+    return Diagnosis(OK, t("{} is sound. Exchanges: {}.", memory.path, f"{memory.log.count():,}"))
 
 
 def _project(memory: Memory) -> Diagnosis | None:
@@ -89,13 +89,13 @@ def _project(memory: Memory) -> Diagnosis | None:
 def _secrets(memory: Memory) -> Diagnosis | None:
     if not (total := memory.secrets.find().total):
         return None
-    return Diagnosis(WARNING, t("Stored texts that hold a secret: {:,}.", total), _run("doctor --erase-secrets"))
+    return Diagnosis(WARNING, t("Stored texts that hold a secret: {}.", total), _run("doctor --erase-secrets"))
 
 
 def _turns(memory: Memory) -> Diagnosis | None:
     if not (failures := memory.capture.failures()):
         return None
-    detail = t("Exchanges stored but not judged: {:,}, such as {} ({}).", len(failures), *failures[-1])
+    detail = t("Exchanges stored but not judged: {}, such as {} ({}).", len(failures), *failures[-1])
     return Diagnosis(WARNING, detail, _run("ingest --retry"))
 
 
@@ -107,7 +107,7 @@ def _entries(memory: Memory) -> Diagnosis | None:
 def _trust(memory: Memory) -> Diagnosis | None:
     if not (files := memory.capture.untrusted()):
         return None
-    detail = t("Transcripts that came through git, and are only searched: {:,}, such as {}.", len(files), min(files))
+    detail = t("Transcripts that came through git, and are only searched: {}, such as {}.", len(files), min(files))
     return Diagnosis(WARNING, detail, t("If they are yours, run `bitacorista ingest --trust`."))
 
 
@@ -140,7 +140,7 @@ def _model(memory: Memory) -> Diagnosis:
     if problem := memory.search.model_problem():
         return Diagnosis(FAILED, problem, _run("index"))
     if status.waiting:
-        return Diagnosis(WARNING, t("{}. Not yet embedded: {:,}.", status.model, status.waiting), _run("index"))
+        return Diagnosis(WARNING, t("{}. Not yet embedded: {}.", status.model, f"{status.waiting:,}"), _run("index"))
     return Diagnosis(OK, f"{status.model}.")
 
 

@@ -1,6 +1,7 @@
 """A client's settings file, in JSON or TOML. We change our own part of it and keep the rest."""
 
 import glob
+import re
 import shutil
 from codecs import BOM_UTF8
 from contextlib import suppress
@@ -63,7 +64,7 @@ class SettingsFile:
                 earlier.append(SettingsFile(Path(backup), is_toml=self.is_toml))
         before_us = [file for file in earlier if NAME not in file._text]
         if not before_us:
-            return text if text.strip("{} \r\n") else None
+            return text if self.values.keys() - {"version"} or re.search("#|/[/*]", text) else None
         original = before_us[-1]
         is_same = _pruned(original.values) == _pruned(self.values)
         if is_same and not self.is_toml and jsonc.comments(original._text) == jsonc.comments(text):

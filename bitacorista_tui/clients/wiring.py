@@ -5,6 +5,7 @@ import json
 import re
 import shlex
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -40,8 +41,9 @@ class WiredHook(NamedTuple):
 
 
 def plan(client: KnownClient, options: list[str], *, remove: bool = False) -> list[FileEdit]:
-    """The edits that are still needed. `options` choose a memory, such as `--db PATH`."""
+    """The edits that are still needed. `options` choose a memory, such as `--db PATH`; with none, that choice stays."""
     files = {path: SettingsFile(path) for path in (client.hooks_file, client.mcp_file) if path}
+    options = options or _chosen_memory(files[client.mcp_file].get(dict, client.servers_key, NAME))
     changes: dict[Path, list[str]] = {path: [] for path in files}
     if client.hooks_file:
         changes[client.hooks_file] += _merge_hooks(client, files[client.hooks_file], None if remove else options)
@@ -65,8 +67,7 @@ def wired_hooks(client: KnownClient) -> list[WiredHook]:
 
 def wired_server(client: KnownClient) -> str | None:
     """The program that the client is set to run."""
-    command = SettingsFile(client.mcp_file).get(dict, client.servers_key, NAME).get("command")
-    return str(command[0] if isinstance(command, list) else command) if command else None
+    return next(iter(_words(SettingsFile(client.mcp_file).get(dict, client.servers_key, NAME))), None)
 
 
 def untrusted_events(codex: KnownClient) -> list[str]:
@@ -99,8 +100,8 @@ def _merge_hooks(client: KnownClient, file: SettingsFile, options: list[str] | N
         else:
             removed.append(event)
         file.put(groups, "hooks", event)
-    if client.name in _UNGROUPED and (added or list(file.values) == ["version"]):
-        file.put(added and file.values.get("version", 1), "version")
+    if added and client.name in _UNGROUPED:
+        file.values.setdefault("version", 1)
     if added:
         yield t("run `{}` on {}", next(iter(added.values())), ", ".join(added))
     if removed:
@@ -127,8 +128,17 @@ def _merge_server(file: SettingsFile, key: str, server: dict[str, Any] | None) -
         server[variables] = {**file.get(dict, key, NAME, variables), **server[variables]}
     if any(present.get(name) != value for name, value in server.items()):
         file.put({**present, **server}, key, NAME)
-        words = [server["command"], *server["args"]] if "args" in server else server["command"]
-        yield t("register the MCP server `{}`", shlex.join(words))
+        yield t("register the MCP server `{}`", shlex.join(_words(server)))
+
+
+def _words(server: dict[str, Any]) -> list[str]:
+    """Its command line. OpenCode keeps all of it under "command"."""
+    parts = (server.get("command", []), server.get("args", []))
+    return [str(word) for part in parts for word in (part if isinstance(part, list) else [part])]
+
+
+def _chosen_memory(server: dict[str, Any]) -> list[str]:
+    return next((list(pair) for pair in pairwise(_words(server)) if pair[0] in ("--db", "--namespace")), [])
 
 
 def _our_hooks(file: SettingsFile) -> Iterator[WiredHook]:

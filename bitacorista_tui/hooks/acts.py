@@ -5,6 +5,7 @@ import os
 from bitacorista_tui.hooks.protocols import BEFORE_TOOL, Fields, HookEvent, first_text
 from bitacorista_tui.system.decoding import read_text
 
+_INSTALLING = {"install", "i", "add", "require", "get"}
 _PATCH = "*** Begin Patch"
 _PATCHED_FILE = ("*** Add File: ", "*** Update File: ", "*** Move to: ")
 
@@ -38,6 +39,11 @@ class Act:
             self.changes = self._patched(patch)
         else:
             self.command, self.changes = first_text(arguments, "command"), self._edits(arguments)
+
+    @property
+    def is_install(self) -> bool:
+        """A rough guess, which needs no parser."""
+        return not (_INSTALLING.isdisjoint(self.command.split()) or self.command.startswith("git "))
 
     @property
     def paths(self) -> list[str]:

@@ -9,6 +9,7 @@ from bitacorista_tui.system import folders
 
 KEPT_FOR = 30 * 24 * 60 * 60  # as long as clients keep a session that could be resumed
 IN_CONTEXT = "context:"  # starts the kinds of mark that a compaction wipes out
+UNJUDGED = "unjudged prompt"  # it waits in the spool until its reply ends
 _FOLDER, _MEMORY = "folder:", "memory:"
 
 

@@ -9,7 +9,13 @@ from bitacorista_tui.domain.inert import defused, inert
 from bitacorista_tui.domain.records import Alert
 from bitacorista_tui.domain.vocabulary import OUR_MARK
 from bitacorista_tui.hooks import protocols
-from bitacorista_tui.hooks.conversation import IN_CONTEXT, ConversationState, checksum, forget_old_conversations
+from bitacorista_tui.hooks.conversation import (
+    IN_CONTEXT,
+    UNJUDGED,
+    ConversationState,
+    checksum,
+    forget_old_conversations,
+)
 from bitacorista_tui.hooks.failures import despite_failure
 from bitacorista_tui.hooks.protocols import COPILOT, CURSOR, GEMINI, HookEvent, Output
 from bitacorista_tui.hooks.rulings import for_person
@@ -55,7 +61,7 @@ class Hook:
             forget_old_conversations()
         with despite_failure():
             self.memory.refresh()
-            catch_up(self.memory)
+            catch_up(self.memory, self.state)
             self._distil_soon()
         if self.event.takes_context:  # Gemini CLI resumes a chat without what hooks had added to it
             text = self._resumen(is_resumed=self.event.text("source") == "resume" and self.event.client != GEMINI)
@@ -70,6 +76,7 @@ class Hook:
         prompt = self.event.text("prompt")
         with despite_failure():
             self._spool(prompt=prompt)
+            self.state.add(UNJUDGED, "")
         if not self.event.takes_context:
             return None
         with despite_failure():
@@ -85,7 +92,7 @@ class Hook:
         reply = event.text("last_assistant_message", "prompt_response", "text")
         self._spool(prompt=None if is_retry else event.text("prompt"), reply=reply, is_end=True)
         self._notice_summary()
-        catch_up(self.memory)
+        catch_up(self.memory, self.state)
         alerts = self._new_alerts()
         warnings = (t("{} The reply says “{}”", for_person(self.memory, a.entry), inert(a.quote)) for a in alerts)
         output = event.telling(warning="\n".join(warnings))
@@ -106,7 +113,7 @@ class Hook:
 
     def _end(self) -> Output:
         self._spool(is_end=True)
-        catch_up(self.memory)
+        catch_up(self.memory, self.state)
         if last := self.memory.capture.last_exchange(self.state.id):
             self.memory.episodes.checkpoint(last.session)
             self._distil_soon()
@@ -188,9 +195,10 @@ class Hook:
         keep_up_soon(self.memory)
 
 
-def catch_up(memory: Memory) -> None:
+def catch_up(memory: Memory, state: ConversationState) -> None:
     deadline = time.monotonic() + READING_TIME
     memory.capture.catch_up(stop=lambda: time.monotonic() > deadline)
+    state.forget(UNJUDGED)
 
 
 def renew_watchlist(memory: Memory) -> None:

@@ -6,7 +6,7 @@ from bitacorista_tui.domain.inert import inert
 from bitacorista_tui.domain.records import Alert, Entry
 from bitacorista_tui.domain.vocabulary import OUR_MARK
 from bitacorista_tui.hooks.acts import Act, FileChange
-from bitacorista_tui.hooks.conversation import IN_CONTEXT, ConversationState
+from bitacorista_tui.hooks.conversation import IN_CONTEXT, UNJUDGED, ConversationState
 from bitacorista_tui.hooks.events import MOST_ALERTS, catch_up, renew_watchlist
 from bitacorista_tui.hooks.failures import despite_failure
 from bitacorista_tui.hooks.protocols import HookEvent, Output
@@ -26,14 +26,14 @@ class ToolGuard:
         self.memory = memory
 
     def answer(self, act: Act) -> Output:
+        alerts = self._alerts(act)
+        if alerts or (act.is_install and self.state.has(UNJUDGED)):
+            with despite_failure():  # the person may have ruled it out, or brought it back, in this very turn
+                catch_up(self.memory, self.state)
+            alerts = self._alerts(act)
         if not self.memory.exists:
             return None
         looked_up = [Watchlist(self.memory.path).mark(act, path) for path in act.paths]
-        alerts = self._alerts(act)
-        if alerts:
-            with despite_failure():  # the person may have brought it back in this very prompt
-                catch_up(self.memory)
-            alerts = self._alerts(act)
         if confirmed := [alert.entry for alert in alerts if alert.confirmed][:MOST_ALERTS]:
             output = self._stop(confirmed)
         else:
@@ -50,6 +50,8 @@ class ToolGuard:
         return output
 
     def _alerts(self, act: Act) -> list[Alert]:
+        if not self.memory.exists:
+            return []
         guard = self.memory.guard
         alerts = guard.check(act.plan) if act.plan else guard.before_command(act.command)
         for change in act.changes:

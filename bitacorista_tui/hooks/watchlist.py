@@ -8,7 +8,7 @@ import os
 import re
 
 from bitacorista_tui.hooks.acts import Act
-from bitacorista_tui.hooks.conversation import IN_CONTEXT, ConversationState, checksum
+from bitacorista_tui.hooks.conversation import IN_CONTEXT, UNJUDGED, ConversationState, checksum
 from bitacorista_tui.system import folders
 
 LOOKED_UP = f"{IN_CONTEXT}file:"  # marks a file whose rules were looked up
@@ -45,7 +45,7 @@ def may_speak(act: Act, state: ConversationState) -> bool:
     """False only if the guard would have nothing to say."""
     if not (act.command or act.plan or act.changes):
         return False
-    if state.memory_path is None:
+    if state.memory_path is None or (act.is_install and state.has(UNJUDGED)):  # this very prompt may rule it out
         return True
     watchlist = Watchlist(state.memory_path)
     if act.plan or not (watchlist.version and watchlist.is_current):

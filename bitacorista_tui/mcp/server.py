@@ -25,7 +25,7 @@ RESUMEN_URI = "bitacorista://resumen"
 ROOTS_WAIT = 5  # seconds
 INSTRUCTIONS = (
     "This user's memory of earlier conversations. Call chat_context when you start, unless a [Bitacorista] note has"
-    " come, and check_proposal before you recommend a tool or approach. FIRME is confirmed; INFERIDO is a guess."
+    " come, and check_proposal before you recommend a tool or approach. What is marked unconfirmed is a guess."
 )
 HAND_IN = "Do not print the JSON: pass it to the tool distil_answer, then tell the user what that reports."
 

@@ -63,7 +63,7 @@ async def test_every_tool_through_the_real_client(transport):
         assert await call("chat_context") == "The memory is empty."
         assert "Nothing was checked" in await call("check_proposal", proposal="react")
         noted = await call("chat_ingest", user="Plan the shop. We decided to use Vue. Drop React, too complex.")
-        assert "INFERIDO" in noted and "FIRME" not in noted and "DESCARTADO" not in noted
+        assert noted.count("unconfirmed") == 2
         with Memory.find(unattended=True) as memory:
             (discard,) = memory.entries.ruled_out()
             memory.review.confirm(discard.id)
@@ -73,7 +73,7 @@ async def test_every_tool_through_the_real_client(transport):
         assert "No objection" in await call("check_proposal", proposal="Use Vue")
 
         stored = await call("memory_store", text="Invoices go out on Mondays", importance=4, ttl="7d")
-        assert "INFERIDO, by an agent" in stored
+        assert "unconfirmed, by an agent" in stored
         id = stored[1:5]
         assert id in await call("memory_search", query="invoices")
         assert f"restore {id}" in await call("memory_forget", id=id)
@@ -81,7 +81,7 @@ async def test_every_tool_through_the_real_client(transport):
         with Memory.find(unattended=True) as memory:
             memory.review.revive(id)
         assert "deprecated" in await call("memory_deprecate", id=id)
-        assert "OBSOLETO" in await call("memory_list", limit=1)
+        assert "obsolete" in await call("memory_list", limit=1)
 
         assert "Plan the shop" in await call("session_checkpoint")
         assert await call("episodes_search", query="shop") == await call("episodes_latest")

@@ -28,6 +28,7 @@ def originals(home):
         ".claude/settings.json": json.dumps(THEIR_SETTINGS, indent=4, ensure_ascii=False) + "\n",
         ".claude.json": '{\r\n  "history": "\\ud83d"\r\n}\r\n',
         ".codex/config.toml": THEIR_TOML,
+        ".cursor/hooks.json": '{"version": 1, "hooks": {}}',
         ".gemini/settings.json": '\ufeff{\n\t/* mine */\n\t"mcpServers": {},\n\t"theme": "dark" // too\n}',
         ".config/opencode/opencode.jsonc": '{"share": "disabled", "tools": ["a", "b"],}',
     }
@@ -65,6 +66,11 @@ def test_what_was_changed_since_setup_survives_its_removal(run, home):
     write(file, file.read_text().replace("{", '{\n  // later\n  "theme": "light",', 1))
     run("setup", "gemini", "--remove", "--yes")
     assert file.read_text() == '{\n  // later\n  "theme": "light"\n}\n'
+
+
+def test_running_it_again_keeps_the_memory_that_was_chosen(run):
+    run("setup", "claude-desktop", "opencode", "codex", "--namespace", "work", "--yes")
+    assert run("setup", "claude-desktop", "opencode", "codex").stdout == "Nothing to change.\n"
 
 
 def test_claude_desktop_is_found_in_its_windows_package(run, home, monkeypatch):

@@ -109,6 +109,12 @@ def test_what_the_person_brings_back_in_this_very_prompt_is_not_stopped():
     assert call("Bash", {"command": "npm install react"}) is None
 
 
+def test_what_the_person_rules_out_in_this_very_prompt_is_not_installed():
+    answer({**event("", {}), "hook_event_name": "SessionStart"})
+    answer({**event("", {}), "hook_event_name": "UserPromptSubmit", "prompt": "Drop Redis, too costly. Add a cache."})
+    assert decision(call("Bash", {"command": "pip install redis"})) == "ask"
+
+
 def test_a_new_discard_is_guarded_at_once(memory):
     assert call("Bash", {"command": "pip install redis"}) is None
     memory.log.process("Drop Redis, too costly.")
