@@ -185,7 +185,7 @@ def test_drift_is_told_and_by_a_setting_sent_back_once(decided):
     output = turn("Build another form", DRIFT)
     assert output["decision"] == "block" and "React" in output["reason"]
     assert hook("Stop", last_assistant_message="Let's use React anyway.", stop_hook_active=True) is None
-    assert "decision" not in turn("And a third", DRIFT, stop_hook_active=True)
+    assert "decision" not in turn("Build the login page", DRIFT, stop_hook_active=True)
 
 
 def test_a_guessed_discard_never_sends_the_assistant_back(decided):
