@@ -8,6 +8,7 @@ import subprocess
 from contextlib import suppress
 
 from bitacorista_tui.memory import locate
+from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.store import upkeep
 from bitacorista_tui.system import folders, projects
 
@@ -43,6 +44,16 @@ def bind(name: str) -> str:
     point(".", path)
     _have_git_ignore(name)
     return path
+
+
+def hand_over(own: Memory, path: str) -> None:
+    """Moves a project's own memory, so that no copy stays where `delete` cannot reach. One in use is only copied."""
+    folders.make_private(os.path.dirname(path))
+    with own:
+        own.capture.catch_up()
+        own.upkeep.backup(path)
+    if not os.path.exists(own.path + "-wal"):
+        os.remove(own.path)
 
 
 def point(folder: str, path: str) -> None:

@@ -163,10 +163,12 @@ def _identify(root: str, records: Records) -> ProjectRecord | None:
 
 def _is_somewhere(record: ProjectRecord) -> bool:
     """Whether the folder is where it was, or has only been renamed."""
+    if record.is_in_place:
+        return True
     parent = os.path.dirname(record.folder)
     siblings = os.listdir(parent) if os.access(parent, os.R_OK) else []
     mark = (record.mark, record.stamp)
-    return record.is_in_place or any(mark in marks.read(os.path.join(parent, name)) for name in siblings)
+    return any(mark in marks.read(os.path.join(parent, name)) for name in siblings)
 
 
 def _standing_in(record: ProjectRecord, root: str) -> ProjectRecord:

@@ -134,3 +134,24 @@ def test_a_file_that_disagrees_with_a_decision_opens_a_conflict(here):
         Path("AGENTS.md").write_text("- Never use Vitest.\n- We decided to use Jest for the tests.\n")
         memory.instructions.accept()
         assert (memory.entries.get(1).ending, bool(memory.inbox.conflicts())) == (None, True)
+
+
+def test_items_borrow_the_words_of_their_lead_in_and_no_further():
+    text = """\
+**This project uses pnpm, not npm.**
+
+Always use:
+- `pnpm install`
+
+It is a booking service. Never log an address.
+- Mail goes through a queue
+- ❌ Redux
+- `pnpm reset` - empties the database, use with care
+
+### Code style
+- Components are PascalCase
+"""
+    assert rules_in(text) == [
+        *("This project uses pnpm, not npm.", "Always use `pnpm install`", "Never log an address."),
+        *("Do not use Redux", "Components are PascalCase"),
+    ]

@@ -55,3 +55,20 @@ def test_it_reads_and_edits_what_we_wrote(bitacora, npm_tool):
     npm_tool("new-track")
     assert_both_read_the_same(bitacora, npm_tool)
     assert "6 passed" in npm_tool("history", "--track-id", "TRACK-002", "--show")
+
+
+def test_it_reads_a_track_that_git_merged(bitacora, npm_tool):
+    def git(*arguments):
+        subprocess.run(["git", "-c", "user.name=Test", "-c", "user.email=test@example.org", *arguments], check=True)
+
+    git("init", "-b", "main")
+    bitacora("decide", "Use Vue")
+    git("add", "-A")
+    git("commit", "-m", "Start")
+    for branch in ("early", "late"):
+        git("checkout", "-b", branch, "main")
+        bitacora("log", "1", "--message", branch)
+        bitacora("decide", f"Ship {branch}")
+        git("commit", "-am", branch)
+    git("merge", "--no-edit", "early")
+    assert_both_read_the_same(bitacora, npm_tool)

@@ -9,7 +9,7 @@ from bitacorista_tui.domain.records import local_date
 from bitacorista_tui.memory import binding, locate, projects
 from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.upkeep import checked_packs
-from bitacorista_tui.system import folders, settings
+from bitacorista_tui.system import settings
 from bitacorista_tui.system.wording import t
 
 
@@ -33,8 +33,7 @@ def init(cli: Invocation) -> None:
     backup = memory.upkeep.start_afresh() if existed and args.force else None
     inherits = name and not (existed or args.proyecto or args.force) and locate.is_own(in_use.path)
     if inherits and in_use.exists:
-        folders.make_private(os.path.dirname(memory.path))
-        in_use.upkeep.backup(memory.path)
+        binding.hand_over(in_use, memory.path)
         cli.notice(t("It starts with what this project had gathered in {}.", in_use.path))
     elif name and in_use.path != memory.path and in_use.exists:
         cli.notice(t("This folder used {} until now. --db still reaches it.", in_use.path))

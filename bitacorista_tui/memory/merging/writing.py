@@ -57,7 +57,7 @@ class Writing:
         touched = {part.entry for part in changed if part.aspect != MENTION}
         for entry in self.memory.entries.many(sorted(self.numbers[name] for name in (*touched, *self.new))):
             self.memory.notes.index(entry)
-        return len(touched)
+        return len({part.entry for part in changed if part.aspect not in (MENTION, "timestamp")})
 
     def save_versions(self) -> None:
         """They account for the whole journal so far."""

@@ -15,6 +15,7 @@ from bitacorista_tui.system.decoding import read_text
 LARGEST_FILE = 1 << 20
 MOST_RULES = 300  # in one file
 LONGEST_RULE = 400
+LONGEST_HEADING = 60
 CLAUDE, CODEX, GEMINI, CURSOR = "claude-code", "codex", "gemini", "cursor"
 IN_PROJECT = {
     "AGENTS.md": (CODEX, CURSOR),
@@ -32,7 +33,11 @@ _NOT_PROSE = re.compile(
     rf"{BEGIN}.*?(?:{END}|\Z)|<!--.*?(?:-->|\Z)|^[ \t]*(```+|~~~+).*?(?:^[ \t]*\1|\Z)", re.DOTALL | re.MULTILINE
 )
 _ITEM = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s+")
-_HEADING = re.compile(r"#+\s*(.*)|\*\*([^*]*)\*\*:?$|(.{1,60}):$")
+_HEADING = re.compile(r"#+\s*(.*)|\*\*([^*]*[^*.!])\*\*:?$|(.{1,60}):$")
+_CROSSES = "❌✗✘🚫⛔"
+_COMMAND = re.compile(r"`[^`]+`\s*[-–—:#]|[\w ]{1,20}: *`[^`]+`$")  # with what it does
+_FOR = re.compile(r"(?i)(?:always(?: use)?|prefer|usa siempre|siempre)$")
+_OF_RULES = re.compile(r"(?i)\b(?:rules|conventions|guidelines|style|standards|reglas|convenciones|normas|estilo)\b")
 _AGAINST = re.compile(
     r"\W*(?:(?:things|what) (?:to avoid|not to do)|do ?n[o']?'?ts?|never|avoid|forbidden|banned|prohibited"
     r"|evita\w*|prohibid\w*|nunca|no)(?: (?:use|do|usar|hacer))?(?: (?:libraries|tools|patterns|dependencies))?\W*$",
@@ -44,7 +49,9 @@ _RULE = re.compile(
     r"|(?:we|i|the user|user) (?:\w+ )?(?:use|prefer|decided|chose|dropped|want|like)\w*"
     r"|siempre|solo|sólo|usa[rs]?|usamos|utiliza\w*|prefi?er\w+|mant[eé]n\w*"
     r"|escrib[ei]r?|sigue|decidimos|descartamos)\b"
-    r"|\b(?:must|should|never|always|instead of|not allowed|forbidden|banned|debe\w*|nunca|siempre|en (?:vez|lugar) de)\b",
+    r"|[(,] ?(?:not|no) |\b(?:before|after) (?:each|every|commit)"
+    r"|\b(?:must|should|never|always|instead of"
+    r"|not allowed|forbidden|banned|debe\w*|nunca|siempre|en (?:vez|lugar) de)\b",
     re.IGNORECASE,
 )
 
@@ -90,29 +97,44 @@ def text_of(folder: str, name: str) -> str:
 
 def rules_in(text: str) -> list[str]:
     """The lines that say what to do or to avoid. Descriptions, commands, code and our own block are left."""
-    rules = (line for line in _statements(text) if len(line) <= LONGEST_RULE and " " in line and _RULE.search(line))
-    return list(dict.fromkeys(islice(rules, MOST_RULES)))
+    rules = (rule for heading, line, is_item in _lines(text) for rule in _rules(heading, line, is_item))
+    return list(dict.fromkeys(islice((rule for rule in rules if " " in rule), MOST_RULES)))
 
 
-def _statements(text: str) -> Iterator[str]:
-    """List items and lines of prose, each whole. One under a heading such as "Never use" gets those words."""
+def _lines(text: str) -> Iterator[tuple[str, str, bool]]:
+    """Each list item or line of prose, whole: the heading or lead-in above it, its words, and whether it is an item."""
     prose = _NOT_PROSE.sub("", _FRONT_MATTER.sub("", text))
     unwrapped = re.sub(r"(?<=[^\n.:!?])\n[ \t]*(?=[a-záéíóú(`])", " ", prose)
-    heading = ""
-    for line in map(str.strip, unwrapped.splitlines()):
+    heading = lead_in = ""
+    for line in filter(None, map(str.strip, unwrapped.splitlines())):
         item = _ITEM.match(line)
-        words = one_line(re.sub(r"\*\*|__(?=\w+ )|^\[[ x]\] |^> ?", "", line[item.end() if item else 0 :]))
+        words = one_line(re.sub(r"\*\*|^\[[ x]\] |^> ?|^[✅✔✓⚠]\S* ", "", line[item.end() if item else 0 :]))
         if title := not item and _HEADING.match(line):
-            heading = "".join(filter(None, title.groups())).strip("*: ")
-        elif words and not (line.startswith("|") or words.endswith((":", "?"))):
-            is_implied = item and _AGAINST.match(heading) and not re.search(rf"(?i)\b(?:{_NEGATIVE})\b", words)
-            yield f"{_against(heading, words)} {words}" if is_implied else words
+            lead_in = "".join(filter(None, title.groups())).strip("*: ")[:LONGEST_HEADING]
+            heading = lead_in if line.startswith("#") else heading
+        elif words and not (line.startswith("|") or words.endswith("?")):
+            lead_in = lead_in if item else heading
+            if not words.endswith(":") or len(words) > LONGEST_HEADING:
+                yield lead_in, words.removesuffix(":"), bool(item)
 
 
-def _against(heading: str, words: str) -> str:
-    if re.search(r"(?i)evita|prohibid|nunca|usar|hacer", heading):
-        return "No usar" if len(words.split()) < 3 else "Evitar:"
-    return "Do not use" if len(words.split()) < 3 or re.search(r"(?i)use|librar|tools|depend", heading) else "Avoid:"
+def _rules(heading: str, line: str, is_item: bool) -> list[str]:
+    """An item under "Never use", or after a cross, gets words that let it stand alone."""
+    if not is_item and line[0] not in _CROSSES:
+        sentences = re.split(r"(?<=[.!])\s+(?=[A-ZÁÉÍÓÚ])", line)
+        return [sentence for sentence in sentences if len(sentence) <= LONGEST_RULE and _RULE.search(sentence)]
+    words = line.lstrip(_CROSSES + " ")
+    if len(line) > LONGEST_RULE or _COMMAND.match(words):
+        return []
+    if (words != line or _AGAINST.match(heading)) and not re.search(rf"(?i)\b(?:{_NEGATIVE})\b", words):
+        words, verbs = re.subn(r"(?i)^(?:use|using|usar?) ", "", words)
+        is_name = verbs or len(words.split()) < 3 or re.search(r"(?i)us[ea]|librar|tools|depend", heading)
+        is_spanish = re.search(r"(?i)evita|prohibid|nunca|usar|hacer", heading)
+        lead = ("No usar" if is_name else "Evitar:") if is_spanish else "Do not use" if is_name else "Avoid:"
+        return [f"{lead} {words}"]
+    if _FOR.match(heading) and not _RULE.match(words):
+        return [f"{heading} {words}"]
+    return [words] if _RULE.search(words) or _OF_RULES.search(heading) else []
 
 
 def _is_readable(folder: str, name: str) -> bool:
