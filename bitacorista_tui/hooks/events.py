@@ -18,7 +18,6 @@ from bitacorista_tui.hooks.conversation import (
 )
 from bitacorista_tui.hooks.failures import despite_failure
 from bitacorista_tui.hooks.protocols import COPILOT, CURSOR, GEMINI, HookEvent, Output
-from bitacorista_tui.hooks.rulings import for_person
 from bitacorista_tui.hooks.watchlist import Watchlist
 from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.ingest.spool import Heard, Spool
@@ -94,8 +93,7 @@ class Hook:
         self._notice_summary()
         catch_up(self.memory, self.state)
         alerts = self._new_alerts()
-        warnings = (t("{} The reply says “{}”", for_person(self.memory, a.entry), inert(a.quote)) for a in alerts)
-        output = event.telling(warning="\n".join(warnings))
+        output = event.telling(warning="\n".join(map(self._drift, alerts)))
         confirmed = [alert for alert in alerts if alert.confirmed]
         if output and confirmed and not is_retry and self.memory.settings.reconsider:
             reason = " ".join([OUR_MARK, *map(self.memory.guard.correction, confirmed)])
@@ -163,6 +161,11 @@ class Hook:
         new = [alert for mark, alert in marks.items() if not self.state.has(_ALERT, mark)]
         self.state.add(_ALERT, *marks)
         return sorted(new, key=lambda alert: not alert.confirmed)[:MOST_ALERTS]
+
+    def _drift(self, alert: Alert) -> str:
+        from bitacorista_tui.hooks.rulings import for_person
+
+        return t("{} The reply says “{}”", for_person(self.memory, alert.entry), inert(alert.quote))
 
     def _notice_summary(self) -> None:
         """Each real compression leaves a new summary in a Gemini chat, and the resumen is then due again."""

@@ -59,7 +59,8 @@ class ToolGuard:
         return list({alert.entry.number: alert for alert in alerts}.values())
 
     def _stop(self, entries: list[Entry]) -> Output:
-        way_back = t("If that no longer holds, run `bitacorista revive {}`.", entries[0].id)
+        verb = "revive" if entries[0].ruled_out else "dismiss"
+        way_back = t("If that no longer holds, run `bitacorista {} {}`.", verb, entries[0].id)
         outcome = "It needs the user's approval." if self.event.can_ask else "This call was refused. Ask the user."
         return self.event.stopping(
             " ".join([*(for_person(self.memory, entry) for entry in entries), way_back]),

@@ -97,6 +97,14 @@ def test_removing_or_searching_is_never_stopped(project, tool, arguments):
     assert call(tool, arguments) is None
 
 
+def test_a_rule_that_bans_a_name_is_its_own_reason(memory, run):
+    memory.log.process("Never use jQuery.")
+    said = str(call("Bash", {"command": "npm i jquery"}))
+    assert "Never use jQuery" in said and "Instead" not in said
+    run(*said.split("`")[1].split()[1:])
+    assert call("Bash", {"command": "npm i jquery"}) is None
+
+
 def test_a_guess_only_warns_and_once(memory):
     memory.log.process("Drop Redis, too costly.", voice=Voice.RELAYED)
     output = call("Bash", {"command": "pip install redis"}, **CODEX)
