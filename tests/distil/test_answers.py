@@ -65,6 +65,7 @@ def grounded(message, says, quote, tipo=Tipo.DECISION, reply="", **more):
         ("don't push without asking", "Ask before pushing.", "don't push without asking", {}),
         ("no solo se insertan por web", "Se insertan por web y por API.", "se insertan", {}),
         ("it isn't safe, give each test a mock", "Each test has a mock, to be safe.", "each test a mock", {}),
+        ("run it here instead of running it in CI", "It runs here.", "run it here", {}),
         ("no, usa Postgres", "Se usa Postgres.", "usa Postgres", {}),
     ],
 )

@@ -8,7 +8,7 @@ from bitacorista_tui.language.terms import FILLER, english_stem
 
 STEM = 5  # letters that two forms of a word share, in either language
 _NEGATES = (
-    r"not?(?! (?:only|just|solo))|never|cannot|(?:do|does|wo|ca|should|must|is|are)nt|without"
+    r"(?<!si )not?(?! (?:only|just|solo))|never|cannot|(?:do|does|wo|ca|should|must|is|are)nt|without"
     r"|nunca|jamas|ni|sin|tampoco"
 )
 _REFUSES = (
@@ -43,13 +43,14 @@ def stems(text: str) -> list[str]:
 
 def contradicts(says: str, against: str | None, clause: str, message: str) -> bool:
     """Whether a fact, which may be `against` a subject, says the opposite of a clause in the person's message."""
-    said, claimed, named = _sides(clause), _sides(says), set(stems(clause))
-    refused, chosen = said.refused - said.chosen, said.chosen - said.refused
+    said, claimed, named = _sides(clause), _sides(says), stems(clause)
+    # A word that comes twice may be on both sides: "run it here instead of running it there".
+    refused, chosen = {word for word in said.refused if named.count(word) == 1}, said.chosen - said.refused
     denied = set(stems(against)[:1]) if against else claimed.refused
     if denied & chosen and not (denied & said.refused or claimed.chosen & chosen):
         return True
-    only_negates = against or set(stems(_NEGATION.sub("", _plain(says)))) <= named
-    if only_negates and denied & named and not _OPPOSES.search(_plain(message)):
+    only_negates = against or set(stems(_NEGATION.sub("", _plain(says)))) <= set(named)
+    if only_negates and denied & set(named) and not _OPPOSES.search(_plain(message)):
         return True
     if refused & claimed.chosen and not refused & (denied | claimed.refused):
         return True
