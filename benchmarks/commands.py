@@ -72,10 +72,11 @@ def everyday() -> Iterator[tuple[str, Cost]]:
 
 
 def hooks(project: Path) -> Iterator[tuple[str, Cost]]:
-    events: dict[str, Callable[[int], dict[str, str]]] = {
+    events: dict[str, Callable[[int], dict[str, object]]] = {
         "SessionStart": lambda n: {"source": "startup"},
         "UserPromptSubmit": lambda n: {"prompt": f"Should we bring Gadget1 back? And {query(n)}"},
         "Stop": lambda n: {"last_assistant_message": REPLY},
+        "PreToolUse": lambda n: {"tool_name": "Bash", "tool_input": {"command": f"npm test -- part{n}"}},
     }
     for event, fields in events.items():
         asked = [{"hook_event_name": event, "session_id": f"s{n}", "cwd": str(project), **fields(n)} for n in range(22)]
