@@ -47,3 +47,9 @@ def copies(store: Database) -> list[int]:
         "SELECT id FROM entries WHERE origin IN ('everywhere', 'instructions')"
         " AND NOT EXISTS (SELECT 1 FROM citations WHERE entry = entries.id)"
     )
+
+
+def standing(store: Database, source: str) -> list[int]:
+    """The source's entries that nothing here has overruled."""
+    sql = "SELECT entry FROM mirrored JOIN entries ON id = entry WHERE source = ? AND ending IS NULL"
+    return store.column(sql + " AND (estado != 'DESCARTADO' OR tipo = 'DESCARTE')", (source,))

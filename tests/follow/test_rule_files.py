@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from bitacorista_tui.memory.sharing.rulefiles import rules_in
+from bitacorista_tui.memory.sharing.ruletext import rules_in
 
 AGENTS = """\
 # Shop

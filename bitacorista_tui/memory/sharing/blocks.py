@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
+from zlib import crc32
 
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.records import Entry
@@ -36,7 +37,6 @@ class Blocks:
     def write(self, path: str, *, keep: bool | None = None, **options: Any) -> bool:
         """True if the file changed. `options` are the resumen's. With `keep` it is rewritten as the memory changes."""
         from bitacorista_tui.memory.export import keep_block
-        from bitacorista_tui.memory.sharing.mirror import key_of
 
         self._check_link(path)
         text, entries = self._text(path, options)
@@ -44,7 +44,7 @@ class Blocks:
         made = {
             "keep": blocks.get(name, {}).get("keep", False) if keep is None else keep,
             "options": options,
-            "text": key_of(block_in(path)),
+            "text": _digest(block_in(path)),
             "entries": list(map(_standing, entries)),
         }
         if blocks.get(name) != made and (self.memory.exists or keep):
@@ -73,10 +73,9 @@ class Blocks:
 
     def stated_in(self, name: str) -> set[int]:
         """The entries that the file's block states as they now stand."""
-        from bitacorista_tui.memory.sharing.mirror import key_of
 
         made = self.exported()[name]
-        if made["text"] != key_of(block_in(self._path(name))):
+        if made["text"] != _digest(block_in(self._path(name))):
             return set()
         entries = self.memory.entries.many(number for number, _ in made["entries"])
         return {entry.number for entry in entries if _standing(entry) in made["entries"]}
@@ -86,7 +85,7 @@ class Blocks:
         from bitacorista_tui.memory.sharing import copies, rulefiles
 
         holds, blocks, notices = copies.Matcher(texts), self.exported(), []
-        in_project = rulefiles.find(self.memory.folder) if self.memory.folder else {}
+        in_project = rulefiles.find(self.memory.folder) if self.memory.folder else []
         for name in dict.fromkeys([*blocks, *in_project]):
             path = self._path(name)
             with suppress(Refusal, OSError):
@@ -134,16 +133,14 @@ def block_in(path: str) -> str | None:
 
 
 def _standing(entry: Entry) -> list[object]:
-    from bitacorista_tui.memory.sharing.mirror import key_of
 
-    return [entry.number, key_of(entry.estado, entry.ruled_out, entry.successor, entry.wording)]
+    return [entry.number, _digest(entry.estado, entry.ruled_out, entry.successor, entry.wording)]
 
 
 def _tracks_line(path: str) -> str:
     """Stands for the decisions in the tracks beside the file, so that a check needs no memory."""
     from pathlib import Path
 
-    from bitacorista_tui.memory.sharing.mirror import key_of
     from bitacorista_tui.trackfiles.project import Project
 
     project = Project.find(Path(os.path.abspath(path)).parent)
@@ -151,4 +148,9 @@ def _tracks_line(path: str) -> str:
         [version for track in project.validate().tracks for version in project.versions(track)] if project else []
     )
     decisions = sorted({item.text for version in versions for item in version.decisions})
-    return TRACKS_LINE.format(key_of(decisions)) if decisions else ""
+    return TRACKS_LINE.format(_digest(decisions)) if decisions else ""
+
+
+def _digest(*values: object) -> str:
+    """Only for noticing a change. The prompt hook comes here, and cannot afford to import `hashlib`."""
+    return f"{crc32(ascii(values).encode()):08x}"

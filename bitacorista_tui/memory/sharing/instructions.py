@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from bitacorista_tui.domain.errors import NotFound
 from bitacorista_tui.domain.records import Entry, Event
 from bitacorista_tui.domain.vocabulary import Origin, Tipo
+from bitacorista_tui.memory.sharing import rulefiles
 from bitacorista_tui.store import mirrored
 from bitacorista_tui.system import folders, projects
 from bitacorista_tui.system.wording import t
@@ -42,7 +43,6 @@ class Instructions:
 
     def offered(self) -> list[RuleFile]:
         """The files that hold rules and have not been accepted."""
-        from bitacorista_tui.memory.sharing import rulefiles
 
         accepted = self.accepted
         seen = {os.path.realpath(self._path(name)) for name in accepted}
@@ -80,12 +80,9 @@ class Instructions:
         accepted, blocks = self.accepted, self.memory.blocks.exported()
         if not (accepted or blocks):
             return set()
-        from bitacorista_tui.memory.sharing import rulefiles
 
-        loaded = rulefiles.loaded_by(client, self.folder)
-        numbers = {
-            entry.number for name in loaded & accepted.keys() for entry in self.entries(name) if not entry.ending
-        }
+        loaded = rulefiles.loaded_by(client, self.folder, [*accepted, *blocks])
+        numbers = {number for name in loaded & accepted.keys() for number in mirrored.standing(self.store, name)}
         return numbers.union(*(self.memory.blocks.stated_in(name) for name in loaded & blocks.keys()))
 
     def refresh(self) -> None:
@@ -111,9 +108,8 @@ class Instructions:
 
     def _events(self, rule: str, name: str) -> list[Event]:
         """The rule as written. The detector adds what it is about, and what it rules out."""
-        from bitacorista_tui.memory.sharing.rulefiles import is_by_assistant
 
-        is_guess = is_by_assistant(name)
+        is_guess = rulefiles.is_by_assistant(name)
         stated = Event(Tipo.PREFERENCE, rule, rule, inferred=is_guess, why=f"written in {os.path.basename(name)}")
         found = [event for event in self.memory.log.detect(rule) if event.subject and not event.inferred]
         events = [
@@ -126,9 +122,9 @@ class Instructions:
     def _rules(self, name: str) -> list[str]:
         from bitacorista_tui.domain.inert import inert
         from bitacorista_tui.memory.intake import clean
-        from bitacorista_tui.memory.sharing import rulefiles
+        from bitacorista_tui.memory.sharing.ruletext import rules_in
 
-        rules = rulefiles.rules_in(clean(rulefiles.text_of(self.folder, name)) or "")
+        rules = rules_in(clean(rulefiles.text_of(self.folder, name)) or "")
         return [inert(rule, None) for rule in rules]
 
     def _path(self, name: str) -> str:
