@@ -26,11 +26,11 @@ class ToolGuard:
         self.memory = memory
 
     def answer(self, act: Act) -> Output:
-        alerts = self._alerts(act)
+        alerts, commits = self._alerts(act), self.memory.commits
         if alerts or (act.is_install and self.state.has(UNJUDGED)):
             with despite_failure():  # the person may have ruled it out, or brought it back, in this very turn
                 catch_up(self.memory, self.state)
-            alerts = self._alerts(act)
+            alerts = alerts if self.memory.commits == commits else self._alerts(act)
         if not self.memory.exists:
             return None
         looked_up = [Watchlist(self.memory.path).mark(act, path) for path in act.paths]
