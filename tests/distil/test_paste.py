@@ -112,6 +112,13 @@ def test_what_came_after_the_prompt_still_waits(memory, say):
     assert memory.distil.waiting() == 1
 
 
+def test_the_prompt_is_no_answer_to_itself(memory, say):
+    say(INVOICES)
+    with pytest.raises(Refusal):
+        memory.distil.answer(memory.distil.prompt().prompt)
+    assert memory.distil.waiting() == 1
+
+
 def test_a_cut_answer_leaves_the_rest_waiting(memory, say):
     say(*shelves(9))
     outcome = take(memory, answer(shelf(2), shelf(5), shelf(8))[:-20])

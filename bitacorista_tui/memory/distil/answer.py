@@ -77,12 +77,13 @@ def _lists(text: str) -> Iterator[tuple[str, list[dict[str, Any]], bool]]:
         items: list[dict[str, Any]] = []
         found = _NEXT.search(body)
         while found and not found[0].endswith("]") and len(items) < MOST_ITEMS:
+            start = found.start()
             try:
-                item, end = _decoder.raw_decode(body, found.start())
+                item, end = _decoder.raw_decode(body, start)
                 items.append(item)
                 found = _NEXT.search(body, end)
             except (ValueError, RecursionError):
-                if found := _AFTER_A_FAULT.search(body, found.end()):
+                if found := _AFTER_A_FAULT.search(body, start + 1):
                     items.append({})
         yield key, items, bool(found and found[0].endswith("]"))
 

@@ -31,6 +31,7 @@ MOST_KNOWN, LONGEST_KNOWN = 1000, 110
 SHORTEST_REPEAT = 40  # characters
 OPENING_WORTH = 0.1  # the very first message tends to say what the project is
 OVERHEAD = 40  # characters added to the cost of a passage, so that scraps are not favoured
+BREAK = "--"  # between conversations
 SAMPLE_LINES, SAMPLE_WIDTH = 3, 160
 
 
@@ -68,7 +69,7 @@ def next_batch(memory: Memory, waiting: list[int], window: int) -> Batch:
             budget = min(room, TOKENS_PER_EXCHANGE * max(len(numbers), SMALLEST_BATCH))
             head = defused("\n".join([INSTRUCTIONS, *_known(memory, pieces, int(budget * KNOWN_SHARE)), "Messages:"]))
             lines = _fitted(pieces, budget - count_tokens(head) - 1)
-            sample = "\n".join(one_line(line, SAMPLE_WIDTH) for line in lines[:SAMPLE_LINES])
+            sample = "\n".join([one_line(line, SAMPLE_WIDTH) for line in lines if line != BREAK][:SAMPLE_LINES])
             return Batch(waiting[: start + size], "\n".join([head, *lines]), sample)
     return Batch(waiting, None)
 
@@ -101,7 +102,7 @@ def _lines(pieces: list[_Piece], kept: set[_Piece]) -> list[str]:
         runs = groupby(message, key=lambda piece: piece in kept)
         parts = [" ".join(piece.passage.text for piece in run) if is_kept else "…" for is_kept, run in runs]
         if parts != ["…"]:
-            lines += ["--"] * (last_session not in (None, session))
+            lines += [BREAK] * (last_session not in (None, session))
             lines.append(f"#{n} {' '.join(parts)}")
             last_session = session
     return lines
