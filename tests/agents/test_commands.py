@@ -29,7 +29,7 @@ def test_episodes_and_ask_need_no_llm(run):
     assert "Plan the [bold]shop" in shown and "\x1b" not in shown
     answer = run("ask", "why not React?").stdout
     assert "E001" in answer and "exchange 1" in answer and "too complex" in answer
-    assert "episode 1" in run("ask", "what was I working on?").stdout
+    assert "Episode 1" in run("ask", "what was I working on?").stdout
     assert "setup" in run("chat", code=1).stderr
 
 
