@@ -91,7 +91,8 @@ def workings(memory: Memory, entry: Entry) -> RenderableType:
 def source(memory: Memory, entry: Entry, *, is_roomy: bool) -> RenderableType:
     """Where an entry was last said, and what it stands as."""
     words = said(memory, entry, is_roomy=is_roomy)
-    is_reworded = not entry.confirmed and fold(entry.resumen) not in fold(entry.contexto or entry.resumen)
+    summary, quote = fold(entry.resumen), fold(entry.contexto or "").rstrip(".")
+    is_reworded = not (entry.confirmed or summary in quote or quote in summary)
     reading = fact(t("Read as"), entry.resumen) if is_reworded and entry.origin == Origin.DETECTOR else None
     return stack(words, BLANK if words else None, headline(entry), reading, *_facts(memory, entry, quoting=not words))
 
@@ -103,7 +104,7 @@ def said(memory: Memory, entry: Entry, *, is_roomy: bool) -> RenderableType | No
     exchange, quotes = memory.log.get(citations[-1].exchange), [citations[-1].quote]
     lines, characters, around = ROOMY if is_roomy else CRAMPED
     earlier = memory.log.before(exchange.n, 1, exchange.session)
-    lead_in = entry.question or (earlier and _tail(earlier[0].assistant or "", around))
+    lead_in = one_line(entry.question or "", around) or (earlier and _tail(earlier[0].assistant or "", around))
     reply = one_line((exchange.assistant or "")[: 2 * around], around)
     return stack(
         _whereabouts(memory, exchange),

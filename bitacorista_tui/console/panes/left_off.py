@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from bitacorista_tui.memory.episodes.recap import Recap
 
 ROOMY = 85  # columns, from which the client is named
-TALL = 36  # rows of the terminal, from which every conversation has its details
+TALL = 36  # rows of the terminal, from which not only the newest conversation has its details
 
 
 class Recaps(Rows["Recap"]):
@@ -30,8 +30,8 @@ class Recaps(Rows["Recap"]):
         client = client_name(row.client or "") if width >= ROOMY else ""
         when = [client, age(row.last_active, self.memory.clock()) if row.dated else ""]
         title = Spread(line((row.title, "bold")), line((" · ".join(filter(None, when)) + " ", "muted")))
-        is_tall, is_newest = self.app.size.height >= TALL, row == self.rows[0]
-        return stack(title, *_details(row, most=is_tall + is_newest))
+        featured = next((recap for recap in self.rows if recap.done or recap.open_items or recap.files), None)
+        return stack(title, *_details(row, most=(self.app.size.height >= TALL) + (row == featured)))
 
 
 class LeftOffPane(Pane):

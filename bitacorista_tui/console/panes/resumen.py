@@ -74,13 +74,19 @@ class ResumenPane(Pane):
         for told in resumen.lines:
             bullets.append(Bullet(told.entry, told.words, told.confirmed, told.heading * (told.heading != heading)))
             heading = told.heading
-        wanted = (index for index, bullet in enumerate(bullets) if bullet.entry.number == self._wanted)
-        is_at_top = self.list.cursor <= 0
-        self.list.show(bullets, next(wanted, 0 if is_at_top else None))
+        self.list.show(bullets, self._cursor_among([bullet.entry.number for bullet in bullets]))
         self._wanted = None
         left_out = t("{} left out", resumen.left_out) if resumen.left_out else ""
         only = t("confirmed only") if self.memory.settings.confirmed_only else ""
         self.name_as(t("Resumen"), counted(resumen.tokens, "token", "tokens"), left_out, only)
+
+    def _cursor_among(self, numbers: Sequence[int]) -> int | None:
+        """None leaves it on its line. It goes to the top when other lines have replaced that, as after distilling."""
+        if self._wanted in numbers:
+            return numbers.index(self._wanted)
+        before, current = {bullet.entry.number for bullet in self.list.rows}, self.list.current
+        is_replaced = current and current.entry.number not in numbers and not before.issuperset(numbers)
+        return 0 if is_replaced or self.list.cursor <= 0 else None
 
     def return_to(self, entry: Entry) -> None:
         """The cursor goes to its line when the resumen is next shown."""

@@ -98,10 +98,10 @@ class Header(Bar):
         if alerts:
             counts.append(self._way("alerts", counted(alerts, "alert", "alerts"), "discarded"))
         left = line(Text("   ").join([place, *notes]))
-        for action, label in reversed(self.ways.items()):
+        for index, (action, label) in enumerate(self.ways.items()):
             way = self._way(action, label, "")
             if sum(text.cell_len + len(DOT) for text in (left, way, *counts)) < width:
-                counts.insert(0, way)
+                counts.insert(index, way)
         return Spread(left, line((DOT, "muted")).join(counts))
 
     def _way(self, action: str, words: str, style: str) -> Text:
