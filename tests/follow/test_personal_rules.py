@@ -65,10 +65,10 @@ def test_a_projects_own_rule_wins_there_alone(at, own_first):
 
 
 def test_a_preference_stated_in_two_projects_is_offered_once(at):
-    for name, other in (("shop", "Answer in Spanish"), ("blog", "Keep posts short")):
+    for name, other in (("shop", "I prefer tabs over spaces"), ("blog", "I prefer spaces over tabs")):
         with at(name) as memory:
             memory.entries.add("preference", other)
-            memory.entries.add("preference", "Never commit without asking")
+            memory.entries.add("preference", "Never commit without asking" + " me" * (name == "shop"))
     with at("blog") as blog:
         (offer,) = blog.everywhere.offers()
         blog.everywhere.share(offer.id)

@@ -174,3 +174,26 @@ def test_reading_marks_nothing_and_finding_imports_nothing_heavy(repository, rem
     names = set(loaded.stdout.split())
     assert "json" in names
     assert not names & {"subprocess", "hashlib", "apsw", "filelock"}
+
+
+def test_a_moved_project_does_not_read_the_tracks_now_at_its_old_path(repository, run, recalled, tmp_path):
+    run("tracks", "decide", "Use Vue", cwd=(old := repository("shop")))
+    assert recalled(old) == (["Use Vue"], True)
+    moved = old.rename(tmp_path / "store")
+    run("tracks", "decide", "Use Ember", cwd=repository("shop"))
+    assert (recalled(moved), recalled(old)) == ((["Use Vue"], True), (["Use Ember"], True))
+
+
+def test_a_hook_follows_the_move_and_a_stranger_takes_in_no_old_transcript(repository, run, home, tmp_path):
+    old, chats = repository("shop"), home / ".claude" / "projects" / "shop"
+    chats.mkdir(parents=True)
+    message = {"role": "user", "content": "We decided to use Vue."}
+    line = {"type": "user", "uuid": "1", "sessionId": "s", "cwd": str(old), "message": message}
+    (chats / "s.jsonl").write_text(json.dumps(line) + "\n")
+    run("process", "--user", "We decided to host on Fly.", cwd=old)
+    moved, stranger = old.rename(tmp_path / "store"), repository("shop")
+    for folder, is_ours in ((stranger, False), (moved, True)):
+        event = json.dumps({"hook_event_name": "SessionStart", "session_id": folder.name, "cwd": str(folder)})
+        assert ("Fly" in run("hook", stdin=event).stdout) == is_ours
+        with Memory.find(cwd=str(folder)) as memory:
+            assert len(memory.capture.discover()) == is_ours

@@ -5,6 +5,7 @@ import pytest
 
 from bitacorista_tui.cli.bitacora import main
 from bitacorista_tui.trackfiles.project import Project
+from bitacorista_tui.trackfiles.threeway import Clash, settle
 
 
 @pytest.fixture
@@ -81,3 +82,11 @@ def test_the_tasks_of_a_template_reach_no_assistant(at, project):
     assert at(project).recall.resumen().text == ""
     main(["add-task", "1", "Choose a printer"])
     assert [track.open_tasks for track in at(project).tracks.active()] == [["Choose a printer"]]
+
+
+def test_the_registry_merges_cell_by_cell_and_reworded_prose_does_not():
+    row = "| TRACK-001 | {} | {} | {} |\r\n".format
+    ours, theirs = row("blocked", "33%", "2027-01-05"), row("active", "100%", "2027-01-04")
+    assert settle(ours, row("active", "0%", "2027-01-01"), theirs) == row("blocked", "100%", "2027-01-05")
+    with pytest.raises(Clash):
+        settle("- Goal: labels\n", "- Goal: printing\n", "- Goal: envelopes\n")

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.records import Entry, Event
-from bitacorista_tui.domain.text import fold
 from bitacorista_tui.domain.vocabulary import HIDDEN_ENDINGS, Ending, Estado, Origin, Tipo, parse_tipo
 from bitacorista_tui.memory import locate
 from bitacorista_tui.memory.sharing import personal
@@ -64,8 +63,6 @@ class Everywhere:
 
     def offers(self) -> list[Entry]:
         """This project's preferences that the person has also stated in another."""
-        from bitacorista_tui.judge.relations.claims import claim_of
-        from bitacorista_tui.judge.relations.rivalry import is_repeat
         from bitacorista_tui.memory import projects
 
         decided = personal.load()
@@ -75,17 +72,9 @@ class Everywhere:
             if known.path != self.memory.path:
                 with suppress(Refusal), type(self.memory)(known.path) as other:
                     theirs += _preferences(other)
-        claims = {entry: claim_of(entry) for entry in (*ours, *theirs)}
-        shared = {_plain(rule.words[1]) for rule in decided.values() if rule.words}
-        return [
-            entry
-            for entry in ours
-            if _plain(entry.resumen) not in shared
-            and any(
-                _plain(entry.resumen) == _plain(twin.resumen) or is_repeat(claims[entry], claims[twin])
-                for twin in theirs
-            )
-        ]
+        said = {_gist(entry.resumen) for entry in theirs}
+        shared = {_gist(rule.words[1]) for rule in decided.values() if rule.words}
+        return [entry for entry in ours if _gist(entry.resumen) in said - shared]
 
     def refresh(self) -> None:
         """Takes in what has changed in the rules. A namespace, or a file that is only named, is no project."""
@@ -168,5 +157,10 @@ def _preferences(memory: Memory) -> list[Entry]:
     return [entry for entry in found if not (entry.ending or entry.ruled_out) and entry.origin in own]
 
 
-def _plain(text: str) -> str:
-    return "".join(filter(str.isalnum, fold(text)))
+def _gist(statement: str) -> tuple[object, ...]:
+    """The same for "Never commit without asking" and "Don't commit without asking me"."""
+    from bitacorista_tui.judge.relations.claims import claim_of
+    from bitacorista_tui.language.aliases.catalogue import catalogue
+
+    claim = claim_of(Event(Tipo.PREFERENCE, "", statement))
+    return claim.negated, *(term for term in catalogue().terms(statement) if term in claim.gist or not claim.gist)

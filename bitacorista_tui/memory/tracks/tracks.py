@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from bitacorista_tui.domain.errors import NotFound, Refusal
 from bitacorista_tui.domain.text import one_line
 from bitacorista_tui.domain.vocabulary import Origin
+from bitacorista_tui.memory import locate
 from bitacorista_tui.store.tracks import TrackSummary
 from bitacorista_tui.system import folders, projects
 from bitacorista_tui.system.wording import t
@@ -120,8 +121,22 @@ class Tracks:
                 return
             # A memory named with --db or --namespace follows only the folders that were joined to it on purpose.
             own = self.root if self.memory.folder else None
-            for root in dict.fromkeys(filter(None, (own, *self.stored.roots()))):
-                self._sync(root)
+            roots = self.stored.roots()
+            moved = self._moved([root for root in roots if root != own])
+            for root in dict.fromkeys(filter(None, (own, *moved.values(), *roots))):
+                self._sync(root, has_left=root in moved)
+
+    def _moved(self, roots: list[str]) -> dict[str, str]:
+        """Where each is now, of those that were under one of the project's former folders."""
+        if not (roots and (folder := self.memory.folder)):
+            return {}
+        top = folders.project_root(folder)
+        return {
+            root: os.path.normpath(os.path.join(top, os.path.relpath(root, old)))
+            for old in locate.former_folders(folder)
+            for root in roots
+            if folders.is_inside(root, old) and not (os.path.isdir(root) and folders.project_root(root) == top)
+        }
 
     def rebuild(self) -> dict[str, int]:
         """Reads every file again, and brings back what was deleted. Returns counts of tracks, lines and entries."""
@@ -161,9 +176,12 @@ class Tracks:
             raise NotFound(t("There are no tracks in {}. `bitacora init` starts them.", self.start))
         return root
 
-    def _sync(self, root: str, *, everything: bool = False, filed: dict[str, Entry] | None = None) -> None:
+    def _sync(
+        self, root: str, *, everything: bool = False, has_left: bool = False, filed: dict[str, Entry] | None = None
+    ) -> None:
         def on_disk() -> dict[str, str]:
-            return places.fingerprints(root) if places.has_tracks(root) and projects.is_trusted(root, TRUST) else {}
+            is_ours = not has_left and places.has_tracks(root) and projects.is_trusted(root, TRUST)
+            return places.fingerprints(root) if is_ours else {}
 
         if (found := on_disk()) != self.stored.fingerprints(root) or (found and everything):
             from bitacorista_tui.memory.tracks.sync import Sync
