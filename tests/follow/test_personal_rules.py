@@ -17,8 +17,8 @@ def holding(at):
 
 def test_a_rule_reaches_a_new_project_and_its_conversation_does_not(at, run):
     with at("shop") as shop:
-        (entry,) = shop.log.process("The merger with Quokka is secret. Drop jQuery, it is too heavy.").entries
-        shop.everywhere.share(entry.id)
+        shop.log.process("The merger with Quokka is secret. Drop jQuery, it is too heavy.")
+        shop.everywhere.share(shop.entries.ruled_out()[0].id)
     Path("blog").mkdir()
     assert "jQuery" in run("resumen", cwd="blog").stdout
     run("check", stdin="I recommend jQuery for this form.", cwd="blog", code=1)
