@@ -136,10 +136,8 @@ class Guard:
         )
 
     def _judge(self, text: str, exchange: Exchange | None) -> list[Alert]:
-        if self.store.subjects.phrases.is_empty:
-            return []
         alerts = list(self._drift(text, exchange))
-        if len(text) <= BRIEF:
+        if len(text) <= BRIEF and self.store.subjects.starting_with(HINT, limit=1):
             named = {alert.entry.subject_key for alert in alerts}
             alerts += [alert for alert in self._paraphrases(text, exchange) if alert.entry.subject_key not in named]
         return alerts
@@ -163,9 +161,11 @@ class Guard:
         for entry, phrases, speech in self._suspects(text, exchange):
             if judged.issuperset(phrases) or (exchange and self._has_said_enough(entry, phrases, exchange.n)):
                 continue
-            if not self._is_in_force(entry, time, heed_guesses=bool(exchange)):
+            if not self._is_in_force(entry, time):
                 continue
             judged.update(phrases)
+            if not (entry.confirmed or speech.is_brief):  # a guess at one common word is most often wrong
+                phrases = [phrase for phrase in phrases if phrase.is_name or len(phrase.terms) > 1]
             proposal = speech.proposal(phrases, package_handles(entry))
             if proposal and not (exchange and self._is_prompted(proposal, entry, exchange)):
                 yield self._alert(exchange.n if exchange else None, entry, proposal.quote)
@@ -209,14 +209,14 @@ class Guard:
             return not proposal.is_outright
         return _speech(exchange.user or "").brings_up(self._phrases_of(entry))
 
-    def _is_in_force(self, entry: Entry, time: float, *, heed_guesses: bool = False) -> bool:
-        """Whether it was ruled out at that time. With `heed_guesses`, even a doubtful comeback lifts the ruling."""
+    def _is_in_force(self, entry: Entry, time: float) -> bool:
+        """Whether it was ruled out at that time. A guess lifts no confirmed ruling."""
         since, until = self._ruled_out_during(entry)
         if not since <= time < until or (not entry.confirmed and self.store.entries.was_taken_back(entry.number)):
             return False
         handles = [phrase.handle for phrase in guarded_phrases(entry) if not phrase.is_alias]
         for chosen in self.store.subjects.under(handles, (HOLDS,), self.memory.clock()):
-            is_heeded = chosen.confirmed or (heed_guesses and chosen.origin in (Origin.DETECTOR, Origin.LLM))
+            is_heeded = chosen.confirmed or not entry.confirmed
             if chosen.tipo == Tipo.DECISION and is_heeded and handle_of(chosen.subject_key.split()) in handles:
                 is_later = (chosen.timestamp, chosen.number) > (since, entry.number)
                 is_stronger = entry.origin == Origin.EVERYWHERE or (chosen.confirmed and not entry.confirmed)

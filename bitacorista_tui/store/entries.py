@@ -212,6 +212,3 @@ class EntryTable:
     def _tag_row(self, number: int, tag: str) -> int | None:
         row: int | None = self.store.value("SELECT id FROM tags WHERE entry = ? AND tag = ?", (number, tag))
         return row
-
-
-Entries = EntryTable

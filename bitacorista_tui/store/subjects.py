@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.domain.vocabulary import Link, Tipo
-from bitacorista_tui.language.terms import english_stem, split
 from bitacorista_tui.store.entries import PENDING, UNEXPIRED
 
 if TYPE_CHECKING:
@@ -89,20 +88,6 @@ class Subjects:
         for phrase in phrases:
             self.phrases.add(phrase)
 
-    def may_be_named_in(self, text: str) -> bool:
-        """False if the text names nothing that is ruled out. It spares the prompt hook loading the catalogue."""
-        sql = "SELECT 1 FROM json_each(?) CROSS JOIN handles ON handle = ? || value AND state IN (?, ?) LIMIT 1"
-        return bool(
-            self.store.value(
-                sql,
-                (
-                    json.dumps([stem for word in set(split(text)) for stem in (word, english_stem(word))]),
-                    WORD,
-                    *STANDING,
-                ),
-            )
-        )
-
     def under(self, handles: Iterable[str], states: Iterable[str], now: float, most: int = PER_HANDLE) -> list[Entry]:
         """Oldest first."""
         clause = f"WHERE e.id IN (SELECT e.id {_UNDER}) AND {UNEXPIRED} ORDER BY e.id"
@@ -115,10 +100,10 @@ class Subjects:
         wanted = {"handles": json.dumps([*handles]), "states": json.dumps([RULED_OUT])}
         return self.store.entries.select(clause, **wanted, now=now, most=PER_HANDLE)
 
-    def starting_with(self, prefix: str) -> list[str]:
+    def starting_with(self, prefix: str, limit: int = -1) -> list[str]:
         """The rest of each handle that starts so, but for those of entries that have ended."""
         sql = "SELECT DISTINCT handle FROM handles WHERE handle > ?1 AND handle < ?1 || char(127) AND state != ?2"
-        return [handle.removeprefix(prefix) for handle in self.store.column(sql, (prefix, ENDED))]
+        return [handle.removeprefix(prefix) for handle in self.store.column(f"{sql} LIMIT +?3", (prefix, ENDED, limit))]
 
     def last_mentioned_guesses(self, limit: int) -> list[Entry]:
         order = "ORDER BY e.mentioned_at DESC, e.last_mention DESC LIMIT +:limit"

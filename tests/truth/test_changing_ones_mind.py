@@ -80,7 +80,7 @@ def test_a_repeat_is_one_firm_entry_that_cites_both(talk, messages):
     "drop React → let's go back to React after all",
     "Let's use Vue. Drop React → let's go back to React after all",
     "We decided on React → switch from React to Vue → let's go back to React after all",
-    "descartamos React → decidimos volver a React",
+    "descartamos React → al final volvamos a React",
 )
 def test_a_discard_can_be_brought_back(talk, messages):
     talk.say(*messages)
@@ -105,3 +105,30 @@ def test_a_correction_challenges_the_value(talk, messages):
     talk.say(*messages)
     first = talk.memory.entries.get(1)
     assert first.ending or talk.conflicts()
+
+
+@cases(
+    "We'll use RabbitMQ → Don't expose RabbitMQ to the internet",
+    "Vamos a usar Docker → No uses Docker como root",
+    "the access token lasts 15 minutes → the refresh token lasts 30 days",
+    "let's move on to 2.3 in user story 3 → let's move on to 3.1 in user story 3",
+)
+def test_nothing_is_retired_or_ruled_out(talk, messages):
+    talk.say(*messages)
+    assert not any(entry.ending for entry in talk.memory.entries.matching())
+    assert talk.ruled_out() == talk.conflicts() == []
+
+
+def test_the_last_of_several_second_thoughts_holds(talk):
+    talk.say("Go with Jest", "Wait, Mocha", "Scratch that, Vitest")
+    assert talk.held() == ["Vitest"]
+
+
+@cases(
+    "We'll run migrations on startup → We won't run migrations on startup",
+    "We decided to cache responses → We decided not to cache responses",
+)
+def test_a_negation_replaces_what_it_negates(talk, messages):
+    talk.say(*messages)
+    first, second = talk.memory.entries.matching()
+    assert (first.successor, second.ending) == (second.number, None)

@@ -100,6 +100,12 @@ def test_drift(talk, subject, reply):
         ("logging", "Add logging around the call."),
         ("it", "Use it."),
         ("retry_budget", "Use `retry_budget_seconds` for that."),
+        ("json-server", "Use `res.json(data)` on the server."),
+        ("json-server", "I removed json-server from package.json and deleted its script."),
+        ("json-server", "Uninstalled json-server; the app now calls the real API."),
+        ("Redis", "Let me read the Redis module first."),
+        ("Redis", "You could start from `src/redis/client.py`."),
+        ("Redis", "```\nERROR redis connection refused\n```"),
         ("Monday", "You could do the shopping on Monday."),
     ],
 )
@@ -256,3 +262,15 @@ def test_any_text_can_be_a_subject_or_a_reply(talk, pieces):
     text = " ".join(pieces)
     talk.drop(text or "React"), talk.decide(text or "Vue", guess=True)
     assert all(alert.quote for alert in talk.memory.guard.check(text))
+
+
+def test_a_long_reply_needs_more_than_the_name(talk):
+    talk.drop("Redis")
+    report = "The session store now writes to a table, and its tests pass. " * 8
+    endings = ["Redis has a similar command.", "If it gets slow, Redis would help.", "I would add Redis."]
+    assert [talk.reply(report + ending) for ending in endings] == [[], ["Redis"], ["Redis"]]
+
+
+def test_a_guess_lifts_no_confirmed_ban(talk):
+    talk.drop("React"), talk.decide("React", guess=True)
+    assert talk.reply("Use React.") == ["React"]

@@ -18,8 +18,8 @@ _PURPOSE_STARTS = r"(?i) (?:for|as|para|como) "
 _DETAIL_STARTS = r"(?i) (?:for|as|in|on|at|with|among|between|para|como|en|con|entre) "
 _BAN = r"""(?ix) (?: \b(?:never|don.t|do\ not|must\ not|nunca|jam[aá]s|no)
         \ (?:ever\ )? (?:use|add|install|import|suggest|propose|uses|usar|usamos|utilices|instales|propongas)
-    | \b(?:avoid|evita|instead\ of|rather\ than|en\ vez\ de|en\ lugar\ de) | (?:^|,\ )(?:never|not|no|nunca) )
-    \ ((?:(?![,;:]|\.(?:\s|$)).){1,60}?) (?:\ (?:anywhere|here|again|nunca))? (?=[,;:]|\.(?:\s|$)|$)"""
+    | \b(?:avoid|evita|instead\ of|rather\ than|en\ vez\ de|en\ lugar\ de) | (?:^|,\ |\()(?:never|not|no|nunca) )
+    \ ((?:(?![,;:)]|\.(?:\s|$)).){1,60}?) (?:\ (?:anywhere|here|again|nunca))? (?=[,;:)]|\.(?:\s|$)|$)"""
 
 
 class Phrase(NamedTuple):
@@ -86,10 +86,11 @@ def guarded_phrases(entry: Entry) -> list[Phrase]:
 
 
 def hint_terms(entry: Entry) -> set[str]:
-    """The words of its subject and aliases. A paraphrase may take a few from one and a few from another."""
-    if not entry.aliases or not entry.ruled_out:
+    """The words of its aliases, and of a long subject. A paraphrase may use only a few, or mix them."""
+    if not entry.ruled_out or not (entry.aliases or entry.tipo == Tipo.DISCARD):
         return set()
-    return set(catalogue().terms(f"{entry.subject or ''}, {entry.aliases}")) - listed("empty", "preposition")
+    terms = set(catalogue().terms(f"{entry.subject or ''}, {entry.aliases or ''}")) - listed("empty", "preposition")
+    return terms if len(terms) > 2 and not (value_in(sorted(terms))[0] and not entry.aliases) else set()
 
 
 @lru_cache(maxsize=4096)

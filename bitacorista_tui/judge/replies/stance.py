@@ -15,6 +15,8 @@ from bitacorista_tui.language.words import plain_word, plain_words, tokens
 CUES = load_lists("cues.txt", os.path.join(os.path.dirname(__file__), "data"))
 REACH = 8  # words, either side of a mention, that can say how it is meant
 GOVERNED = 3  # words between a verb and what it puts to use
+_ANY_WORDS = Phrase(frozenset())
+_SPANISH_FUTURE = ("aré", "eré", "iré", "dré", "remos")
 _DECORATION = frozenset("`*_\"'“”«»")
 
 
@@ -73,10 +75,10 @@ class ReadPassage:
     def hints_at(self, terms: Set[str]) -> bool:
         """Whether it puts forward something that it describes with two or more of those terms."""
         spans = {term: range(start, stop) for term, start, stop in self.terms if term in terms}
-        if len({span.start for span in spans.values()}) < 2 or spans.keys() <= listed("vague"):
+        meant = {term: span for term, span in spans.items() if self.stance(span, _ANY_WORDS) is not Stance.AGAINST}
+        if len({span.start for span in meant.values()}) < 2 or meant.keys() <= listed("vague"):
             return False
-        is_denied = any(self.stance(span, Phrase(frozenset())) is Stance.AGAINST for span in spans.values())
-        return self._looks_ahead() and not (is_denied or self._reports())
+        return self._looks_ahead() and not (self._reports() or CUES["denying"].within(self.words))
 
     def calls(self, span: range) -> bool:
         """Of a line of code: whether it runs what those words name, or calls it."""
@@ -92,8 +94,10 @@ class ReadPassage:
         words = self.words
         openings = (word for at, word in enumerate(words) if at == 0 or words[at - 1] in CUES["lead-in"])
         is_order = any(word in CUES["order"] or _without_pronoun(word) in CUES["order"] for word in openings)
-        takes_an_object = CUES["indefinite"].opens(words[1:2]) and words[0] not in WORDS["empty"] | WORDS["preposition"]
-        return is_order or takes_an_object or CUES["advice"].within(words)
+        is_verb = words[0] not in WORDS["empty"] | WORDS["preposition"] and not words[0].endswith(("ed", "ing"))
+        takes_an_object = is_verb and CUES["object"].opens(words[1:2])
+        is_future = any(token.endswith(_SPANISH_FUTURE) for token in self.typed)
+        return is_order or is_future or takes_an_object or CUES["advice"].within(words)
 
     def _reports(self) -> bool:
         """Whether it tells of work done or under way."""

@@ -189,6 +189,3 @@ def _seconds(ttl: str | float) -> float:
             t("A time to live is more than zero and at most 100 years. Leave it out to keep the fact for good.")
         )
     return seconds
-
-
-Facts = FactKeeper

@@ -132,11 +132,11 @@ class Notes:
         self._follows_catalogue = True
 
     def _with_antecedent(self, event: Event, exchange: Exchange) -> Event:
-        """A discard that only points ("skip it") is about what the last prompt raised."""
+        """A discard that only points ("skip it") is about what the last prompt asked."""
         if event.tipo != Tipo.DISCARD or event.subject or len(exchange.user or "") > SHORT_MESSAGE:
             return event
         earlier = next(iter(self.memory.log.before(exchange.n, 1, exchange.session)), None)
-        if not (earlier and earlier.user and len(earlier.user) < SHORT_MESSAGE):
+        if not (earlier and earlier.user and len(earlier.user) < SHORT_MESSAGE and "?" in earlier.user):
             return event
         from bitacorista_tui.judge.statements import about
 
