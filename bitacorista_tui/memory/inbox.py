@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bitacorista_tui.domain.records import Edge, Entry
 from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Estado
+from bitacorista_tui.memory.resumen.shortlist import ranked
 
 if TYPE_CHECKING:
     from bitacorista_tui.memory.facade import Memory
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 STALE_AFTER = 5  # exchanges without a mention
 HALF_LIFE = 20  # exchanges, for the confidence of an unconfirmed entry
 MERGE_FLOOR = 0.75
+WEIGHED = 150  # the store orders guesses roughly, and so many of its best are ranked as the resumen ranks them
 
 
 class Pair(NamedTuple):
@@ -61,7 +63,11 @@ class Inbox:
 
     def pending(self, limit: int | None = None, offset: int = 0) -> list[Entry]:
         """Unconfirmed entries, most valuable first."""
-        return self.store.entries.pending(self.memory.clock(), limit, offset)
+        pending, now = self.store.entries.pending, self.memory.clock()
+        if offset >= WEIGHED:
+            return pending(now, limit, offset)
+        found = pending(now, limit and max(WEIGHED, offset + limit))
+        return [*ranked(found[:WEIGHED]), *found[WEIGHED:]][offset:][:limit]
 
     def pending_count(self) -> int:
         rows = [row for row in self.store.entries.tally() if row.estado == Estado.INFERRED and not row.ending]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -15,9 +16,13 @@ if TYPE_CHECKING:
 MOST_QUOTATIONS = 20
 MOST_STATEMENTS = 50
 SHORT_BRIEF = 12  # lines; distilled details make a brief up to this length, and otherwise wait for a reminder
-LIKELY = 0.5  # the least probability that a quotation lasts
-SAME_WORDS = 0.7  # the share of a guess's words that makes it a repeat of a better line
-SPARE = 3  # candidates read for each place, since some turn out to be repeats
+LIKELY = 0.48  # the least weight of a quotation
+WHOLE_THOUGHT = 150  # characters
+SAME_MESSAGE = 0.8
+# The share of its words that makes a guess a repeat. People say one thing in many ways; a statement is exact.
+SAME_AS_QUOTED, SAME_AS_STATED = 0.5, 0.75
+FEW_WORDS = 4  # as exact as a statement
+SPARE = 5  # candidates read for each place, since some are repeats or weigh less than they seem to
 
 
 def shortlist(store: Store, confirmed: list[Entry], now: float) -> list[Entry]:
@@ -64,8 +69,22 @@ def may_be_sent(store: Store, guess: Entry) -> bool:
     return voice != Voice.FOREIGN and not (is_hearsay and store.choices.disputes_confirmed(guess.number))
 
 
-def weight(entry: Entry) -> float:
-    return entry.confidence * entry.importance * (1 if entry.tipo in CORE_TIPOS else 0.5)
+def weight(guess: Entry) -> float:
+    """About the chance that its line is worth reading. A few quoted words that name nothing seldom stand alone."""
+    shown = len(guess.contexto or guess.resumen) + len(guess.question or "")
+    is_fragment = guess.origin == Origin.DETECTOR and not guess.subject and shown < WHOLE_THOUGHT
+    standing = (shown / WHOLE_THOUGHT) ** 0.25 if is_fragment else 1
+    return float(guess.confidence * (guess.importance / 4) ** 0.4 * standing * (1 if guess.tipo in CORE_TIPOS else 0.5))
+
+
+def ranked(guesses: list[Entry]) -> dict[Entry, float]:
+    """Best first, with their weights. Each further quotation from one message weighs less."""
+    weights: dict[Entry, float] = {}
+    quoted = Counter[int | None]()
+    for guess in sorted(guesses, key=lambda guess: (weight(guess), guess.number), reverse=True):
+        weights[guess] = weight(guess) * SAME_MESSAGE ** quoted[guess.exchange]
+        quoted[guess.exchange] += bool(guess.exchange) and guess.origin == Origin.DETECTOR
+    return dict(sorted(weights.items(), key=lambda pair: -pair[1]))
 
 
 class Repeats:
@@ -77,22 +96,21 @@ class Repeats:
     def is_new(self, entry: Entry) -> bool:
         content = _content(entry)
         numbers = {word for word in content if not word.isalpha()}
-        if any(numbers <= seen and len(content & seen) >= SAME_WORDS * len(content) for seen in self._seen):
-            return False
+        share = SAME_AS_QUOTED if entry.origin == Origin.DETECTOR and len(content) > FEW_WORDS else SAME_AS_STATED
+        for seen in self._seen:
+            is_longer_copy = len(seen) > FEW_WORDS and seen <= content
+            if is_longer_copy or (numbers <= seen and len(content & seen) >= share * len(content)):
+                return False
         self._seen.append(content)
         return True
 
 
 def _best_first(store: Store, candidates: list[Entry]) -> Iterator[Entry]:
-    for entry in sorted(candidates, key=lambda entry: (weight(entry), entry.number), reverse=True):
-        if _belongs_on_a_brief(entry) and may_be_sent(store, entry):
-            yield entry
-
-
-def _belongs_on_a_brief(guess: Entry) -> bool:
-    if guess.origin == Origin.DETECTOR:
-        return guess.tipo in CORE_TIPOS and guess.confidence >= LIKELY
-    return not (guess.origin == Origin.LLM and guess.tipo == Tipo.DISCOVERY)  # a failed attempt, kept for reminders
+    for guess, heft in ranked(candidates).items():
+        is_faint = guess.origin == Origin.DETECTOR and (heft < LIKELY or guess.tipo not in CORE_TIPOS)
+        is_failed_attempt = guess.origin == Origin.LLM and guess.tipo == Tipo.DISCOVERY  # kept for reminders
+        if not (is_faint or is_failed_attempt) and may_be_sent(store, guess):
+            yield guess
 
 
 def _content(entry: Entry) -> set[str]:
