@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from bitacorista_tui.sources.messages import ASSISTANT, USER, Fence, Lines, Message, TextReader, joined
+from bitacorista_tui.sources.messages import ASSISTANT, USER, Fence, Lines, TextReader, Utterance, joined
 
 FILE_NAME = ".aider.chat.history.md"
 
@@ -28,20 +28,20 @@ class Aider(TextReader):
         fence = Fence()
         return any(not fence.covers(line) and _STARTED.match(line) for line in lines())
 
-    def read(self, lines: Lines) -> Iterator[Message]:
+    def read(self, lines: Lines) -> Iterator[Utterance]:
         started, last_reply = None, ""
         for kind, group in groupby(_classified(lines), key=lambda pair: pair[0]):
             texts = [text for _, text in group]
             if kind == _START:
                 started, last_reply = texts[-1], ""
             elif kind == _OUTPUT:
-                yield Message(ASSISTANT, "", started or 0, files=tuple(_APPLIED.findall("\n".join(texts))))
+                yield Utterance(ASSISTANT, "", started or 0, files=tuple(_APPLIED.findall("\n".join(texts))))
             elif kind == ASSISTANT and (reply := joined(_THINKING.split("\n".join(_without_output(texts)))[::2])):
                 last_reply = reply
-                yield Message(ASSISTANT, reply, started or 0, time=started)
+                yield Utterance(ASSISTANT, reply, started or 0, time=started)
             elif kind == USER and _is_typed(prompt := "\n".join(texts).strip(), last_reply):
                 last_reply = ""
-                yield Message(USER, prompt, started or 0, time=started)
+                yield Utterance(USER, prompt, started or 0, time=started)
 
 
 def _is_typed(prompt: str, last_reply: str) -> bool:

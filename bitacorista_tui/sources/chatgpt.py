@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from bitacorista_tui.sources.messages import (
     ASSISTANT,
     USER,
-    Message,
     Record,
     RecordReader,
     Said,
     Title,
+    Utterance,
     active_branch,
     child,
     digest,
@@ -45,7 +45,7 @@ class ChatGPT(RecordReader):
             message = child(nodes[id], "message")
             role, time = child(message, "author").get("role"), message.get("create_time") or time
             if role in (USER, ASSISTANT):
-                yield Message(role, _visible_text(message, role), conversation, f"{conversation}:{id}", time)
+                yield Utterance(role, _visible_text(message, role), conversation, f"{conversation}:{id}", time)
 
 
 def _created(node: Record) -> float:

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 
 from bitacorista_tui.sources.messages import (
-    Message,
     Record,
     RecordReader,
     Said,
     Title,
+    Utterance,
     active_branch,
     digest,
     joined,
@@ -36,7 +36,7 @@ class ClaudeAi(RecordReader):
             if role := speaker(message.get("sender")):
                 text = joined(text_blocks(message.get("content") or message.get("text")))
                 id = unique_id(string(message, "uuid"), conversation)
-                yield Message(role, text, conversation, id, message.get("created_at") or record.get("created_at"))
+                yield Utterance(role, text, conversation, id, message.get("created_at") or record.get("created_at"))
 
 
 def _shown(messages: list[Record], leaf: str | None) -> list[Record]:

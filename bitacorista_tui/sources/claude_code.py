@@ -6,12 +6,12 @@ from pathlib import Path
 from bitacorista_tui.sources.messages import (
     ASSISTANT,
     USER,
-    Message,
     Record,
     RecordReader,
     Rewind,
     Said,
     Title,
+    Utterance,
     child,
     digest,
     joined,
@@ -36,8 +36,8 @@ class ClaudeCode(RecordReader):
         super().__init__(path)
         self._seen: set[str] = set()
         self._calls: dict[str | None, Record] = {}  # those with no result yet
-        self._queued: list[Message] = []  # typed while the assistant worked
-        self._absorbed: list[Message] = []  # taken from the queue into the turn under way
+        self._queued: list[Utterance] = []  # typed while the assistant worked
+        self._absorbed: list[Utterance] = []  # taken from the queue into the turn under way
 
     @staticmethod
     def recognises(record: Record) -> bool:
@@ -70,13 +70,13 @@ class ClaudeCode(RecordReader):
             self.state["named"] = kind == "custom-title"
             yield Title(string(record, "sessionId") or 0, string(record, "customTitle", "aiTitle") or "")
 
-    def _message(self, record: Record, role: str, text: str) -> Message:
+    def _message(self, record: Record, role: str, text: str) -> Utterance:
         if (role == USER and text) or "session" not in self.state:
             self.state["session"] = string(record, "sessionId") or self.state.get("session", 0)
         session, time = self.state["session"], record.get("timestamp")
-        return Message(role, text, session, f"{record.get('uuid') or f'{session}:{time}'}:{digest(text)}", time)
+        return Utterance(role, text, session, f"{record.get('uuid') or f'{session}:{time}'}:{digest(text)}", time)
 
-    def _opening(self, message: Message, parent: str = "") -> Message:
+    def _opening(self, message: Utterance, parent: str = "") -> Utterance:
         """Notes where each turn branches off, so that a second prompt from the same place is known as a rewind."""
         if message.role == USER:
             self.state["parents"] = (*self.state.get("parents", ())[1 - REWINDABLE :], parent)
@@ -94,7 +94,7 @@ class ClaudeCode(RecordReader):
         self._queued, self._absorbed = [], []
         yield self._opening(self._message(record, USER, words), parent)._replace(resumes=not is_rewind)
 
-    def _reply(self, record: Record, message: Record) -> Iterator[Message]:
+    def _reply(self, record: Record, message: Record) -> Iterator[Utterance]:
         if self._absorbed:
             yield from map(self._opening, self._absorbed)
             self._absorbed = []
@@ -111,15 +111,15 @@ class ClaudeCode(RecordReader):
         if texts:
             yield self._message(record, ASSISTANT, joined(texts))
 
-    def _unanswered_calls(self, record: Record) -> Iterator[Message]:
+    def _unanswered_calls(self, record: Record) -> Iterator[Utterance]:
         while self._calls:
             yield from self._changes(record, self._calls.popitem()[1])
 
-    def _changes(self, record: Record, call: Record) -> Iterator[Message]:
+    def _changes(self, record: Record, call: Record) -> Iterator[Utterance]:
         if files := changed_by(call.get("name"), call.get("input"), self.state.get("cwd")):
             yield self._message(record, ASSISTANT, "")._replace(files=files)
 
-    def _result(self, record: Record, result: Record) -> Iterator[Message]:
+    def _result(self, record: Record, result: Record) -> Iterator[Utterance]:
         call, outcome = self._calls.pop(string(result, "tool_use_id"), {}), child(record, "toolUseResult")
         given = child(call, "input")
         if result.get("is_error"):
@@ -138,7 +138,7 @@ class ClaudeCode(RecordReader):
         else:
             yield from self._changes(record, call)
 
-    def _attachment(self, record: Record, queued: Record) -> Iterator[Message]:
+    def _attachment(self, record: Record, queued: Record) -> Iterator[Utterance]:
         is_prompt = queued.get("type") == "queued_command" and queued.get("commandMode", "prompt") == "prompt"
         if not is_prompt:
             return

@@ -7,9 +7,9 @@ from pathlib import Path
 from bitacorista_tui.sources.messages import (
     ASSISTANT,
     USER,
-    Message,
     Record,
     RecordReader,
+    Utterance,
     digest,
     joined,
     objects,
@@ -36,10 +36,10 @@ class ClineTask(RecordReader):
     def recognises(record: Record) -> bool:
         return "ts" in record and record.get("type") in ("say", "ask")
 
-    def read(self, record: Record) -> Iterator[Message]:
+    def read(self, record: Record) -> Iterator[Utterance]:
         kind, text, time = string(record, "say", "ask"), joined([string(record, "text") or ""]), record.get("ts")
         is_first, self.state["begun"] = not self.state, True
-        place = Message(ASSISTANT, "", _task(self.path), f"{time}:{digest(text)}", time)
+        place = Utterance(ASSISTANT, "", _task(self.path), f"{time}:{digest(text)}", time)
         if record.get("partial"):
             return
         if kind in ("task", "user_feedback") or (kind == "text" and is_first):
@@ -63,9 +63,9 @@ class ClineMessages(RecordReader):
         blocks = text_blocks(first.get("content")) if isinstance(first.get("content"), list) else []
         return first.get("role") == USER and any(block.lstrip().startswith(_OPENINGS) for block in blocks)
 
-    def read(self, record: Record) -> Iterator[Message]:
+    def read(self, record: Record) -> Iterator[Utterance]:
         for item in objects(record.get("messages")) or [record]:
-            place = Message(ASSISTANT, "", _task(self.path), time=item.get("ts"))
+            place = Utterance(ASSISTANT, "", _task(self.path), time=item.get("ts"))
             if item.get("role") == USER:
                 yield place._replace(role=USER, text=joined(_typed(text_blocks(item.get("content")))))
                 continue

@@ -15,12 +15,12 @@ from bitacorista_tui.sources.files import sources_in
 from bitacorista_tui.sources.messages import (
     ASSISTANT,
     USER,
-    Message,
     Record,
     RecordReader,
     Rewind,
     Said,
     Title,
+    Utterance,
     child,
     digest,
     joined,
@@ -83,7 +83,7 @@ class Codex(RecordReader):
             self._enter(scope)
             yield from self._message(item.get("role"), item.get("content"), time)
 
-    def _header(self, header: Record, time: object) -> Iterator[Message]:
+    def _header(self, header: Record, time: object) -> Iterator[Utterance]:
         if not self.state["position"]:  # a fork repeats the header of each ancestor, and is numbered as the oldest
             self._enter(string(header, "forked_from_id", "id"))
         if self.state["thread"]:
@@ -105,10 +105,10 @@ class Codex(RecordReader):
         if scope and scope != self.state["scope"]:
             self.state.update(scope=scope, position=0)
 
-    def _place(self, id: object, time: object) -> Message:
+    def _place(self, id: object, time: object) -> Utterance:
         state = self.state
         id = f"{unique_id(state['scope'], state['thread'])}:{id}"
-        return Message(ASSISTANT, "", state["thread"], id, time or state["started"])
+        return Utterance(ASSISTANT, "", state["thread"], id, time or state["started"])
 
     def _event(self, event: Record, time: object) -> Iterator[Said]:
         stream = "paginated" if event.get("type") == "item_completed" else "classic"
@@ -133,7 +133,7 @@ class Codex(RecordReader):
                 self.state.update(stream=stream, last=words)
                 yield from self._message(_ROLES[kind], content, time)
 
-    def _call(self, item: Record, time: object) -> Iterator[Message]:
+    def _call(self, item: Record, time: object) -> Iterator[Utterance]:
         call, arguments = string(item, "call_id"), item.get("arguments") or item.get("input")
         if item.get("name") == "request_user_input":
             self._questions[call] = objects(parsed(arguments).get("questions"))
@@ -145,7 +145,7 @@ class Codex(RecordReader):
         elif files := changed_by(item.get("name"), arguments, self.state.get("cwd")):
             yield self._place(call, time)._replace(files=files)
 
-    def _message(self, role: object, content: Any, time: object) -> list[Message]:
+    def _message(self, role: object, content: Any, time: object) -> list[Utterance]:
         blocks = text_blocks(content, _TEXT_PARTS)
         text = joined(map(typed_in, blocks) if role == USER else blocks)
         if role == USER and not text:
@@ -157,7 +157,7 @@ class Codex(RecordReader):
         return [place._replace(role=str(role), text=text, resumes=role == USER)]
 
 
-def _rewound(path: Path, base: Record) -> Iterator[Message]:
+def _rewound(path: Path, base: Record) -> Iterator[Utterance]:
     """After a rewind, Codex goes on in a new file. These are the messages of an older one that it left behind."""
     reader = Codex()
     with next(sources_in(path)).open() as stream:
@@ -168,5 +168,5 @@ def _rewound(path: Path, base: Record) -> Iterator[Message]:
                 (record["ordinal"], "end_ordinal_exclusive") if "ordinal" in record else (offset, "end_byte_offset")
             )
             for message in reader.read(record):
-                if isinstance(message, Message) and at >= base.get(end, at + 1):
+                if isinstance(message, Utterance) and at >= base.get(end, at + 1):
                     yield message._replace(rewound=True, resumes=False)

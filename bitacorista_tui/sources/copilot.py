@@ -8,11 +8,11 @@ from typing import Any
 from bitacorista_tui.sources.messages import (
     ASSISTANT,
     USER,
-    Message,
     Record,
     RecordReader,
     Said,
     Title,
+    Utterance,
     child,
     joined,
     objects,
@@ -40,7 +40,7 @@ class CopilotChat(RecordReader):
         session = child(record, "v") or record
         return "requests" in session and bool(session.keys() & {"sessionId", "responderUsername", "creationDate"})
 
-    def read(self, record: Record) -> Iterable[Message]:
+    def read(self, record: Record) -> Iterable[Utterance]:
         if record.get("kind", _WHOLE) == _WHOLE:
             self._session = child(record, "v") or record
             return ()
@@ -67,12 +67,12 @@ class CopilotChat(RecordReader):
             )
             if not (request.get("confirmation") or request.get("isSystemInitiated")):  # a button wrote it
                 words = typed_in_prompt(string(child(request, "message"), "text") or "")
-                yield Message(USER, words, chat, string(request, "requestId"), time)
+                yield Utterance(USER, words, chat, string(request, "requestId"), time)
             edited = [
                 child(item, "uri") for item in items if item.get("kind") in ("textEditGroup", "notebookEditGroup")
             ]
             files = tuple(filter(None, (string(uri, "fsPath", "path") for uri in edited)))
-            yield Message(
+            yield Utterance(
                 ASSISTANT, joined(_EMPTY_FENCE.split("".join(map(_shown, items)))[::2]), chat, None, time, files=files
             )
 
@@ -105,7 +105,7 @@ class CopilotCli(RecordReader):
         if data.get("parentToolCallId") or record.get("agentId"):  # a subagent's
             return
         chat, id, text = state.get("session") or 0, string(record, "id"), joined(text_blocks(data.get("content")))
-        place = Message(ASSISTANT, "", chat, id and f"{chat}:{id}", record.get("timestamp"))
+        place = Utterance(ASSISTANT, "", chat, id and f"{chat}:{id}", record.get("timestamp"))
         if kind == "user.message" and data.get("source") in (None, "user"):
             yield place._replace(role=USER, text=typed_in(text), resumes=bool(id))
         elif kind == "assistant.message":

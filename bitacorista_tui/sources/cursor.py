@@ -8,12 +8,12 @@ from bitacorista_tui.sources.messages import (
     ASSISTANT,
     USER,
     Lines,
-    Message,
     Record,
     RecordReader,
     Said,
     TextReader,
     Title,
+    Utterance,
     child,
     digest,
     joined,
@@ -43,7 +43,7 @@ class CursorTranscript(RecordReader):
     def recognises(record: Record) -> bool:
         return "role" in record and "content" in child(record, "message")
 
-    def read(self, record: Record) -> Iterator[Message]:
+    def read(self, record: Record) -> Iterator[Utterance]:
         content = child(record, "message").get("content")
         files = [path for part in objects(content) for path in changed_by(part.get("name"), part.get("input"))]
         if role := speaker(record.get("role")):
@@ -57,7 +57,7 @@ class CursorText(TextReader):
     def recognises(lines: Lines) -> bool:
         return any(role == USER and "<user_query>" in text for role, text in sections(lines(), _TEXT_LABEL, False))
 
-    def read(self, lines: Lines) -> Iterator[Message]:
+    def read(self, lines: Lines) -> Iterator[Utterance]:
         for role, text in sections(lines(), _TEXT_LABEL, False):
             files = [path for name, given in _TEXT_CALL.findall(text) for path in changed_by(name, {"path": given})]
             if role:
@@ -83,10 +83,10 @@ class CursorChats(RecordReader):
             text, call = joined(text_blocks(bubble.get("text"))), child(bubble, "toolFormerData")
             if bubble.get("type") == 1:
                 id = string(bubble, "bubbleId")
-                yield Message(USER, typed_in(text), chat, id and f"{chat}:{id}:{digest(text)}", time)
+                yield Utterance(USER, typed_in(text), chat, id and f"{chat}:{id}:{digest(text)}", time)
             elif bubble.get("type") == 2 and not bubble.get("isThought"):
                 files = changed_by(call.get("name"), call.get("rawArgs") or call.get("params"))
-                yield Message(ASSISTANT, text, chat, time=time, files=files)
+                yield Utterance(ASSISTANT, text, chat, time=time, files=files)
 
 
 class CursorExport(TextReader):
@@ -102,16 +102,16 @@ class CursorExport(TextReader):
         for role, text in sections(lines(), _EXPORT_LABEL, False):
             text = text.removesuffix("---").strip()
             if role:
-                yield Message(role, typed_in(text) if role == USER else text)
+                yield Utterance(role, typed_in(text) if role == USER else text)
             elif text.startswith("# "):
                 yield Title(0, text[2:].partition("\n")[0])
 
 
-def _in_transcript(path: Path | None, role: str, text: str, files: list[str]) -> Message:
+def _in_transcript(path: Path | None, role: str, text: str, files: list[str]) -> Utterance:
     """Most have no time of their own. The file's will do, but only where Cursor itself wrote it."""
     time = path.stat().st_mtime if path and TRANSCRIPTS in path.parts else None
     chat = path.stem if path else 0
     if role != USER:
-        return Message(role, joined(text.split("[REDACTED]")), chat, time=time, files=tuple(files))
+        return Utterance(role, joined(text.split("[REDACTED]")), chat, time=time, files=tuple(files))
     words = inside(text, "user_query") or ("" if text.startswith("<") else text)
-    return Message(USER, typed_in(words), chat, time=find_time(inside(text, "timestamp")) or time)
+    return Utterance(USER, typed_in(words), chat, time=find_time(inside(text, "timestamp")) or time)

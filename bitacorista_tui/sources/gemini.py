@@ -10,11 +10,11 @@ from typing import Any
 from bitacorista_tui.sources.messages import (
     ASSISTANT,
     USER,
-    Message,
     Record,
     RecordReader,
     Said,
     Title,
+    Utterance,
     child,
     joined,
     objects,
@@ -38,7 +38,7 @@ class Gemini(RecordReader):
         self._session: str | int = 0
         self._title = self._prompt = ""
         self._subagent = False
-        self._messages: dict[str, Message] = {}  # noise too, with no text: a rewind may name it
+        self._messages: dict[str, Utterance] = {}  # noise too, with no text: a rewind may name it
         self._calls: dict[str, list[Record]] = {}  # by message
         self._outputs: dict[str | None, str] = {}  # of dialogs, by call
 
@@ -46,7 +46,7 @@ class Gemini(RecordReader):
     def recognises(record: Record) -> bool:
         return "sessionId" in record and "projectHash" in record
 
-    def read(self, record: Record) -> Iterable[Message]:
+    def read(self, record: Record) -> Iterable[Utterance]:
         if "$rewindTo" in record:
             self._rewind(str(record["$rewindTo"]))
         elif "type" in record:
@@ -93,7 +93,7 @@ class Gemini(RecordReader):
             text, self._prompt = "" if text == self._prompt and text not in _text(record.get("content")) else text, text
         done = [call for call in calls if call.get("status") not in ("error", "cancelled")]
         files = tuple(path for call in done for path in changed_by(call.get("name"), call.get("args")))
-        message = Message(role, text, self._session, unique_id(id, self._session), record.get("timestamp"))
+        message = Utterance(role, text, self._session, unique_id(id, self._session), record.get("timestamp"))
         self._messages[place] = self._messages.get(place, message)._replace(text=text, files=files)
         self._calls[place] = [
             {**call, "result": None} for call in calls if call.get("name") in (*_DIALOGS, "write_file")

@@ -6,11 +6,11 @@ from pathlib import Path
 from bitacorista_tui.sources.messages import (
     ASSISTANT,
     USER,
-    Message,
     Record,
     RecordReader,
     Said,
     Title,
+    Utterance,
     digest,
     joined,
     speaker,
@@ -46,7 +46,7 @@ class OpenAiMessages(RecordReader):
                 text = joined(text_blocks(item.get("content") or item.get("text"), _TEXT_PARTS))
                 if id := unique_id(string(item, "id"), conversation):
                     id += f":{digest(text)}"  # nothing says that such ids are not reused
-                yield Message(role, text, conversation, id, time_of(item) or time_of(record))
+                yield Utterance(role, text, conversation, id, time_of(item) or time_of(record))
         self._chats += whole_chat
 
 
@@ -58,13 +58,13 @@ class Pairs(RecordReader):
         # Many kinds of log have a `user` field, which is a name.
         return bool(record.keys() & {"user_msg", "asst_msg", ASSISTANT}) or record.keys() == {USER}
 
-    def read(self, record: Record) -> Iterable[Message]:
+    def read(self, record: Record) -> Iterable[Utterance]:
         user = joined(text_blocks(record.get(USER) or record.get("user_msg")))
         reply = joined(text_blocks(record.get(ASSISTANT) or record.get("asst_msg")))
         if not user and not reply:
             raise ValueError("neither a prompt nor a reply")
         conversation, time = string(record, *_CONVERSATION) or 0, time_of(record)
-        return [Message(USER, user, conversation, time=time), Message(ASSISTANT, reply, conversation, time=time)]
+        return [Utterance(USER, user, conversation, time=time), Utterance(ASSISTANT, reply, conversation, time=time)]
 
 
 def time_of(record: Record) -> object:

@@ -23,7 +23,7 @@ _SPEAKERS: dict[str, str | None] = {
 _FENCE = re.compile(r" {0,3}(`{3,}(?!.*`)|~{3,})(.*)")
 
 
-class Message(NamedTuple):
+class Utterance(NamedTuple):
     role: str
     text: str
     conversation: str | int = 0  # the client's id for the chat or, if it gives none, the chat's place in the file
@@ -45,7 +45,7 @@ class Rewind(NamedTuple):
     turns: int
 
 
-Said = Message | Rewind | Title
+Said = Utterance | Rewind | Title
 
 
 class TextReader:

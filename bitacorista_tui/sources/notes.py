@@ -10,10 +10,10 @@ from bitacorista_tui.sources.messages import (
     USER,
     Fence,
     Lines,
-    Message,
     Record,
     RecordReader,
     TextReader,
+    Utterance,
     joined,
     speaker,
 )
@@ -36,21 +36,21 @@ class NoteRecords(RecordReader):
         named = (speaker(value[:40]) for name, value in record.items() if name != "text" and isinstance(value, str))
         return isinstance(record.get("text"), str) and not (record.keys() & _SPEAKER or {USER, ASSISTANT} & set(named))
 
-    def read(self, record: Record) -> Iterable[Message]:
-        return [Message(USER, joined([record["text"]]), time=time_of(record))]
+    def read(self, record: Record) -> Iterable[Utterance]:
+        return [Utterance(USER, joined([record["text"]]), time=time_of(record))]
 
 
 class NoteText(TextReader):
     client = NOTES
 
-    def read(self, lines: Lines) -> Iterator[Message]:
+    def read(self, lines: Lines) -> Iterator[Utterance]:
         for note in _notes(_not_ours(lines())):
             text = "\n".join(note).strip()
             time = find_time(text) if text.startswith("#") else None  # as in a diary
             if marker := _MARKER.match(text):
                 text = text[marker.end() :]
             if any(map(str.isalnum, text)):
-                yield Message(USER, text, time=time)
+                yield Utterance(USER, text, time=time)
 
 
 def _not_ours(lines: Iterable[str]) -> Iterator[str]:

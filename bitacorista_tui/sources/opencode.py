@@ -6,11 +6,11 @@ from pathlib import Path
 from bitacorista_tui.sources.messages import (
     ASSISTANT,
     USER,
-    Message,
     Record,
     RecordReader,
     Said,
     Title,
+    Utterance,
     child,
     digest,
     joined,
@@ -48,7 +48,7 @@ class OpenCode(RecordReader):
             rewound = rewound or info.get("id", "") == child(session, "revert").get("messageID")
             time = child(info, "time").get("created")
             # A fork copies messages under new ids, but keeps their times.
-            place = Message(ASSISTANT, "", chat, f"{time or info.get('id')}", time, rewound)
+            place = Utterance(ASSISTANT, "", chat, f"{time or info.get('id')}", time, rewound)
             if info.get("role") == USER:
                 words = joined(typed_in(text) for text in text_blocks(parts) if _SKILL not in text)
                 yield place._replace(role=USER, text=words, id=f"{place.id}:{digest(words)}")
@@ -65,7 +65,7 @@ class OpenCode(RecordReader):
         return [{"info": info, "parts": _files(storage / "part" / Path(info["id"]).name)} for info in messages]
 
 
-def _of_part(part: Record, place: Message, cwd: str | None) -> Iterator[Message]:
+def _of_part(part: Record, place: Utterance, cwd: str | None) -> Iterator[Utterance]:
     state, tool = child(part, "state"), string(part, "tool", "name")
     if state.get("status") != "completed":
         yield place._replace(text=joined(text_blocks(part)))

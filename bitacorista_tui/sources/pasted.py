@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from bitacorista_tui.sources.messages import ASSISTANT, USER, Lines, Message, TextReader, sections
+from bitacorista_tui.sources.messages import ASSISTANT, USER, Lines, TextReader, Utterance, sections
 from bitacorista_tui.sources.times import find_time
 from bitacorista_tui.sources.typed import typed_in_prompt
 
@@ -39,16 +39,16 @@ class Pasted(TextReader):
         """Both sides speak."""
         return {USER, ASSISTANT} <= set(_speakers(lines))
 
-    def read(self, lines: Lines) -> Iterator[Message]:
+    def read(self, lines: Lines) -> Iterator[Utterance]:
         labels, time = _labels(lines), None
         for role, text in sections(lines(), labels):
             if not role:
                 time = find_time(text)
             elif role == ASSISTANT and labels is _PAGE_LABEL:
                 kept = (line for line in text.split("\n") if not _PAGE_FURNITURE.fullmatch(" ".join(line.split())))
-                yield Message(role, "\n".join(kept).strip(), time=time)
+                yield Utterance(role, "\n".join(kept).strip(), time=time)
             elif role in (USER, ASSISTANT):
-                yield Message(role, text, time=time)
+                yield Utterance(role, text, time=time)
 
 
 class ClaudeExport(TextReader):
@@ -62,14 +62,14 @@ class ClaudeExport(TextReader):
         has_banner = any("Claude Code" in line for line in islice(lines(), 10))
         return bool(marks & {"❯ ", "> "}) and ("⏺ " in marks or ("● " in marks and has_banner))
 
-    def read(self, lines: Lines) -> Iterator[Message]:
+    def read(self, lines: Lines) -> Iterator[Utterance]:
         for role, text in sections(lines(), _TERMINAL_LABEL, heed_fences=False):
             text = text.replace("\n  ", "\n")
             if role == USER:
-                yield Message(USER, typed_in_prompt(text))
+                yield Utterance(USER, typed_in_prompt(text))
             elif role == ASSISTANT:
                 edit = _TERMINAL_EDIT.match(text)
-                yield Message(role, "" if _TERMINAL_CALL.match(text) else text, files=(edit[1],) if edit else ())
+                yield Utterance(role, "" if _TERMINAL_CALL.match(text) else text, files=(edit[1],) if edit else ())
 
 
 def has_speakers(lines: Lines) -> bool:

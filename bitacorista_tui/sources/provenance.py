@@ -67,5 +67,8 @@ def _tracked_in(folder: str) -> set[str] | None:
             time.sleep(0.05)
         listed = ask([*git, "ls-files", "-z", "--", ":(glob)*"])
     except (OSError, subprocess.SubprocessError):
+        with suppress(OSError):
+            if not os.path.exists(os.path.join(folders.git_folder(top), "index")):  # nothing was ever tracked
+                return set()
         return None
     return set(os.fsdecode(listed).casefold().split("\0"))

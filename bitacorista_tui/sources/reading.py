@@ -25,7 +25,7 @@ from bitacorista_tui.sources.gemini import Gemini
 from bitacorista_tui.sources.generic import OpenAiMessages, Pairs
 from bitacorista_tui.sources.json_stream import MAX_RECORD, Unreadable, too_large
 from bitacorista_tui.sources.layouts import unknown_speakers
-from bitacorista_tui.sources.messages import ASSISTANT, USER, Message, RecordReader, Rewind, Said, TextReader, Title
+from bitacorista_tui.sources.messages import ASSISTANT, USER, RecordReader, Rewind, Said, TextReader, Title, Utterance
 from bitacorista_tui.sources.opencode import OpenCode
 from bitacorista_tui.sources.pasted import ClaudeExport, Pasted, has_speakers
 from bitacorista_tui.sources.specstory import SpecStory
@@ -73,7 +73,7 @@ class Checkpoint(NamedTuple):
     state: dict[str, Any]
 
 
-class Reading:
+class SourceReader:
     def __init__(self, source: Source, checkpoint: Checkpoint | None = None) -> None:
         self.source = source
         self.checkpoint = checkpoint  # all turns before it have been yielded
@@ -174,10 +174,10 @@ class Reading:
                 self.skip(t("record {} {}", number, messages.cause))
                 continue
             for message in filter(_was_said, messages):
-                if isinstance(message, Message) and message.role not in (USER, ASSISTANT):
+                if isinstance(message, Utterance) and message.role not in (USER, ASSISTANT):
                     self.skip(t("a message in record {} has the unknown speaker {}", number, repr(message.role[:40])))
                     continue
-                if offset and isinstance(message, Message) and message.resumes:
+                if offset and isinstance(message, Utterance) and message.resumes:
                     self.checkpoint = Checkpoint(reader.client, offset, state)
                 yield message
         if isinstance(rest := _read(reader.finish), Unreadable):

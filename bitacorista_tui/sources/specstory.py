@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
-from bitacorista_tui.sources.messages import ASSISTANT, USER, Fence, Lines, Message, Said, TextReader, Title, joined
+from bitacorista_tui.sources.messages import ASSISTANT, USER, Fence, Lines, Said, TextReader, Title, Utterance, joined
 from bitacorista_tui.sources.times import find_time
 from bitacorista_tui.sources.typed import typed_in
 
@@ -71,10 +71,10 @@ class SpecStory(TextReader):
                     "".join(groups) for start in (*tools, *calls) for groups in _CHANGED.findall(start[:1000])
                 )
                 reply = joined(piece for piece in pieces if not _is_call(piece, len(pieces)))
-                yield Message(ASSISTANT, reply, conversation, time=time, files=files)
+                yield Utterance(ASSISTANT, reply, conversation, time=time, files=files)
             elif not is_template:
                 command_time = stated if pieces[0].startswith("<command-message>") else None
-                yield Message(USER, typed_in(pieces[0]), conversation, time=time)
+                yield Utterance(USER, typed_in(pieces[0]), conversation, time=time)
 
 
 def _is_call(piece: str, pieces: int) -> bool:

@@ -9,7 +9,7 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 from bitacorista_tui.sources.files import project_path
-from bitacorista_tui.sources.messages import ASSISTANT, USER, Message, Record, digest, joined, objects, string
+from bitacorista_tui.sources.messages import ASSISTANT, USER, Record, Utterance, digest, joined, objects, string
 
 # In lower case and without underscores, since every client spells them in its own way.
 _EDITING = {
@@ -60,7 +60,7 @@ def asked(question: Record) -> str:
     return "\n".join(lines).strip()
 
 
-def dialog(place: Message, question: Record, answer: Any) -> Iterator[Message]:
+def dialog(place: Utterance, question: Record, answer: Any) -> Iterator[Utterance]:
     """The question ends a reply, and the answer opens a turn. `place` gives them their chat, time and id."""
     parts = answer if isinstance(answer, list) else [answer]
     if words := joined(_ANSWER_NOISE.sub("", part) for part in parts if isinstance(part, str)):
@@ -70,7 +70,7 @@ def dialog(place: Message, question: Record, answer: Any) -> Iterator[Message]:
         yield place._replace(role=USER, text=words, id=f"{place.id}:{digest(asking, words)}")
 
 
-def replies_in(prompt: str, place: Message) -> list[Message]:
+def replies_in(prompt: str, place: Utterance) -> list[Utterance]:
     """Codex sends the answers to a question that did not stop its work as a prompt."""
     if not prompt.lstrip().startswith(_ASYNC_REPLY):
         return []

@@ -6,7 +6,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 
 from bitacorista_tui.domain.records import Turn
-from bitacorista_tui.sources.messages import USER, Message, Rewind, Said, Title, digest
+from bitacorista_tui.sources.messages import USER, Rewind, Said, Title, Utterance, digest
 from bitacorista_tui.sources.times import find_time, parse_time
 from bitacorista_tui.system.wording import t
 
@@ -35,7 +35,7 @@ class Pairing:
 
     def turns(self, messages: Iterable[Said]) -> Iterator[Turn]:
         """A turn that is taken back comes a second time, marked as rewound."""
-        group: list[Message] = []
+        group: list[Utterance] = []
         try:
             for message in messages:
                 if isinstance(message, Title):
@@ -54,7 +54,7 @@ class Pairing:
         yield from self._close(group)
         yield from self._release()
 
-    def _close(self, group: list[Message]) -> Iterator[Turn]:
+    def _close(self, group: list[Utterance]) -> Iterator[Turn]:
         if not any(message.text for message in group):
             return
         if group[0].conversation != self._chat:
@@ -81,7 +81,7 @@ class Pairing:
         for _ in range(min(count, len(self._standing))):
             yield self._standing.pop()._replace(rewound=True)
 
-    def _turn(self, group: list[Message]) -> Turn:
+    def _turn(self, group: list[Utterance]) -> Turn:
         first = next(message for message in group if message.text)
         user = first.text if first.role == USER else None
         reply = "\n\n".join([message.text for message in group if message.role != USER and message.text]) or None
@@ -93,7 +93,7 @@ class Pairing:
         conversation = _storable(self._conversation)
         return Turn(user, reply, _storable(key), conversation, None, self._client, title, first.rewound, files=files)
 
-    def _begin(self, first: Message, reply: str | None) -> None:
+    def _begin(self, first: Utterance, reply: str | None) -> None:
         self._chat, self._previous, self._last_time = first.conversation, "", None
         if isinstance(first.conversation, str):
             self._conversation, self._scope = first.conversation, f"{self._client}:{first.conversation}"
@@ -113,7 +113,7 @@ class Pairing:
         self._repeats[hash(key)] += 1  # by hash, which takes half the memory
         return f"{key}:{self._repeats[hash(key)]}"
 
-    def _time(self, group: list[Message]) -> float | None:
+    def _time(self, group: list[Utterance]) -> float | None:
         written = next((message.time for message in group if message.time), None)
         seconds = parse_time(written) if written else None
         if written and seconds is None:
@@ -131,5 +131,5 @@ def _storable(id: str) -> str:
     return id if id.isascii() else id.encode("utf-8", "backslashreplace").decode()
 
 
-def _continues(first: Message, message: Message | Rewind) -> bool:
-    return isinstance(message, Message) and message.role != USER and message.conversation == first.conversation
+def _continues(first: Utterance, message: Utterance | Rewind) -> bool:
+    return isinstance(message, Utterance) and message.role != USER and message.conversation == first.conversation

@@ -7,6 +7,8 @@ import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
+from bitacorista_tui.domain.text import well_formed
+
 if TYPE_CHECKING:
     from bitacorista_tui.store.facade import Store
 
@@ -51,6 +53,18 @@ class Sources:
             AND key NOT IN (SELECT stored_as FROM sightings WHERE words = ?1 AND witness = ?2 AND stored_as NOTNULL)
             ORDER BY n"""
         return self.store.column(sql, sighting[:2])
+
+    def seen_before(self, sighting: Sighting) -> list[str]:
+        """The keys of the turns with the same words that this witness has seen, oldest first and deleted ones last."""
+        sql = "SELECT key FROM sightings LEFT JOIN exchanges USING (key) WHERE (words, witness) = (?, ?)"
+        return self.store.column(sql + " ORDER BY n NULLS LAST", sighting[:2])
+
+    def format_1_conversation(self, path: str) -> str | None:
+        """The id that the file's chat was given, if the file has not been read since the memory was in format 1."""
+        sql = """SELECT (SELECT conversation FROM exchanges JOIN sessions ON id = session WHERE source = ?1 LIMIT 1)
+            FROM bookmarks WHERE path = ?2 AND version = 'format 1'"""
+        conversation: str | None = self.store.value(sql, (well_formed(path), os.fsencode(path)))
+        return conversation
 
     def first_seen(self, words: Iterable[str], witness: str) -> dict[str, str]:
         """For each of these digests that this witness has seen, the key that it was seen under."""

@@ -92,6 +92,19 @@ def test_reading_again_mends_a_time_and_what_it_had_retired(memory, project):
     assert (memory.log.get(2).timestamp, firm(memory)) == (1704189600, ["Postgres"])
 
 
+def test_a_specstory_file_that_format_1_read_with_its_tool_output_is_not_stored_twice(memory, project):
+    said = story("one", "yes", "private", "yes", title="Old (2024-01-02 10:00Z)")
+    path = write(project / "chat.md", said.replace("Ok.", "Ok.\n\n---\n\nOutput"))
+    memory.capture.ingest([path])
+    memory.upkeep.delete_exchange(3)
+    with memory.store.write():
+        memory.store.run(
+            "DELETE FROM sightings WHERE witness != 'specstory'; UPDATE bookmarks SET version = 'format 1'"
+        )
+    for _ in range(2):
+        assert memory.capture.ingest([write(path, said)]).added == 0
+
+
 @pytest.mark.parametrize(
     "text",
     [

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from bitacorista_tui.sources.files import Found, from_stream
-from bitacorista_tui.sources.reading import Reading
+from bitacorista_tui.sources.reading import SourceReader
 
 SAMPLES = Path(__file__).parent / "samples"
 TIME = "2026-08-11T09:00:00.000Z"
@@ -44,7 +44,7 @@ def gemini(id, kind, content, **more):
 
 
 def reading(content, name="chat"):
-    return Reading(from_stream(io.BytesIO(content if isinstance(content, bytes) else content.encode()), name))
+    return SourceReader(from_stream(io.BytesIO(content if isinstance(content, bytes) else content.encode()), name))
 
 
 def read(content):

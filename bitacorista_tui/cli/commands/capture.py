@@ -10,8 +10,8 @@ from bitacorista_tui.cli.lines import alert_line, entry_line
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.records import iso, local_date
 from bitacorista_tui.domain.text import one_line
-from bitacorista_tui.memory.ingest.capture import Found, Report
-from bitacorista_tui.memory.ingest.report import Outcome
+from bitacorista_tui.memory.ingest.capture import Found, IngestReport
+from bitacorista_tui.memory.ingest.report import Effect
 from bitacorista_tui.system.wording import counted, t
 
 MOST_NOTICES = 10
@@ -79,7 +79,7 @@ def _found_line(found: Found) -> str:
     return f"{local_date(found.modified)}  {found.client:12} {max(1, found.size // 1000):>9,} kB  {found.path}"
 
 
-def _show(cli: Invocation, report: Report, **more: object) -> int:
+def _show(cli: Invocation, report: IngestReport, **more: object) -> int:
     cli.emit({**report.as_json(), **more}, [str(report)])
     for notice in [*(report.warnings + report.passed_over)[:MOST_NOTICES], *report.refused]:
         cli.notice(notice)
@@ -87,7 +87,7 @@ def _show(cli: Invocation, report: Report, **more: object) -> int:
     return 1 if report.refused else 0
 
 
-def _notice_untrusted(cli: Invocation, report: Report) -> None:
+def _notice_untrusted(cli: Invocation, report: IngestReport) -> None:
     if report.untrusted:
         why = t(
             "Searchable only, since git tracks their files: {}.", counted(report.untrusted, "exchange", "exchanges")
@@ -95,13 +95,13 @@ def _notice_untrusted(cli: Invocation, report: Report) -> None:
         cli.notice(f"{why} {t('If they are your own words, run `bitacorista ingest --trust`.')}")
 
 
-def _show_changes(cli: Invocation, report: Report) -> None:
+def _show_changes(cli: Invocation, report: IngestReport) -> None:
     if report.added + report.updated > len(report.latest):
         cli.notice(t("{} The latest follow.", report))
     for outcome, exchange, numbers, alerts, _ in report.latest:
         assert exchange
         entries = cli.memory.entries.many(numbers)
-        said = exchange.user if outcome == Outcome.ADDED and exchange.user else f"↳ {exchange.assistant or ''}"
+        said = exchange.user if outcome == Effect.ADDED and exchange.user else f"↳ {exchange.assistant or ''}"
         row = {"outcome": outcome, **exchange.as_json(), "entries": [entry.as_json() for entry in entries]}
         row["alerts"] = [
             {"entry": alert.entry.id, "subject": alert.entry.subject, "quote": alert.quote} for alert in alerts

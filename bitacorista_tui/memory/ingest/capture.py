@@ -21,13 +21,13 @@ from bitacorista_tui.memory.ingest.files import Ingest, Progress
 from bitacorista_tui.memory.ingest.follow import PAUSE, Follower
 from bitacorista_tui.memory.ingest.judging import Failure, failures, judge_waiting
 from bitacorista_tui.memory.ingest.parcels import Errand
-from bitacorista_tui.memory.ingest.report import Outcome, Report
+from bitacorista_tui.memory.ingest.report import Effect, IngestReport
 from bitacorista_tui.memory.ingest.spool import Spool
 from bitacorista_tui.sources import provenance
 from bitacorista_tui.sources.databases import holds_chats
 from bitacorista_tui.sources.discovery import Finder
 from bitacorista_tui.sources.files import Found, files_in, from_stream
-from bitacorista_tui.sources.reading import Reading
+from bitacorista_tui.sources.reading import SourceReader
 from bitacorista_tui.system import folders
 from bitacorista_tui.system.wording import t
 from bitacorista_tui.system.worker import Stop
@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 
     from bitacorista_tui.memory.facade import Memory
 
-__all__ = ["Capture", "Failure", "Found", "Report"]
+__all__ = ["Capture", "Failure", "Found", "IngestReport"]
 
 
 class Capture:
@@ -51,7 +51,7 @@ class Capture:
         stop: Stop | None = None,
         *,
         trusting: bool = False,
-    ) -> Report:
+    ) -> IngestReport:
         """Files, folders and zips. Refuses if nothing could be read; else the report names any file that could not."""
         named = [_existing(path) for path in paths]
         listed = [(file, file == path) for path in named for file in (files_in(path) if path.is_dir() else [path])]
@@ -59,19 +59,19 @@ class Capture:
         run.files(self._errand(run, file, is_named) for file, is_named in listed)
         return run.report if run.stopped() else _unless_empty(run.report, ", ".join(map(str, named)))
 
-    def ingest_stream(self, stream: IO[bytes], name: str = "stdin") -> Report:
+    def ingest_stream(self, stream: IO[bytes], name: str = "stdin") -> IngestReport:
         """Text in any format that a file could have."""
         run = Ingest(self.memory)
         run.source(from_stream(stream, name))
         return _unless_empty(run.report, name)
 
-    def ingest_text(self, text: str, name: str = "pasted text") -> Report:
+    def ingest_text(self, text: str, name: str = "pasted text") -> IngestReport:
         return self.ingest_stream(_stream(text), name)
 
     def is_transcript(self, text: str) -> bool:
         """Whether pasted text is a conversation in which both sides speak, rather than one message."""
         try:
-            turns = list(islice(Reading(from_stream(_stream(text), "")._replace(named=False)), 50))
+            turns = list(islice(SourceReader(from_stream(_stream(text), "")._replace(named=False)), 50))
         except Refusal:
             return False
         return any(turn.user for turn in turns) and any(turn.assistant for turn in turns)
@@ -87,13 +87,13 @@ class Capture:
         stop: Stop | None = None,
         *,
         trusting: bool = False,
-    ) -> Report:
+    ) -> IngestReport:
         """Reads what is new in discovered transcripts, and what hooks have left waiting."""
         run = Ingest(self.memory, progress, stop, trusting=trusting)
         run.files(run.errand(found, resume=not trusting) for found in transcripts)
         return self._caught_up(run)
 
-    def catch_up(self, stop: Stop | None = None) -> Report:
+    def catch_up(self, stop: Stop | None = None) -> IngestReport:
         """Stores what hooks have left waiting, and only then judges it, since a hook may be killed at any moment."""
         return self._caught_up(Ingest(self.memory, stop=stop, judging=False))
 
@@ -101,9 +101,9 @@ class Capture:
         """The exchanges that are stored, but could not be judged."""
         return failures(self.memory)
 
-    def judge_again(self) -> Report:
+    def judge_again(self) -> IngestReport:
         """Tries the `failures` once more, with no time limit."""
-        report = Report()
+        report = IngestReport()
         judge_waiting(self.memory, report, lambda: False, failed_too=True)
         return report
 
@@ -111,9 +111,9 @@ class Capture:
         """The files that came through git, each with the number of its exchanges that are searchable and no more."""
         return self.memory.store.exchanges.foreign_sources()
 
-    def trust(self, sources: Iterable[str] | None = None, stop: Stop | None = None) -> Report:
+    def trust(self, sources: Iterable[str] | None = None, stop: Stop | None = None) -> IngestReport:
         """Takes those files, or all that are `untrusted`, as the person's own words, and judges them."""
-        report, untrusted = Report(), self.untrusted()
+        report, untrusted = IngestReport(), self.untrusted()
         for source in untrusted.keys() & set(untrusted if sources is None else sources):
             with self.memory.store.write():
                 self.memory.store.exchanges.trust(source)
@@ -121,7 +121,7 @@ class Capture:
                 with suppress(OSError):
                     provenance.trust(found.path)
             report.files += 1
-            report.outcomes[Outcome.UPDATED] += untrusted[source]
+            report.outcomes[Effect.UPDATED] += untrusted[source]
         judge_waiting(self.memory, report, stop or (lambda: False))
         return report
 
@@ -134,7 +134,7 @@ class Capture:
     def last_exchange(self, conversation: str) -> Exchange | None:
         return next(iter(heard.recent(self.memory, conversation)), None)
 
-    def follow(self, stop: Event, *, history: bool = True) -> Iterator[Report]:
+    def follow(self, stop: Event, *, history: bool = True) -> Iterator[IngestReport]:
         """Stores the project's transcripts as they are written, and yields each change, until `stop` is set.
 
         Without `history`, a transcript that was never read, or a chat in a database, is left alone until it changes.
@@ -159,7 +159,7 @@ class Capture:
             stop.wait(PAUSE)
             changed = follower.changed()
 
-    def _caught_up(self, run: Ingest) -> Report:
+    def _caught_up(self, run: Ingest) -> IngestReport:
         heard.catch_up(run)
         judge_waiting(self.memory, run.report, run.stopped)
         return run.report
@@ -213,7 +213,7 @@ def _stream(text: str) -> IO[bytes]:
     return io.BytesIO(well_formed(text).encode())
 
 
-def _unless_empty(report: Report, name: str) -> Report:
+def _unless_empty(report: IngestReport, name: str) -> IngestReport:
     if report.files and (report.outcomes or report.restored or not report.refused):
         return report
     causes = report.refused or (report.passed_over if len(report.passed_over) == 1 else [])

@@ -57,6 +57,8 @@ class Dedupe:
     def __init__(self, memory: Memory, path: str | None = None) -> None:
         self.memory, self.sources, self.path = memory, memory.store.sources, path
         self._chat: tuple[str | None, str | None] = (None, None)  # as its file knows it, and as its first witness did
+        self._format_1_chat = self.sources.format_1_conversation(path) if path else None
+        self._format_1_keys: dict[str, str | None] = {}  # each old key that is claimed, and by which new one
 
     def settled(self, turns: list[Turn], wordings: dict[str, str]) -> list[Turn]:
         """`wordings` has, by key, those of the turns that have no id."""
@@ -68,7 +70,7 @@ class Dedupe:
         for turn in turns:
             wording = wordings.get(turn.key or "")
             if turn.client in (*_EDITORS, *_COPIES):
-                turn = turn._replace(conversation=self._conversation(turn))
+                turn = self._as_in_format_1(turn._replace(conversation=self._conversation(turn)))
             if wording and wording in earlier:
                 turn = _as_known(turn, earlier[wording])
             else:
@@ -96,6 +98,16 @@ class Dedupe:
                     self.sources.add_sighting(Sighting(opening, ours, turn.conversation))
         return self._chat[1]
 
+    def _as_in_format_1(self, turn: Turn) -> Turn:
+        """Keys with no id depend on the replies before, and format 1 kept SpecStory's tool output in those."""
+        if not (self._format_1_chat and turn.key and turn.key.startswith(NAMELESS)):
+            return turn
+        keys = self.sources.seen_before(_sighting(turn._replace(conversation=self._format_1_chat), turn.client or ""))
+        free = [key for key in keys if self._format_1_keys.get(key, turn.key) == turn.key]
+        key = free[0] if free and turn.key not in free else turn.key
+        self._format_1_keys[key] = turn.key
+        return turn._replace(key=key, conversation=self._format_1_chat)
+
     def _told_apart(self, turn: Turn) -> Turn:
         """Two chats with no ids may begin with the same words. Then only the reply tells them apart."""
         assert turn.key
@@ -110,7 +122,7 @@ def shared_key(memory: Memory, turn: Turn, witness: str, choose: Callable[[list[
     """`choose` picks among the turns of this conversation, with the same prompt, that only others have seen."""
     assert turn.key
     sources = memory.store.sources
-    sighting = Sighting(digest(turn.conversation, _squeezed(turn.user)), witness, turn.key)
+    sighting = _sighting(turn, witness)
     if key := sources.stored_as(sighting):
         return key
     candidates = sources.seen_only_by_others(sighting)
@@ -129,6 +141,10 @@ def stored(memory: Memory, key: str) -> Exchange | None:
 def holds(text: str | None, part: str | None) -> bool:
     """Clients differ in the blank space that they put between the pieces of a reply."""
     return _squeezed(part) in _squeezed(text)
+
+
+def _sighting(turn: Turn, witness: str) -> Sighting:
+    return Sighting(digest(turn.conversation, _squeezed(turn.user)), witness, turn.key or "")
 
 
 def _relayed(memory: Memory, turn: Turn) -> str | None:

@@ -10,10 +10,10 @@ from itertools import cycle
 from typing import TYPE_CHECKING, Any
 
 from bitacorista_tui.memory.ingest import parcels
-from bitacorista_tui.memory.ingest.batch import Manner
 from bitacorista_tui.memory.ingest.dedupe import Dedupe
 from bitacorista_tui.memory.ingest.parcels import Errand, Parcel
-from bitacorista_tui.memory.ingest.report import Report
+from bitacorista_tui.memory.ingest.report import IngestReport
+from bitacorista_tui.memory.ingest.writer import Manner
 from bitacorista_tui.sources.files import Found, Source, project_path
 from bitacorista_tui.sources.provenance import Provenance
 from bitacorista_tui.store.database import IN_MEMORY
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 Progress = Callable[[int, int], object]  # bytes done, and in all
 
-LONG_RUN = 1_000_000  # bytes that repay starting a worker
+LONG_RUN = 500_000  # bytes that repay starting a worker
 MOST_WORKERS = 3  # more would only wait for the one writer
 
 
@@ -51,7 +51,7 @@ class Ingest:
     ) -> None:
         """Without `judging`, exchanges are only stored, and wait. With `trusting`, every file is the person's."""
         self.memory = memory
-        self.report = Report()
+        self.report = IngestReport()
         self.stopped = stop or (lambda: False)
         self.manner = Manner(judging=judging)
         self._progress = progress or (lambda done, total: None)
@@ -91,7 +91,7 @@ class Ingest:
         count = min(MOST_WORKERS, (os.cpu_count() or 1) - 1, len(errands))
         if not count or total < LONG_RUN or not self.manner.judging or memory.path == IN_MEMORY:
             return [iter(())]
-        setting = (memory.path, memory.loaded_packs, wording.spoken())
+        setting = (memory.path, {"project": memory.is_project, "packs": memory.packs}, wording.spoken())
         workers = (Worker(parcels.work_ahead, errands[first::count], *setting) for first in range(count))
         return [iter(stack.enter_context(worker)) for worker in workers]
 
@@ -99,7 +99,7 @@ class Ingest:
         """From a worker, if there is one and it lasts. Reading a file again stores nothing twice."""
         with suppress(WorkerFailed):
             for told in ahead:
-                if isinstance(told, Report):
+                if isinstance(told, IngestReport):
                     self.report.add_reading(told)
                     return
                 yield told

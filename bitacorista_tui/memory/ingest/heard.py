@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.records import Exchange, Turn
+from bitacorista_tui.domain.text import well_formed
 from bitacorista_tui.memory.ingest import dedupe
-from bitacorista_tui.memory.ingest.batch import CLOCK_SLACK
 from bitacorista_tui.memory.ingest.files import Ingest
 from bitacorista_tui.memory.ingest.spool import Heard, Spool
+from bitacorista_tui.memory.ingest.writer import CLOCK_SLACK
 from bitacorista_tui.sources.discovery import history_of
 from bitacorista_tui.sources.files import Found
-from bitacorista_tui.sources.messages import USER, Message, joined
+from bitacorista_tui.sources.messages import USER, Utterance, joined
 from bitacorista_tui.sources.tools import replies_in
 from bitacorista_tui.sources.typed import typed_in_prompt
 
@@ -64,9 +65,9 @@ def _paired(waiting: dict[str, Heard]) -> Iterator[tuple[list[str], Heard]]:
 
 
 def _turns(heard: Heard, key: str) -> Iterator[Turn]:
-    place = Turn(None, None, key, heard.conversation, heard.timestamp, heard.client)
+    place = Turn(None, None, key, well_formed(heard.conversation), heard.timestamp, heard.client)
     words, reply = typed_in_prompt(heard.prompt or ""), joined([heard.reply or ""])
-    for message in replies_in(heard.prompt or "", Message(USER, "", id=key)):
+    for message in replies_in(heard.prompt or "", Utterance(USER, "", id=key)):
         question, answer = (None, message.text) if message.role == USER else (message.text, None)
         yield place._replace(user=answer, assistant=question, key=message.id)
     yield place._replace(user=words or None, assistant=reply or None)

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from bitacorista_tui.domain.errors import Busy, NotFound, Refusal
 from bitacorista_tui.domain.records import SESSION_GAP, Alert, Entry, Event, Exchange, Turn
 from bitacorista_tui.domain.vocabulary import Origin, Voice
-from bitacorista_tui.memory.ingest.batch import Batch, Manner
 from bitacorista_tui.memory.ingest.judging import cause_of
 from bitacorista_tui.memory.ingest.report import Recorded
+from bitacorista_tui.memory.ingest.writer import Manner, TurnWriter
 from bitacorista_tui.memory.intake import clean
 from bitacorista_tui.store.exchanges import LAST
 from bitacorista_tui.system.wording import t
@@ -56,14 +56,14 @@ class Log:
 
         def write(manner: Manner) -> list[Recorded]:
             with self.memory.action("process", Origin.DETECTOR, undoable=voice == Voice.OWN):
-                batch, taken = Batch(self.memory, manner), self.exchanges.get(n) if n else None
+                writer, taken = TurnWriter(self.memory, manner), self.exchanges.get(n) if n else None
                 if not (taken and _is_same(taken, turn)):
-                    return batch.finish([batch.add(turn, 0 if taken else max(0, n or 0), detecting)])
-                recorded = batch.update(taken, turn)  # stored first, and processed now
+                    return writer.finish([writer.add(turn, 0 if taken else max(0, n or 0), detecting)])
+                recorded = writer.update(taken, turn)  # stored first, and processed now
                 if detecting and manner.judging:
                     missed = self.memory.rescan.unnoted(taken, self.detect(taken.user or ""))
                     recorded = recorded._replace(entries=tuple(self.memory.notes.take(taken, missed)))
-                return batch.finish([recorded])
+                return writer.finish([recorded])
 
         (recorded,) = _despite_faults(write, Manner(session=session))
         assert recorded.exchange
@@ -86,7 +86,7 @@ class Log:
 
         def write(manner: Manner) -> list[Recorded]:
             with self.memory.action("capture", Origin.DETECTOR, undoable=False):
-                return Batch(self.memory, manner).write(settle(turns))
+                return TurnWriter(self.memory, manner).write(settle(turns))
 
         if len(turns) <= 1:
             return _despite_faults(write, manner)

@@ -4,30 +4,31 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Container, Iterator
+from contextlib import closing, contextmanager, suppress
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.records import Turn
 from bitacorista_tui.domain.vocabulary import Voice
-from bitacorista_tui.memory.facade import Memory
-from bitacorista_tui.memory.ingest.batch import Foreseen
 from bitacorista_tui.memory.ingest.dedupe import Wordings
+from bitacorista_tui.memory.ingest.judging import cause_of
 from bitacorista_tui.memory.ingest.log import cleaned
-from bitacorista_tui.memory.ingest.report import Report
+from bitacorista_tui.memory.ingest.report import IngestReport
+from bitacorista_tui.memory.ingest.writer import Foreseen
 from bitacorista_tui.memory.intake import LONGEST_MESSAGE, clean
 from bitacorista_tui.sources.files import Source, sources_in
-from bitacorista_tui.sources.reading import Checkpoint, Reading, UnknownFormat
+from bitacorista_tui.sources.reading import Checkpoint, SourceReader, UnknownFormat
+from bitacorista_tui.store.facade import Store
 from bitacorista_tui.store.sources import Bookmark
 from bitacorista_tui.system import wording
 from bitacorista_tui.system.wording import t
 from bitacorista_tui.system.worker import Stop, Tell
 
 # Small enough that other writers never wait long.
-MOST_TURNS = 200
+MOST_TURNS = 100
 MOST_CHARACTERS = 2_000_000
 _FINGERPRINT_BYTES = 2048
 
@@ -53,7 +54,7 @@ class Parcel(NamedTuple):
     foreseen: Foreseen | None = None
 
 
-def of_file(errand: Errand, report: Report) -> Iterator[Parcel]:
+def of_file(errand: Errand, report: IngestReport) -> Iterator[Parcel]:
     """What cannot be read is noted in the report, and what came before it is kept."""
     with _noting_faults(report, str(errand.path), errand.named):
         for source in sources_in(errand.path, errand.named):
@@ -71,9 +72,9 @@ def chats_read(bookmark: Bookmark | None) -> dict[str, str]:
 
 
 def of_source(
-    source: Source, report: Report, errand: Errand | None = None, checkpoint: Checkpoint | None = None
+    source: Source, report: IngestReport, errand: Errand | None = None, checkpoint: Checkpoint | None = None
 ) -> Iterator[Parcel]:
-    reading = Reading(source, checkpoint)
+    reading = SourceReader(source, checkpoint)
     wordings, name = Wordings(source.name if errand else None), clean(source.name) or ""
     for turns, is_last in _batches(reading, report):
         turns = [cleaned(turn, errand.voice if errand else Voice.OWN) for turn in turns]
@@ -87,31 +88,31 @@ def of_source(
     report.warnings += reading.warnings
 
 
-def work_ahead(tell: Tell, stop: Stop, errands: list[Errand], path: str, packs: list[str], language: str) -> None:
+def work_ahead(tell: Tell, stop: Stop, errands: list[Errand], path: str, mode: dict[str, Any], language: str) -> None:
     """A worker's part. For each file it tells the parcels, with what the detector says of them, and then a report."""
     wording.speak(language)
-    Memory.loaded_packs = tuple(packs)
-    with Memory(path) as memory:
+    with closing(Store(path)) as store:
         for errand in errands:
-            report = Report()
+            report = IngestReport()
             for parcel in of_file(errand, report):
-                tell(parcel._replace(foreseen=_foreseen(memory, parcel.turns)))
+                known = store.exchanges.known(turn.key or "" for turn in parcel.turns)
+                tell(parcel._replace(foreseen=_foreseen(parcel.turns, known, mode)))
             tell(report)
 
 
-def _foreseen(memory: Memory, turns: list[Turn]) -> Foreseen:
-    known = memory.store.exchanges.known(turn.key or "" for turn in turns)
-    questions = [
-        (turn.user, before.assistant if before.conversation == turn.conversation else None)
-        for before, turn in pairwise([Turn(None), *turns])
-        if turn.user and turn.key not in known and turn.voice != Voice.FOREIGN
-    ]
-    with suppress(Exception):  # the writer will meet it again, and record it
-        return {question: memory.log.detect(*question) for question in questions}
-    return {}
+def _foreseen(turns: list[Turn], known: Container[str | None], mode: dict[str, Any]) -> Foreseen:
+    from bitacorista_tui.judge.statements import detect
+
+    foreseen = {}
+    for before, turn in pairwise([Turn(None), *turns]):
+        if turn.user and turn.key not in known and turn.voice != Voice.FOREIGN:
+            question = turn.user, before.assistant if before.conversation == turn.conversation else None
+            with suppress(Exception):  # the writer will meet it again, and record it
+                foreseen[question] = detect(*question, **mode)
+    return foreseen
 
 
-def _batches(reading: Reading, report: Report) -> Iterator[tuple[list[Turn], bool]]:
+def _batches(reading: SourceReader, report: IngestReport) -> Iterator[tuple[list[Turn], bool]]:
     """Each batch, and whether the source has been read to its end."""
     batch: list[Turn] = []
     characters, is_whole = 0, False
@@ -128,7 +129,7 @@ def _batches(reading: Reading, report: Report) -> Iterator[tuple[list[Turn], boo
 
 
 @contextmanager
-def _noting_faults(report: Report, name: str, named: bool) -> Iterator[None]:
+def _noting_faults(report: IngestReport, name: str, named: bool) -> Iterator[None]:
     try:
         yield
     except UnknownFormat as refusal:
@@ -137,9 +138,11 @@ def _noting_faults(report: Report, name: str, named: bool) -> Iterator[None]:
         report.refused.append(str(refusal))
     except OSError as error:
         report.refused.append(t("Cannot read {}: {}.", name, error.strerror or error))
+    except Exception as error:  # a fault of ours in one reader must not stop the other files, or the hooks
+        report.refused.append(t("Cannot read {}: {}.", name, cause_of(error)))
 
 
-def _within_limits(reading: Reading) -> Iterator[Turn]:
+def _within_limits(reading: SourceReader) -> Iterator[Turn]:
     for turn in reading:
         user, reply = (text if len(text or "") <= LONGEST_MESSAGE else None for text in (turn.user, turn.assistant))
         if user is turn.user and reply is turn.assistant:

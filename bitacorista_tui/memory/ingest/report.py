@@ -13,7 +13,7 @@ from bitacorista_tui.system.wording import counted, t
 _LATEST = 50
 
 
-class Outcome(Name):
+class Effect(Name):
     ADDED = "added"
     UPDATED = "updated"  # its reply grew, it was rewound, or its time or voice was mended
     KNOWN = "known"
@@ -21,17 +21,17 @@ class Outcome(Name):
 
 
 class Recorded(NamedTuple):
-    outcome: Outcome
+    outcome: Effect
     exchange: Exchange | None = None
     entries: tuple[int, ...] = ()  # the numbers of those that it made or changed
     alerts: tuple[Alert, ...] = ()
     fault: str | None = None  # why it could not be judged
 
 
-class Report:
+class IngestReport:
     def __init__(self) -> None:
         self.files = 0  # that were read
-        self.outcomes: Counter[Outcome] = Counter()
+        self.outcomes: Counter[Effect] = Counter()
         self.entries: set[int] = set()  # the numbers of those made or changed
         self.alerts = 0
         self.untrusted = 0  # exchanges that were added, but came from git
@@ -45,24 +45,24 @@ class Report:
 
     @property
     def added(self) -> int:
-        return self.outcomes[Outcome.ADDED] + self.restored["exchanges"]
+        return self.outcomes[Effect.ADDED] + self.restored["exchanges"]
 
     @property
     def updated(self) -> int:
-        return self.outcomes[Outcome.UPDATED]
+        return self.outcomes[Effect.UPDATED]
 
     @property
     def skipped(self) -> int:
         """Exchanges that were stored already, or that the person has deleted."""
-        return self.outcomes[Outcome.KNOWN] + self.outcomes[Outcome.SKIPPED]
+        return self.outcomes[Effect.KNOWN] + self.outcomes[Effect.SKIPPED]
 
     def count(self, results: Iterable[Recorded]) -> None:
         for result in results:
             self.outcomes[result.outcome] += 1
             self.count_judged(result)
-            if result.outcome in (Outcome.ADDED, Outcome.UPDATED):
+            if result.outcome in (Effect.ADDED, Effect.UPDATED):
                 self.latest.append(result)
-            if result.outcome == Outcome.ADDED and result.exchange:
+            if result.outcome == Effect.ADDED and result.exchange:
                 self.untrusted += result.exchange.voice == Voice.FOREIGN
 
     def count_judged(self, result: Recorded) -> None:
@@ -70,7 +70,7 @@ class Report:
         self.alerts += len(result.alerts)
         self.unjudged += result.fault is not None
 
-    def add_reading(self, other: Report) -> None:
+    def add_reading(self, other: IngestReport) -> None:
         """Takes in what a worker found of the files that it read."""
         self.files += other.files
         self.unreadable += other.unreadable

@@ -44,7 +44,10 @@ class Spool:
         for name in sorted(os.listdir(self.folder)) if os.path.isdir(self.folder) else ():
             if name.endswith(".json"):
                 # Another process may have stored it just now.
-                with suppress(OSError, ValueError), open(os.path.join(self.folder, name), encoding="utf-8") as file:
+                with (
+                    suppress(OSError, TypeError, ValueError),
+                    open(os.path.join(self.folder, name), encoding="utf-8") as file,
+                ):
                     found[name] = Heard(*json.load(file))
         return found
 

@@ -14,3 +14,6 @@ CREATE TABLE cut_conversations (
     last_deleted INTEGER NOT NULL, -- the number of that exchange: a reply that comes late belongs to no earlier one
     untitled INTEGER NOT NULL DEFAULT 0 -- its title was made from deleted words
 ) WITHOUT ROWID;
+
+-- The readers now hear more, and know times better, so every transcript is to be read again.
+UPDATE bookmarks SET version = 'format 1', checkpoint = NULL, fingerprint = NULL;
