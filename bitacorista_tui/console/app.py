@@ -23,7 +23,7 @@ from bitacorista_tui.console.widgets.rows import Rows
 from bitacorista_tui.domain.records import Session
 from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.locate import Place
-from bitacorista_tui.system import wording
+from bitacorista_tui.system import settings, wording
 from bitacorista_tui.system.wording import t
 
 if TYPE_CHECKING:
@@ -57,6 +57,8 @@ class ConsoleApp(Shell):
     def _after_first_paint(self) -> None:
         self.set_interval(TICK, self._tick)
         self._start_background()
+        for problem in settings.problems()[:1]:
+            self.say(problem, "warning")
         if self.keymap.unknown:
             self.say(t("The keys setting names no such action: {}.", ", ".join(self.keymap.unknown)), "warning")
 

@@ -76,8 +76,12 @@ class Background:
             job.stop()
 
     def look_for_offers(self) -> None:
+        def looked(_: None) -> None:
+            for job in self.jobs:
+                self.offers.withdraw(job.name)
+
         if not self.is_example:
-            self.host.spawn(lambda: self.offers.look(len(self.unread)), lambda _: None)
+            self.host.spawn(lambda: self.offers.look(len(self.unread)), looked)
 
     def tick(self, seconds: float) -> None:
         while self._warnings:

@@ -151,8 +151,9 @@ class Shell(App[str]):
                 self._commits, self.version = self.memory.commits, self.memory.version()
             if page := self._page():
                 page.keep_up()
-            for bar in self.screen.query(Bar):
-                bar.keep_up()
+            for screen in {page or self.screen, self.screen}:
+                for bar in screen.query(Bar):
+                    bar.keep_up()
 
     def collect_when_idle(self) -> None:
         """Called on each tick. A full collection takes as long as a key may, so it waits for a pause."""

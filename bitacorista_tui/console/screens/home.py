@@ -190,7 +190,8 @@ class Home(Verdicts):
 
     def do_stop(self) -> None:
         """With nothing running, it declines the first offer."""
-        if self.background.shown_job or not (action := next(iter(self.background.offers.words), None)):
+        action = next(iter(self.background.offers.words), None)
+        if self.background.shown_job or self.pane is self.welcome or not action:
             super().do_stop()
         else:
             self.background.offers.decline(action)

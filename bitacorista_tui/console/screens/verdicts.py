@@ -13,6 +13,7 @@ from bitacorista_tui.domain.vocabulary import TIPOS, Ending, Estado, Origin, Tip
 from bitacorista_tui.system.wording import counted, display, t
 
 MOST_SHOWN = 5
+LONGEST_NAME = 32
 
 
 class Verdicts(Page):
@@ -199,8 +200,7 @@ class Verdicts(Page):
 
 
 def _names(entries: Sequence[Entry]) -> str:
-    return (
-        counted(len(entries), "entry", "entries")
-        if entries[1:]
-        else f"{entries[0].id} {one_line(entries[0].label, 32)}"
-    )
+    if entries[1:]:
+        return counted(len(entries), "entry", "entries")
+    words = one_line(entries[0].label, LONGEST_NAME)
+    return f"{entries[0].id} {words}" if words == entries[0].subject else f"{entries[0].id} “{words}”"
