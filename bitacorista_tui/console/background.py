@@ -40,7 +40,7 @@ class Background:
         self._following: threading.Event | None = None  # set to stop
         self._warnings: deque[str] = deque()
         self._may_index = False
-        self._version = host.version
+        self._version = self._offered_at = host.version
         self._quiet: float | None = None  # seconds since the last change; None once that has been indexed
         self._elapsed, self._tidy_at = 0.0, 1.0
 
@@ -50,7 +50,8 @@ class Background:
 
     @property
     def shown_job(self) -> Job | None:
-        running = (job for job in reversed(self.jobs) if not job.stopped)
+        """What the person started comes before what runs by itself."""
+        running = sorted((job for job in self.jobs if not job.stopped), key=lambda job: job.name in ("fetch", "index"))
         return next((job for job in running if job.name not in ("index", "tidy") or job.total > FEW_TO_INDEX), None)
 
     @property
@@ -89,7 +90,8 @@ class Background:
         self._elapsed += seconds
         if self._version != self.host.version:
             self._version, self._quiet = self.host.version, 0
-        if self._elapsed % OFFERS_EVERY < seconds and not self._is_busy:
+        if self._elapsed % OFFERS_EVERY < seconds and self._offered_at != self._version and not self._is_busy:
+            self._offered_at = self._version
             self.look_for_offers()
         if self._elapsed % REFRESH_EVERY < seconds:
             self.host.spawn(self.memory.refresh)
