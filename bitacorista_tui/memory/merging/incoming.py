@@ -15,8 +15,21 @@ from bitacorista_tui.store.dump import Dump, Row
 if TYPE_CHECKING:
     from bitacorista_tui.memory.facade import Memory
 
-_IDENTIFIERS = {"key", "uid", "code", "conversation", "subject_key"}
+_IDENTIFIERS = {
+    "key",
+    "uid",
+    "code",
+    "conversation",
+    "subject_key",
+    "tipo",
+    "estado",
+    "was",
+    "ending",
+    "origin",
+    "voice",
+}
 _WORDED = ("sessions", "entries", "citations", "tags", *dump.DEPENDENTS)
+_tipo, _estado = cache(parse_tipo), cache(parse_estado)
 
 
 def prepared(memory: Memory, source: Dump) -> Dump:
@@ -36,7 +49,7 @@ def cleaned(row: Row) -> Row:
 
 
 def _entry(memory: Memory, row: Row) -> Row:
-    row |= {"tipo": parse_tipo(row["tipo"]), "estado": parse_estado(row["estado"])}
+    row |= {"tipo": _tipo(row["tipo"]), "estado": _estado(row["estado"])}
     row["ending"] = row.get("ending") and Ending(row["ending"])
     if "subject_key" not in row:  # bitacorista 2.x noted no subjects
         event = memory.entries.with_detected_subject(Event(row["tipo"], "", row["resumen"]))
