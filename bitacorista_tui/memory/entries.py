@@ -200,6 +200,7 @@ class Entries:
 
     def create(self, event: Event, exchange: Exchange | None, /, **fields: Any) -> int:
         """For the other parts, inside an action: a new entry from clean text. `fields` override its columns."""
+        from bitacorista_tui.judge.relations.claims import is_quotation
         from bitacorista_tui.language.aliases.keys import subject_key
 
         timestamp = exchange.timestamp if exchange else self.memory.clock()
@@ -234,7 +235,9 @@ class Entries:
         )
         if exchange:
             self.entries.cite(Citation(number, exchange.n, event.tipo, event.quote or event.summary))
-        self.memory.notes.index(self.get(number))
+        is_plain_guess = event.inferred and event.tipo != Tipo.HYPOTHESIS and fields.get("origin") == Origin.DETECTOR
+        if not (is_plain_guess and is_quotation(event.tipo, event.summary, event.subject)):  # it has no handles
+            self.memory.notes.index(self.get(number))
         return number
 
     def edit(

@@ -28,7 +28,7 @@ from bitacorista_tui.judge.relations.phrases import (
     is_guarded,
 )
 from bitacorista_tui.judge.replies import packages
-from bitacorista_tui.judge.replies.passages import BRIEF
+from bitacorista_tui.judge.replies.passages import BRIEF, lines_with
 from bitacorista_tui.language.aliases.catalogue import catalogue
 from bitacorista_tui.store.exchanges import LAST
 from bitacorista_tui.store.subjects import ENDED, HOLDS, STANDING
@@ -41,7 +41,7 @@ if TYPE_CHECKING:
 MOST_ALERTS = 3  # on a guess or on common words, in one quiet spell
 QUIET_SPELL = 50  # exchanges
 MOST_RULES = 200  # read under one word of a path
-JUST_NOW = 1  # second
+JUST_NOW = 3600  # seconds; an older exchange is history
 LONGEST_GROUNDS = 200
 
 
@@ -137,7 +137,7 @@ class Guard:
 
     def _judge(self, text: str, exchange: Exchange | None) -> list[Alert]:
         alerts = list(self._drift(text, exchange))
-        if len(text) <= BRIEF and self.store.subjects.starting_with(HINT, limit=1):
+        if len(text) <= BRIEF and not self._is_past(exchange) and self.store.subjects.starting_with(HINT, limit=1):
             named = {alert.entry.subject_key for alert in alerts}
             alerts += [alert for alert in self._paraphrases(text, exchange) if alert.entry.subject_key not in named]
         return alerts
@@ -183,15 +183,21 @@ class Guard:
     def _suspects(self, text: str, exchange: Exchange | None) -> Iterator[tuple[Entry, list[Phrase], Speech]]:
         """The ruled-out entries whose words are all in the text, the most telling first."""
         subjects = self.store.subjects
-        if subjects.phrases.is_empty or not (handles := subjects.phrases.within(catalogue().possible_terms(text))):
+        keywords = subjects.phrases.keywords()
+        lines = [text] if keywords is None else lines_with(keywords, text)
+        if not (
+            handles := {one for line in lines for one in subjects.phrases.within(catalogue().possible_terms(line))}
+        ):
             return
-        is_past = exchange and exchange.timestamp < self.memory.clock() - JUST_NOW
-        states = (*STANDING, ENDED) if is_past else STANDING  # an old reply may predate a comeback
-        entries = subjects.under(handles, states, self.memory.clock())
+        states = (*STANDING, ENDED) if self._is_past(exchange) else STANDING  # an old reply may predate a comeback
+        entries = subjects.saying(handles, states, self.memory.clock())
         speech = _speech(text)
         for entry in sorted(filter(is_guarded, entries), key=_weight, reverse=True):
             if phrases := [phrase for phrase in self._phrases_of(entry) if phrase.handle in handles]:
                 yield entry, phrases, speech
+
+    def _is_past(self, exchange: Exchange | None) -> bool:
+        return bool(exchange and exchange.timestamp < self.memory.clock() - JUST_NOW)
 
     def _phrases_of(self, entry: Entry) -> list[Phrase]:
         return [phrase for source in self.store.subjects.with_absorbed(entry) for phrase in guarded_phrases(source)]

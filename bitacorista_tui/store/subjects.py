@@ -16,9 +16,12 @@ if TYPE_CHECKING:
 
 HOLDS, RULED_OUT, ENDED = "holds", "ruled out", "ended"
 STANDING = (HOLDS, RULED_OUT)
+PHRASE = "phrase:"
 WORD = "word:"  # opens the handle of a word without which a phrase cannot be said
-PER_HANDLE = 8  # the newest entries read under one handle, in each state
+PER_PHRASE = 3
+PER_HANDLE = 5  # the newest entries read under one handle, in each state
 RECENT = 60  # entries
+FEW_KEYWORDS = 100
 CROWDED = 4  # phrases under one term, before another term is preferred
 MOST_REMEMBERED = 200_000  # terms
 
@@ -36,10 +39,14 @@ class _Shelf(threading.local):
         self.version: object = None
         self.asked: set[str] = set()
         self.filed: dict[str, set[str]] = {}  # the phrases under each term
+        self._keywords: list[str] | None = None
 
-    @property
-    def is_empty(self) -> bool:
-        return not self.store.value("SELECT 1 FROM anchors LIMIT 1")
+    def keywords(self) -> list[str] | None:
+        """Stems, one of which is in any text that has a phrase. None if there are more than a few."""
+        self._read(set())
+        if self._keywords is None:
+            self._keywords = self.store.subjects.starting_with(WORD, FEW_KEYWORDS + 1, ended=True)
+        return self._keywords if len(self._keywords) <= FEW_KEYWORDS else None
 
     def within(self, terms: Set[str]) -> list[str]:
         """The phrases that have all their terms among these."""
@@ -53,17 +60,18 @@ class _Shelf(threading.local):
         term = next((term for term in terms if phrase in filed.get(term, ())), None) or min(
             terms, key=lambda term: (len(filed.get(term, ())) // CROWDED, -len(term), term)
         )
-        self.store.run("INSERT OR IGNORE INTO anchors VALUES (?, ?)", (phrase, term))
+        self.store.run("INSERT OR IGNORE INTO anchors VALUES (?, ?)", (PHRASE + phrase, term))
         filed.setdefault(term, set()).add(phrase)
+        self._keywords = None
 
     def _read(self, terms: Set[str]) -> dict[str, set[str]]:
         version = (self.store.connection, self.store.changes_elsewhere())
         if version != self.version or len(self.asked) > MOST_REMEMBERED:
-            self.version, self.asked, self.filed = version, set(), {}
+            self.version, self.asked, self.filed, self._keywords = version, set(), {}, None
         if new := terms - self.asked:
             sql = "SELECT term, handle FROM json_each(?) CROSS JOIN anchors ON term = value"
             for term, phrase in self.store.rows(sql, (json.dumps(list(new)),)):
-                self.filed.setdefault(term, set()).add(phrase)
+                self.filed.setdefault(term, set()).add(phrase.removeprefix(PHRASE))
             self.asked |= new
         return self.filed
 
@@ -73,12 +81,12 @@ class Subjects:
         self.store = store
         self.phrases = _Shelf(store)
 
-    def put(self, entry: Entry, handles: Collection[str], phrases: Iterable[str], words: Iterable[str]) -> None:
-        """Replaces the entry's handles. `phrases` are those of them that are looked for in running text.
+    def put(self, entry: Entry, handles: Collection[str], phrases: Collection[str], words: Iterable[str]) -> None:
+        """Replaces the entry's handles. `phrases` are those that are looked for in running text.
 
         A text that has one of its phrases has one of `words`.
         """
-        handles = {*handles, *(WORD + word for word in words)}
+        handles = {*handles, *(PHRASE + phrase for phrase in phrases), *(WORD + word for word in words)}
         state = RULED_OUT if entry.ruled_out else ENDED if entry.ending else HOLDS
         self.store.run(
             "DELETE FROM handles WHERE entry = :entry;"
@@ -94,16 +102,23 @@ class Subjects:
         wanted = {"handles": json.dumps([*handles]), "states": json.dumps([*states])}
         return self.store.entries.select(clause, **wanted, now=now, most=most)
 
+    def saying(self, phrases: Iterable[str], states: Iterable[str], now: float) -> list[Entry]:
+        """The newest few entries that rule out each of those phrases."""
+        return self.under([PHRASE + phrase for phrase in phrases], states, now, PER_PHRASE)
+
     def under_several(self, handles: Iterable[str], now: float) -> list[Entry]:
         """The ruled-out entries that are under more than one of those handles."""
         clause = f"WHERE e.id IN (SELECT e.id {_UNDER} GROUP BY e.id HAVING count(*) > 1) AND {UNEXPIRED} ORDER BY e.id"
         wanted = {"handles": json.dumps([*handles]), "states": json.dumps([RULED_OUT])}
         return self.store.entries.select(clause, **wanted, now=now, most=PER_HANDLE)
 
-    def starting_with(self, prefix: str, limit: int = -1) -> list[str]:
-        """The rest of each handle that starts so, but for those of entries that have ended."""
+    def starting_with(self, prefix: str, limit: int = -1, *, ended: bool = False) -> list[str]:
+        """The rest of each handle that starts so, of an entry that has not `ended`."""
         sql = "SELECT DISTINCT handle FROM handles WHERE handle > ?1 AND handle < ?1 || char(127) AND state != ?2"
-        return [handle.removeprefix(prefix) for handle in self.store.column(f"{sql} LIMIT +?3", (prefix, ENDED, limit))]
+        return [
+            handle.removeprefix(prefix)
+            for handle in self.store.column(f"{sql} LIMIT +?3", (prefix, "" if ended else ENDED, limit))
+        ]
 
     def last_mentioned_guesses(self, limit: int) -> list[Entry]:
         order = "ORDER BY e.mentioned_at DESC, e.last_mention DESC LIMIT +:limit"
@@ -115,16 +130,19 @@ class Subjects:
             AND e.ending IS NULL AND {UNEXPIRED} ORDER BY e.id DESC LIMIT +:limit"""
         return self.store.entries.select(clause, tipo=tipo, limit=limit, now=now)
 
-    def places(self, numbers: Iterable[int]) -> dict[int, tuple[bool, object]]:
-        """For each entry that an exchange stated: whether one of those has a date, and the last one's conversation."""
-        sql = f"""SELECT c.entry, x.dated, {_CONVERSATION} FROM json_each(?) CROSS JOIN citations c ON c.entry = value
-            CROSS JOIN exchanges x ON x.n = c.exchange CROSS JOIN sessions s ON s.id = x.session
-            WHERE c.id IN (SELECT id FROM citations WHERE entry = value ORDER BY exchange DESC LIMIT {PER_HANDLE})
-            ORDER BY c.exchange"""
-        places: dict[int, tuple[bool, object]] = {}
-        for number, dated, conversation in self.store.rows(sql, (json.dumps(list(numbers)),)):
-            places[number] = bool(dated or (number in places and places[number][0])), conversation
-        return places
+    def worded(self, key: str, now: float) -> list[Entry]:
+        """The last few standing entries with that key, newest first. A mere quotation has no handles."""
+        clause = (
+            f"WHERE e.subject_key = :key AND e.ending IS NULL AND {UNEXPIRED} ORDER BY e.id DESC LIMIT {PER_HANDLE}"
+        )
+        return self.store.entries.select(f"INDEXED BY entries_by_subject {clause}", key=key, now=now)
+
+    def place_of(self, number: int) -> tuple[bool, object]:
+        """Whether an entry was said at a known time, and the conversation in which it was said last."""
+        sql = f"""SELECT x.dated, {_CONVERSATION} FROM citations c CROSS JOIN exchanges x ON x.n = c.exchange
+            CROSS JOIN sessions s ON s.id = x.session WHERE c.entry = ? ORDER BY c.exchange DESC LIMIT {PER_HANDLE}"""
+        rows = self.store.rows(sql, (number,))
+        return (any(dated for dated, _ in rows), rows[0][1]) if rows else (True, None)
 
     def conversation_of(self, session: int) -> object:
         return self.store.value(f"SELECT {_CONVERSATION} FROM sessions s WHERE s.id = ?", (session,))

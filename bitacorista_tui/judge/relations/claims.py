@@ -10,7 +10,7 @@ from bitacorista_tui.domain.records import Entry, Event
 from bitacorista_tui.domain.text import fold
 from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Tipo
 from bitacorista_tui.language.aliases.catalogue import WORDS, Role, catalogue, listed
-from bitacorista_tui.language.aliases.keys import names_in, parts_of, subject_key
+from bitacorista_tui.language.aliases.keys import is_long, names_in, parts_of, subject_key
 from bitacorista_tui.language.terms import spanish_stem
 from bitacorista_tui.language.words import plain_words
 
@@ -60,10 +60,15 @@ def claim_of(said: Event | Entry) -> Claim:
     return _read(said.tipo, said.resumen, said.subject, said.purpose, against)
 
 
+def is_quotation(tipo: Tipo, summary: str, subject: str | None) -> bool:
+    """Whether it can be repeated word for word, and bears on nothing else. Most of what is noted is such."""
+    return tipo in PASSING_TIPOS or (not subject and is_long(summary))
+
+
 @lru_cache(maxsize=8192)
 def _read(tipo: Tipo, summary: str, subject: str | None, purpose: str | None, against: bool) -> Claim:
     key, wording = subject_key(subject or summary), fold(summary)
-    if tipo in PASSING_TIPOS:
+    if is_quotation(tipo, summary, subject):
         return Claim(tipo, key, wording, against)
     known, summary = catalogue(), summary[:LONGEST_CLAIM]
     stated = known.terms(_clause_with(subject, summary))

@@ -20,7 +20,7 @@ PACKAGE, WHOLE_PACKAGE, FILE, HINT = "package:", "package=", "file:", "hint:"
 
 class Filing(NamedTuple):
     handles: set[str]
-    phrases: set[str]  # those of them that the guard looks for
+    phrases: set[str]  # the handles that the guard looks for in running text
     words: set[str]  # stems, one of which is in any text that has one of the phrases
 
 
@@ -33,14 +33,14 @@ def filing_of(entry: Entry, guarded: Sequence[Entry]) -> Filing:
     if entry.tipo == Tipo.HYPOTHESIS:
         handles |= evidence_handles(entry.resumen)
     searched = {phrase.handle for phrase in phrases}
-    return Filing(handles | searched, searched, {word for phrase in phrases for word in phrase.keywords})
+    return Filing(handles, searched, {word for phrase in phrases for word in phrase.keywords})
 
 
 def subject_handles(claim: Claim) -> set[str]:
     """Shared by statements about the same thing, for or against."""
     gist = {f"says:{handle_of(claim.gist)}"} if claim.gist and (claim.against or claim.tipo in CHOICES) else set()
     if not claim.has_subject:
-        return {claim.key, *gist}
+        return {claim.key, *gist} if claim.terms else set()
     handles = gist | {handle_of(key.split()) for key in (claim.key, *claim.parts)}
     return handles | {f"name:{name}" for name in sorted(claim.names)[:MOST_WORDS] if len(claim.terms) > 1}
 

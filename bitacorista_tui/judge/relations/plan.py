@@ -3,7 +3,7 @@
 Nothing here raises the certainty that the judge gave.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
 from typing import NamedTuple
 
@@ -64,17 +64,17 @@ class Plan(NamedTuple):
     contests: list[Contest]
 
 
-def plan(statement: Statement, precedents: Precedents, standings: Mapping[int, Standing]) -> Plan:
-    """`standings` has those of the precedents, and of their successors, by entry number."""
-    same = next((old for old in precedents.related if _repeats(statement, old, standings)), None)
+def plan(statement: Statement, precedents: Precedents, standing_of: Callable[[int], Standing]) -> Plan:
+    """`standing_of` gives an entry's, by its number."""
+    same = next((old for old in precedents.related if _repeats(statement, old, standing_of)), None)
     is_echo = same and (same.ending or (same.confirmed and not statement.standing.is_firm))
     if is_echo or not statement.tone:
         return Plan(same, [])
     ours = statement.standing
     if same:
-        ours = ours._replace(time=max(ours.time, standings[same.number].time))
+        ours = ours._replace(time=max(ours.time, same.timestamp))
     rivals = _rivals(statement, statement.tone, precedents)
-    return Plan(same, [contest(ours, old, standings[old.number], how) for old, how in rivals.items() if old != same])
+    return Plan(same, [contest(ours, old, standing_of(old.number), how) for old, how in rivals.items() if old != same])
 
 
 def contest(ours: Standing, other: Entry, theirs: Standing, how: Bearing = Bearing.REPLACES) -> Contest:
@@ -105,11 +105,11 @@ def are_alternatives(chosen: Event, dropped: Event, *, alone: bool) -> bool:
     return alone and ((winner.is_named and loser.is_named) or chosen.quote == dropped.quote)
 
 
-def _repeats(statement: Statement, old: Entry, standings: Mapping[int, Standing]) -> bool:
+def _repeats(statement: Statement, old: Entry, standing_of: Callable[[int], Standing]) -> bool:
     """An old message can also repeat a decision that was replaced after it."""
-    if old.ending and not (old.successor and standings[old.successor].time > statement.standing.time):
+    if not is_repeat(statement.claim, claim_of(old)):
         return False
-    return is_repeat(statement.claim, claim_of(old))
+    return not old.ending or bool(old.successor and standing_of(old.successor).time > statement.standing.time)
 
 
 def _rivals(statement: Statement, tone: Tone, precedents: Precedents) -> dict[Entry, Bearing]:

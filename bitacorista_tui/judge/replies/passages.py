@@ -1,9 +1,10 @@
 """Cuts a reply, a document or a diff into the sentences and lines of code that could propose something. Pure."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from bitacorista_tui.domain.text import fold
 from bitacorista_tui.judge.replies.packages import is_prose_file, uncommented
 from bitacorista_tui.language.document import LONGEST_SENTENCE, Document, Form
 
@@ -22,6 +23,13 @@ def passages(text: str) -> Iterator[Passage]:
     """Of a diff, only what it adds. Our own resumen, quotations and comments in code propose nothing."""
     text = text.removeprefix("\ufeff").replace("\r\n", "\n")
     return _of_diff(text) if _is_diff(text) else _of_document(text)
+
+
+def lines_with(stems: Collection[str], text: str) -> list[str]:
+    """The lines, in lower case, in which a word may have one of those stems. It is much quicker than stemming."""
+    plain = fold(text) if stems else ""
+    found = [opening for stem in stems if (opening := stem.removesuffix("i").removesuffix("e")) in plain]
+    return [line for line in plain.splitlines() if any(map(line.__contains__, found))] if found else []
 
 
 def _of_document(text: str) -> Iterator[Passage]:

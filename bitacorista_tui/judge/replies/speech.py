@@ -4,16 +4,15 @@ from collections.abc import Iterator, Sequence, Set
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from bitacorista_tui.domain.text import fold, one_line
+from bitacorista_tui.domain.text import one_line
 from bitacorista_tui.judge.relations.handles import handles_of_package
 from bitacorista_tui.judge.relations.phrases import Phrase
 from bitacorista_tui.judge.replies import packages
-from bitacorista_tui.judge.replies.passages import BRIEF, Passage, passages
+from bitacorista_tui.judge.replies.passages import BRIEF, Passage, lines_with, passages
 from bitacorista_tui.judge.replies.stance import ReadPassage, Stance
 from bitacorista_tui.language.aliases.catalogue import catalogue
 
 LONGEST_QUOTE = 200
-OPENING = 4  # letters that the forms of a word share, but for the "i" of "copies"
 
 
 class Proposal(NamedTuple):
@@ -30,10 +29,13 @@ class Speech:
 
     def proposal(self, phrases: Sequence[Phrase], package_handles: set[str]) -> Proposal | None:
         """The passage that best shows a subject being recommended or used, if one shows it well enough."""
-        for reading in self._readings_with(phrases):
+        readings = self._readings_with(phrases)
+        for reading in readings:
             if self._is_used_in_code(reading, phrases, package_handles):
                 return Proposal(one_line(reading.passage.text, LONGEST_QUOTE), is_outright=True)
-        found = [(reading.stance(span, phrase), phrase, reading) for phrase, reading, span in self._mentions(phrases)]
+        found = [
+            (reading.stance(span, phrase), phrase, reading) for phrase, reading, span in _mentions(readings, phrases)
+        ]
         is_aware = any(stance is Stance.AGAINST and not phrase.is_alias for stance, phrase, _ in found)
         shown = [(stance, reading) for stance, phrase, reading in found if self._is_enough(stance, phrase, is_aware)]
         if not shown:
@@ -50,13 +52,13 @@ class Speech:
         return Proposal(one_line(found.passage.text, LONGEST_QUOTE))
 
     def names(self, phrases: Sequence[Phrase]) -> bool:
-        return any(self._mentions(phrases, any_case=True))
+        return any(_mentions(self._readings_with(phrases), phrases, any_case=True))
 
     def brings_up(self, phrases: Sequence[Phrase]) -> bool:
         """Whether a prompt asks about the subject, asks for it or shows it. "No React, remember?" does not."""
         return any(reading.passage.is_code for reading in self._readings_with(phrases)) or any(
             reading.asks or reading.stance(span, phrase) is not Stance.AGAINST
-            for phrase, reading, span in self._mentions(phrases, any_case=True)
+            for phrase, reading, span in _mentions(self._readings_with(phrases), phrases, any_case=True)
         )
 
     def _is_enough(self, stance: Stance, phrase: Phrase, is_aware: bool) -> bool:
@@ -80,22 +82,22 @@ class Speech:
         loaded = (package for line in lines for package in packages.loaded(line))
         return any(package_handles & handles_of_package(package) for package in loaded)
 
-    def _mentions(
-        self, phrases: Sequence[Phrase], *, any_case: bool = False
-    ) -> Iterator[tuple[Phrase, ReadPassage, range]]:
-        for reading in self._readings_with(phrases):
-            for phrase in () if reading.passage.is_code else phrases:
-                yield from ((phrase, reading, span) for span in reading.mentions(phrase, any_case=any_case))
-
-    def _readings_with(self, phrases: Sequence[Phrase]) -> Iterator[ReadPassage]:
-        openings = {word[:OPENING].removesuffix("i") for phrase in phrases for word in phrase.keywords}
-        for passage, plain in self._passages.items():
-            if any(opening in plain for opening in openings):
-                terms = self._terms_of(passage.text)
-                if any(phrase.terms <= terms for phrase in phrases):
-                    yield self._read(passage)
+    def _readings_with(self, phrases: Sequence[Phrase]) -> list[ReadPassage]:
+        keywords = {word for phrase in phrases for word in phrase.keywords}
+        likely = [passage for passage in self._passages if lines_with(keywords, passage.text)]
+        return [
+            self._read(one) for one in likely if any(phrase.terms <= self._terms_of(one.text) for phrase in phrases)
+        ]
 
     @cached_property
-    def _passages(self) -> dict[Passage, str]:
-        """Each with its text in lower case."""
-        return {passage: fold(passage.text) for passage in passages(self.text)}
+    def _passages(self) -> list[Passage]:
+        return list(dict.fromkeys(passages(self.text)))
+
+
+def _mentions(
+    readings: Sequence[ReadPassage], phrases: Sequence[Phrase], *, any_case: bool = False
+) -> Iterator[tuple[Phrase, ReadPassage, range]]:
+    """In prose only."""
+    for reading in readings:
+        for phrase in () if reading.passage.is_code else phrases:
+            yield from ((phrase, reading, span) for span in reading.mentions(phrase, any_case=any_case))

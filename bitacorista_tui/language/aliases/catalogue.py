@@ -22,7 +22,7 @@ DATA = os.path.join(os.path.dirname(__file__), "data")
 WORDS = load_lists("words.txt", DATA)
 USER_FILE = "catalogue.txt"
 SYNONYMS_HEADING = "words"
-REVISION = "2"  # of the way in which keys and handles are made: a memory filed in another way is filed again
+REVISION = "3"  # of the way in which keys and handles are made: a memory filed in another way is filed again
 
 _PART = re.compile(r"\d+(?:[.,:]\d+)*|[^\W\d_][^\W_]*(?:'[^\W_]+)?(?:\+\+|#)?|[$€£%]")
 _SEPARATORS = rb"""!"&()*-/;<=>?@[\]^_`{|}~"""  # never part of a stem. Without them, few pieces of a text are new
@@ -56,7 +56,7 @@ class Catalogue:
 
     def terms(self, text: str) -> list[str]:
         """In order, without articles or punctuation."""
-        return [term for term, _, _ in self.spans(list(chain.from_iterable(map(self.stems, text.split()))))]
+        return [term for term, _, _ in self.spans([stem for word in text.split() for stem in self.stems(word)])]
 
     def possible_terms(self, text: str) -> set[str]:
         """All its terms and perhaps a few more. It is quicker, since it ignores the order of the words."""

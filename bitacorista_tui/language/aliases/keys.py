@@ -5,14 +5,18 @@ from functools import lru_cache
 
 from bitacorista_tui.domain.text import fold
 from bitacorista_tui.language.aliases.catalogue import WORDS, catalogue, listed, stems_of
+from bitacorista_tui.language.terms import split
 from bitacorista_tui.language.words import plain_word, tokens
 
+LONGEST_SUBJECT = 14  # words
 LONGEST_UNORDERED = 3  # terms: "mobile app" is "app móvil", but in a sentence the order matters
 
 
 @lru_cache(maxsize=4096)
 def subject_key(text: str) -> str:
     """Equal for wordings of the same subject, through aliases, plurals and languages."""
+    if is_long(text):
+        return " ".join(split(text)) or fold(text)
     terms = catalogue().terms(text)
     if len(terms) <= LONGEST_UNORDERED and listed("preposition").isdisjoint(terms):
         jobs = {word for term in terms for word in catalogue().job_of(term)}
@@ -22,6 +26,11 @@ def subject_key(text: str) -> str:
         if sum(term[0].isdigit() for term in terms) < 2:
             terms.sort()
     return " ".join(terms) or fold(text)
+
+
+def is_long(text: str) -> bool:
+    """Whether it is too long to name one thing or to set one value. It then equals only its own words."""
+    return text.count(" ") >= LONGEST_SUBJECT
 
 
 def names_in(text: str, *, opening: bool) -> list[str]:

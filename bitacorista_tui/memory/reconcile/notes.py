@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 
 from bitacorista_tui.domain.records import Entry, Event, Exchange
 from bitacorista_tui.domain.vocabulary import Estado, Link, Origin, Tipo, Voice
-from bitacorista_tui.judge.relations.claims import claim_of
 from bitacorista_tui.judge.relations.handles import filing_of
 from bitacorista_tui.judge.relations.phrases import is_guarded
 from bitacorista_tui.judge.relations.plan import Effect, contest
@@ -144,25 +143,28 @@ class Notes:
 
     def _replace_again(self, heir: Entry, old: Entry) -> None:
         reconciler = Reconciler(self.memory)
-        standings = reconciler.standings([heir, old])
-        now = contest(standings[heir.number], old, standings[old.number])
+        now = contest(reconciler.standing_of(heir.number), old, reconciler.standing_of(old.number))
         if now.is_other_later or now.effect is Effect.UNDATED:
             self.memory.review.release(heir.number, only=old.number)
             self.store.alerts.clear(old.number)
             reconciler.apply(heir.number, now)
 
     def _note_mentions(self, exchanges: list[Exchange]) -> None:
-        """Restarts the decay of the guesses that they name, or of which they have two telling words."""
+        """Restarts the decay of the guesses that they name, or whose telling words a prompt takes up."""
         idle = listed("vague", "empty", "preposition")
         guesses = {
-            entry.number: claim.terms - idle
+            entry.number: terms
             for entry in self.store.subjects.last_mentioned_guesses(FRESHEST_GUESSES)
-            if (claim := claim_of(entry)).terms - idle
+            if (terms := set(catalogue().terms(entry.label)) - idle)
         }
         for exchange in nlargest(LAST_EXCHANGES if guesses else 0, exchanges, key=lambda one: (one.timestamp, one.n)):
             asked = catalogue().possible_terms(exchange.user or "")
             said = asked | catalogue().possible_terms(exchange.assistant or "")
-            named = [number for number, terms in guesses.items() if terms <= said or len(terms & asked) > 1]
+            named = [
+                number
+                for number, terms in guesses.items()
+                if terms <= said or len(terms & asked) > max(1, len(terms) / 3)
+            ]
             self.store.entries.mention(named, exchange.n, min(exchange.timestamp, self.memory.clock()))
 
     def _unsay(self, number: int) -> list[int]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bitacorista_tui.domain.records import Citation, Edge, Entry, Event, Exchange
@@ -20,7 +20,7 @@ from bitacorista_tui.judge.relations.plan import (
     are_alternatives,
     plan,
 )
-from bitacorista_tui.judge.relations.rivalry import tone_of
+from bitacorista_tui.judge.relations.rivalry import Tone, tone_of
 from bitacorista_tui.language.aliases.keys import subject_key
 from bitacorista_tui.memory.entries import fitting_estado
 from bitacorista_tui.store.subjects import HOLDS, RULED_OUT, STANDING
@@ -86,23 +86,15 @@ class Reconciler:
         event = Event(entry.tipo, entry.contexto or "", entry.resumen, entry.subject, inferred=False)
         statement = self._statement(event)._replace(claim=claim_of(entry))
         related = [old for old in self._related(statement) if old.number != entry.number]
-        contests = plan(statement, Precedents(related), self.standings(related)).contests
+        contests = plan(statement, Precedents(related), self.standing_of).contests
         return [contest.other for contest in contests if contest.effect is not Effect.DISPUTES]
 
-    def standings(self, entries: Iterable[Entry]) -> dict[int, Standing]:
-        """Theirs, and those of their successors."""
-        known = {entry.number: entry for entry in entries}
-        if heirs := {entry.successor for entry in known.values() if entry.successor} - known.keys():
-            known |= self.store.entries.many(heirs)
-        places = self.store.subjects.places(known) if known else {}
-        standings = {}
-        for number, entry in known.items():
-            is_dated, conversation = places.get(number, (True, None))
-            time = entry.timestamp if entry.timestamp < self.now + CLOCK_SLACK else 0
-            standings[number] = Standing(
-                time, entry.confirmed, entry.origin, is_dated, conversation, number in self.spared
-            )
-        return standings
+    def standing_of(self, number: int) -> Standing:
+        entry = self.memory.entries.get(number)
+        time = entry.timestamp if entry.timestamp < self.now + CLOCK_SLACK else 0
+        return Standing(
+            time, entry.confirmed, entry.origin, *self.store.subjects.place_of(number), number in self.spared
+        )
 
     def apply(self, number: int, contest: Contest) -> bool:
         """Settles a contest between that entry and another. True if the other is retired by it."""
@@ -128,12 +120,12 @@ class Reconciler:
         claim, here = claim_of(event), self.exchange
         conversation = self.store.subjects.conversation_of(here.session) if here and not self.is_dated else None
         standing = Standing(self.time, not event.inferred, self.origin, self.is_dated, conversation)
-        return Statement(event, claim, standing, tone_of(claim, event.quote, here.user or "" if here else ""))
+        tone = tone_of(claim, event.quote, here.user or "" if here else "") if claim.terms else Tone()
+        return Statement(event, claim, standing, tone)
 
     def _note(self, statement: Statement) -> None:
         event, precedents = statement.event, self._precedents(statement)
-        standings = self.standings([*precedents.related, *precedents.recent, *precedents.usurpers.values()])
-        same, contests = plan(statement, precedents, standings)
+        same, contests = plan(statement, precedents, self.standing_of)
         if same:
             number = self._repeat(same, event)
         else:
@@ -146,6 +138,8 @@ class Reconciler:
             self._weigh(number, event.quote or event.summary)
 
     def _related(self, statement: Statement) -> list[Entry]:
+        if not statement.claim.terms:
+            return self.store.subjects.worded(statement.claim.key, self.now)
         handles = sought_handles(statement.claim)
         if statement.event.instead_of:
             handles.add(handle_of(subject_key(statement.event.instead_of).split()))
