@@ -20,10 +20,9 @@ NEWEST_HOLDERS = 100
 CANDIDATES = 25
 SHORT_PROMPT = 8  # words
 # A shared word counts 1 if no other entry has it, and less as more do.
-ENOUGH, ENOUGH_FOR_A_BAN, ENOUGH_FOR_A_QUOTATION = 0.75, 1.5, 0.5
-FAINTEST = 0.35  # the least confidence of a guess
-NAMED_GUESS = 0.3
-DOUBT = 1.0
+ENOUGH, ENOUGH_FOR_A_BAN, ENOUGH_FOR_A_QUOTATION = 0.55, 1.5, 0.35
+FAINTEST = 0.3  # the least confidence of a guess
+NAMED_GUESS = 0.3  # what naming its subject adds
 # For a prompt to return to an exchange, they must share this much of the weight of its words.
 MUCH_OF_IT, MOST_OF_IT = 0.55, 0.7  # if both speak of trouble, and if only one does
 TELLING = 6.0  # and as much as two words that were used five times each
@@ -92,7 +91,7 @@ def _bearing(entry: Entry, shared: float, stems: set[str]) -> float:
     names = [entry.subject, entry.purpose, *f"{entry.aliases or ''}\n{entry.tasks or ''}".splitlines()]
     is_named = any(name and _is_among(name, stems) for name in names)
     if entry.origin == Origin.DETECTOR and not entry.confirmed:
-        return (shared + NAMED_GUESS * is_named) * entry.confidence**DOUBT / ENOUGH_FOR_A_QUOTATION
+        return (shared + NAMED_GUESS * is_named) * entry.confidence * entry.importance / 4 / ENOUGH_FOR_A_QUOTATION
     return is_named + shared / (ENOUGH_FOR_A_BAN if entry.ruled_out and entry.confirmed else ENOUGH)
 
 

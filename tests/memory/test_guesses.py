@@ -20,7 +20,7 @@ def english(monkeypatch):
 def guess(memory):
     """Stores an entry as the detector would, or as `origin` would."""
 
-    def guess(words, confidence=0.8, tipo=Tipo.DECISION, exchange=None, **columns):
+    def guess(words, confidence=0.95, tipo=Tipo.DECISION, exchange=None, **columns):
         with memory.action("note", Origin.DETECTOR, undoable=False):
             event = Event(tipo, words, words, confidence=confidence)
             return memory.entries.get(memory.entries.create(event, exchange, estado=Estado.INFERRED, **columns))
@@ -42,10 +42,10 @@ def test_a_guess_is_a_dated_quotation_and_never_a_ban(memory, guess):
 
 def test_weight_comes_before_date_and_each_thing_is_said_once(memory, guess):
     memory.entries.add("preference", "Always write commit messages in English")
-    weighty = guess("Every price must include VAT", 0.8, importance=5)
-    guess("remember, every price must include VAT!", 0.7)
+    weighty = guess("Every price must include VAT", 0.9, importance=5)
+    guess("remember, every price must include VAT!", 0.85)
     guess("commit messages always in English")
-    slight, other = guess("The limit is 10 uploads", 0.7), guess("The limit is 20 uploads", 0.65)
+    slight, other = guess("The limit is 10 uploads", 0.9), guess("The limit is 20 uploads", 0.85)
     assert memory.recall.resumen().guesses == [weighty, slight, other]
 
 
@@ -54,14 +54,14 @@ def test_weight_comes_before_date_and_each_thing_is_said_once(memory, guess):
 def test_a_review_comes_to_an_end_until_there_is_new_talk(memory, guess, seed, budget):
     random = Random(seed)
     for n in range(2 * MOST_QUOTATIONS):
-        guess(f"Limit {n} stays", random.uniform(0.7, 0.9))
+        guess(f"Limit {n} stays", random.uniform(0.85, 0.95))
     shown = {entry.number for entry in memory.recall.resumen(budget=budget).guesses}
     assert 5 < len(shown) <= MOST_QUOTATIONS
     while shown:
         shown.remove(number := random.choice(sorted(shown)))
         (memory.review.dismiss if budget else random.choice([memory.review.confirm, memory.review.dismiss]))(number)
         assert {entry.number for entry in memory.recall.resumen(budget=budget).guesses} == shown
-    new = guess("Invoices are kept for seven years", 0.65)
+    new = guess("Invoices are kept for seven years", 0.84)
     assert memory.recall.resumen().guesses[-1] == new
 
 

@@ -1,7 +1,6 @@
 """Writing an episode from a session's entries and turns, with no LLM."""
 
 from collections.abc import Sequence
-from itertools import chain
 from typing import TypeVar
 
 from bitacorista_tui.domain.records import SESSION_GAP, Entry, Exchange, Session
@@ -36,7 +35,7 @@ def draft(
     """`numbers` are all the session's exchanges, `turns` those that may be quoted, and `later` may undo their work."""
     outcomes = _most_telling([entry for entry in entries if _belongs(entry, session)])
     topics = [
-        t("Discussed: {}", one_line(asked, LONGEST_ITEM)) for turn in turns if (asked := progress.request(turn.user))
+        t("Discussed: {}", one_line(asked, LONGEST_ITEM)) for turn in turns if (asked := progress.headline([turn.user]))
     ]
     return Episode(
         number=session.id,
@@ -53,9 +52,9 @@ def draft(
 def title(session: Session, turns: list[Exchange]) -> str:
     """Its name, else the first thing that the person asked, else their first words."""
     named = session.name if session.name != session.code else None
-    requests = (progress.request(turn.user) for turn in turns)
     anything = (remark.text for turn in turns for remark in progress.remarks(turn.user, True))
-    return one_line(named or next(filter(None, chain(requests, anything)), session.code), LONGEST_TITLE)
+    named = named or progress.headline([turn.user for turn in turns])
+    return one_line(named or next(anything, session.code), LONGEST_TITLE)
 
 
 def _belongs(entry: Entry, session: Session) -> bool:

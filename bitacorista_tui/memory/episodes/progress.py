@@ -19,6 +19,7 @@ OPENING_SENTENCES = 6
 LONG_WORD = 6  # enough alone, as are the unspaced sentences of Chinese or Japanese
 _NO_SUBJECT = terms.FILLER | LISTS["chatter"] | LISTS["done"] | LISTS["revert"] | LISTS["doer"]
 _MARKUP = re.compile(r"\*\*|^\W*(?:[✅✓✔]|\[[ x]\])\s*|(?<=\])\([^()\s]*\)")
+_FOLDERS = re.compile(r"(?<![\w:/])(?:~|[A-Z]:)?(?:[/\\][\w.-]+){2,}[/\\](?=\w)")  # of an absolute path
 _UNTICKED = "[ ] "
 
 
@@ -52,6 +53,7 @@ def done(turns: Sequence[Exchange], later: Sequence[Exchange] = ()) -> list[str]
         reports = [remark for remark in remarks(turn.assistant) if remark.reports_work]
         for n in _taken_back(standing, turn, reports, previous if turn in turns or turn.n == previous + 1 else None):
             del standing[n]
+        reports = [remark for remark in reports if not is_chore(remark.text)]
         telling = [remark for remark in reports if len(remark.topic) >= (1 if remark.text[-1] != ":" else 3)]
         if turn in turns:
             previous = turn.n
@@ -100,10 +102,17 @@ def last_word(turns: list[Exchange]) -> str | None:
     return None
 
 
-def request(message: str | None) -> str | None:
-    """Its first sentence that is more than a greeting, a "go on" or a "commit"."""
-    telling = [remark for remark in remarks(message, True)[:OPENING_SENTENCES] if _says_something(remark)]
-    return min(telling, key=_is_preamble).text if telling else None
+def is_chore(text: str) -> bool:
+    """Whether it has less than two words beyond those of committing, releasing and the like."""
+    words = {word for word in terms.split(text) if word not in _NO_SUBJECT and word.isalpha()}
+    return not words or (not words.isdisjoint(LISTS["chore"]) and len(words - LISTS["chore"]) < 2)
+
+
+def headline(messages: list[str | None]) -> str | None:
+    """What the person was after: the first request in those messages that is no preamble and no chore."""
+    said = (remark for message in messages for remark in remarks(message, True)[:OPENING_SENTENCES])
+    best = min(filter(_says_something, said), key=_is_preamble, default=None)
+    return _FOLDERS.sub("", best.text) if best else None
 
 
 @lru_cache(maxsize=256)  # the console asks where we left off after every key
@@ -170,9 +179,8 @@ def _says_something(remark: Remark) -> bool:
 
 
 def _is_preamble(remark: Remark) -> bool:
-    opening = list(dropwhile(lambda word: word == "," or word in LISTS["chatter"], remark.words))
     is_label = remark.block.form == Form.HEADING or sum(map(str.isalpha, remark.words)) < 3
-    return is_label or LISTS["role"].opens(opening)
+    return is_label or LISTS["role"].within(remark.words) or is_chore(remark.text)
 
 
 def _items(texts: list[str]) -> list[str]:

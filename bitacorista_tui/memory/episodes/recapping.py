@@ -26,13 +26,13 @@ ROLL_BACK = "roll back"  # the other phrases are of words too common to look up 
 
 
 def last_recaps(store: Store, limit: int, besides: str | None, periods: Sequence[tuple[float, float]]) -> list[Recap]:
-    """Newest first. Those with nothing to tell are passed over, unless all are so."""
+    """Newest first. Those that are only chores are passed over, unless all are so."""
     sessions = filter(None, map(store.sessions.get, store.episodes.last_conversations(limit + SPARE, besides, periods)))
     trivial: list[Recap] = []
 
     def is_telling(found: Recap) -> bool:
         trivial.append(found)
-        return found.has_news or bool(progress.request(found.title))
+        return found.is_titled or bool(found.open_items) or not all(map(progress.is_chore, (found.title, *found.done)))
 
     recaps = filter(None, (recap(store, session) for session in sessions))
     return list(islice(filter(is_telling, recaps), limit)) or trivial[:limit]
@@ -59,7 +59,7 @@ def recap(store: Store, session: Session, since: int = 0) -> Recap | None:
     done = progress.done(turns, later)
     return Recap(
         session=session.id,
-        title=title(session, episodes.quotable(read[:1] if since else numbers[:OPENING]) or turns),
+        title=title(session, turns[:1] if since else [*episodes.quotable(numbers[:OPENING]), *turns]),
         is_titled=session.name != session.code,
         client=session.client,
         last_active=turns[-1].timestamp,

@@ -35,10 +35,12 @@ def add_confirmed(memory: Memory, draft: ResumenDraft, most: int) -> list[Entry]
 
 
 def add_left_off(memory: Memory, draft: ResumenDraft, room: int, besides: str | None) -> list[Recap]:
-    """In at most `room` tokens. Bare requests are told only beside some news: alone, they would read as orders."""
+    """In at most `room` tokens. Of bare requests only the last is told, and only beside some news."""
     recaps = memory.episodes.left_off(besides=besides)
     told: list[Recap] = []
     for recap in recaps if any(recap.has_news for recap in recaps) else ():
+        if told and not recap.has_news:
+            continue
         text = "\n".join(recap.lines(memory.clock(), draft.language, briefly=bool(told)))
         if count_tokens(text) > room or not draft.add_text(sheet.LEFT_OFF, text):
             break

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Container
+from collections.abc import Collection
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.domain.text import count_tokens
-from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Ending, Estado, Kind, Voice
+from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Ending, Estado, Kind, Origin, Voice
 from bitacorista_tui.memory.resumen import parts, sheet
 from bitacorista_tui.memory.resumen.sheet import ResumenDraft, ResumenLine
 from bitacorista_tui.memory.resumen.shortlist import Repeats, may_be_sent, shortlist
@@ -26,7 +26,8 @@ SHORTEST_LINE, USUAL_LINE = 8, 75  # tokens
 LEFT_OFF_SHARE = 0.2  # of the budget
 FOCUS_HITS = 8
 REMINDER_BUDGET = 300  # tokens
-MOST_REMINDERS = 5
+MOST_REMINDERS, MOST_QUOTED = 5, 4
+WELL_INFORMED = 50  # lines sent to one conversation, after which it gets no more quotations
 PROMPT_SAMPLE = 1000  # characters from each end of a long prompt
 LEFT_OUT = "Left out for space: {}."
 
@@ -139,7 +140,7 @@ class Recall:
         self,
         prompt: str,
         *,
-        sent: Container[str] = (),
+        sent: Collection[str] = (),
         without: Collection[int] = (),
         conversation: str | None = None,
     ) -> Handout:
@@ -147,7 +148,7 @@ class Recall:
         if len(prompt) > 2 * PROMPT_SAMPLE:
             prompt = f"{prompt[:PROMPT_SAMPLE]}\n{prompt[-PROMPT_SAMPLE:]}"
         found = self.memory.search.entries_about(prompt, 3 * MOST_REMINDERS)
-        draft = self._reminding(found, sent, without)
+        draft = self._reminding(found, sent, without, conversation)
         marks = [_mark(line.entry) for line in draft.lines]
         earlier = None if self.memory.settings.confirmed_only else self._earlier(prompt, sent, conversation)
         if earlier and earlier.details():
@@ -204,27 +205,36 @@ class Recall:
             found = [(entry, 1 - cosine) for entry, cosine in search.nearest(query, FOCUS_HITS)]
         return {current: round(distance, 4) for entry, distance in found if (current := self.current(entry))}
 
-    def _earlier(self, prompt: str, sent: Container[str], conversation: str | None) -> Recap | None:
+    def _earlier(self, prompt: str, sent: Collection[str], conversation: str | None) -> Recap | None:
         """How the problem in the prompt ended when another conversation raised it."""
         for n in self.memory.search.earlier_trouble(prompt):
             if not (exchange := self.store.exchanges.get(n)) or exchange.rewound or exchange.voice != Voice.OWN:
                 continue
-            session = self.store.sessions.get(exchange.session)
-            if session and (conversation is None or session.conversation != conversation):
-                return None if _session_mark(session.id) in sent else self.memory.episodes.recap(session.id, n)
+            if not self._is_part_of(session := exchange.session, conversation):
+                return None if _session_mark(session) in sent else self.memory.episodes.recap(session, n)
         return None
 
-    def _reminding(self, found: list[Entry], sent: Container[str], without: Collection[int]) -> ResumenDraft:
-        """Confirmed bans first, then in the order given."""
+    def _reminding(
+        self, found: list[Entry], sent: Collection[str], without: Collection[int], conversation: str | None
+    ) -> ResumenDraft:
+        """Confirmed bans first, then in the order given. Quotations are rationed, and come from other conversations."""
         draft, said = self._draft(REMINDER_BUDGET, MOST_REMINDERS, without), Repeats([])
+        quotations = MOST_QUOTED if len(sent) < WELL_INFORMED else 0
         current = dict.fromkeys(filter(None, map(self.current, found)))
         for entry in sorted(current, key=lambda entry: not (entry.confirmed and entry.ruled_out)):
-            if draft.is_full:
-                break
-            is_news = (said.is_new(entry) or entry.confirmed) and _mark(entry) not in sent
-            if is_news and self._is_sendable(entry, self.memory.settings.confirmed_only):
+            if draft.is_full or not (said.is_new(entry) or entry.confirmed):
+                continue
+            if entry.origin == Origin.DETECTOR and not entry.confirmed:
+                quotations -= 1
+                if quotations < 0 or self._is_part_of(entry.session, conversation):
+                    continue
+            if _mark(entry) not in sent and self._is_sendable(entry, self.memory.settings.confirmed_only):
                 draft.add(entry)
         return draft
+
+    def _is_part_of(self, session: int | None, conversation: str | None) -> bool:
+        found = session and conversation and self.store.sessions.get(session)
+        return bool(found and found.conversation == conversation)
 
 
 def _mark(entry: Entry) -> str:

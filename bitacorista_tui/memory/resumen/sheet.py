@@ -9,6 +9,7 @@ from bitacorista_tui.domain.inert import inert
 from bitacorista_tui.domain.records import Entry, local_date
 from bitacorista_tui.domain.text import count_tokens, fold
 from bitacorista_tui.domain.vocabulary import Origin, Tipo, Voice
+from bitacorista_tui.language.terms import content_words, split
 from bitacorista_tui.system.wording import display, t
 
 if TYPE_CHECKING:
@@ -117,7 +118,9 @@ class ResumenDraft:
         return f"“{inert(entry.contexto or entry.resumen, LONGEST_QUOTATION)}”{self._question(entry)}", QUOTED
 
     def _statement(self, entry: Entry) -> str:
-        words = " — ".join(map(inert, entry.wording))
+        grounds = set(content_words(entry.reason or ""))
+        gives_its_reason = entry.origin == Origin.LLM and 2 * len(grounds - set(split(entry.resumen))) <= len(grounds)
+        words = " — ".join(map(inert, entry.wording[:1] if gives_its_reason else entry.wording))
         if entry.origin == Origin.DETECTOR:
             words += self._question(entry)
         if entry.tipo in (Tipo.DECISION, Tipo.PREFERENCE):

@@ -13,11 +13,12 @@ from bitacorista_tui.language import terms
 if TYPE_CHECKING:
     from bitacorista_tui.store.facade import Store
 
-MOST_QUOTATIONS = 20
+MOST_QUOTATIONS = 22
 MOST_STATEMENTS = 50
-SHORT_BRIEF = 12  # lines; distilled details make a brief up to this length, and otherwise wait for a reminder
-LIKELY = 0.48  # the least weight of a quotation
+SHORT_BRIEF = 8  # lines; distilled details make a brief up to this length, and otherwise wait for a reminder
+LIKELY, STEP = 0.46, 0.005  # the least weight of the first quotation, and how much more each next one needs
 WHOLE_THOUGHT = 150  # characters
+SCRAP = 0.75  # what is left of the weight of the shortest
 SAME_MESSAGE = 0.8
 # The share of its words that makes a guess a repeat. People say one thing in many ways; a statement is exact.
 SAME_AS_QUOTED, SAME_AS_STATED = 0.5, 0.75
@@ -73,7 +74,7 @@ def weight(guess: Entry) -> float:
     """About the chance that its line is worth reading. A few quoted words that name nothing seldom stand alone."""
     shown = len(guess.contexto or guess.resumen) + len(guess.question or "")
     is_fragment = guess.origin == Origin.DETECTOR and not guess.subject and shown < WHOLE_THOUGHT
-    standing = (shown / WHOLE_THOUGHT) ** 0.25 if is_fragment else 1
+    standing = max(SCRAP, (shown / WHOLE_THOUGHT) ** 0.25) if is_fragment else 1
     return float(guess.confidence * (guess.importance / 4) ** 0.4 * standing * (1 if guess.tipo in CORE_TIPOS else 0.5))
 
 
@@ -92,8 +93,11 @@ class Repeats:
 
     def __init__(self, entries: list[Entry]) -> None:
         self._seen = [_content(entry) for entry in entries]
+        self._sources = {(entry.exchange, entry.ruled_out): entry.contexto or "" for entry in entries if entry.exchange}
 
     def is_new(self, entry: Entry) -> bool:
+        if entry.contexto and entry.contexto in self._sources.get((entry.exchange, entry.ruled_out), ""):
+            return False
         content = _content(entry)
         numbers = {word for word in content if not word.isalpha()}
         share = SAME_AS_QUOTED if entry.origin == Origin.DETECTOR and len(content) > FEW_WORDS else SAME_AS_STATED
@@ -106,8 +110,9 @@ class Repeats:
 
 
 def _best_first(store: Store, candidates: list[Entry]) -> Iterator[Entry]:
-    for guess, heft in ranked(candidates).items():
-        is_faint = guess.origin == Origin.DETECTOR and (heft < LIKELY or guess.tipo not in CORE_TIPOS)
+    for place, (guess, heft) in enumerate(ranked(candidates).items()):
+        least = LIKELY + STEP * min(place, MOST_QUOTATIONS)
+        is_faint = guess.origin == Origin.DETECTOR and (heft < least or guess.tipo not in CORE_TIPOS)
         is_failed_attempt = guess.origin == Origin.LLM and guess.tipo == Tipo.DISCOVERY  # kept for reminders
         if not (is_faint or is_failed_attempt) and may_be_sent(store, guess):
             yield guess
