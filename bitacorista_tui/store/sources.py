@@ -54,17 +54,16 @@ class Sources:
             ORDER BY n"""
         return self.store.column(sql, sighting[:2])
 
-    def seen_before(self, sighting: Sighting) -> list[str]:
-        """The keys of the turns with the same words that this witness has seen, oldest first and deleted ones last."""
-        sql = "SELECT key FROM sightings LEFT JOIN exchanges USING (key) WHERE (words, witness) = (?, ?)"
-        return self.store.column(sql + " ORDER BY n NULLS LAST", sighting[:2])
+    def read_in_format_1(self, path: str) -> list[tuple[str, str | None, str]]:
+        """The key, prompt and conversation of each exchange of a file that was last read before the upgrade."""
+        if not self.store.value("SELECT version = 'format 1' FROM bookmarks WHERE path = ?", (os.fsencode(path),)):
+            return []
+        sql = "SELECT key, user, conversation FROM exchanges JOIN sessions ON id = session WHERE source = ? ORDER BY n"
+        return self.store.rows(sql, (well_formed(path),))
 
-    def format_1_conversation(self, path: str) -> str | None:
-        """The id that the file's chat was given, if the file has not been read since the memory was in format 1."""
-        sql = """SELECT (SELECT conversation FROM exchanges JOIN sessions ON id = session WHERE source = ?1 LIMIT 1)
-            FROM bookmarks WHERE path = ?2 AND version = 'format 1'"""
-        conversation: str | None = self.store.value(sql, (well_formed(path), os.fsencode(path)))
-        return conversation
+    def deleted_keys(self, prefix: str) -> list[str]:
+        sql = "SELECT key FROM tombstones WHERE key > ?1 AND key < ?1 || '~' AND tipo = ''"
+        return self.store.column(sql, (prefix,))
 
     def first_seen(self, words: Iterable[str], witness: str) -> dict[str, str]:
         """For each of these digests that this witness has seen, the key that it was seen under."""

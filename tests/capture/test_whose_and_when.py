@@ -98,9 +98,7 @@ def test_a_specstory_file_that_format_1_read_with_its_tool_output_is_not_stored_
     memory.capture.ingest([path])
     memory.upkeep.delete_exchange(3)
     with memory.store.write():
-        memory.store.run(
-            "DELETE FROM sightings WHERE witness != 'specstory'; UPDATE bookmarks SET version = 'format 1'"
-        )
+        memory.store.run("DELETE FROM sightings; UPDATE bookmarks SET version = 'format 1'")
     for _ in range(2):
         assert memory.capture.ingest([write(path, said)]).added == 0
 

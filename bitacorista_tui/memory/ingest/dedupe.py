@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -11,7 +11,7 @@ from bitacorista_tui.domain.records import SESSION_GAP, Exchange, Turn
 from bitacorista_tui.domain.vocabulary import Voice
 from bitacorista_tui.sources.messages import digest
 from bitacorista_tui.sources.turns import NAMELESS, is_keyed_by_text
-from bitacorista_tui.store.sources import Sighting
+from bitacorista_tui.store.sources import Sighting, Sources
 
 if TYPE_CHECKING:
     from bitacorista_tui.memory.facade import Memory
@@ -51,14 +51,37 @@ class Wordings:
         return f"{wording}:{self._repeats[hash(wording)]}"
 
 
+class _Format1Keys:
+    """Keys with no id depend on the replies before, and format 1 kept SpecStory's tool output in those.
+
+    So the first time that such a file is read again, its turns are matched by their prompts.
+    """
+
+    def __init__(self, sources: Sources, path: str | None) -> None:
+        rows = [row for row in sources.read_in_format_1(path) if row[0].startswith(NAMELESS)] if path else []
+        self._conversation = rows[0][2] if rows else None
+        self._deleted = sources.deleted_keys(rows[0][0].rsplit(":", 2)[0]) if rows else []
+        self._by_prompt: dict[str, list[str]] = defaultdict(list)
+        for key, user, _ in rows:
+            self._by_prompt[_squeezed(user)].append(key)
+        self._given: dict[str, str] = {}
+
+    def applied(self, turn: Turn) -> Turn:
+        if not (self._conversation and turn.key):
+            return turn
+        if turn.key not in self._given:
+            old = self._deleted if turn.key in self._deleted else self._by_prompt[_squeezed(turn.user)] or self._deleted
+            self._given[turn.key] = old.pop(old.index(turn.key) if turn.key in old else 0) if old else turn.key
+        return turn._replace(key=self._given[turn.key], conversation=self._conversation)
+
+
 class Dedupe:
     """Gives the turns of one file the keys that they are stored with."""
 
     def __init__(self, memory: Memory, path: str | None = None) -> None:
         self.memory, self.sources, self.path = memory, memory.store.sources, path
         self._chat: tuple[str | None, str | None] = (None, None)  # as its file knows it, and as its first witness did
-        self._format_1_chat = self.sources.format_1_conversation(path) if path else None
-        self._format_1_keys: dict[str, str | None] = {}  # each old key that is claimed, and by which new one
+        self._format_1 = _Format1Keys(self.sources, path)
 
     def settled(self, turns: list[Turn], wordings: dict[str, str]) -> list[Turn]:
         """`wordings` has, by key, those of the turns that have no id."""
@@ -70,7 +93,7 @@ class Dedupe:
         for turn in turns:
             wording = wordings.get(turn.key or "")
             if turn.client in (*_EDITORS, *_COPIES):
-                turn = self._as_in_format_1(turn._replace(conversation=self._conversation(turn)))
+                turn = self._format_1.applied(turn._replace(conversation=self._conversation(turn)))
             if wording and wording in earlier:
                 turn = _as_known(turn, earlier[wording])
             else:
@@ -98,16 +121,6 @@ class Dedupe:
                     self.sources.add_sighting(Sighting(opening, ours, turn.conversation))
         return self._chat[1]
 
-    def _as_in_format_1(self, turn: Turn) -> Turn:
-        """Keys with no id depend on the replies before, and format 1 kept SpecStory's tool output in those."""
-        if not (self._format_1_chat and turn.key and turn.key.startswith(NAMELESS)):
-            return turn
-        keys = self.sources.seen_before(_sighting(turn._replace(conversation=self._format_1_chat), turn.client or ""))
-        free = [key for key in keys if self._format_1_keys.get(key, turn.key) == turn.key]
-        key = free[0] if free and turn.key not in free else turn.key
-        self._format_1_keys[key] = turn.key
-        return turn._replace(key=key, conversation=self._format_1_chat)
-
     def _told_apart(self, turn: Turn) -> Turn:
         """Two chats with no ids may begin with the same words. Then only the reply tells them apart."""
         assert turn.key
@@ -122,7 +135,7 @@ def shared_key(memory: Memory, turn: Turn, witness: str, choose: Callable[[list[
     """`choose` picks among the turns of this conversation, with the same prompt, that only others have seen."""
     assert turn.key
     sources = memory.store.sources
-    sighting = _sighting(turn, witness)
+    sighting = Sighting(digest(turn.conversation, _squeezed(turn.user)), witness, turn.key)
     if key := sources.stored_as(sighting):
         return key
     candidates = sources.seen_only_by_others(sighting)
@@ -141,10 +154,6 @@ def stored(memory: Memory, key: str) -> Exchange | None:
 def holds(text: str | None, part: str | None) -> bool:
     """Clients differ in the blank space that they put between the pieces of a reply."""
     return _squeezed(part) in _squeezed(text)
-
-
-def _sighting(turn: Turn, witness: str) -> Sighting:
-    return Sighting(digest(turn.conversation, _squeezed(turn.user)), witness, turn.key or "")
 
 
 def _relayed(memory: Memory, turn: Turn) -> str | None:
