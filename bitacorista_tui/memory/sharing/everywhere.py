@@ -151,10 +151,14 @@ def _event(rule: PersonalRule) -> Event:
 
 
 def _preferences(memory: Memory) -> list[Entry]:
-    """The person's own: not copies, and not what an agent noted."""
-    found = memory.entries.matching(MOST_COMPARED, tipo=Tipo.PREFERENCE)
-    own = (Origin.PERSON, Origin.DETECTOR, Origin.LLM)
-    return [entry for entry in found if not (entry.ending or entry.ruled_out) and entry.origin in own]
+    """The person's own: not copies, and not what an agent noted. "No emojis" may have been noted as a discard."""
+    preferences = (
+        entry for entry in memory.entries.matching(MOST_COMPARED, tipo=Tipo.PREFERENCE) if not entry.ruled_out
+    )
+    found = [*preferences, *memory.entries.matching(MOST_COMPARED, tipo=Tipo.DISCARD)]
+    return [
+        entry for entry in found if not entry.ending and entry.origin in (Origin.PERSON, Origin.DETECTOR, Origin.LLM)
+    ]
 
 
 def _gist(statement: str) -> tuple[object, ...]:
