@@ -72,7 +72,9 @@ def could_correct(new: Claim, old: Claim) -> bool:
 
 
 def share_a_topic(a: Claim, b: Claim) -> bool:
-    return bool(a.topic & b.topic - _wide())
+    """In wordy statements, one word in common is chance."""
+    shared = a.topic & b.topic - _wide() - roots(listed("vague"))
+    return bool(shared) and (bool(a.value or a.roles & b.roles) or 3 * len(shared) >= len(a.topic | b.topic))
 
 
 def _opposed(new: Claim, old: Claim, tone: Tone) -> Bearing | None:

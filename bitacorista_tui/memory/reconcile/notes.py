@@ -34,7 +34,7 @@ class Notes:
     def take(self, exchange: Exchange, events: list[Event], spared: frozenset[int] = frozenset()) -> list[int]:
         """Notes what an exchange said, inside the caller's action. Returns the entries made or changed."""
         self.follow_catalogue()
-        events = [self._with_antecedent(event, exchange) for event in self.as_heard(exchange, events)]
+        events = self.as_heard(exchange, events)
         numbers = Reconciler(self.memory, exchange, spared=spared).note(events) if events else []
         self.store.gather(self._note_mentions, exchange)
         return numbers
@@ -53,9 +53,10 @@ class Notes:
         return Reconciler(self.memory).rivals(entry)
 
     def as_heard(self, exchange: Exchange, events: list[Event]) -> list[Event]:
-        """Only the person's own words, in a turn that still stands, can be sure. A stranger's yield nothing."""
+        """The events as they are noted. Only the person's own words, in a turn that stands, can be sure."""
         if exchange.voice == Voice.FOREIGN:
             return []
+        events = [self._with_antecedent(event, exchange) for event in events]
         is_hearsay = exchange.rewound or exchange.voice == Voice.RELAYED
         return [event._replace(inferred=True) for event in events] if is_hearsay else events
 

@@ -123,12 +123,13 @@ class Rescan:
 
     def _derived(self, judged: list[Judged]) -> Iterator[tuple[Entry, Event | None]]:
         """Each untouched entry of the detector's, newest first, with the event that still states it so."""
-        events = {exchange.n: events for exchange, events in judged}
+        by_number = {one.exchange.n: one for one in judged}
         for entry in reversed(self.store.entries.untouched()):
             if entry.ending not in HIDDEN_ENDINGS:
                 cited = self.store.entries.citations(entry.number)
-                found = (event for citation in cited for event in events.get(citation.exchange, ()))
-                yield entry, next((event for event in found if _states(event, entry)), None)
+                said = [by_number[citation.exchange] for citation in cited if citation.exchange in by_number]
+                found = (event for one in said for event in one.events if _states(event, entry, one.exchange))
+                yield entry, next(found, None)
 
     def _guard_replies(self, noted: list[Entry]) -> None:
         """Gives the new discards the alerts that they would have raised."""
@@ -142,10 +143,8 @@ class Rescan:
         self.store.entries.update(entry.number, question=event.question, **scores)
 
 
-def _states(event: Event, entry: Entry) -> bool:
+def _states(event: Event, entry: Entry, exchange: Exchange) -> bool:
+    """An explicit statement of unknown time may have been left a guess."""
     same_subject = subject_key(event.subject or event.summary) == subject_key(entry.subject or entry.resumen)
-    return same_subject and (event.tipo, event.summary, event.inferred) == (
-        entry.tipo,
-        entry.resumen,
-        not entry.confirmed,
-    )
+    is_as_sure = event.inferred != entry.confirmed or not (event.inferred or exchange.dated)
+    return same_subject and is_as_sure and (event.tipo, event.summary) == (entry.tipo, entry.resumen)
