@@ -102,5 +102,6 @@ def _is_among(name: str, stems: set[str]) -> bool:
 
 def _telling_words(prompt: str) -> list[str]:
     """Of a long prompt, those at its ends: the request comes before or after what was pasted."""
-    said = [word for word in words.content_words(prompt) if word not in words.LISTS["errand"]]
+    errand = words.LISTS["errand"]
+    said = [word for word in words.content_words(prompt) if errand.isdisjoint((word, words.english_stem(word)))]
     return said if len(said) <= MOST_WORDS else said[: MOST_WORDS // 2] + said[-MOST_WORDS // 2 :]

@@ -115,10 +115,14 @@ class EpisodeTable:
             found += self.store.column(sql, {"limit": limit - len(found), "besides": besides, "dated": dated})
         return found
 
-    def newest_after(self, exchange: Exchange, limit: int) -> list[int]:
-        """The last of those said after it, in other sessions."""
-        sql = "SELECT n FROM exchanges WHERE timestamp > ? AND +session != ? ORDER BY timestamp DESC LIMIT +?"
-        return self.store.column(sql, (exchange.timestamp, exchange.session, limit))
+    def said_after(self, exchange: Exchange, limit: int) -> list[int]:
+        """The first few and the last few of those said after it."""
+        sql = "SELECT n FROM exchanges WHERE (timestamp, n) > (?, ?) ORDER BY timestamp {} LIMIT +?".format
+        bindings = exchange.timestamp, exchange.n, limit
+        return [n for order in ("ASC", "DESC") for n in self.store.column(sql(order), bindings)]
+
+    def before(self, episode: Episode, limit: int) -> list[Episode]:
+        return self._select("WHERE timestamp < ? ORDER BY timestamp DESC LIMIT ?", episode.timestamp, limit)
 
     def conversation_numbers(self, session: int) -> list[int]:
         """The trusted exchanges of a session, and of the earlier sessions of its conversation."""

@@ -118,3 +118,12 @@ def test_with_no_work_reported_the_pointer_gives_the_last_reply(memory, talk):
     cause = "El contenedor usa UTC y la base de datos usa hora local."
     talk("a", 30, ("Las facturas salen con la fecha de ayer, es un error", cause), ("gracias", "De nada."), BANNER)
     assert cause in memory.recall.reminders("las facturas salen otra vez con fecha de ayer").text
+
+
+@pytest.mark.parametrize("is_written_first", [True, False])
+def test_an_episode_does_not_report_what_a_later_one_removed(memory, talk, is_written_first):
+    talk("a", 3, CACHE, BANNER)
+    if is_written_first:
+        assert len(memory.episodes.latest()[0].actions) == 2
+    talk("b", 2, ("It is ugly", "I removed the cookie banner."))
+    assert memory.episodes.latest()[1].actions == (CACHE[1],)

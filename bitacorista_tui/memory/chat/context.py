@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from bitacorista_tui.domain.inert import defused, inert
 from bitacorista_tui.domain.records import Entry, Exchange, local_date
-from bitacorista_tui.domain.vocabulary import BEGIN, END, Kind, Origin
+from bitacorista_tui.domain.vocabulary import BEGIN, END, Estado, Kind, Origin
 from bitacorista_tui.llm.providers import Message
 from bitacorista_tui.memory.episodes.episodes import Episode
 from bitacorista_tui.search.hits import Hit
@@ -67,12 +67,14 @@ def described(entry: Entry) -> str:
 
 def cited(hit: Hit) -> str:
     """One line with its source, its date, and whether it still holds."""
+    standing = hit.standing
     if hit.kind == Kind.ENTRY and hit.entry:
         line = described(hit.entry)
+        standing = None if hit.entry.estado == Estado.DISCARDED and not hit.successor else standing  # the line says it
     else:
         marks = [f"{display(hit.kind)} {hit.number}", t(hit.speaker or ""), local_date(hit.timestamp)]
         line = f"[{', '.join(filter(None, marks))}] {inert(hit.snippet, 2 * LONGEST_LINE)}"
-    return line + "".join(f" ({inert(note)})" for note in (hit.standing, t("weak match") if hit.weak else None) if note)
+    return line + "".join(f" ({inert(note)})" for note in (standing, t("weak match") if hit.weak else None) if note)
 
 
 def turn_lines(turn: Exchange) -> list[str]:

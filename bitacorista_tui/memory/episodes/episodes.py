@@ -27,6 +27,7 @@ __all__ = ["Episode", "Episodes"]
 
 LOCK_WAIT = 0.5  # seconds: a reader catches up only if that keeps nobody waiting
 BACKGROUND_PAUSE = 0.01
+RECONSIDERED = 5  # episodes
 LEFT_OFF = 3  # conversations
 
 
@@ -138,15 +139,26 @@ class Episodes:
     def _write(self, session: int) -> None:
         if episode := self._draft(session, entries := self.episodes.entries(session)):
             self.episodes.put(episode, entries)
+            self._correct_those_before(episode)
         self.episodes.mark_done(session)
+
+    def _correct_those_before(self, episode: Episode) -> None:
+        """Its session may have taken back work that they report."""
+        from bitacorista_tui.memory.episodes.draft import sample
+        from bitacorista_tui.memory.episodes.progress import still_done
+
+        for earlier in self.episodes.before(episode, RECONSIDERED):
+            turns = self.episodes.quotable(sample(self.episodes.exchange_numbers(episode.number)))
+            if (
+                actions := still_done(earlier.actions, earlier.exchange + earlier.exchanges - 1, turns)
+            ) != earlier.actions:
+                self.episodes.put(earlier._replace(actions=actions), self.episodes.entries(earlier.number))
 
     def _draft(self, session: int, entries: list[Entry]) -> Episode | None:
         from bitacorista_tui.memory.episodes.draft import draft, sample
-        from bitacorista_tui.memory.episodes.recapping import reverts_after
+        from bitacorista_tui.memory.episodes.recapping import later_turns
 
         if not (numbers := self.episodes.exchange_numbers(session)):
             return None
         turns = self.episodes.quotable(sample(numbers))
-        return draft(
-            self.memory.sessions.get(session), numbers, turns, reverts_after(self.memory.store, turns), entries
-        )
+        return draft(self.memory.sessions.get(session), numbers, turns, later_turns(self.memory.store, turns), entries)

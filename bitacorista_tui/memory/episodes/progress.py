@@ -64,15 +64,24 @@ def done(turns: Sequence[Exchange], later: Sequence[Exchange] = ()) -> list[str]
     return _items([remark.text for remark in standing.values()])
 
 
+def still_done(actions: tuple[str, ...], last: int, later: Sequence[Exchange]) -> tuple[str, ...]:
+    """Those actions, of a session that ended in exchange `last`, that the `later` turns did not take back."""
+    said = [Exchange(n, 0, 0, None, text, None, False) for n, text in enumerate(actions, last + 1 - len(actions))]
+    undone = set(done(said)) - set(done(said, later))
+    return tuple(action for action in actions if action not in undone)
+
+
 def left_open(turns: Sequence[Exchange], later: Sequence[Exchange] = ()) -> list[str]:
     """What the person put off, what the last turn says is left, and the question that it ends on."""
-    found = []
+    found: list[Remark] = []
     for place, turn in enumerate(turns, 1):
         is_last = place == len(turns)
         was_worked_on = not is_last or any(remark.reports_work for remark in remarks(turn.assistant))
         said = [*_to_do(remarks(turn.user, True), not was_worked_on), *(_closing(turn.assistant) if is_last else ())]
         since = [*turns[place:], *later]
-        found += [remark for remark in said if remark.topic and not _was_done(remark, since)]
+        for remark in said:
+            if remark.topic and not _was_done(remark, since) and not any(_repeats(remark, seen) for seen in found):
+                found.append(remark)
     return _items([remark.text for remark in found])
 
 
@@ -172,6 +181,10 @@ def _was_done(item: Remark, since: Sequence[Exchange]) -> bool:
 def _overlap(first: Remark, second: Remark) -> bool:
     a, b = first.topic, second.topic
     return bool(a & b) and 2 * len(a & b) >= min(len(a), len(b))
+
+
+def _repeats(first: Remark, second: Remark) -> bool:
+    return len(first.topic & second.topic) > 1 and _overlap(first, second)
 
 
 def _says_something(remark: Remark) -> bool:

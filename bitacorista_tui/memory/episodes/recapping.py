@@ -46,10 +46,7 @@ def recap(store: Store, session: Session, since: int = 0) -> Recap | None:
     if not (turns := progress.same_matter(turns) if since else turns):
         return None
     read = [turn.n for turn in turns]
-    later = reverts_after(store, turns)
-    if not since:
-        newest = episodes.quotable(episodes.newest_after(turns[-1], CLOSING))
-        later = sorted({*later, *newest}, key=lambda turn: (turn.timestamp, turn.n))
+    later = later_turns(store, turns)
     if turns[-1].n != numbers[-1]:
         open_items = []
     elif store.distilled.is_read(numbers[-1]):
@@ -73,13 +70,14 @@ def recap(store: Store, session: Session, since: int = 0) -> Recap | None:
     )
 
 
-def reverts_after(store: Store, turns: list[Exchange]) -> list[Exchange]:
-    """The first exchanges after those turns, in any conversation, that speak of taking work back."""
+def later_turns(store: Store, turns: list[Exchange]) -> list[Exchange]:
+    """What may have undone or finished their work: the next exchanges, the newest, and any that speak of reverting."""
     if not turns:
         return []
     phrases = {stem for cue in progress.LISTS["revert"] if "_" not in cue for stem in terms.stems(cue)}
     numbers = store.keywords.first_exchanges([*phrases, ROLL_BACK], turns[-1].n, MOST_REVERTS)
-    return [turn for turn in store.episodes.quotable(numbers) if turn.timestamp >= turns[-1].timestamp]
+    found = store.episodes.quotable([*numbers, *store.episodes.said_after(turns[-1], CLOSING)])
+    return sorted((turn for turn in found if turn.timestamp >= turns[-1].timestamp), key=lambda turn: turn.timestamp)
 
 
 def as_hit(found: Recap) -> Hit:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.records import DEFAULT_IMPORTANCE, Entry
@@ -16,10 +15,11 @@ if TYPE_CHECKING:
 MOST_QUOTATIONS = 22
 MOST_STATEMENTS = 50
 SHORT_BRIEF = 8  # lines; distilled details make a brief up to this length, and otherwise wait for a reminder
-LIKELY, STEP = 0.46, 0.005  # the least weight of the first quotation, and how much more each next one needs
+LIKELY, STEP = 0.46, 0.005  # the least weight of a quotation, and how much more it needs for each that goes before it
+FIRST_FEW, PLAUSIBLE = 5, 0.35  # so many need only this weight
 WHOLE_THOUGHT = 150  # characters
 SCRAP = 0.75  # what is left of the weight of the shortest
-SAME_MESSAGE = 0.8
+SAME_MESSAGE = 0.75
 # The share of its words that makes a guess a repeat. People say one thing in many ways; a statement is exact.
 SAME_AS_QUOTED, SAME_AS_STATED = 0.5, 0.75
 FEW_WORDS = 4  # as exact as a statement
@@ -33,34 +33,32 @@ def shortlist(store: Store, confirmed: list[Entry], now: float) -> list[Entry]:
     comes to an end, and only new talk brings new lines. Dismissed ones stay in the list, to hold their room.
     """
     verdicts = {verdict.entry: verdict for verdict in store.choices.verdicts()}
-    judged = store.entries.many(verdicts)
-    as_guesses = [
+    judged = [
         entry._replace(estado=Estado.INFERRED, was=None, confidence=verdicts[number].confidence)
-        for number, entry in judged.items()
+        for number, entry in store.entries.many(verdicts).items()
     ]
-    said = Repeats([entry for entry in confirmed if entry.number not in judged])
-    places: list[Entry] = []
+    said = Repeats([entry for entry in confirmed if entry.number not in verdicts])
+    chosen = []
     for detected, most in ((False, MOST_STATEMENTS), (True, MOST_QUOTATIONS)):
         waiting = store.choices.guesses(now, SPARE * most, detected=detected)
-        candidates = [*waiting, *(entry for entry in as_guesses if (entry.origin == Origin.DETECTOR) == detected)]
-        taken, vacant = 0, []
-        verdict_steps: list[int] = []
-        for entry in _best_first(store, candidates):
-            is_detail = entry.origin == Origin.LLM and entry.importance <= DEFAULT_IMPORTANCE
-            most = min(most, SHORT_BRIEF) if is_detail else most
-            if taken >= most:
+        candidates = [*waiting, *(entry for entry in judged if (entry.origin == Origin.DETECTOR) == detected)]
+        taken = 0
+        passed: list[Entry] = []
+        for guess, heft in ranked(candidates).items():
+            if taken == most:
                 break
-            if not said.is_new(entry):
+            made = store.choices.first_step(guess.number) if passed else 0
+            ahead = [entry for entry in passed if verdicts[entry.number].step > made]
+            if not (_has_place(guess, heft, taken + len(ahead)) and may_be_sent(store, guess)):
                 continue
-            if entry.number in judged:
-                verdict_steps.append(verdicts[entry.number].step)
-                vacant += [entry] * (entry.ending == Ending.DISMISSED)
+            if not (said.is_new(guess) or store.choices.disputes_confirmed(guess.number)):
                 continue
-            made = store.choices.first_step(entry.number) if verdict_steps else 0
-            if taken + sum(step > made for step in verdict_steps) < most:
-                places += [*(gone for gone in vacant if verdicts[gone.number].step > made), entry]
+            if guess.number in verdicts:
+                passed.append(guess)
+            else:
+                chosen += [*(entry for entry in ahead if entry.ending == Ending.DISMISSED), guess]
                 taken += 1
-    return list(dict.fromkeys(places))
+    return list(dict.fromkeys(chosen))
 
 
 def may_be_sent(store: Store, guess: Entry) -> bool:
@@ -79,12 +77,12 @@ def weight(guess: Entry) -> float:
 
 
 def ranked(guesses: list[Entry]) -> dict[Entry, float]:
-    """Best first, with their weights. Each further quotation from one message weighs less."""
+    """Best first, with their weights. Each further quotation from one message weighs less, answers apart."""
     weights: dict[Entry, float] = {}
     quoted = Counter[int | None]()
     for guess in sorted(guesses, key=lambda guess: (weight(guess), guess.number), reverse=True):
         weights[guess] = weight(guess) * SAME_MESSAGE ** quoted[guess.exchange]
-        quoted[guess.exchange] += bool(guess.exchange) and guess.origin == Origin.DETECTOR
+        quoted[guess.exchange] += bool(guess.exchange) and guess.origin == Origin.DETECTOR and not guess.question
     return dict(sorted(weights.items(), key=lambda pair: -pair[1]))
 
 
@@ -92,7 +90,7 @@ class Repeats:
     """Tells whether an entry adds anything to those that it has seen."""
 
     def __init__(self, entries: list[Entry]) -> None:
-        self._seen = [_content(entry) for entry in entries]
+        self._seen = [(_content(entry), entry.ruled_out) for entry in entries]
         self._sources = {(entry.exchange, entry.ruled_out): entry.contexto or "" for entry in entries if entry.exchange}
 
     def is_new(self, entry: Entry) -> bool:
@@ -101,21 +99,23 @@ class Repeats:
         content = _content(entry)
         numbers = {word for word in content if not word.isalpha()}
         share = SAME_AS_QUOTED if entry.origin == Origin.DETECTOR and len(content) > FEW_WORDS else SAME_AS_STATED
-        for seen in self._seen:
+        for seen, is_against in self._seen:
             is_longer_copy = len(seen) > FEW_WORDS and seen <= content
-            if is_longer_copy or (numbers <= seen and len(content & seen) >= share * len(content)):
+            is_alike = numbers <= seen and len(content & seen) >= share * len(content)
+            if is_longer_copy or (is_alike and is_against == entry.ruled_out):
                 return False
-        self._seen.append(content)
+        self._seen.append((content, entry.ruled_out))
         return True
 
 
-def _best_first(store: Store, candidates: list[Entry]) -> Iterator[Entry]:
-    for place, (guess, heft) in enumerate(ranked(candidates).items()):
-        least = LIKELY + STEP * min(place, MOST_QUOTATIONS)
-        is_faint = guess.origin == Origin.DETECTOR and (heft < least or guess.tipo not in CORE_TIPOS)
-        is_failed_attempt = guess.origin == Origin.LLM and guess.tipo == Tipo.DISCOVERY  # kept for reminders
-        if not (is_faint or is_failed_attempt) and may_be_sent(store, guess):
-            yield guess
+def _has_place(guess: Entry, heft: float, ahead: int) -> bool:
+    """Whether it belongs on a brief, behind so many better guesses of its sort."""
+    if guess.origin == Origin.DETECTOR:
+        least = PLAUSIBLE if ahead < FIRST_FEW else LIKELY + STEP * ahead
+        return ahead < MOST_QUOTATIONS and heft >= least and guess.tipo in CORE_TIPOS
+    if guess.origin == Origin.LLM and guess.importance <= DEFAULT_IMPORTANCE:
+        return ahead < SHORT_BRIEF and guess.tipo != Tipo.DISCOVERY  # a failed attempt is kept for reminders
+    return ahead < MOST_STATEMENTS
 
 
 def _content(entry: Entry) -> set[str]:
