@@ -38,10 +38,10 @@ def holds_chats(path: Path) -> bool:
         return "cursorDiskKV" in tables or bool(_generations(tables))
 
 
-def listed(path: Path) -> list[Listed]:
-    """Every chat but those of subagents, oldest first."""
+def listed(path: Path, only: str | None = None) -> list[Listed]:
+    """Every chat but those of subagents, oldest first. Of OpenCode's, `only` may name one."""
     with _opened(path) as (database, tables):
-        return _listed(database, tables)
+        return _listed(database, tables, only)
 
 
 def records(path: Path, chats: list[str] | None) -> Iterator[Record]:
@@ -82,7 +82,7 @@ def _generations(tables: set[str]) -> list[str]:
     return [sessions for sessions, messages in _OPENCODE.items() if {sessions, messages} <= tables]
 
 
-def _listed(database: apsw.Connection, tables: set[str]) -> list[Listed]:
+def _listed(database: apsw.Connection, tables: set[str], only: str | None = None) -> list[Listed]:
     chats = []
     if "cursorDiskKV" in tables:
         for key, value in database.execute(f"SELECT key, CAST(value AS BLOB) {_COMPOSERS}"):
@@ -96,7 +96,7 @@ def _listed(database: apsw.Connection, tables: set[str]) -> list[Listed]:
         parts = "(SELECT total(length(data)) FROM part WHERE message_id = m.id)" if sessions == "session" else "0"
         state = f"title, revert, (SELECT id || length(data) || {parts} {newest})"
         sql = f"SELECT id, directory, time_created, {state} FROM {sessions} s WHERE parent_id ISNULL"
-        for id, folder, created, *now in database.execute(sql):
+        for id, folder, created, *now in database.execute(sql + " AND id = ifnull(?, id)", (only,)):
             chats.append(Listed(id, folder, parse_time(created) or 0, digest(str(now))))
     return sorted(chats, key=lambda chat: chat.time)
 

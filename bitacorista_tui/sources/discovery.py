@@ -57,7 +57,7 @@ def history_of(client: str, conversation: str) -> Iterator[Found]:
     """That conversation alone, for the clients whose hooks name no transcript."""
     for path in _opencode_home().glob("*.db") if client == "opencode" else ():
         with suppress(Refusal):
-            chats = {chat.id: chat.version for chat in databases.listed(path) if chat.id == conversation}
+            chats = {chat.id: chat.version for chat in databases.listed(path, conversation)}
             yield from (found._replace(chats=chats) for found in [Found.at(path, client)] if found and chats)
     if client == "copilot" and re.fullmatch(r"[\w-]+", conversation):
         pattern = f"workspaceStorage/*/chatSessions/{conversation}.json*"

@@ -33,7 +33,7 @@ def ingest(cli: Invocation) -> int:
     paths, capture = cli.args.paths, cli.memory.capture
     is_discovery = cli.args.discover or cli.args.list
     if not (paths or is_discovery) and (cli.args.trust or cli.args.retry):
-        return _show(cli, capture.trust() if cli.args.trust else capture.judge_again())
+        return _judge_stored(cli)
     if bool(paths) == is_discovery or ("-" in paths and len(paths) > 1):
         raise Refusal(t("Name files, folders or zips; or - for stdin; or pass --discover. Only one of the three."))
     if not paths:
@@ -55,6 +55,17 @@ def watch(cli: Invocation) -> None:
     with suppress(KeyboardInterrupt):
         for report in cli.memory.capture.follow(stop):
             _show_changes(cli, report)
+
+
+def _judge_stored(cli: Invocation) -> int:
+    report = cli.memory.capture.trust() if cli.args.trust else cli.memory.capture.judge_again()
+    entries = counted(len(report.entries), "entry", "entries")
+    if cli.args.trust:
+        line = t("Trusted {}, with {}.", counted(report.updated, "exchange", "exchanges"), entries)
+    else:
+        line = t("Judged again, with {}. Still failing: {}.", entries, report.unjudged)
+    cli.emit(report.as_json(), [line])
+    return 0
 
 
 def _discover(cli: Invocation) -> int:

@@ -30,12 +30,12 @@ from bitacorista_tui.sources.files import Found, files_in, from_stream
 from bitacorista_tui.sources.reading import SourceReader
 from bitacorista_tui.system import folders
 from bitacorista_tui.system.wording import t
-from bitacorista_tui.system.worker import Stop
 
 if TYPE_CHECKING:
     from threading import Event
 
     from bitacorista_tui.memory.facade import Memory
+    from bitacorista_tui.system.worker import Stop
 
 __all__ = ["Capture", "Failure", "Found", "IngestReport"]
 

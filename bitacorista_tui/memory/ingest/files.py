@@ -9,6 +9,7 @@ from functools import partial
 from itertools import cycle
 from typing import TYPE_CHECKING, Any
 
+from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.memory.ingest import parcels
 from bitacorista_tui.memory.ingest.dedupe import Dedupe
 from bitacorista_tui.memory.ingest.parcels import Errand, Parcel
@@ -19,10 +20,10 @@ from bitacorista_tui.sources.provenance import Provenance
 from bitacorista_tui.store.database import IN_MEMORY
 from bitacorista_tui.store.sources import Bookmark
 from bitacorista_tui.system import wording
-from bitacorista_tui.system.worker import Stop, Worker, WorkerFailed
 
 if TYPE_CHECKING:
     from bitacorista_tui.memory.facade import Memory
+    from bitacorista_tui.system.worker import Stop
 
 Progress = Callable[[int, int], object]  # bytes done, and in all
 
@@ -91,13 +92,15 @@ class Ingest:
         count = min(MOST_WORKERS, (os.cpu_count() or 1) - 1, len(errands))
         if not count or total < LONG_RUN or not self.manner.judging or memory.path == IN_MEMORY:
             return [iter(())]
+        from bitacorista_tui.system.worker import Worker
+
         setting = (memory.path, {"project": memory.is_project, "packs": memory.packs}, wording.spoken())
         workers = (Worker(parcels.work_ahead, errands[first::count], *setting) for first in range(count))
         return [iter(stack.enter_context(worker)) for worker in workers]
 
     def _parcels(self, errand: Errand, ahead: Iterator[Any]) -> Iterator[Parcel]:
         """From a worker, if there is one and it lasts. Reading a file again stores nothing twice."""
-        with suppress(WorkerFailed):
+        with suppress(Refusal):
             for told in ahead:
                 if isinstance(told, IngestReport):
                     self.report.add_reading(told)

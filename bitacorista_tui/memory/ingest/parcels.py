@@ -8,7 +8,7 @@ from collections.abc import Container, Iterator
 from contextlib import closing, contextmanager, suppress
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.records import Turn
@@ -25,7 +25,9 @@ from bitacorista_tui.store.facade import Store
 from bitacorista_tui.store.sources import Bookmark
 from bitacorista_tui.system import wording
 from bitacorista_tui.system.wording import t
-from bitacorista_tui.system.worker import Stop, Tell
+
+if TYPE_CHECKING:
+    from bitacorista_tui.system.worker import Stop, Tell
 
 # Small enough that other writers never wait long.
 MOST_TURNS = 100

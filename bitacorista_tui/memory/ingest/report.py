@@ -97,5 +97,6 @@ class IngestReport:
             t("files that are not transcripts"): len(self.passed_over),
         }
         more = ", ".join(f"{label}: {count:,}" for label, count in details.items() if count)
-        added, files = counted(self.added, "exchange", "exchanges"), counted(self.files, "file", "files")
+        added = counted(self.added, "exchange", "exchanges")
+        files = t("1 file") if self.files == 1 else t("{} files", f"{self.files:,}")
         return t("Added {} from {}{}.", added, files, f" ({more})" if more else "")
