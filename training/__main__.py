@@ -8,7 +8,6 @@ from pathlib import Path
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.judge.model import DATA, SENTENCE_FILE, SPAN_FILE, Model
 from training.examples import Example, from_history, from_messages, read_cases, training_files
-from training.learning import as_file
 from training.measure import answer, score
 from training.sentences import train_sentences
 from training.spans import train_spans
@@ -28,8 +27,8 @@ def load(paths: list[Path]) -> list[Example]:
 
 def train(examples: list[Example]) -> tuple[bytes, bytes]:
     """The two model files. The same examples always give the same weights."""
-    sentences = as_file(train_sentences(examples))
-    return sentences, as_file(train_spans(examples, Model(sentences, b"")))
+    sentences = train_sentences(examples)
+    return sentences, train_spans(examples, Model(sentences, b""))
 
 
 def main() -> None:

@@ -92,16 +92,16 @@ def from_history(path: Path) -> list[Example]:
     """NAME.jsonl holds the exchanges, and NAME.labels.jsonl the lasting facts. A repeated message counts once."""
     exchanges = [json.loads(line) for _, line in read_lines(path)]
     facts = [json.loads(line) for _, line in read_lines(path.with_suffix(".labels.jsonl"))]
-    examples, seen, reply = [], set(), None
+    examples, seen, before = [], set(), exchanges[0] | {"assistant": None}
     for n, exchange in enumerate(exchanges, 1):
         events = [
             {**fact, "type": parse_tipo(fact["kind"])} for fact in facts if n in (fact["n"], *fact.get("also", ()))
         ]
-        user = exchange["user"] or ""
+        user, reply = exchange["user"] or "", before["assistant"] if before["session"] == exchange["session"] else None
         if user not in seen or len(user) < 40:
             examples.append(_example({"user": user, "assistant": reply, "events": events}, USUAL_WEIGHT, path.stem))
         seen.add(user)
-        reply = exchange["assistant"]
+        before = exchange
     return examples
 
 

@@ -2,12 +2,13 @@
 
 from array import array
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from bitacorista_tui.judge.model import UNIT, ZERO
+from bitacorista_tui.judge.model import UNIT, ZERO, Features, key_of
 
 SEED = 7
 BATCHES = 24
@@ -19,14 +20,23 @@ class Batch(NamedTuple):
     gradient: Callable[[Array], Array]  # of the loss, for the scores of those rows
 
 
-def matrix(rows: Iterable[Iterable[int]], slots: int) -> csr_matrix:
-    columns, starts = array("i"), [0]
+key = cache(key_of)
+
+
+def keys_of(features: Features) -> list[int]:
+    return [key(template, value) for template, values in features.items() for value in values]
+
+
+def matrix(rows: Iterable[Iterable[int]]) -> tuple[Array, csr_matrix]:
+    """The sorted keys that occur more than once, and a matrix with a column for each."""
+    found, starts = array("L"), [0]
     for row in rows:
-        columns.extend(row)
-        starts.append(len(columns))
-    found = csr_matrix((np.ones(len(columns), np.float32), columns, starts), (len(starts) - 1, slots))
-    found.sum_duplicates()  # this also sorts them, so that every run adds them up alike
-    return found
+        found.extend(row)
+        starts.append(len(found))
+    keys, columns, counts = np.unique(np.asarray(found), return_inverse=True, return_counts=True)
+    ones = csr_matrix((np.ones(len(columns), np.float32), columns, starts))[:, counts > 1]
+    ones.sum_duplicates()  # this also sorts them, so that every run adds them up alike
+    return keys[counts > 1], ones
 
 
 def descend(batches: Sequence[Batch], outputs: int, *, rate: float, dropout: float, epochs: int) -> Array:
@@ -53,5 +63,8 @@ def deal(count: int) -> list[Array]:
     return [part for part in np.array_split(np.random.default_rng(SEED).permutation(count), BATCHES) if len(part)]
 
 
-def as_file(weights: Array) -> bytes:
-    return bytes(np.clip(np.rint(weights.T * UNIT) + ZERO, 0, 255).astype(np.uint8).tobytes())
+def as_file(keys: Array, weights: Array, most: int) -> bytes:
+    """Only the `most` strongest rows, which keeps the model's size the same however much it is trained on."""
+    kept = np.sort(np.argsort(-abs(weights).max(axis=1), kind="stable")[:most])
+    rows = np.clip(np.rint(weights[kept] * UNIT) + ZERO, 0, 255).astype(np.uint8)
+    return bytes(keys[kept].astype("<u4").tobytes() + rows.tobytes())

@@ -9,32 +9,33 @@ from scipy.special import expit
 from bitacorista_tui.domain.vocabulary import Tipo
 from bitacorista_tui.judge.features import sentence_features
 from bitacorista_tui.judge.findings import LASTING_TIPOS
-from bitacorista_tui.judge.model import PRIOR, SENTENCE_SLOTS, TIPOS, all_slots, damping
+from bitacorista_tui.judge.model import PRIOR, TIPOS, damping
 from bitacorista_tui.judge.readings import Reading
 from training.examples import Example, states
-from training.learning import Array, Batch, deal, descend, matrix
+from training.learning import Array, Batch, as_file, deal, descend, keys_of, matrix
 
 POSITIVE_WEIGHT = 2  # a missed event costs this many false ones
 INVENTED_SHARE = 0.08  # of its weight, that an invented message has in learning what lasts
 # How freely each kind of feature may grow, for types and for lasting. Rules are few and telling; pairs many and noisy.
 SCALES = {"rule": (0.8, 0.4), "pair": (0.4, 0.2), "class pair": (0.3, 0.15), "context": (0.4, 0.4), "stem": (0.2, 0.3)}
+SCALES |= dict.fromkeys(("rule kind", "rule slot"), SCALES["rule"])
 SCALES |= {"earlier": (0.1, 0.2), "later": (0.1, 0.2), "pointing": (0.4, 0.5), "word": (0.3, 0.3)}
 USUAL_SCALE = 0.3
+MOST_FEATURES = 80_000
 
 
-def train_sentences(examples: list[Example]) -> Array:
-    """A row for each slot, and a column for each output."""
+def train_sentences(examples: list[Example]) -> bytes:
     places = [(example, reading) for example in examples for reading in example.readings]
-    scales = np.full((SENTENCE_SLOTS, 2), USUAL_SCALE, np.float32)
     features = [sentence_features(reading) for _, reading in places]
+    keys, rows = matrix(map(keys_of, features))
+    scales = np.full((len(keys), 2), USUAL_SCALE, np.float32)
     for template, scale in SCALES.items():
-        scales[
-            all_slots({template: {value for one in features for value in one.get(template, ())}}, SENTENCE_SLOTS)
-        ] = scale
-    rows = matrix((all_slots(one, SENTENCE_SLOTS) for one in features), SENTENCE_SLOTS)
+        values = {value for one in features for value in one.get(template, ())}
+        scales[np.isin(keys, keys_of({template: values}))] = scale
     rows = diags(np.array([damping(len(reading.sentence)) for _, reading in places], np.float32)) @ rows
     types = _learn_types((rows @ diags(scales[:, 0])).tocsr(), examples) * scales[:, :1]
-    return np.hstack([types, _learn_lasting((rows @ diags(scales[:, 1])).tocsr(), places) * scales[:, 1:]])
+    lasting = _learn_lasting((rows @ diags(scales[:, 1])).tocsr(), places) * scales[:, 1:]
+    return as_file(keys, np.hstack([types, lasting]), MOST_FEATURES)
 
 
 def _learn_types(rows: csr_matrix, examples: list[Example]) -> Array:

@@ -15,18 +15,16 @@ from bitacorista_tui.judge.model import (
     PROPOSAL,
     REASON,
     ROLES,
-    SPAN_SLOTS,
     Features,
     Model,
-    all_slots,
-    slots_of,
 )
 from bitacorista_tui.judge.readings import Reading
 from bitacorista_tui.language.document import Document
 from bitacorista_tui.language.message import Message
 from training.examples import Example, Label, locate
-from training.learning import Array, Batch, deal, descend, matrix
+from training.learning import Array, Batch, as_file, deal, descend, keys_of, matrix
 
+MOST_FEATURES = 45_000
 # Too short a name loses its meaning and too long a one only pads it, so each word inside gets a little credit.
 INSIDE_BONUS = 0.2
 
@@ -40,15 +38,14 @@ class Question(NamedTuple):
     weight: float = 1.0
 
 
-def train_spans(examples: list[Example], sentences: Model) -> Array:
-    """A row for each slot, and three columns for each role."""
+def train_spans(examples: list[Example], sentences: Model) -> bytes:
     questions = [
         question._replace(weight=example.weight**0.5)
         for example in examples
         for question in _questions(example, sentences)
         if question.scope and len(question.answer or ()) <= ROLES[question.role]
     ]
-    rows = matrix((row for question in questions for row in _rows(question)), SPAN_SLOTS)
+    keys, rows = matrix(row for question in questions for row in _rows(question))
     starts = np.cumsum([0, *(len(question.scope) + 1 for question in questions)])
     batches = []
     for numbers in deal(len(questions)):
@@ -58,8 +55,8 @@ def train_spans(examples: list[Example], sentences: Model) -> Array:
         )
         batches.append(Batch(rows[mine], partial(_gradient, [one.weight for one in asked], _candidates(asked))))
     learned = descend(batches, 3 * len(ROLES), rate=0.12, dropout=0.2, epochs=8)
-    learned[slots_of("capital", ("True", "False"), SPAN_SLOTS), 2::3] += INSIDE_BONUS  # every word has one of these
-    return learned
+    learned[np.isin(keys, keys_of({"capital": (True, False)})), 2::3] += INSIDE_BONUS  # every word has one of these
+    return as_file(keys, learned, MOST_FEATURES)
 
 
 def _questions(example: Example, model: Model) -> Iterator[Question]:
@@ -70,20 +67,20 @@ def _questions(example: Example, model: Model) -> Iterator[Question]:
 
     for label in example.labels:
         if label.tipo in CHOICES:
-            yield from _about_label(label, max(label.readings, key=lambda reading: odds(reading)[label.tipo]))
+            yield from _about_label(label, max(label.readings, key=lambda reading: odds(reading)[label.tipo]), example)
     for reading in example.readings if example.history else ():
         scores, labelled = odds(reading), {label.tipo for label in example.labels if reading in label.readings}
         for tipo, score in zip(
             CHOICES, (scores[Tipo.DECISION], max(scores[Tipo.DISCARD], scores[AGAINST])), strict=True
         ):
             if tipo not in labelled and score >= NOTED and scores[LASTING] >= MAY_LAST:
-                yield from _about_label(Label(tipo, [reading], None, None, None, False, []), reading)
+                yield from _about_label(Label(tipo, [reading], None, None, None, False, []), reading, example)
 
 
-def _about_label(label: Label, reading: Reading) -> Iterator[Question]:
+def _about_label(label: Label, reading: Reading, example: Example) -> Iterator[Question]:
     scope = reading.subject_scope
     span = _inside(label.span, scope)
-    yield Question(label.tipo, scope, *features.subject_features(reading, scope), span)
+    yield Question(label.tipo, scope, *features.subject_features(reading, scope, bool(example.history)), span)
     if not span and (reference := reading.reference):
         for offered in (Message(Document(text)) for text in reference.chosen[:1] or [reference.question]):
             seen = features.proposal_features(offered, reading)
@@ -100,10 +97,8 @@ def _inside(span: range | None, scope: range) -> range | None:
 
 def _rows(question: Question) -> Iterator[tuple[int, ...] | list[int]]:
     """One for each word, then one for there being no span."""
-    yield from zip(
-        *(slots_of(template, values, SPAN_SLOTS) for template, values in question.columns.items()), strict=True
-    )
-    yield all_slots(question.none, SPAN_SLOTS)
+    yield from zip(*(keys_of({template: values}) for template, values in question.columns.items()), strict=True)
+    yield keys_of(question.none)
 
 
 def _candidates(questions: list[Question]) -> Array:

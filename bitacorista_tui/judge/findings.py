@@ -18,9 +18,10 @@ LASTING_TIPOS = (*CHOICES, Tipo.PREFERENCE)
 # Thresholds on the model's log-odds.
 LEANS = -1.6  # for a type that a likely rule saw too
 NOTED = -0.9  # for a type that no rule saw
+UNPROMPTED = -0.4  # for a choice, which can replace others, in a sentence where no rule saw anything
 ALONGSIDE = -0.1  # for a second type in the sentence
 MAY_LAST = -1.1  # for quoting a sentence of no clear type
-TURNS_DOWN = -0.9  # for reading such a sentence as a discard
+TURNS_DOWN = -1.1  # for reading such a sentence as a discard
 _COMPANIONS = (Tipo.CORRECTION, Tipo.TOPIC_CHANGE)  # these open sentences that carry other events
 _AGAINST = frozenset(f"@{name}" for name in LISTS["against-class"])
 
@@ -37,31 +38,43 @@ class Finding(NamedTuple):
     span: range = NOWHERE  # of the subject; empty when it comes from the reply
     is_quotation: bool = False  # it may last, but is of no clear type, so it gets no subject
 
+    @property
+    def is_familiar(self) -> bool:
+        """Whether its message is like those of a working session, from which the model learned what lasts."""
+        return self.odds[FAMILIAR] > 0
+
 
 def find(reading: Reading, odds: Odds, packs: Sequence[RuleBook]) -> list[Finding]:
     message = reading.message
     hits = [*reading.hits, *(hit for pack in packs for hit in pack.hits(message, reading.sentence))]
     findings = []
-    for hit in _standing(message, hits, odds):
+    for hit in _standing(message, hits, odds) if hits else ():
         findings.append(Finding(reading, odds, hit.rule.tipo or Tipo.DECISION, hit, hit.subject))
-        if hit.old and (hit.rule.strength != Strength.LIKELY or odds[Tipo.DISCARD] >= LEANS):
+        if hit.old and (hit.rule.strength != Strength.LIKELY or odds[Tipo.DISCARD] >= 2 * LEANS):
             findings.append(Finding(reading, odds, Tipo.DISCARD, hit, hit.old))
     closed = _closed(reading, hits)
-    for tipo in sorted(TIPOS, key=odds.__getitem__, reverse=True):
-        if odds[tipo] < (ALONGSIDE if any(other.tipo not in _COMPANIONS for other in findings) else NOTED):
+    for tipo in sorted([tipo for tipo in TIPOS if odds[tipo] >= NOTED], key=odds.__getitem__, reverse=True):
+        if odds[tipo] < ALONGSIDE and any(other.tipo not in _COMPANIONS for other in findings):
             break
-        if tipo not in closed and all(other.tipo != tipo for other in findings):
+        is_weak = tipo in CHOICES and not hits and odds[tipo] + odds[LASTING] / 2 < UNPROMPTED
+        if tipo not in closed and not is_weak and all(other.tipo != tipo for other in findings):
             findings.append(Finding(reading, odds, tipo))
+    if reading.reference and reading.reference.is_exact and not any(finding.tipo in CHOICES for finding in findings):
+        return [Finding(reading, odds, Tipo.DECISION)]
     return _what_lasts(reading, odds, findings, closed) if odds[FAMILIAR] > 0 else findings
 
 
 def _what_lasts(reading: Reading, odds: Odds, findings: list[Finding], closed: set[Tipo | None]) -> list[Finding]:
     """In a working session most choices are over once done, and most of what lasts is not worded as a choice."""
     stated = [finding for finding in findings if finding.hit and finding.hit.rule.strength != Strength.LIKELY]
-    if odds[LASTING] < MAY_LAST:
+    if reading.reference and reading.reference.is_exact:
+        return findings
+    if odds[LASTING] < MAY_LAST + (odds[Tipo.QUESTION] > 1):
         return [finding for finding in findings if finding in stated or finding.tipo not in LASTING_TIPOS]
     kept = [
-        f for f in findings if f in stated or (f.tipo in CHOICES and (f.tipo == Tipo.DECISION or odds[AGAINST] > LEANS))
+        f
+        for f in findings
+        if f in stated or (f.tipo in CHOICES and (f.tipo == Tipo.DECISION or odds[AGAINST] > 2 * TURNS_DOWN))
     ]
     if odds[AGAINST] >= TURNS_DOWN and Tipo.DISCARD not in {*closed, *(finding.tipo for finding in kept)}:
         kept.append(Finding(reading, odds, Tipo.DISCARD))
@@ -109,7 +122,7 @@ def _clash(hit: Hit, stronger: Hit) -> bool:
 def _is_routine(message: Message, hit: Hit) -> bool:
     """ "Scrap the comment" is an edit, and "vamos con calma" a manner of speaking."""
     named = message.of(trim(message, hit.subject)) if hit.subject.start > hit.cue.start else []
-    edits = hit.rule.tipo == Tipo.DISCARD and len(hit.cue) == 1 and len(named) < 4
+    edits = hit.rule.tipo == Tipo.DISCARD and len(hit.cue) <= 2 and len(named) < 4
     return bool(named) and (named[0] in LISTS["idiom"] or (edits and named[-1] in LISTS["routine"]))
 
 

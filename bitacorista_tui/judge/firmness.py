@@ -12,6 +12,7 @@ from bitacorista_tui.language.words import PAUSES, QUOTED
 VETO = -1.5  # the log-odds of lasting, under which even an explicit statement is only a guess
 EARLY = 12  # words and marks into a sentence; half as many if no pause comes between
 SHORT_MESSAGE = 4  # sentences
+_SPEAKERS = frozenset({"@we", "@i", "@im", "@lets", "@we-do", "@well-use", "@will-do", "@chose"})
 # These rules say in so many words that a thing is settled. The others also match the orders of a day's work.
 _DECLARATIONS = ("decided", "ruled out", "standing rule")
 
@@ -36,7 +37,7 @@ def _is_first_person(reading: Reading) -> bool:
 
 
 def _is_said_outright(reading: Reading, hit: Hit) -> bool:
-    """It opens a clause of a sentence that asks nothing and is complete. A bare order has to come early, too."""
+    """Its sentence asks nothing and is complete. A bare order also has to open an early clause."""
     message, sentence = reading.message, reading.sentence
     if message.words[sentence[-1]] == "?" or message.words[sentence[-2]] == ":":
         return False
@@ -45,9 +46,10 @@ def _is_said_outright(reading: Reading, hit: Hit) -> bool:
         start -= 1
     if start == message.strip(sentence, LISTS["filler"]).start:
         return True
-    has_a_speaker = message.classes[start] in ("@we", "@i", "@im", "@lets", "@we-do", "@well-use", "@will")
+    if message.classes[start] in _SPEAKERS or message.words[start] in ("were", "well", "ill"):
+        return True
     is_early = start - sentence.start <= EARLY // (1 + (message.words[start - 1] not in PAUSES))
-    return grammar.opens_clause(message.words, start, sentence) and (has_a_speaker or is_early)
+    return grammar.opens_clause(message.words, start, sentence) and is_early
 
 
 def _names_a_thing(finding: Finding, is_declared: bool) -> bool:

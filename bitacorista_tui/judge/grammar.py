@@ -11,6 +11,7 @@ _DOUBTS = LISTS["condition"] | LISTS["hedge"] | LISTS["reporting"] | LISTS["thir
 _ADVERBS_OF_DOUBT = frozenset({"maybe", "perhaps", "possibly", "probably"})
 _FIRST_PERSON = frozenset({"i", "we", "yo", "te"})
 _RELATIVES = ("que", "which", "that")
+_ANTECEDENTS = CONTENT | {"@it", "@the"}
 _TURNS = frozenset({"but", "so", "anyway", "pero", "asi", ";"})
 
 
@@ -52,7 +53,7 @@ def obstacle(message: Message, cue: range, sentence: range) -> str | None:
     if (
         cue.start > sentence.start + 1
         and words[cue.start - 1] in _RELATIVES
-        and message.classes[cue.start - 2] in CONTENT
+        and message.classes[cue.start - 2] in _ANTECEDENTS
     ):
         return "description"  # "el proveedor que elegimos"
     if cue.stop < sentence.stop and words[cue.stop] in _ADVERBS_OF_DOUBT:

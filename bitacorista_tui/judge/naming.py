@@ -2,55 +2,65 @@
 
 from bitacorista_tui.domain.vocabulary import Tipo
 from bitacorista_tui.judge import features, subjects
-from bitacorista_tui.judge.findings import Finding
-from bitacorista_tui.judge.model import FAMILIAR, PROPOSAL, REASON, Model
+from bitacorista_tui.judge.findings import CHOICES, Finding
+from bitacorista_tui.judge.model import PROPOSAL, REASON, Model
 from bitacorista_tui.judge.patterns import Strength
 from bitacorista_tui.judge.readings import Reading
 from bitacorista_tui.judge.references import Pointing
 from bitacorista_tui.judge.subjects import ARTICLES, NOWHERE
 from bitacorista_tui.language.document import Document
-from bitacorista_tui.language.lexicon import LISTS
+from bitacorista_tui.language.lexicon import CODE, LISTS, NAME, RARE
 from bitacorista_tui.language.message import Message
 from bitacorista_tui.language.words import BREAKS
 
-TRUSTED = {False: 0.3, True: 0.5}  # the probability that a subject needs, elsewhere and in a working session
+TRUSTED = 0.35  # the probability that a subject needs
 LIKELY_REASON = 0.2
+_LEADING = ARTICLES | {"con", "with", "de", "al", "to"}
 _LINKS = LISTS["because"] | {"que", "and", "y", "but", "pero", "so", "asi"}
 _NO_REASON = BREAKS | LISTS["filler"] | LISTS["pointer"]
 
 
-def named(finding: Finding, model: Model) -> list[Finding]:
-    """The finding once for each of its subjects, or as it is when it has none."""
+def with_subjects(findings: list[Finding], model: Model) -> list[Finding]:
+    """The findings of one sentence, a choice once for each of its subjects. No two share a word."""
+    named: list[Finding] = []
+    for finding in findings:
+        is_choice = finding.tipo in CHOICES and not finding.is_quotation
+        named += _named(finding, {at for other in named for at in other.span}, model) if is_choice else [finding]
+    limits = [one for one in named if one.tipo == Tipo.PREFERENCE and one.span]
+    return limits[:1] or [one for one in named if one.subject or one.hit or one.tipo not in CHOICES] or named[:1]
+
+
+def _named(finding: Finding, taken: set[int], model: Model) -> list[Finding]:
     reading, hit, slot = finding.reading, finding.hit, finding.slot
     message, reference = reading.message, reading.reference
     span = subjects.trim(message, slot)
     is_stated = hit is not None and hit.rule.strength != Strength.LIKELY
-    if not (is_stated and subjects.is_plain_name(message, span, slot)):
+    is_evident = is_stated or not finding.is_familiar or {NAME, CODE, RARE}.issuperset(message.classes_of(span))
+    if not (is_evident and subjects.is_plain_name(message, span, slot)):
         if reference and reference.chosen and not span:
             return [finding._replace(subject=name_in(option, reading, model)) for option in reference.chosen]
-        span = _likeliest(finding, slot if span else NOWHERE, model)
+        span = _likeliest(finding, slot if span else reading.subject_scope, taken, model)
     if not span:
-        subject = name_in(reference.question, reading, model) if reference and reading.says_little else None
-        if not subject and finding.odds[FAMILIAR] > 0 and not is_stated:
+        subject = name_in(reference.question, reading, model) if reference and reading.only_answers else None
+        if not subject and finding.is_familiar and not is_stated:
             return [finding._replace(tipo=Tipo.DECISION, is_quotation=True)]
         return [finding._replace(subject=subject)]
     if finding.tipo == Tipo.DISCARD and subjects.limits_a_use(message, span, reading.sentence):
-        return [finding._replace(tipo=Tipo.PREFERENCE, hit=None)]
+        return [finding._replace(tipo=Tipo.PREFERENCE, hit=None, span=span)]
     spans = subjects.parallel(message, span, reading.sentence)
-    return [finding._replace(subject=message.phrase(span), span=span) for span in spans]
+    return [finding._replace(subject=message.phrase(span).removesuffix("'s"), span=span) for span in spans]
 
 
-def _likeliest(finding: Finding, slot: range, model: Model) -> range:
-    message, scope = finding.reading.message, finding.reading.subject_scope
-    span, chance = model.best_span(
-        finding.tipo, scope, *features.subject_features(finding.reading, scope), slot or scope
-    )
-    return _tidied(message, span) if chance >= TRUSTED[finding.odds[FAMILIAR] > 0] else NOWHERE
+def _likeliest(finding: Finding, within: range, taken: set[int], model: Model) -> range:
+    reading, scope, is_familiar = finding.reading, finding.reading.subject_scope, finding.is_familiar
+    seen = features.subject_features(reading, scope, is_familiar)
+    span, chance = model.best_span(finding.tipo, scope, *seen, within, taken)
+    return _tidied(reading.message, span) if chance >= TRUSTED else NOWHERE
 
 
 def _tidied(message: Message, span: range) -> range:
     span = range(span.start, next((at for at in span[1:] if message.words[at] in (";", ".", "?", ",")), span.stop))
-    span = message.strip(span, ARTICLES, LISTS["after-subject"])
+    span = message.strip(span, _LEADING, LISTS["after-subject"])
     return span if subjects.is_nominal(message, span) else NOWHERE
 
 
@@ -64,7 +74,7 @@ def name_in(offer: str, reading: Reading, model: Model) -> str | None:
     if is_option and 0 < len(title) <= 2 and subjects.is_nominal(offered, title):
         return offered.phrase(title)
     span, chance = model.best_span(PROPOSAL, scope, *features.proposal_features(offered, reading), scope)
-    return offered.phrase(_tidied(offered, span)).replace("`", "") or None if chance >= TRUSTED[False] else None
+    return offered.phrase(_tidied(offered, span)).replace("`", "") or None if chance >= TRUSTED else None
 
 
 def reason_for(discard: Finding, others: list[Finding], model: Model) -> str | None:
@@ -73,7 +83,7 @@ def reason_for(discard: Finding, others: list[Finding], model: Model) -> str | N
     after = range(max(discard.span.stop, sentence.start), sentence.stop - 1)
     marks = (at for at in after if message.words[at] in LISTS["because"])
     if mark := next(marks, None):
-        span = range(mark + 1, sentence.stop)
+        span = range(mark + 1 + (message.words[mark + 1] == "of"), sentence.stop)
     else:
         scope, anchor = discard.reading.neighbourhood, discard.span or sentence[:0]
         span, chance = model.best_span(REASON, scope, *features.reason_features(message, scope, anchor), scope)

@@ -11,7 +11,8 @@ LONGEST_ITEM = 300  # characters
 BARE_TITLE = 60  # an item shorter than this takes the line under it too
 
 _LABEL = re.compile(
-    r"""(?: \b(?P<titled>(?i:option|opci[oó]n|approach|alternativ[ea]|enfoque))[ ]\(?(?P<name>[1-9A-H])\**(?:[.):]|[ ][-–—(]|$)
+    r"""(?: \b(?P<titled>(?i:option|opci[oó]n|approach|alternativ[ea]|enfoque))
+            [ ]\(?(?P<name>[1-9A-H])\**(?:[.):]|[ ][-–—(]|$)
           | (?<![^\s*])\(?(?P<label>[1-9A-Ha-h](?=\))|[1-9A-H](?=[.:]\s))[.):] )""",
     re.VERBOSE,
 )

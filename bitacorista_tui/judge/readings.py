@@ -7,13 +7,14 @@ from bitacorista_tui.domain.vocabulary import Tipo
 from bitacorista_tui.judge.references import Reply
 from bitacorista_tui.judge.rules import core_rules
 from bitacorista_tui.judge.subjects import trim
-from bitacorista_tui.language.document import Document
-from bitacorista_tui.language.lexicon import NOUNS
+from bitacorista_tui.language.document import MOST_TYPED, Document
+from bitacorista_tui.language.lexicon import LISTS, NOUNS
 from bitacorista_tui.language.masking import PASTE
 from bitacorista_tui.language.message import Message
 
 PASSAGE = 200  # sentences read at once, so that a huge message takes little memory
 BRIEF = 9  # words and marks; a sentence this short may leave its subject to a neighbour
+_ANSWERING = frozenset(f"@{name}" for name in LISTS["answering-class"])
 
 
 class Reading:
@@ -31,6 +32,16 @@ class Reading:
     def borders_a_paste(self) -> bool:
         return PASTE in self.message.document.masked[max(self.place.start - 3, 0) : self.place.stop + 3]
 
+    @property
+    def is_fragment(self) -> bool:
+        """Whether it starts in the middle of a run that was too long to be one sentence."""
+        before = self.message.places[self.number - 1]
+        return (
+            self.number > 0
+            and before.block is self.place.block
+            and self.message.document.masked[before.stop - 1] not in ".!?"
+        )
+
     @cached_property
     def only_points(self) -> bool:
         """Whether it turns something down without naming it: "ditch them"."""
@@ -38,16 +49,21 @@ class Reading:
         return any(not trim(self.message, hit.subject) for hit in verdicts)
 
     @property
-    def says_little(self) -> bool:
-        """Whether its first clause leaves the naming to someone else: "ok, do that", "no need, it's tiny"."""
+    def only_answers(self) -> bool:
+        """Whether it responds, and leaves the naming to the reply: "ok, do that", "no need, it's tiny"."""
+        classes = self.message.classes_of
+        responds = bool(self.hits) or not _ANSWERING.isdisjoint(classes(self.sentence))
         first = self.message.clause(self.sentence.start, self.sentence)
-        return sum(name in NOUNS for name in self.message.classes_of(first)) < 2 or bool(self.place.label)
+        return bool(self.place.label) or (responds and sum(name in NOUNS for name in classes(first)) < 2)
 
     @property
     def neighbourhood(self) -> range:
-        """Its words with those of the sentences before and after."""
-        near = self.message.sentences[max(self.number - 1, 0) : self.number + 2]
-        return range(near[0].start, near[-1].stop)
+        """Its words with those of the sentences before and after, unless something pasted comes between."""
+        message = self.message
+        first, last = max(self.number - 1, 0), min(self.number + 1, len(message.places) - 1)
+        is_cut_before = PASTE in message.document.masked[message.places[first].stop : self.place.start]
+        is_cut_after = PASTE in message.document.masked[self.place.stop : message.places[last].start]
+        return range(message.sentences[first + is_cut_before].start, message.sentences[last - is_cut_after].stop)
 
     @property
     def subject_scope(self) -> range:
@@ -57,7 +73,10 @@ class Reading:
 def read(user: str, assistant: str | None) -> Iterator[list[Reading]]:
     """The person's own sentences, a passage at a time."""
     document, reply = Document(user, typed=True), Reply(assistant)
-    for start in range(0, len(document.sentences), PASSAGE):
-        message = Message(document, document.sentences[start : start + PASSAGE])
+    places = document.sentences
+    if len(places) > MOST_TYPED:  # most of these are pasted output, whose scraps say nothing
+        places = [place for place in places if place.label or document.text.count(" ", place.start, place.stop) > 1]
+    for start in range(0, len(places), PASSAGE):
+        message = Message(document, places[start : start + PASSAGE])
         yield [Reading(message, number, reply) for number in range(len(message.sentences))]
         reply = Reply(None)

@@ -1,28 +1,31 @@
 """What a sentence points at in the reply before it: "B", "the second", "2. yes", "no thanks"."""
 
-from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
 
-from bitacorista_tui.judge.options import Item, labelled_items, lists_of, plain_line, unlabelled_options
+from bitacorista_tui.domain.vocabulary import Name
+from bitacorista_tui.judge.options import BARE_TITLE, Item, labelled_items, lists_of, plain_line, unlabelled_options
 from bitacorista_tui.language.document import Document, Form
 from bitacorista_tui.language.lexicon import CONTENT, LISTS, NOUNS, pairs
-from bitacorista_tui.language.message import Message, spelled, token_class
-from bitacorista_tui.language.words import BREAKS, tokens
+from bitacorista_tui.language.message import Message, chunk_words, token_class
+from bitacorista_tui.language.words import BREAKS
 
 LONGEST_REPLY = 20_000  # characters from the end, in which options are looked for
-ENDING = 700  # characters, in which a question or a proposal is looked for
+ENDING = 450  # characters, in which a question or a proposal is looked for
+LONGEST_DIALOG = 2000
 GLANCE = 250  # characters, which the model sees of every reply
 SHORT_ANSWER = 14  # words and marks
+EARLY = 9
 
 _ORDINALS = pairs("position")
+_POSITIONS = _ORDINALS | {mark + label: label for label in "123456789abcdefgh" for mark in ("", "#")}
 _BEFORE_LABEL = LISTS["before-label"] | LISTS["filler"] | BREAKS
 _AFTER_LABEL = LISTS["after-label"] | LISTS["filler"] | BREAKS
+_MERE_PICK = (LISTS["pointer"] | LISTS["filler"] | LISTS["picking"] | {".", ","}) - {"no", "but"}
 _VERDICTS = frozenset({"@yes", "@si", "@ok", "@good", "@no"})
-_PUNCTUATION = "*`\"'()[].,:;!?¿¡"
 
 
-class Pointing(str, Enum):
+class Pointing(Name):
     PICK = "pick"  # "B", "the second"
     NUMBERED = "numbered"  # "2. yes"
     VERDICT = "verdict"  # "yes, do that", "no thanks"
@@ -33,6 +36,7 @@ class Reference(NamedTuple):
     pointing: Pointing
     question: str  # may be empty, when options were only listed
     chosen: tuple[str, ...] = ()
+    is_exact: bool = False  # the sentence does nothing but pick
 
 
 class Reply:
@@ -41,7 +45,8 @@ class Reply:
     def __init__(self, text: str | None) -> None:
         self.text = (text or "").rstrip()
         glance = self.text[-GLANCE:]
-        self.words = {spelled(word.strip(_PUNCTUATION) or word) for word in glance.split()}
+        self.words = chunk_words(glance)
+        self.size = (len(self.text) // 100).bit_length()
         self.shape = self._shape(glance) + "?" * ("?" in glance)
         self.is_open = self.shape not in ("none", "statement", "step")  # it asks, proposes or lists
 
@@ -62,14 +67,21 @@ class Reply:
             return numbered
         positions = _positions(message, sentence, may_be_bare=number < 2)
         if positions and (chosen := self._picked(positions)):
+            is_exact = len(sentence) <= 8 and _MERE_PICK.issuperset(message.of(sentence))
             intro = chosen[0].intro if chosen[0].intro.endswith("?") else self._last_question or chosen[0].intro
-            return Reference(Pointing.PICK, intro, tuple(item.text for item in chosen))
+            return Reference(Pointing.PICK, intro, tuple(item.text for item in chosen), is_exact)
+        if not number and (option := self._repeated(message)):
+            return Reference(Pointing.PICK, option.intro, (option.text,), is_exact=True)
         if number > 1 or (number and len(message.sentences[0]) > 4):
             return None
         is_verdict = message.classes[sentence.start] in _VERDICTS
-        if not (is_verdict or len(sentence) <= SHORT_ANSWER) or not (self.is_open or len(self.text) <= GLANCE):
+        if not (is_verdict or len(sentence) <= SHORT_ANSWER) or not self._awaits_an_answer:
             return None
         return Reference(Pointing.VERDICT if is_verdict else Pointing.ANSWER, self.proposal) if self.proposal else None
+
+    @property
+    def _awaits_an_answer(self) -> bool:
+        return self.shape.endswith("?") or self.shape == "advice" or len(self.text) <= GLANCE
 
     def _numbered(self, label: str, message: Message, sentence: range) -> Reference | None:
         """People number their own lists too, so the item has to be a question, or the words a verdict."""
@@ -83,6 +95,14 @@ class Reply:
         below = (other for other in self._items if other.line >= item.line and other.label in letters - {label})
         chosen = next(below, None)
         return Reference(Pointing.NUMBERED, item.text, (chosen.text,) if chosen and chosen.label.isalpha() else ())
+
+    def _repeated(self, message: Message) -> Item | None:
+        """The option whose title is all that was said, as when a client's dialog is answered."""
+        said = message.document.of(message.places[0])
+        if len(said) > BARE_TITLE * 2 or f". {said}" not in self.text[-LONGEST_DIALOG:]:
+            return None
+        items = (item for item in reversed(self._items) if item.text == said or item.text.startswith(f"{said}:"))
+        return next(items, None)
 
     def _picked(self, positions: list[str]) -> list[Item]:
         for run in reversed(lists_of(self._items)):
@@ -98,10 +118,6 @@ class Reply:
     def _items(self) -> list[Item]:
         return labelled_items(self._document)
 
-    @cached_property
-    def ending(self) -> Document:
-        return self._last(ENDING)
-
     def _last(self, length: int) -> Document:
         start = max(len(self.text) - length, 0)
         start = (start and self.text.rfind("\n", max(start - length, 0), start) + 1) or start
@@ -110,9 +126,9 @@ class Reply:
     @cached_property
     def _closing_lines(self) -> list[str]:
         """Its last sentences, less the options that may follow a question."""
-        sentences = self.ending.sentences
-        prose = [s for s in sentences if s.block.form == Form.PROSE or self.ending.of(s).endswith(("?", "?**"))]
-        return [plain_line(self.ending.of(sentence)) for sentence in prose[-4:]]
+        ending = self._last(ENDING if "?" in self.text[-ENDING:] else 2 * ENDING)
+        prose = [s for s in ending.sentences if s.block.form == Form.PROSE or ending.of(s).endswith(("?", "?**"))]
+        return [plain_line(ending.of(sentence)) for sentence in prose[-4:]]
 
     @cached_property
     def _last_question(self) -> str:
@@ -125,7 +141,7 @@ class Reply:
         if question and len(_telling_words(question)) > 1:
             return question
         earlier = lines[: lines.index(question)] if question else lines
-        advice = [line for line in earlier if LISTS["recommending"].within(list(map(spelled, tokens(line))))]
+        advice = [line for line in earlier if LISTS["recommending"] & chunk_words(line)]
         return " ".join([*(advice[-1:] or earlier[-1 if question else -2 :]), question]).strip()
 
     def is_echoed(self, words: list[str]) -> bool:
@@ -134,7 +150,7 @@ class Reply:
 
 
 def _telling_words(line: str) -> list[str]:
-    return [token for token in tokens(line) if token_class(token) in NOUNS and spelled(token) not in LISTS["go-ahead"]]
+    return [word for word in chunk_words(line) - LISTS["go-ahead"] if token_class(word) in NOUNS]
 
 
 def _at(run: list[Item], positions: list[str]) -> list[Item]:
@@ -147,26 +163,16 @@ def _at(run: list[Item], positions: list[str]) -> list[Item]:
 
 
 def _positions(message: Message, sentence: range, *, may_be_bare: bool) -> list[str]:
-    """ "2" for "the second" and "option 2"; "b" for a "B" that stands alone."""
+    """ "2" for "the second" and "option 2"; "b" for a "B" that stands alone, early in the sentence."""
     words, found = message.words, []
-    for at in sentence[:-1]:
-        position = _ORDINALS.get(words[at]) or words[at].removeprefix("#")
-        if words[at] not in _ORDINALS and not (len(position) == 1 and position in "123456789abcdefgh"):
-            continue
-        before = words[at - 1] if at > sentence.start else "."
-        is_titled = (before in LISTS["option"] and message.tokens[at] != "a") or words[at + 1] in LISTS["option"]
-        opens_longer_sentence = at == sentence.start and words[at] in _ORDINALS and len(sentence) > 4
-        is_alone = (
-            may_be_bare and before in _BEFORE_LABEL and words[at + 1] in _AFTER_LABEL and not opens_longer_sentence
+    for at in [at for at in sentence if words[at] in _POSITIONS]:
+        before, after = words[at - 1] if at > sentence.start else ".", words[at + 1]
+        is_ordinal = words[at] in _ORDINALS
+        is_titled = (before in LISTS["option"] and after not in ("lot", "bit")) or (
+            is_ordinal and after in LISTS["option"]
         )
-        if (is_titled and position != "a") or is_alone or (is_titled and before in LISTS["option"]):
-            found.append("both" if (before, words[at]) in (("las", "dos"), ("los", "dos")) else position)
+        is_adverb = is_ordinal and at == sentence.start and len(sentence) > 4  # "First, run the tests"
+        is_alone = before in _BEFORE_LABEL and after in _AFTER_LABEL and at - sentence.start < EARLY and not is_adverb
+        if is_titled or (may_be_bare and is_alone):
+            found.append("both" if before in ("las", "los") and words[at] == "dos" else _POSITIONS[words[at]])
     return found
-
-
-def pointed_at(user: str, assistant: str | None) -> list[str]:
-    """The questions and options of the previous reply that a message answers, each once."""
-    document, reply = Document(user, typed=True), Reply(assistant)
-    message = Message(document, document.sentences[:100])
-    references = filter(None, (reply.reference(message, number) for number in range(len(message.sentences))))
-    return list(dict.fromkeys(text for found in references for text in (found.question, *found.chosen) if text))

@@ -12,7 +12,7 @@ from bitacorista_tui.domain.vocabulary import Tipo, parse_tipo
 from bitacorista_tui.judge import grammar
 from bitacorista_tui.judge.model import DATA
 from bitacorista_tui.judge.patterns import OLD, PROPER_NAME, SUBJECT, Node, Pattern, Rule, Strength, parse_pattern
-from bitacorista_tui.judge.subjects import NOWHERE
+from bitacorista_tui.judge.subjects import NOWHERE, trim
 from bitacorista_tui.language.lexicon import LISTS, NAME
 from bitacorista_tui.language.message import Message, spelled
 from bitacorista_tui.language.wordlists import read_data
@@ -74,7 +74,7 @@ def _fit(pattern: Pattern, cue: range, message: Message, sentence: range) -> Hit
         slots[open_slot] = rest = range(start, message.clause(start, sentence).stop)
         if not rest:
             return None
-    if (name := slots.get(PROPER_NAME)) and set(message.classes_of(name)) != {NAME}:
+    if (name := slots.get(PROPER_NAME)) and set(message.classes_of(trim(message, name))) != {NAME}:
         return None
     blocked = (
         None if pattern.rule.strength in (Strength.HINT, Strength.NEVER) else grammar.obstacle(message, cue, sentence)

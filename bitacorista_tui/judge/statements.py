@@ -1,27 +1,25 @@
 """Text to events: what a person's message decides, rules out, prefers or corrects. Pure and deterministic.
 
 `readings` cuts out their own sentences; `findings` weighs the rules against the model; `naming` looks for subjects;
-`firmness` confirms; `summaries` words the result.
+`firmness` confirms; `quoting` and `summaries` choose the words; `worth` scores a guess.
 """
 
 from collections.abc import Sequence
 
-from bitacorista_tui.domain.records import DEFAULT_IMPORTANCE, Event
-from bitacorista_tui.domain.text import fold
-from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Tipo
-from bitacorista_tui.judge import subjects, summaries
+from bitacorista_tui.domain.records import Event
+from bitacorista_tui.domain.vocabulary import Tipo
+from bitacorista_tui.judge import subjects, summaries, worth
 from bitacorista_tui.judge.features import sentence_features
-from bitacorista_tui.judge.findings import CHOICES, LASTING_TIPOS, Finding, Odds, find
+from bitacorista_tui.judge.findings import Finding, Odds, find
 from bitacorista_tui.judge.firmness import is_firm
-from bitacorista_tui.judge.model import FAMILIAR, LASTING, WEIGHTY, Model, probability, shipped_model
-from bitacorista_tui.judge.naming import name_in, named, reason_for
+from bitacorista_tui.judge.model import FAMILIAR, LASTING, Model, probability, shipped_model
+from bitacorista_tui.judge.naming import name_in, reason_for, with_subjects
+from bitacorista_tui.judge.quoting import distinct, with_quotes
 from bitacorista_tui.judge.readings import Reading, read
 from bitacorista_tui.judge.rules import RuleBook, usable_packs
 from bitacorista_tui.language.document import Sentence
 
 PROJECT_TIPOS = (Tipo.HYPOTHESIS, Tipo.SOURCE)
-MOST_CONFIDENT = 0.95  # of a guess
-IMPORTANCE_STEPS = (0.1, 0.3, 0.55)  # the chances of belonging on a brief at which importance passes 2, 3 and 4
 
 
 def detect(
@@ -39,7 +37,7 @@ def detect(
 
 
 def lasting(user: str, assistant: str | None = None) -> list[tuple[Sentence, float]]:
-    """Each of the person's own sentences, with the probability that it states a lasting fact."""
+    """Each of the person's own sentences, with a score from 0 to 1 for stating a lasting fact."""
     readings = (reading for passage in read(user, assistant) for reading in passage)
     return [(reading.place, probability(_odds(reading, shipped_model())[LASTING])) for reading in readings]
 
@@ -60,63 +58,21 @@ def _events(readings: list[Reading], packs: Sequence[RuleBook], model: Model) ->
     odds = [_odds(reading, model) for reading in readings]
     familiar = sum(scores[FAMILIAR] for scores in odds) / len(odds)
     odds = [scores | {FAMILIAR: familiar} for scores in odds]
-    findings = []
-    for reading in readings:
-        for finding in find(reading, odds[reading.number], packs):
-            findings += named(finding, model) if finding.tipo in CHOICES and not finding.is_quotation else [finding]
-    findings = _distinct(findings)
-    # A guess is quoted with its neighbours, unless they are events of their own.
-    taken = {finding.reading.number for finding in findings if not _may_be_absorbed(finding)}
-    free = {number: scores[LASTING] for number, scores in enumerate(odds) if number not in taken}
-    placed = []
-    for finding in sorted(findings, key=lambda finding: (_may_be_absorbed(finding), -finding.odds[LASTING])):
-        number = finding.reading.number
-        if number not in free and number not in taken:
-            continue
-        is_quoted = finding.tipo not in PASSING_TIPOS and not is_firm(finding) and not summaries.question_of(finding)
-        numbers = summaries.passage_around(finding.reading, free) if is_quoted else range(number, number + 1)
-        for used in numbers:
-            free.pop(used, None)
-        near = [other for other in findings if abs(other.reading.number - number) < 2]
-        placed.append((findings.index(finding), _event(finding, numbers, near, model)))
-    return [event for _, event in sorted(placed, key=lambda pair: pair[0])]
+    found = [find(reading, odds[reading.number], packs) for reading in readings]
+    if not (findings := distinct([one for some in found if some for one in with_subjects(some, model)])):
+        return []
+    quoted = with_quotes(findings, [scores[LASTING] for scores in odds])
+    return [_event(finding, quote, findings, model) for finding, quote in quoted]
 
 
-def _may_be_absorbed(finding: Finding) -> bool:
-    return finding.is_quotation and not summaries.question_of(finding)
-
-
-def _distinct(findings: list[Finding]) -> list[Finding]:
-    """One finding for each subject and one correction. A mere "that" yields to a subject that is named close by."""
-    spans = {(f.tipo, f.reading.number + step) for f in findings if f.span for step in (-1, 0, 1)}
-    best: dict[object, int] = {}
-
-    def strength(at: int) -> tuple[bool, bool, float]:
-        finding = findings[at]
-        return is_firm(finding), finding.hit is not None, 0.0 if is_firm(finding) else finding.odds.get(finding.tipo, 0)
-
-    for at, finding in enumerate(findings):
-        reference = finding.reading.reference
-        is_vague = not finding.span and not finding.is_quotation and not (reference and reference.chosen)
-        if is_vague and len(finding.reading.sentence) <= 7 and (finding.tipo, finding.reading.number) in spans:
-            continue
-        key = fold(finding.subject) if finding.subject else (finding.tipo, finding.reading.number)
-        key = finding.tipo if finding.tipo == Tipo.CORRECTION else key
-        if key not in best or strength(at) >= strength(best[key]):
-            best[key] = at
-    return [findings[at] for at in sorted(best.values())]
-
-
-def _event(finding: Finding, numbers: range, near: list[Finding], model: Model) -> Event:
+def _event(finding: Finding, quote: str, findings: list[Finding], model: Model) -> Event:
     reading, tipo, span = finding.reading, finding.tipo, finding.span
     message, sentence = reading.message, reading.sentence
-    first, last = message.sentences[numbers.start], message.sentences[numbers[-1]]
-    quote = message.verbatim(range(min(first.start, (span or first).start), max(last.stop, span.stop)))
+    near = [other for other in findings if abs(other.reading.number - reading.number) < 2]
     firm = is_firm(finding)
     beside = [other for other in near if other.reading is reading and other is not finding]
     is_in_place = bool(span) and span.start in sentence
     losers = (other.subject for other in beside if other.tipo == Tipo.DISCARD and tipo == Tipo.DECISION)
-    weighty = probability(finding.odds[WEIGHTY])
     return Event(
         tipo=tipo,
         quote=quote,
@@ -124,14 +80,12 @@ def _event(finding: Finding, numbers: range, near: list[Finding], model: Model) 
         subject=finding.subject,
         reason=reason_for(finding, near, model) if tipo == Tipo.DISCARD and finding.subject else None,
         inferred=not firm,
-        confidence=1.0 if firm else round(min(probability(finding.odds[LASTING]), MOST_CONFIDENT), 3),
+        confidence=1.0 if firm else worth.confidence(finding, quote),
         why=_why(finding, model),
         purpose=subjects.purpose(message, span, sentence) if is_in_place else None,
         instead_of=next(filter(None, losers), None),
         question=None if firm else summaries.question_of(finding),
-        importance=2 + sum(weighty >= step for step in IMPORTANCE_STEPS)
-        if tipo in LASTING_TIPOS
-        else DEFAULT_IMPORTANCE,
+        importance=worth.importance(finding),
     )
 
 

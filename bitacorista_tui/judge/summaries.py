@@ -3,10 +3,8 @@
 from bitacorista_tui.domain.text import one_line
 from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Tipo
 from bitacorista_tui.judge.findings import Finding
-from bitacorista_tui.judge.readings import Reading
 from bitacorista_tui.judge.references import Pointing
 from bitacorista_tui.language.lexicon import CONTENT, LISTS
-from bitacorista_tui.language.masking import PASTE
 
 LONGEST_SUMMARY = 220
 SAYS_ENOUGH = 3  # words with content, in an answer that stands without its question
@@ -64,24 +62,6 @@ def _own_clause(finding: Finding) -> str:
     joined = first.start < cue.start <= span.start and message.words[cue.start - 1] in LISTS["joiner"]
     stop = message.clause(max(span[-1], cue[-1]), sentence).stop
     return _as_sentence(message.verbatim(message.strip(range(cue.start if joined else first.start, stop), _NOISE)))
-
-
-def passage_around(reading: Reading, free: dict[int, float]) -> range:
-    """The numbers of a sentence and of the `free` neighbours that fit beside it, the likeliest to last first."""
-    places, masked = reading.message.places, reading.message.document.masked
-    numbers = range(reading.number, reading.number + 1)
-    while True:
-        wider = {
-            numbers.start - 1: range(numbers.start - 1, numbers.stop),
-            numbers.stop: range(numbers.start, numbers.stop + 1),
-        }
-        for added in sorted(wider.keys() & free.keys(), key=free.__getitem__, reverse=True):
-            start, stop = places[wider[added].start].start, places[wider[added][-1]].stop
-            if stop - start <= LONGEST_SUMMARY and PASTE not in masked[start:stop]:
-                numbers = wider[added]
-                break
-        else:
-            return numbers
 
 
 def _as_sentence(text: str) -> str:

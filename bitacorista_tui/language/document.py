@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
 
+from bitacorista_tui.domain.vocabulary import Name
 from bitacorista_tui.language.masking import FENCE, PASTE, mask, without_our_own
 
 LONGEST_SENTENCE = 500  # characters; a longer run is cut, which keeps all later work linear
@@ -24,7 +24,7 @@ _WORD = re.compile(r"\w")
 _ABBREVIATED = re.compile(r"(?i)(?<![\w.])(?:e\.?g|i\.?e|vs|approx|dra?|mrs?|ms|sra?|(?:p\.)?ej|aprox|et al|fig)$")
 
 
-class Form(Enum):
+class Form(Name):
     PROSE = "prose"
     ITEM = "item"  # of a list
     HEADING = "heading"
@@ -65,7 +65,8 @@ class Document:
     @cached_property
     def blocks(self) -> list[Block]:
         """In order, without blank lines."""
-        blocks, start = [], 0
+        blocks: list[Block] = []
+        start = 0
         for fence in FENCE.finditer(self.masked) if "```" in self.masked or "~~~" in self.masked else ():
             blocks += self._lines(start, fence.start())
             blocks.append(Block(Form.CODE, *fence.span("code"), (fence["language"] or "").strip().lower()))
@@ -117,9 +118,11 @@ class Document:
     def _pause_after(self, start: int) -> int:
         """Where to cut a run that is too long: at its strongest late pause."""
         limit = start + self._longest
-        for pause in (".. ", "; ", " - ", ", ", " "):
-            if (at := self.masked.rfind(pause, start + self._longest // 3, limit)) > 0:
-                return at + len(pause)
+        for pause in (".. ", "; ", " - ", ") ", ", ", " (", " and ", " y ", " "):
+            at = self.masked.rfind(pause, start + self._longest // 3, limit)
+            in_brackets = self.masked.count("(", start, at + 1) > self.masked.count(")", start, at + 1)
+            if at > 0 and (pause == " " or not in_brackets):
+                return at + pause.index(" ") + 1
         return limit
 
     def _lines(self, start: int, stop: int) -> Iterator[Block]:

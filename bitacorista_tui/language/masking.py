@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from bitacorista_tui.domain.vocabulary import BEGIN, END, OUR_MARK
+from bitacorista_tui.language.handover import foreign_span
 
 PASTE = "\x00"  # fills a pasted block
 QUOTE = "_"  # fills a quotation or inline code, which may still be a subject
@@ -15,7 +16,8 @@ _RESUMEN = rf"(?s){BEGIN}.*?(?:{END}|\Z)"
 _ENTRY_MARK = r"\(E\d+, \d{4}-\d\d-\d\d\)"
 # A section of a resumen that was copied without those markers: a heading in capitals, and bullets that only we write.
 _RESUMEN_SECTION = rf"""(?mx)
-    ^(?: (?:WHERE\ WE\ LEFT\ OFF|DÓNDE\ LO\ DEJAMOS|THIS\ CAME\ UP\ BEFORE|ESTO\ YA\ SURGIÓ\ ANTES|ACTIVE\ TRACKS|TRACKS\ ACTIVOS):
+    ^(?: (?:WHERE\ WE\ LEFT\ OFF|DÓNDE\ LO\ DEJAMOS|THIS\ CAME\ UP\ BEFORE|ESTO\ YA\ SURGIÓ\ ANTES
+           |ACTIVE\ TRACKS|TRACKS\ ACTIVOS):
        | [A-Z][A-ZÁÉÍÓÚ' ]{{3,40}}(?:\([^\n]{{1,100}}\))?:(?=\r?\n-\ [^\n]{{0,1000}}(?:{_ENTRY_MARK}|\bE\d{{3}})) )
     \r?(?:\n[- ][^\n]*)+"""
 _TRIPLE_QUOTES = r'(?s)""".*?(?:"""|\Z)'
@@ -30,39 +32,6 @@ _QUOTES = (
 )
 _QUOTED_PASSAGE = r'(?m)^"[^"]{1,5000}\n[^"\n]{0,1000}"[ \t\r]*$'
 
-_WRITING = r"""(?:post|article|e-?mail|mail|letter|message|text|readme(?:\.md)?|thread|comment|tweet|blog|excerpt|passage
-    |transcript|review|feedback|response|reply|answer|newsletter|docs?|documentation|output|chat|conversation|advice
-    |art[ií]culo|correo|carta|mensaje|texto|hilo|comentario|publicaci[oó]n|fragmento|respuesta|documentaci[oó]n|salida)"""
-_REWORK = r"""(?:summari[sz]e|sum\ up|tl;?dr|translate|proofread|paraphrase|rephrase|fact-?check|critique
-    |res[uú]m[eií](?:me|r|lo)?|trad[uú]c[eií](?:me|r|lo)?|parafrasea)"""
-_CONSIDER = r"""(?:reply\ to|respond\ to|answer|explain|rewrite|reword|shorten|review|read|analy[sz]e|improve|correct
-    |think\ (?:of|about)|thoughts\ on|agree\ with|make\ of|opinion\ (?:of|on)|look\ at|check
-    |resp[oó]nde\w*|contesta\w*|expl[ií]ca\w*|reescribe|revisa|lee|analiza|mejora|corrige|mira|opinas\ de|te\ parece)"""
-_THIS = r"(?:this|these|the\ following|est[eao]s?|(?:el|la|lo)\ siguiente)"
-# What hands a text over: "Summarise this post:", "Ana wrote:", "here is their README:".
-_HANDOVER = rf"""(?ix)
-    (?: (?:^|[.!?,]\ |(?:please|you|puedes|podr[ií]as|favor)\ ){_REWORK}\b
-      | \b{_CONSIDER}\ (?:a\ )?(?:{_THIS}|the|their|his|her|el|la|su)\ (?:\w+\ ){{0,2}}{_WRITING}\b
-      | \b(?:reply\ to|respond\ to|answer|rewrite|explain|resp[oó]nde\w*(?:\ a)?|contesta\w*(?:\ a)?)\ {_THIS}(?=:|\s*$)
-      | \b(?:here(?:'s|’s|s|\ is|\ are)|this\ is|below\ is|from|aqu[ií]\ (?:est[aá]|tienes|va)|est[ea]\ es|te\ (?:paso|pego))
-          \ (?!my\b|our\b|mis?\b|some\b)(?:[\w'’]+\ ){{1,3}}{_WRITING}\b(?=[^.!?\n]{{0,60}}:\s*$)
-      | \b(?:got|received|found|saw|(?:sent|forwarded)(?:\ me|\ us)?|recib[ií]|encontr[eé]|lleg[oó]|mand[oó]|envi[oó])
-          \ (?:{_THIS}(?=:|\ from|\ on|\ online)|(?:{_THIS}|an?|una?)\ (?:\w+\ )?{_WRITING}\b)(?=[^.!?\n]{{0,60}}:)
-      | (?<!\bI\ )(?<!\bwe\ )(?<!\bte\ )(?<!\bit\ )\b(?:wrote|writes|said|says|replied|posted|escribi[oó]|dijo|dice|respondi[oó])
-          (?:\ this|\ esto)?(?=:)
-    ) [^:\n]{{0,100}}? (?::(?!\S)|[.?!]?\s*$)"""
-_HANDBACK = rf"(?ix)\b(?:{_REWORK}|{_CONSIDER})\ (?:\w+\ ){{0,3}}(?:above|anterior|de\ arriba)\b|^(?:please\ )?{_REWORK}\ (?:this|that|it|esto)\b"
-# What opens a mail or a README, with no word from the person.
-_FOREIGN_START = r"""(?imx)
-    ^(?:from|de|to|para):\ [^\n]{1,200}\n(?:to|para|cc|subject|asunto|date|sent|fecha|enviado):
-  | ^(?:subject|asunto):\ [^\n]{1,200}\n\s{0,4}(?:hi|hello|dear|hey|hola|estimad)
-  | ^-{2,20}\ ?(?:forwarded|original|mensaje)\ \w+
-  | ^(?:dear|estimad[oa]s?|(?:hi|hello|hey|hola)\ (?:all|team|everyone|equipo|a\ todos))\b[^\n]{0,30}[,:]\r?$"""
-_README_SECTION = (
-    r"(?im)^#{1,3} (?:install(?:ation)?|usage|licen[cs]e|contributing|getting started|instalaci[oó]n|uso|licencia)\s*$"
-)
-_RULER = r"(?m)^(?:-{3,}|={3,})[ \t\r]*$"
-
 _MACHINE_LINE = re.compile(
     r"""(?:
         >|\$\ |//|/\*|\#[ !']|--\ |@@|\+\+\+|[{}\]|│┃┏┡└├╭╰⎿✓✔✗✘❯]|</?\w+[ >]|"[\w-]+":\ |[\w.-]+@[\w.-]+[: ]
@@ -75,7 +44,6 @@ _MACHINE_LINE = re.compile(
     )""",
     re.VERBOSE,
 )
-_LONGEST_HANDOVER = 400  # characters at the start of a line
 
 
 def mask(text: str) -> str:
@@ -89,9 +57,9 @@ def mask(text: str) -> str:
     if '"""' in text:
         text = re.sub(_TRIPLE_QUOTES, _blank, text)
     if "\n" in text or ": " in text:
-        start, stop = _foreign_span(text)
+        start, stop = foreign_span(text)
         text = text[:start] + PASTE * (stop - start) + text[stop:]
-    if '\n"' in text:
+    if '\n"' in text or text.startswith('"'):
         text = re.sub(_QUOTED_PASSAGE, _blank, text)
     text = "\n".join(_own_lines(text.split("\n")))
     if '"' in text or "`" in text or " '" in text or "“" in text or "«" in text or text.startswith("'"):
@@ -106,37 +74,6 @@ def without_our_own(text: str) -> str:
 
 def _blank(block: re.Match[str]) -> str:
     return PASTE * len(block[0])
-
-
-def _foreign_span(text: str) -> tuple[int, int]:
-    """Where someone else's writing lies. Unless something fences it in, nothing tells where it ends."""
-    if (start := _handed_over(text)) is not None:
-        rest = text[start:].lstrip()
-        if rest.startswith((PASTE, ">", '"', "“", "«")):
-            return 0, 0
-        rulers = re.compile(_RULER).finditer(text, start) if rest.startswith(("---", "===")) else iter(())
-        closing = next(rulers, None) and next(rulers, None)
-        return start, closing.end() if closing else len(text)
-    if "\n" not in text:
-        return 0, 0
-    last_line = text.rstrip().rfind("\n") + 1
-    if re.search(_HANDBACK, text[last_line : last_line + _LONGEST_HANDOVER]):
-        return 0, last_line
-    if mail := re.search(_FOREIGN_START, text[:2000]):
-        return mail.start(), len(text)
-    if "# " in text and re.search(_README_SECTION, text) and (title := re.search(r"(?m)^#{1,3} ", text)):
-        return title.start(), len(text)
-    return 0, 0
-
-
-def _handed_over(text: str) -> int | None:
-    """Where a text starts that one of the first lines hands over."""
-    start = 0
-    for line in text[:2000].split("\n", 6)[:6]:
-        if cue := re.search(_HANDOVER, line[:_LONGEST_HANDOVER]):
-            return start + cue.end()
-        start += len(line) + 1
-    return None
 
 
 def _own_lines(lines: list[str]) -> Iterator[str]:

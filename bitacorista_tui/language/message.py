@@ -20,6 +20,16 @@ def token_class(token: str, opening: bool = False) -> str:
     return word_class(spelled(token), capitalised=token[0].isupper(), opening=opening)
 
 
+@lru_cache(maxsize=1 << 16)
+def _chunk_word(chunk: str) -> str:
+    return spelled(chunk.strip("*`\"'()[].,:;!?¿¡") or chunk)
+
+
+def chunk_words(text: str) -> set[str]:
+    """The words between its spaces: a quick look at a text that is not worth parsing."""
+    return set(map(_chunk_word, text.split()))
+
+
 class Message:
     """All of the document's own sentences, or just `places`. Each ends in a mark, whether or not one was typed."""
 

@@ -79,8 +79,8 @@ def test_a_pack_that_has_gone_stops_nothing():
 
 
 def test_a_likely_rule_loads_and_never_confirms(project):
-    (project / "mine.rules").write_text("DECISION likely: leaning\n  ^use {subject}\n")
-    assert [(subject, inferred) for _, subject, inferred, _ in found("use Redis", "mine.rules")] == [("Redis", True)]
+    (project / "mine.rules").write_text("DECISION likely: leaning\n  ^run on {subject}\n")
+    assert [(subject, inferred) for _, subject, inferred, _ in found("run on Fly", "mine.rules")] == [("Fly", True)]
 
 
 def test_the_command_shows_the_rule_and_uses_the_saved_pack(run):

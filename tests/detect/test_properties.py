@@ -6,7 +6,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bitacorista_tui.judge.statements import detect
-from bitacorista_tui.judge.weights import UNIT, Weights, pack
 from bitacorista_tui.language.masking import mask
 
 PIECES = [
@@ -28,22 +27,24 @@ def test_events_come_from_the_words_given(user, assistant):
         assert event.summary
         assert event.why
         assert event.inferred == (event.confidence < 1)
-        assert event.subject is None or event.subject in " ".join(f"{user} {assistant}".split())
+        assert event.subject is None or event.subject in " ".join(f"{user} {assistant}".split()) or event.question
 
 
-@pytest.mark.parametrize("piece", ['"a ', "a.", "(", "<a-b>", "' ", "“", "no, ", "drop it ", "word ", "_", "1. x\n"])
+@pytest.mark.parametrize(
+    "piece",
+    ['"a ', "a.", "(", "<a-b>", "' ", "“", "no, ", "drop it ", "word ", "_", "1. x\n", "<doc>", "A) ", "FIRM:\n- a\n"],
+)
 def test_a_decision_is_found_before_a_long_run_of_anything(piece):
     assert detect("We decided to use Vue.\n" + piece * 4000)[0].subject == "Vue"
 
 
-@given(st.lists(st.lists(st.integers(-2000, 2000), min_size=3, max_size=3), min_size=1, max_size=8))
-def test_packed_weights_add_up_lane_by_lane(rows):
-    weights = Weights(pack({f"t {n}": [w / UNIT for w in row] for n, row in enumerate(rows)}), 3)
-    assert weights.total({"t": range(len(rows) + 2)}) == tuple(map(sum, zip(*rows, strict=True)))
+def test_every_statement_of_a_huge_message_is_found():
+    events = detect(" ".join(f"We decided to use Tool{number}." for number in range(1000)))
+    assert [event.subject for event in events if not event.inferred] == [f"Tool{number}" for number in range(1000)]
 
 
 def test_detection_loads_no_heavy_library():
-    code = "import sys; from bitacorista_tui.detect import detect; detect('use Vue'); print(*sys.modules)"
+    code = "import sys; from bitacorista_tui.judge.statements import detect; detect('use Vue'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "bitacorista_tui.judge.model" in loaded
     assert not {"numpy", "scipy", "dataclasses", "bitacorista_tui.store"}.intersection(loaded)

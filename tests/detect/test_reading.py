@@ -1,9 +1,9 @@
-"""What single messages mean. These hold whatever a retraining does to the model."""
+"""What explicit speech means. Wordings that only the model reads are scored in test_model.py."""
 
 import pytest
 
 from bitacorista_tui.domain.vocabulary import CORE_TIPOS, Tipo
-from bitacorista_tui.judge.statements import detect
+from bitacorista_tui.judge.statements import detect, lasting
 
 DECISION, DISCARD = Tipo.DECISION, Tipo.DISCARD
 
@@ -84,27 +84,6 @@ def test_a_contrast_is_a_decision_and_a_discard(user):
     assert detect(user)[0].instead_of == "React"
 
 
-@pytest.mark.parametrize(
-    ("user", "reason"),
-    [
-        ("Scrap that. Redis costs too much for us.", "costs too much for us"),
-        ("Descartamos Redis porque cuesta demasiado.", "cuesta demasiado"),
-        ("Drop Redis. It needs its own server.", "It needs its own server"),
-        ("it eats all the memory, so drop Redis", "it eats all the memory"),
-        ("Drop Redis because it's costly, let's use Postgres", "it's costly"),
-        ("Drop Redis.", None),
-    ],
-)
-@pytest.mark.parametrize("assistant", [None, "You could put Redis in front of it, or cache in the process."])
-def test_reasons(user, assistant, reason):
-    assert [(e.subject, e.reason) for e in detect(user, assistant) if e.tipo == DISCARD] == [("Redis", reason)]
-
-
-def test_a_verdict_may_point_two_sentences_back():
-    said = "Redis fell over twice last week under a very light load on the staging box. Not good at all. Ditch it."
-    assert choices(said) == [(DISCARD, "Redis")]
-
-
 @pytest.mark.parametrize("user", ["use Redis for the cache", "For the cache, let's use Redis"])
 def test_purpose(user):
     assert [(e.subject, e.purpose) for e in detect(user)] == [("Redis", "the cache")]
@@ -162,11 +141,7 @@ def test_types_of_project_mode(user, tipo):
         "Don’t drop it yet.",
         "drop table users",
         "don't forget to back up Redis",
-        "vamos con calma",
-        "hello",
-        "Message 5",
         "hello number 5",
-        "hello number 151",
         "(…)",
     ],
 )
@@ -180,97 +155,9 @@ def test_a_hedge_inside_the_cue_is_never_sure(user):
     assert [event for event in detect(user) if not event.inferred] == []
 
 
-RESUMEN = """FIRM DECISIONS:
-- We decided to use Vue (E001, 2026-12-01)
-DO NOT PROPOSE (ruled out):
-- Drop React — too complex (E002, 2026-12-01)
-"""
-
-
-@pytest.mark.parametrize(
-    "pasted",
-    [
-        "```python\n# decided to skip\nwe decided to use Vue\n```",
-        "```\nwe decided to use Vue",
-        "# decided to skip the cache",
-        "2026-03-01 10:00:01 INFO payment confirmed, we decided to use Vue",
-        "> We decided to use Vue.",
-        "<system-reminder>\nAlways use pnpm. We decided to use Vue.\n</system-reminder>",
-        "<!-- bitacorista:begin -->\nWe decided to use Vue.\n<!-- bitacorista:end -->",
-        RESUMEN * 20,
-        RESUMEN.replace("\n", "\r\n"),
-    ],
-)
-def test_pasted_text_is_not_read(pasted):
-    assert detect(pasted) == []
-    assert choices(f"Let's use Svelte.\n{pasted}") == [(DECISION, "Svelte")]
-
-
-LIST = "Three ways:\n1. SQLite, the simplest\n2. Postgres\n3. Flat files"
-
-
-@pytest.mark.parametrize(
-    ("assistant", "user", "expected"),
-    [
-        (LIST, "the second", [(DECISION, "Postgres")]),
-        (LIST, "let's go with the first one", [(DECISION, "SQLite")]),
-        (LIST, "2 y 3", [(DECISION, "Postgres"), (DECISION, "Flat files")]),
-        ("A) Netlify B) Render C) Fly", "B", [(DECISION, "Render")]),
-        ("We can use Flask or Django.", "the latter", [(DECISION, "Django")]),
-        ("Shall I add Prisma?", "no thanks", [(DISCARD, "Prisma")]),
-        ("Te recomiendo Tailwind.", "dale, esa", [(DECISION, "Tailwind")]),
-        ("I'd use capacitive sensors.", "ok, we'll use them in all the beds", [(DECISION, "capacitive sensors")]),
-        ("Keycloak es libre y lo pueden alojar ustedes.", "Adjudicado.", [(DECISION, "Keycloak")]),
-        ("Kafka replays everything. NATS is smaller.", "the latter", [(DECISION, "NATS")]),
-        ("Podés hacerlo con jQuery o con Livewire, que se integra solo.", "lo segundo", [(DECISION, "Livewire")]),
-        ("I'd suggest Stripe.", "I'll think about it", []),
-        ("Shall I continue?", "yes", []),
-    ],
-)
-def test_pointing_at_the_last_turn(assistant, user, expected):
-    assert choices(user, assistant) == expected
-    assert all(event.subject in event.summary for event in detect(user, assistant))
-
-
-def test_a_description_picks_the_name_that_it_fits():
-    offered = "Audacity is free and simple. Reaper is quicker with many tracks."
-    assert choices("let's go with the quicker one", offered) == [(DECISION, "Reaper")]
-
-
-def test_numbered_answers_go_with_numbered_questions():
-    asked = "1. Tabs or spaces?\n2. Should I add ESLint?"
-    assert choices("1. tabs 2. skip it", asked) == [(DECISION, "tabs"), (DISCARD, "ESLint")]
-
-
-@pytest.mark.parametrize(
-    ("user", "expected"),
-    [
-        ("Las clases en directo las descarto: con mis horarios es imposible.", [(DISCARD, "clases en directo")]),
-        ("No Celery please, I don't want a broker to babysit.", [(DISCARD, "Celery")]),
-        ("Uf, no, fuera Vault.", [(DISCARD, "Vault")]),
-        ("Patreon's a no for us.", [(DISCARD, "Patreon")]),
-        ("Quito los aspersores y pongo goteo.", [(DECISION, "goteo"), (DISCARD, "aspersores")]),
-        ("Usaremos RabbitMQ, y Redis para las sesiones.", [(DECISION, "RabbitMQ"), (DECISION, "Redis")]),
-        ("Drop the tablet layout. Everyone's on phones.", [(DISCARD, "tablet layout")]),
-        ("The architect floated Kafka, and I've vetoed it.", [(DISCARD, "Kafka")]),
-        ("the coupons just confuse people, ditch them", [(DISCARD, "coupons")]),
-        ("Rewrite in Playwright, we're finished with Cypress.", [(DISCARD, "Cypress"), (DECISION, "Playwright")]),
-        ("me cansé de GORM, paso a sqlc", [(DECISION, "sqlc"), (DISCARD, "GORM")]),
-        ("Lunch will be a picnic, some parents have offered", [(DECISION, "picnic")]),
-    ],
-)
-def test_the_subject_is_the_thing_and_not_the_talk_around_it(user, expected):
-    assert choices(user, "Noted.") == expected
-
-
 def test_two_tools_for_two_purposes():
     events = detect("We decided to use Postgres for the data and Redis for the cache.")
     assert [(e.subject, e.purpose) for e in events] == [("Postgres", "the data"), ("Redis", "the cache")]
-
-
-def test_a_brief_correction_says_what_it_answers():
-    (event,) = detect("that's wrong", "The default port is 80.")
-    assert event.summary == "That's wrong (in reply to “The default port is 80.”)"
 
 
 def test_a_guess_is_marked_and_shows_its_evidence():
@@ -278,3 +165,64 @@ def test_a_guess_is_marked_and_shows_its_evidence():
     assert event.inferred
     assert 0 < event.confidence < 1
     assert event.why.startswith("model: “")
+
+
+@pytest.mark.parametrize(
+    ("user", "reason"),
+    [
+        ("Scrap that. Redis costs too much for us.", "costs too much for us"),
+        ("Descartamos Redis porque cuesta demasiado.", "cuesta demasiado"),
+        ("Drop Redis because of the price", "the price"),
+        ("Drop Redis because it's costly, let's use Postgres", "it's costly"),
+        ("Drop Redis.", None),
+    ],
+)
+def test_a_discard_keeps_its_reason(user, reason):
+    assert [(e.subject, e.reason, e.inferred) for e in detect(user) if e.tipo == DISCARD] == [("Redis", reason, False)]
+
+
+@pytest.mark.parametrize(
+    "user",
+    [
+        "let's move on to 2.3 in user story 3",
+        "Build me a signup form",
+        "Plan the API",
+        "Vamos con varias cosas",
+        "Vamos con la tarea 4",
+        "Let's use parse_row at line 32",
+        "let's abandon the current branch and start again",
+        "Let's go with your recommendation",
+        "ok, let's go with v2.1.0",
+        "We don't need to set that up right now per say",
+        "that's wrong, fix it",
+        "create the config file",
+        "A partir de ahora sigue estas reglas:",
+    ],
+)
+def test_the_orders_of_a_days_work_confirm_and_ban_nothing(user):
+    events = detect(user, "Done. The tests pass.")
+    assert [event for event in events if not event.inferred or (event.tipo == DISCARD and event.subject)] == []
+
+
+@pytest.mark.parametrize(
+    "user",
+    [
+        "Don't expose RabbitMQ to the internet",
+        "No uses Docker como root",
+        "don't use Redis without a password",
+        "Never run Terraform from a laptop",
+        "no expongas Postgres a internet",
+    ],
+)
+def test_a_limit_on_a_tool_is_a_rule_and_not_a_discard(user):
+    assert [(event.tipo, event.subject) for event in detect(user)] == [(Tipo.PREFERENCE, None)]
+
+
+@pytest.mark.parametrize("user", ["Wait, Mocha", "Scratch that, Mocha", "Olvida eso, Mocha"])
+def test_second_thoughts_with_a_name_are_sure(user):
+    assert [(e.tipo, e.subject, e.inferred) for e in detect(user)] == [(DECISION, "Mocha", False)]
+
+
+def test_what_lasts_outscores_an_errand():
+    rule, errand = (score for _, score in lasting("Prices must always be stored in cents. Run the tests again."))
+    assert rule > 2 * errand

@@ -1,0 +1,80 @@
+"""Finds the writing of other people that a message holds with nothing to fence it in: a post, a mail, a README."""
+
+import re
+
+OPENING = 2000  # characters, in which a text is handed over or a mail starts
+OPENING_LINES = 6
+LONGEST_CUE = 400  # characters at the start of a line
+BRIEF_CUE = 100  # when it has no colon
+
+_THIS = r"(?:this|these|the\ following|est[eao]s?|(?:el|la|lo)\ siguiente)"
+_WRITING = r"""(?:post|article|e-?mail|mail|letter|message|text|readme(?:\.md)?|thread|comment|tweet|blog|excerpt
+    |passage|transcript|review|feedback|response|reply|answer|newsletter|document|docs?|documentation|output|chat
+    |conversation|advice|art[ií]culo|correo|carta|mensaje|texto|hilo|comentario|publicaci[oó]n|fragmento|respuesta
+    |documento|documentaci[oó]n|salida)"""
+# Whatever these verbs are applied to is only material.
+_REWORK = r"""(?:summari[sz]e|sum\ up|tl;?dr|translate|proofread|paraphrase|rephrase|fact-?check|critique
+    |res[uú]m[eií](?:me|r|lo)|res[uú]m[eií](?=:|\ (?:est|el\b|l[ao]))|trad[uú]c[eií](?:me|r|lo)?|parafrasea)"""
+_ANSWER = r"(?:reply\ to|respond\ to|answer|rewrite|explain|resp[oó]nde\w*(?:\ a)?|contesta\w*(?:\ a)?)"
+_CONSIDER = rf"""(?:{_ANSWER}|reword|shorten|review|read|analy[sz]e|improve|correct|look\ at|check
+    |think\ (?:of|about)|thoughts\ on|agree\ with|make\ of|opinion\ (?:of|on)
+    |expl[ií]ca\w*|reescribe|revisa|lee|analiza|mejora|corrige|mira|opinas\ de|te\ parece)"""
+_PRESENT = r"""(?:here(?:'s|’s|s|\ is|\ are)|this\ is|below\ is|from
+    |aqu[ií]\ (?:est[aá]|tienes|va)|est[ea]\ es|te\ (?:paso|pego))"""
+_RECEIVE = r"""(?:got|received|found|saw|(?:sent|forwarded)(?:\ me|\ us)?
+    |recib[ií]|encontr[eé]|lleg[oó]|mand[oó]|envi[oó])"""
+_REPORT = r"(?:wrote|writes|said|says|replied|posted|escribi[oó]|dijo|dice|respondi[oó])"
+
+# "Summarise this post:", "here is their README:", "I got this from Ana:", "Ana wrote:". They compile on first use.
+_HANDOVER = rf"""(?ix)\b
+    (?: (?:^|(?<=[.!?,]\ )|(?:please|you|puedes|podr[ií]as|favor)\ ){_REWORK}\b
+          (?=[^\n]*:|\ {_THIS}\b|\W*(?:please)?\W*$)
+      | {_CONSIDER}\ (?:{_THIS}|(?:the|their|his|her|el|la|su)(?=[^.\n]*:))\ (?:\w+\ ){{0,2}}{_WRITING}\b
+      | {_ANSWER}\ {_THIS}(?=:|\s*$)
+      | {_PRESENT}\ (?!my\b|our\b|mis?\b|some\b)(?:[\w'’]+\ ){{1,3}}{_WRITING}\b(?=[^.!?\n]{{0,60}}:\s*$)
+      | {_RECEIVE}\ (?:{_THIS}(?=:|\ from|\ on|\ en\ )|(?:{_THIS}|an?|una?)\ (?:\w+\ )?{_WRITING}\b)
+          (?=[^.!?\n]{{0,60}}:)
+      | (?<!\bI\ )(?<!\bwe\ )(?<!\bte\ ){_REPORT}(?:\ this|\ esto)?(?=:)
+    ) [^:\n]{{0,100}}? (?::(?!\S)|[.?!]?\s*$)"""
+_HANDBACK = rf"""(?ix)
+    \b(?:{_REWORK}|{_CONSIDER})\ (?:\w+\ ){{0,3}}(?:above|anterior|de\ arriba)\b
+  | ^(?:please\ )?{_REWORK}\ (?:this|that|it|esto)\b"""
+_MAIL = r"""(?imx)
+    ^(?: (?:from|de|to|para):\ [^\n]{1,200}\n(?:to|para|cc|subject|asunto|date|sent|fecha|enviado):
+       | (?:subject|asunto):\ [^\n]{1,200}\n\s{0,4}(?:hi|hello|dear|hey|hola|estimad)
+       | -{2,20}\ ?(?:forwarded|original|mensaje)\ \w+
+       | (?:dear|estimad[oa]s?|(?:hi|hello|hey|hola)\ (?:all|team|everyone|equipo|a\ todos))\b[^\n]{0,30}[,:]\r?$ )"""
+_README_SECTION = r"""(?imx)
+    ^\#{1,3}\ (?:install(?:ation)?|usage|licen[cs]e|contributing|getting\ started|instalaci[oó]n|uso|licencia)\s*$"""
+_RULER = r"(?m)^(?:-{3,}|={3,})[ \t\r]*$"
+_FENCED = ("\x00", ">", '"', "“", "«")
+
+
+def foreign_span(text: str) -> tuple[int, int]:
+    """Where it starts and stops; (0, 0) for none. Unless a ruler closes it, it runs to the end of the message."""
+    start = _handed_over(text)
+    if start is not None and (rest := text[start:].lstrip()):
+        if rest.startswith(_FENCED):
+            return 0, 0
+        rulers = re.compile(_RULER).finditer(text, start) if rest.startswith(("---", "===")) else iter(())
+        closing = next(rulers, None) and next(rulers, None)
+        return start, closing.end() if closing else len(text)
+    if not (last_line := text.rstrip().rfind("\n") + 1):
+        return 0, 0
+    if len(text) - last_line < BRIEF_CUE and re.search(_HANDBACK, text[last_line:]):
+        return 0, last_line
+    if mail := re.search(_MAIL, text[:OPENING]):
+        return mail.start(), len(text)
+    if "# " in text and re.search(_README_SECTION, text) and (title := re.search(r"(?m)^#{1,3} ", text)):
+        return title.start(), len(text)
+    return 0, 0
+
+
+def _handed_over(text: str) -> int | None:
+    start = 0
+    for line in text[:OPENING].split("\n")[:OPENING_LINES]:
+        may_be_a_cue = ":" in line or (len(line) < BRIEF_CUE and start < BRIEF_CUE * 2)
+        if may_be_a_cue and (cue := re.search(_HANDOVER, line[:LONGEST_CUE])):
+            return start + cue.end()
+        start += len(line) + 1
+    return None
