@@ -15,6 +15,7 @@ from bitacorista_tui.domain.vocabulary import (
     parse_tipo,
 )
 from bitacorista_tui.judge.relations import written
+from bitacorista_tui.judge.relations.rulings import Ruling, ruling_on
 from bitacorista_tui.memory.intake import clean
 from bitacorista_tui.store.entries import Filter
 from bitacorista_tui.system.wording import t
@@ -26,7 +27,6 @@ if TYPE_CHECKING:
 Id = str | int
 IMPORTANCES = range(1, 6)
 LONGEST_TAG = 50
-LONGEST_CHAIN = 20  # successors followed in search of the one that holds
 
 
 class Stats(NamedTuple):
@@ -35,21 +35,6 @@ class Stats(NamedTuple):
     sessions: int
     by_tipo: dict[str, int]
     by_estado: dict[str, int]
-
-
-class Ruling(NamedTuple):
-    """Something ruled out, with why and what holds in its place."""
-
-    entry: Entry
-    grounds: str | None
-    instead: Entry | None
-    confirmed: bool  # False if it is a guess, or a guess replaced it
-
-    def as_json(self) -> dict[str, Any]:
-        """A replaced decision's own reason says why it was chosen, so the grounds take its place."""
-        reason = self.grounds if self.entry.ending else self.entry.reason
-        instead = self.instead and self.instead.label
-        return {**self.entry.as_json(), "reason": reason, "instead": instead, "confirmed": self.confirmed}
 
 
 class Entries:
@@ -85,17 +70,7 @@ class Entries:
         return self.entries.ruled_out(self.memory.clock(), limit, offset)
 
     def ruling(self, entry: Entry) -> Ruling:
-        chain = [entry]
-        while (successor := chain[-1].successor) and successor not in (earlier.number for earlier in chain):
-            if len(chain) > LONGEST_CHAIN or (len(chain) > 1 and not (chain[-1].ending or chain[-1].ruled_out)):
-                break
-            chain.append(self.get(successor))
-        speaker = chain[1] if entry.ending and len(chain) > 1 else entry
-        grounds = _grounds(entry, speaker)
-        instead = chain[-1] if not (chain[-1].ending or chain[-1].ruled_out) else None
-        return Ruling(
-            entry, None if grounds == entry.label else grounds, instead, speaker.confirmed and entry.confirmed
-        )
+        return ruling_on(entry, self.get)
 
     def citations(self, id: Id) -> list[Citation]:
         return self.entries.citations(entry_number(id))
@@ -306,17 +281,6 @@ class Entries:
 def fitting_estado(tipo: Tipo, estado: Estado) -> Estado:
     """A discard that is certain is DESCARTADO, never FIRME."""
     return Estado.DISCARDED if tipo == Tipo.DISCARD and estado == Estado.FIRM else estado
-
-
-def _grounds(entry: Entry, speaker: Entry) -> str | None:
-    """Why `speaker` rules the entry out. With no reason given, the person's own words say more than a bare name."""
-    if speaker.tipo == Tipo.DISCARD:
-        return speaker.reason or speaker.contexto
-    was_rejected = (speaker.was or speaker.estado) == Estado.DISCARDED
-    if speaker is not entry:  # once rejected, its reason speaks against itself
-        return speaker.contexto if was_rejected else speaker.reason or speaker.contexto
-    # The words in which it was chosen are no grounds against it.
-    return (entry.reason or (None if entry.exchange else entry.contexto)) if was_rejected else None
 
 
 def _summary(text: str) -> str:

@@ -43,6 +43,7 @@ QUIET_SPELL = 50  # exchanges
 MOST_RULES = 200  # read under one word of a path
 JUST_NOW = 3600  # seconds; an older exchange is history
 LONGEST_GROUNDS = 200
+LONGEST_CORRECTION = 1000
 
 
 class Watched(NamedTuple):
@@ -131,9 +132,8 @@ class Guard:
         ruled_out, instead = t("We ruled out {}", alert.entry.label), self.memory.entries.ruling(alert.entry).instead
         grounds = f": {one_line(alert.reason, LONGEST_GROUNDS).rstrip('.')}" if alert.reason else ""
         replacement = [t("Instead: {}.", instead.label.rstrip("."))] if instead else []
-        return inert(
-            " ".join([f"{ruled_out}{grounds}.", *replacement, t("Please revise your answer without it.")]), 1000
-        )
+        request = t("Please revise your answer without it.")
+        return inert(" ".join([f"{ruled_out}{grounds}.", *replacement, request]), LONGEST_CORRECTION)
 
     def _judge(self, text: str, exchange: Exchange | None) -> list[Alert]:
         alerts = list(self._drift(text, exchange))
@@ -149,10 +149,9 @@ class Guard:
             proposal = _speech(text).paraphrase(hint_terms(entry), guarded_phrases(entry))
             if not proposal or not self._is_in_force(entry, exchange.timestamp if exchange else now):
                 continue
-            if not (
-                exchange
-                and (self._has_said_enough(entry, [], exchange.n) or self._is_prompted(proposal, entry, exchange))
-            ):
+            if exchange and self._has_said_enough(entry, [], exchange.n):
+                continue
+            if not (exchange and self._is_prompted(proposal, entry, exchange)):
                 yield self._alert(exchange.n if exchange else None, entry, proposal.quote)._replace(confirmed=False)
 
     def _drift(self, text: str, exchange: Exchange | None) -> Iterator[Alert]:
@@ -185,9 +184,8 @@ class Guard:
         subjects = self.store.subjects
         keywords = subjects.phrases.keywords()
         lines = [text] if keywords is None else lines_with(keywords, text)
-        if not (
-            handles := {one for line in lines for one in subjects.phrases.within(catalogue().possible_terms(line))}
-        ):
+        handles = {one for line in lines for one in subjects.phrases.within(catalogue().possible_terms(line))}
+        if not handles:
             return
         states = (*STANDING, ENDED) if self._is_past(exchange) else STANDING  # an old reply may predate a comeback
         entries = subjects.saying(handles, states, self.memory.clock())

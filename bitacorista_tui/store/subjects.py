@@ -18,7 +18,6 @@ HOLDS, RULED_OUT, ENDED = "holds", "ruled out", "ended"
 STANDING = (HOLDS, RULED_OUT)
 PHRASE = "phrase:"
 WORD = "word:"  # opens the handle of a word without which a phrase cannot be said
-PER_PHRASE = 3
 PER_HANDLE = 5  # the newest entries read under one handle, in each state
 RECENT = 60  # entries
 FEW_KEYWORDS = 100
@@ -104,7 +103,7 @@ class Subjects:
 
     def saying(self, phrases: Iterable[str], states: Iterable[str], now: float) -> list[Entry]:
         """The newest few entries that rule out each of those phrases."""
-        return self.under([PHRASE + phrase for phrase in phrases], states, now, PER_PHRASE)
+        return self.under([PHRASE + phrase for phrase in phrases], states, now)
 
     def under_several(self, handles: Iterable[str], now: float) -> list[Entry]:
         """The ruled-out entries that are under more than one of those handles."""

@@ -103,6 +103,12 @@ def test_an_edit_that_imports_none_of_them(guard, path, added):
     assert guard.before_edit(path, added) == []
 
 
+def test_installing_with_a_tool_that_is_ruled_out(memory):
+    memory.entries.add("preference", "Always use pnpm instead of npm.")
+    commands = ["npm install", "npm i vue", "pnpm add vue", "npm uninstall vue", "npm view vue"]
+    assert [len(memory.guard.before_command(command)) for command in commands] == [1, 1, 0, 0, 0]
+
+
 def test_a_guess_only_warns_and_what_came_back_is_free(talk):
     talk.drop("Redis", guess=True), talk.drop("React"), talk.decide("React")
     assert [(a.entry.subject, a.confirmed) for a in talk.memory.guard.before_command("npm i redis react")] == [

@@ -76,6 +76,6 @@ def diff(cli: Invocation) -> None:
             *(f"+ {entry_line(entry)}" for entry in changes.new),
             *(f"- {entry_line(old)} ({t('now {}', new.id)})" for old, new in changes.superseded),
             *(f"  {entry_id(edge.source)} {display(edge.kind)} {entry_id(edge.target)}" for edge in changes.edges),
-            t("New: {}. Replaced: {}. Edges: {}.", *map(len, changes)),
+            t("New: {}. Replaced: {}. Edges: {}.", len(changes.new), len(changes.superseded), len(changes.edges)),
         ],
     )

@@ -17,11 +17,11 @@ _COMMENT = r"(?:^|\s)(?:#(?!include)|//|/\*|<!--|--\s)|^\*\s"
 _REQUIREMENT = r"""(?:^|["'])([A-Za-z][\w.-]*)(?:\[[\w,]+\])?\s*(?:[=~><!]=?\s*\d|$|["']\s*[,\]])"""
 _INSTALL = r"""(?x) ^[$>(\s]*
     (?: (?: sudo|RUN|env|time|exec|then|do|-\S+|\w+=\S* ) \s+ )* (?: \S*/ )? (?: (?:python[\d.]*|py) \s+ -m \s+ )?
-    (?: (?: npm|pnpm|yarn|bun|deno|pip[\d.x]*|pipenv|uv|poetry|pdm|conda|mamba|cargo|gem|bundle|go|brew|apt|apt-get
+    (?: ( npm|pnpm|yarn|bun|deno|pip[\d.x]*|pipenv|uv|poetry|pdm|conda|mamba|cargo|gem|bundle|go|brew|apt|apt-get
           |apk|dnf|yum|composer|flutter|dart|dotnet|helm|docker|podman|ng|expo|winget|choco )
         (?: \s+ (?: (?:--filter|--prefix|--cwd|workspace|-[CFw]) \s+ \S+ | -\S+ | pip|pub|tool|global ) ){0,4}
         \s+ (?: install|i|add|get|require|create|dlx|pull|(?<=docker\s)run )
-      | npx|uvx|bunx ) \s+ (.*)"""
+      | npx|uvx|bunx ) (?: \s+ | $ ) (.*)"""
 _TAKES_A_VALUE = frozenset({"-r", "-e", "-c", "-v", "-p", "--name", "--prefix", "--filter", "--group", "--target"})
 _NOT_INSTALLING = frozenset({"--dry-run", "--help", "uninstall", "remove"})
 _VERSION = r"(?<=.)(?:[@:=<>~!\[].*)"
@@ -74,14 +74,15 @@ def uncommented(line: str) -> str:
 
 
 def _installed(command: str) -> Iterator[str]:
-    """Removing a package, or searching for its name, installs nothing."""
+    """The packages, and the tool that installs them. Removing or searching installs nothing."""
     for step in re.findall(_STEP, command.replace("\\\n", " ")):
         if inner := re.match(_INNER_SHELL, step):
             yield from _installed(inner[2])
-        elif (found := re.match(_INSTALL, step)) and _NOT_INSTALLING.isdisjoint(arguments := found[1].split()):
+        elif (found := re.match(_INSTALL, step)) and _NOT_INSTALLING.isdisjoint(arguments := found[2].split()):
             names = list(_operands(arguments))
-            runs_one = re.search(r"\b(?:npx|uvx|bunx|dlx|run)\s+$", step[: found.start(1)])  # the rest are its own
+            runs_one = re.search(r"\b(?:npx|uvx|bunx|dlx|run)\s+$", step[: found.start(2)])  # the rest are its own
             yield from names[:1] if runs_one else names
+            yield from filter(None, [found[1]])
 
 
 def _operands(arguments: list[str]) -> Iterator[str]:
