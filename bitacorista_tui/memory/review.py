@@ -58,6 +58,10 @@ class Review:
         """As one step. What is already ruled out or replaced stays so."""
         return self._each("confirm", ids, self._confirm_standing)
 
+    def keep(self, ids: Iterable[Id]) -> list[Entry]:
+        """Confirms lines of the resumen as they read there, as one step. A quotation shows no ban, so it makes none."""
+        return self._each("confirm", ids, self._keep)
+
     def dismiss_many(self, ids: Iterable[Id]) -> list[Entry]:
         """As one step."""
         return self._each("dismiss", ids, self.dismiss)
@@ -256,6 +260,13 @@ class Review:
             for number in numbers:
                 verdict(number)
             return self.memory.entries.many(numbers)
+
+    def _keep(self, id: Id) -> None:
+        entry = self.memory.entries.get(id)
+        if (entry.tipo, entry.estado, entry.origin) == (Tipo.DISCARD, Estado.INFERRED, Origin.DETECTOR):
+            words = None if entry.question else entry.contexto
+            self.memory.entries.edit(id, tipo=Tipo.DECISION, subject="", resumen=words)
+        self._confirm_standing(id)
 
     def _confirm_standing(self, id: Id) -> None:
         if not (entry := self.memory.entries.get(id)).ending and not entry.confirmed:

@@ -136,3 +136,8 @@ def test_add_needs_no_flags(ask, run):
     ]
     assert sorted(row["subject"] for row in ask("descartes")) == ["Redis", "Vue"]
     assert "missing.diff" in run("check", "missing.diff", code=1).stderr
+
+
+def test_keeping_a_quotation_makes_no_ban(talk):
+    (kept,) = talk.memory.review.keep([talk.drop("EU", guess=True).id])
+    assert (kept.estado, kept.subject, talk.ruled_out()) == ("FIRME", None, [])

@@ -267,7 +267,7 @@ def test_any_text_can_be_a_subject_or_a_reply(talk, pieces):
 def test_a_long_reply_needs_more_than_the_name(talk):
     talk.drop("Redis")
     report = "The session store now writes to a table, and its tests pass. " * 8
-    endings = ["Redis has a similar command.", "If it gets slow, Redis would help.", "I would add Redis."]
+    endings = ["Redis has a similar command.", "We could cache the results in Redis.", "I would add Redis."]
     assert [talk.reply(report + ending) for ending in endings] == [[], ["Redis"], ["Redis"]]
 
 

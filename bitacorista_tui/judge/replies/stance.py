@@ -69,7 +69,7 @@ class ReadPassage:
         is_proper = phrase.is_tool or (phrase.is_name and is_capitalised)
         if self._reports() or not (looks_ahead or is_proper or (is_offered and not is_known)):
             return Stance.REPORTS
-        is_governed = CUES["using"].within(lead[-GOVERNED:]) or CUES["would"].opens(after)
+        is_governed = phrase.is_tool or CUES["using"].within(lead[-GOVERNED:]) or CUES["would"].opens(after)
         return Stance.ADVISES if looks_ahead and is_governed and not is_known else Stance.NAMES
 
     def hints_at(self, terms: Set[str]) -> bool:
