@@ -22,14 +22,14 @@ if TYPE_CHECKING:
     from bitacorista_tui.memory.facade import Memory
 
 
-class Reply(NamedTuple):
+class TrackReply(NamedTuple):
     text: str
     data: Any  # what --json prints instead
     notices: Sequence[str] = ()
     code: int = 0
 
 
-def init(arguments: Namespace) -> Reply:
+def init(arguments: Namespace) -> TrackReply:
     """Create bitacora/ with a first track, and the skill for agents"""
     from bitacorista_tui.trackfiles import scaffold
 
@@ -45,26 +45,26 @@ def init(arguments: Namespace) -> Reply:
         t('Next: `bitacora set 1 --title "…"`, `bitacora add-task 1 "…"` and `bitacora decide 1 "…"`. Then commit.'),
         *[t("The old tree is kept at {}", backup)] * bool(backup),
     ]
-    return Reply("\n".join(said), {"root": str(root), "backup": backup and str(backup)}, notices)
+    return TrackReply("\n".join(said), {"root": str(root), "backup": backup and str(backup)}, notices)
 
 
-def skill(arguments: Namespace) -> Reply:
+def skill(arguments: Namespace) -> TrackReply:
     """Install or update only the skill for agents"""
     from bitacorista_tui.trackfiles import scaffold
 
     root = _project(arguments).root
-    return Reply("", {"skill": str(root / scaffold.SKILL_PATH)}, scaffold.install_skill(root))
+    return TrackReply("", {"skill": str(root / scaffold.SKILL_PATH)}, scaffold.install_skill(root))
 
 
-def new_track(arguments: Namespace) -> Reply:
+def new_track(arguments: Namespace) -> TrackReply:
     """Create the next track and print its id"""
     given = {name: getattr(arguments, name) for name in ("title", "status", "priority", "goal")}
     settings = {name: value for name, value in given.items() if value is not None}
     track = _project(arguments).new_track(_optional_id(arguments), tasks=arguments.task, **settings)
-    return Reply(track.id, _summary(track))
+    return TrackReply(track.id, _summary(track))
 
 
-def list_tracks(arguments: Namespace) -> Reply:
+def list_tracks(arguments: Namespace) -> TrackReply:
     """List the tracks"""
     project = _project(arguments)
     project.require()
@@ -72,10 +72,10 @@ def list_tracks(arguments: Namespace) -> Reply:
     if arguments.status:
         status = choose(arguments.status, STATUSES, "status")
         tracks = [track for track in tracks if track.status == status]
-    return Reply("\n".join(map(_headline, tracks)), list(map(_summary, tracks)), errors)
+    return TrackReply("\n".join(map(_headline, tracks)), list(map(_summary, tracks)), errors)
 
 
-def show(arguments: Namespace) -> Reply:
+def show(arguments: Namespace) -> TrackReply:
     """Show a track, with its tasks numbered"""
     track = _project(arguments).get(_id(arguments))
     tasks = [f"{task.number:3} {' ' * task.indent}[{'x' if task.done else ' '}] {task.text}" for task in track.tasks]
@@ -88,42 +88,42 @@ def show(arguments: Namespace) -> Reply:
         "decisions": [item._asdict() for item in track.decisions],
         "log": [item._asdict() for item in track.log],
     }
-    return Reply(text, _summary(track) | details)
+    return TrackReply(text, _summary(track) | details)
 
 
-def set_fields(arguments: Namespace) -> Reply:
+def set_fields(arguments: Namespace) -> TrackReply:
     """Change a track's title, status or priority"""
     values = {name: getattr(arguments, name) for name in ("title", "status", "priority")}
     if all(value is None for value in values.values()):
         raise Refusal(t("Nothing to set. Give --title, --status or --priority."))
     track = _project(arguments).set(_id(arguments), **values)
-    return Reply(_headline(track), _summary(track))
+    return TrackReply(_headline(track), _summary(track))
 
 
-def add_task(arguments: Namespace) -> Reply:
+def add_task(arguments: Namespace) -> TrackReply:
     """Add an open task"""
     track = _project(arguments).add_task(_id(arguments), arguments.text)
-    return Reply(t("{}: added “{}”", track.id, single(arguments.text, "task")), _summary(track))
+    return TrackReply(t("{}: added “{}”", track.id, single(arguments.text, "task")), _summary(track))
 
 
-def tick(arguments: Namespace) -> Reply:
+def tick(arguments: Namespace) -> TrackReply:
     """Mark a task as done"""
     project, id = _project(arguments), _id(arguments)
     task = project.get(id).find_task(arguments.text)
     track = project.tick(id, task, done=not arguments.undo)
     said = (track.id, task.text, len(track.open_tasks))
-    return Reply(
+    return TrackReply(
         t("{}: reopened “{}”; {} open", *said) if arguments.undo else t("{}: ticked “{}”; {} open", *said),
         _summary(track),
     )
 
 
-def log(arguments: Namespace) -> Reply:
+def log(arguments: Namespace) -> TrackReply:
     """Add a line to a track's log"""
-    return Reply("", _summary(_project(arguments).log(_id(arguments), arguments.message)))
+    return TrackReply("", _summary(_project(arguments).log(_id(arguments), arguments.message)))
 
 
-def decide(arguments: Namespace) -> Reply:
+def decide(arguments: Namespace) -> TrackReply:
     """Record a decision, or an option that was ruled out"""
     from bitacorista_tui.domain.vocabulary import Tipo
     from bitacorista_tui.trackfiles.decisions import Decision, spell
@@ -135,10 +135,10 @@ def decide(arguments: Namespace) -> Reply:
         with _memory(arguments, project) as memory:
             memory.tracks.begin()
     track = project.decide(id or project.only_active().id, decision)
-    return Reply(t("Recorded under the Decisions of {}", track.id), _summary(track))
+    return TrackReply(t("Recorded under the Decisions of {}", track.id), _summary(track))
 
 
-def file_entry(arguments: Namespace) -> Reply:
+def file_entry(arguments: Namespace) -> TrackReply:
     """Copy entries of the memory, with their reasons, to a track's Decisions"""
     *entries, last = arguments.entries
     arguments.id = last if entries and not last.upper().startswith("E") else None
@@ -146,10 +146,10 @@ def file_entry(arguments: Namespace) -> Reply:
     with _memory(arguments, project) as memory:
         for entry in list(map(memory.entries.get, entries if arguments.id else arguments.entries)):
             track = memory.tracks.file(entry.id, _optional_id(arguments))
-    return Reply(t("Filed under the Decisions of {}. Commit it to share it.", track.id), _summary(track))
+    return TrackReply(t("Filed under the Decisions of {}. Commit it to share it.", track.id), _summary(track))
 
 
-def compact(arguments: Namespace) -> Reply:
+def compact(arguments: Namespace) -> TrackReply:
     """Shrink finished tracks to a summary, keeping their full text in history"""
     id = _optional_id(arguments)
     if arguments.all == (id is not None):
@@ -168,46 +168,46 @@ def compact(arguments: Namespace) -> Reply:
     }
     refusals = list(outcome.skipped.values()) if id is not None else []
     notices = [t("Dry run: nothing was changed.")] if arguments.dry_run else []
-    return Reply("\n".join(report), data, refusals + notices, code=1 if refusals else 0)
+    return TrackReply("\n".join(report), data, refusals + notices, code=1 if refusals else 0)
 
 
-def history(arguments: Namespace) -> Reply:
+def history(arguments: Namespace) -> TrackReply:
     """Find or print the full text of a compacted track"""
     project = _project(arguments)
     track = project.get(_id(arguments))
     archive, path = project.history(track.id), project.history_path(track).relative_to(project.root).as_posix()
     data = {"track_id": track.id, "history_path": path}
     if arguments.show:
-        return Reply(archive, data | {"content": archive})
-    return Reply(t("Track: {}\nHistory path: {}\nAdd --show to print it", track.id, path), data)
+        return TrackReply(archive, data | {"content": archive})
+    return TrackReply(t("Track: {}\nHistory path: {}\nAdd --show to print it", track.id, path), data)
 
 
-def validate(arguments: Namespace) -> Reply:
+def validate(arguments: Namespace) -> TrackReply:
     """Check every track"""
     project = _project(arguments)
     tracks, errors = project.validate()
     parsed = [_parsed(project, track) for track in tracks] if arguments.json else []
     text = "\n".join(["Validation failed", *errors]) if errors else "Validation passed"
-    return Reply(text, {"ok": not errors, "errors": errors, "tracks": parsed}, code=1 if errors else 0)
+    return TrackReply(text, {"ok": not errors, "errors": errors, "tracks": parsed}, code=1 if errors else 0)
 
 
-def rebuild_state(arguments: Namespace) -> Reply:
+def rebuild_state(arguments: Namespace) -> TrackReply:
     """Rebuild the registry, and the memory's copy of the tracks, from the files"""
     project = _project(arguments)
     project.refresh_registry()
     with _memory(arguments, project) as memory:
         counts = memory.tracks.rebuild()
-        return Reply("State rebuilt", counts, memory.tracks.notices)
+        return TrackReply("State rebuilt", counts, memory.tracks.notices)
 
 
-def trust_folder(arguments: Namespace) -> Reply:
+def trust_folder(arguments: Namespace) -> TrackReply:
     """Let this folder's tracks into the memory, and so reach the assistant"""
     project = _project(arguments)
     project.require()
     with _memory(arguments, project) as memory:
         memory.tracks.trust(not arguments.revoke)
     text = t("{} is no longer trusted.", project.root) if arguments.revoke else t("{} is now trusted.", project.root)
-    return Reply(text, {"root": str(project.root), "trusted": not arguments.revoke})
+    return TrackReply(text, {"root": str(project.root), "trusted": not arguments.revoke})
 
 
 def _root(arguments: Namespace) -> Path:

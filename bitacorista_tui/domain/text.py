@@ -6,33 +6,20 @@ import unicodedata
 CHARACTERS_PER_TOKEN = 4
 
 
-class _LazyPattern:
-    def __init__(self, pattern: str, flags: int) -> None:
-        self._source = pattern, flags
-
-    def __getattr__(self, name: str) -> object:
-        return vars(self).setdefault(name, getattr(re.compile(*self._source), name))
-
-
-def lazy_pattern(pattern: str, flags: int = 0) -> re.Pattern[str]:
-    """Like `re.compile`, but paid for on first use. For modules that the prompt hook imports."""
-    return _LazyPattern(pattern, flags)  # type: ignore[return-value]
-
-
-_ACCENTS = lazy_pattern("[\u0300-\u036f]")
-_CONTROL_CODES = lazy_pattern("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
+_ACCENTS = "[\u0300-\u036f]"
+_CONTROL_CODES = "[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]"
 
 
 def fold(text: str) -> str:
     """Lower case without accents, for comparing words."""
     if text.isascii():
         return text.lower()
-    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold()
+    return re.sub(_ACCENTS, "", unicodedata.normalize("NFKD", text)).casefold()
 
 
 def printable(text: str) -> str:
     """The text with nothing left in it that a terminal would obey."""
-    return _CONTROL_CODES.sub("\ufffd", text.replace("\r\n", "\n"))
+    return re.sub(_CONTROL_CODES, "\ufffd", text.replace("\r\n", "\n"))
 
 
 def well_formed(text: str) -> str:

@@ -35,7 +35,7 @@ class Launch(NamedTuple):
     variables: dict[str, str]
 
 
-class Program(NamedTuple):
+class ClientProgram(NamedTuple):
     maker: str
     sign_in: str  # the command that signs a person in
     prepare: Callable[[Path], Launch]  # given its empty working folder
@@ -68,9 +68,9 @@ def _gemini(folder: Path) -> Launch:
 
 
 PROGRAMS = {
-    "claude": Program("Anthropic", "claude auth login", _claude),
-    "codex": Program("OpenAI", "codex login", _codex),
-    "gemini": Program("Google", "gemini", _gemini),
+    "claude": ClientProgram("Anthropic", "claude auth login", _claude),
+    "codex": ClientProgram("OpenAI", "codex login", _codex),
+    "gemini": ClientProgram("Google", "gemini", _gemini),
 }
 
 

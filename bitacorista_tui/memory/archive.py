@@ -51,6 +51,10 @@ class Archive:
         head = _head(path)
         return head.startswith(SQLITE_HEADER) or f'{{"{EXPORT_MARKER}":' in "".join(decode(head).split())[:30]
 
+    def convert_old_file(self) -> None:
+        """Inside the write that opens a file of bitacorista 2.x."""
+        self.convert(legacy.take_over(self.memory.store))
+
     def restore(self, path: str | os.PathLike[str]) -> dict[str, int]:
         """Merges the file into this memory, all of it or nothing. Returns the counts that `Merge.run` gives."""
         if self._is_own(path):

@@ -94,7 +94,7 @@ class Memory:
         self.folder = folder
         self.clock = clock
         self.wait = wait
-        self.store = Store(self.path, wait=wait, restore=lambda dump: self.archive.convert(dump))
+        self.store = Store(self.path, wait=wait, convert_old_file=lambda: self.archive.convert_old_file())
         self.store.on_create = lambda: locate.enrol(folder) if folder else None
         self._passed_on = 0
 

@@ -45,7 +45,7 @@ class Client:
         self._memory = Memory.find(None if db is None else os.fspath(db), namespace, unattended=True)
         self.memory = Facts(self._current)
         self.chat = Turns(self._current)
-        self.episodes = Episodes(self._current)
+        self.episodes = EpisodeTier(self._current)
 
     def close(self) -> None:
         self._memory.close()
@@ -161,7 +161,7 @@ class Turns(_Tier):
     asearch = _async_twin(search)
 
 
-class Episodes(_Tier):
+class EpisodeTier(_Tier):
     """`client.episodes`: finished sessions."""
 
     def crystallize(self) -> Episode | None:

@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from weakref import WeakSet
 
 import apsw
@@ -17,9 +17,6 @@ from bitacorista_tui.store import schema
 from bitacorista_tui.store.faults import explain
 from bitacorista_tui.system import folders
 from bitacorista_tui.system.wording import t
-
-if TYPE_CHECKING:
-    from bitacorista_tui.store.dump import Dump
 
 Bindings = Sequence[Any] | Mapping[str, Any]
 IN_MEMORY = ":memory:"  # as a path: no file, and each thread has its own empty memory
@@ -43,12 +40,12 @@ class Database:
     """Each thread gets its own connection. Until the first write creates the file, it reads as empty."""
 
     def __init__(
-        self, path: str, *, wait: float = DEFAULT_WAIT, restore: Callable[[Dump], object] | None = None
+        self, path: str, *, wait: float = DEFAULT_WAIT, convert_old_file: Callable[[], object] | None = None
     ) -> None:
-        """`restore` takes in the rows of a file written by bitacorista 2.x; without it such a file is refused."""
+        """`convert_old_file` rewrites a file of bitacorista 2.x as ours; without it such a file is refused."""
         self.path = path
         self.wait = wait
-        self.restore = restore
+        self.convert_old_file = convert_old_file
         self.on_create: Callable[[], object] = lambda: None
         self._thread = ThreadState()
         self._connections: WeakSet[apsw.Connection] = WeakSet()

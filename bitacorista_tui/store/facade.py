@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from bitacorista_tui.store.sessions import Sessions
     from bitacorista_tui.store.sources import Sources
     from bitacorista_tui.store.subjects import Subjects
-    from bitacorista_tui.store.tracks import Tracks
+    from bitacorista_tui.store.tracks import TrackTable
     from bitacorista_tui.store.vectors import Vectors
 
 
@@ -40,4 +40,4 @@ class Store(Database):
     sources: Sources = part(".sources", "Sources")
     episodes: EpisodeTable = part(".episodes", "EpisodeTable")
     distilled: Distilled = part(".distilled", "Distilled")
-    tracks: Tracks = part(".tracks", "Tracks")
+    tracks: TrackTable = part(".tracks", "TrackTable")

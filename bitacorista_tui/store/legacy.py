@@ -16,7 +16,7 @@ from bitacorista_tui.domain.records import entry_number
 from bitacorista_tui.domain.vocabulary import Ending, Estado, Link, Origin
 from bitacorista_tui.store import upkeep
 from bitacorista_tui.store.dump import Dump, Row, opened, rows
-from bitacorista_tui.store.schema import OLD_TOOL_TABLES
+from bitacorista_tui.store.schema import OLD_TOOL_TABLES, migrate
 from bitacorista_tui.system.files import backup_name
 from bitacorista_tui.system.wording import t
 
@@ -27,11 +27,12 @@ NO_SESSION = None
 
 
 def take_over(database: Database) -> Dump:
-    """Inside a transaction: backs the file up, empties it, and returns what it held."""
+    """Inside a transaction: backs the file up, makes it an empty memory, and returns what it held."""
     dump = read(database.path)
     backup = backup_name(database.path)
     upkeep.copy(database.path, backup)
     upkeep.empty(database)
+    migrate(database.connection, 0)
     database.after_commit(lambda: _report(database, backup))
     return dump
 

@@ -53,7 +53,7 @@ def _identify(database: Database) -> int | None:
         return int(version)
     if (owner, version, objects) == (0, 0, 0):
         return 0
-    if owner == 0 and database.restore and OLD_TOOL_TABLES.issubset(tables(database)):
+    if owner == 0 and database.convert_old_file and OLD_TOOL_TABLES.issubset(tables(database)):
         return None
     # Another process may have converted it between the two queries.
     if database.value("PRAGMA application_id") == APPLICATION_ID:
@@ -71,12 +71,8 @@ def _upgrade(database: Database, connection: apsw.Connection) -> None:
     with database.write():
         version = _identify(database)  # again, now that no other process can be upgrading
         if version is None:
-            from bitacorista_tui.store import legacy
-
-            dump = legacy.take_over(database)
-            migrate(connection, 0)
-            assert database.restore
-            database.restore(dump)
+            assert database.convert_old_file
+            database.convert_old_file()
         else:
             migrate(connection, version)
 

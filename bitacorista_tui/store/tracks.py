@@ -21,7 +21,7 @@ class TrackSummary(NamedTuple):
     updated_at: str
 
 
-class Tracks:
+class TrackTable:
     def __init__(self, store: "Store") -> None:
         self.store = store
 

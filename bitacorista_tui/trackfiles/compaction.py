@@ -37,7 +37,7 @@ class Savings(NamedTuple):
         return f"{self.name}: {', '.join(changes)}"
 
 
-class Outcome(NamedTuple):
+class Compacted(NamedTuple):
     compacted: list[Savings]
     skipped: dict[str, str]  # the reason, by track id
     already_compact: list[str]

@@ -7,15 +7,14 @@ from typing import NamedTuple
 
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.inert import defused
-from bitacorista_tui.domain.text import lazy_pattern
 from bitacorista_tui.system.wording import t
 
 MAX_CHARACTERS = 100_000
 LINE_BREAK = " ↵ "
 
 _BULLET = r"(?:[-*+•]|\d{1,9}[.)])"
-BULLET = lazy_pattern(rf"\s*{_BULLET}(?:\s+|$)")
-TASK = lazy_pattern(rf"([\s>]*){_BULLET}\s*\[([ xX~/-]?)\](?!\()(.*)")
+BULLET = re.compile(rf"\s*{_BULLET}(?:\s+|$)")
+TASK = re.compile(rf"([\s>]*){_BULLET}\s*\[([ xX~/-]?)\](?!\()(.*)")
 DATED = re.compile(rf"\s*(?:{_BULLET}\s*)?(\d{{1,4}}[-/.]\d\d?[-/.]\d[^|]{{0,40}})\|(.*)")
 
 

@@ -116,7 +116,7 @@ class Project(Tree):
 
         return self._edit(id, apply)
 
-    def compact(self, id: str | None = None, *, complete: bool = False, dry_run: bool = False) -> compaction.Outcome:
+    def compact(self, id: str | None = None, *, complete: bool = False, dry_run: bool = False) -> compaction.Compacted:
         """Compacts one track, or with no id all that are eligible."""
         from bitacorista_tui.trackfiles import compaction
 
@@ -136,7 +136,7 @@ class Project(Tree):
                 self._save_registry(registry)
         savings = [compaction.Savings(id, tracks[id].text, summary.text) for id, summary in summaries.items()]
         registry_savings = compaction.Savings("tracks.md", old_registry, registry) if summaries else None
-        return compaction.Outcome(savings, skipped, already_compact, registry_savings)
+        return compaction.Compacted(savings, skipped, already_compact, registry_savings)
 
     def refresh_registry(self) -> None:
         with self._locked():

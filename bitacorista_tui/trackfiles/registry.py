@@ -6,15 +6,14 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from bitacorista_tui.domain.text import lazy_pattern
 from bitacorista_tui.trackfiles import lines
 from bitacorista_tui.trackfiles.track import STATUSES, Track
 
 _COLUMNS = ("ID", "Title", "Status", "Completion", "Last Update", "Notes")
-_HEADER = lazy_pattern(r"\s*\|\s*ID\s*\|", re.IGNORECASE)
-_ID = lazy_pattern(r"TRACK-\d{3}")
-_CELL_EDGE = lazy_pattern(r"(?<!\\)\|")
-_SUMMARY = lazy_pattern(
+_HEADER = re.compile(r"\s*\|\s*ID\s*\|", re.IGNORECASE)
+_ID = re.compile(r"TRACK-\d{3}")
+_CELL_EDGE = re.compile(r"(?<!\\)\|")
+_SUMMARY = re.compile(
     r"(> Last updated: |- (Active|Blocked|Completed|Archived): (?=\d+\s*$)|- Active tracks: (?=TRACK|none))"
 )
 

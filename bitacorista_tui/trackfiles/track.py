@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from bitacorista_tui.domain.errors import NotFound, Refusal
-from bitacorista_tui.domain.text import fold, lazy_pattern
+from bitacorista_tui.domain.text import fold
 from bitacorista_tui.system.wording import t
 from bitacorista_tui.trackfiles import lines
 from bitacorista_tui.trackfiles.lines import Item, Task
@@ -20,7 +20,7 @@ REQUIRED_KEYS = ("track_id", "status", "priority", "created_at", "updated_at")
 SECTIONS = OVERVIEW, TASKS, DECISIONS, LOG = ("Overview", "Tasks", "Decisions", "Log")
 
 _HEADING = re.compile(r" {0,3}(#{1,6})(?:\s|$|(?=(?:overview|tasks|decisions|log)\s*$))", re.IGNORECASE)
-_QUOTED = lazy_pattern(r"""(["'“‘])(.*?)(?:\1|[”’])(?:\s+#.*)?""")
+_QUOTED = re.compile(r"""(["'“‘])(.*?)(?:\1|[”’])(?:\s+#.*)?""")
 
 
 def choose(typed: str, choices: Sequence[str], what: str) -> str:

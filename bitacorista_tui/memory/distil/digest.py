@@ -13,7 +13,7 @@ from bitacorista_tui.domain.inert import defused
 from bitacorista_tui.domain.text import CHARACTERS_PER_TOKEN, count_tokens, one_line
 from bitacorista_tui.domain.vocabulary import OUR_MARK
 from bitacorista_tui.language.terms import FILLER, split
-from bitacorista_tui.memory.distil.said import Passage, passages
+from bitacorista_tui.memory.distil.said import OwnWords, passages
 from bitacorista_tui.system.decoding import read_text
 from bitacorista_tui.system.wording import t
 
@@ -48,7 +48,7 @@ class Batch(NamedTuple):
 class _Piece(NamedTuple):
     session: int
     n: int
-    passage: Passage
+    passage: OwnWords
 
     @property
     def value(self) -> float:

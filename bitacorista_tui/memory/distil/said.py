@@ -16,7 +16,7 @@ ENDING_SHARE = 0.5  # of the worth of the words that answer it
 _FAILURE = re.compile(r"(?:did|does)(?:n.?t| not) (?:work|help)|same (?:error|issue)|mismo error|no (?:ha )?funcion")
 
 
-class Passage(NamedTuple):
+class OwnWords(NamedTuple):
     text: str
     worth: float  # about the chance that it holds a lasting fact
 
@@ -26,19 +26,19 @@ def own_sentences(message: str) -> list[str]:
     return [_worded(message, sentence) for sentence in Document(message, typed=True).sentences]
 
 
-def passages(message: str, reply: str) -> list[Passage]:
+def passages(message: str, reply: str) -> list[OwnWords]:
     """In the order to show them. `reply` is the one before the message."""
     message = message[:LONGEST_MESSAGE]
     references = [reading.reference for readings in read(message, reply) for reading in readings]
     found, shown = [], ""
     for (sentence, worth), reference in zip(lasting(message, reply), references, strict=True):
         context = _answered(reference) if reference else ""
-        found.append(Passage(f"{context if context != shown else ''} {_worded(message, sentence)}".strip(), worth))
+        found.append(OwnWords(f"{context if context != shown else ''} {_worded(message, sentence)}".strip(), worth))
         shown = context
     # A bare yes accepts more than the closing question says, and "that did not work" names nothing.
     accepts = any(reference and reference.pointing in (Pointing.VERDICT, Pointing.PICK) for reference in references)
     if reply and found and (accepts or _FAILURE.search(fold(found[0].text))):
-        found.insert(0, Passage(_ending(reply, found[0].text), ENDING_SHARE * found[0].worth))
+        found.insert(0, OwnWords(_ending(reply, found[0].text), ENDING_SHARE * found[0].worth))
     return found
 
 
