@@ -2,7 +2,7 @@
 
 from bitacorista_tui.domain.inert import inert
 from bitacorista_tui.domain.records import Entry, local_date
-from bitacorista_tui.memory.entries import Ruling
+from bitacorista_tui.judge.relations.rulings import Ruling
 from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.system.wording import t
 
