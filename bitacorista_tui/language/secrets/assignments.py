@@ -5,7 +5,14 @@ from collections.abc import Iterator
 from enum import Enum
 
 from bitacorista_tui.language.secrets.shapes import Span
-from bitacorista_tui.language.secrets.values import is_code, is_hash_or_uuid, is_stand_in, looks_made_up, looks_random
+from bitacorista_tui.language.secrets.values import (
+    is_code,
+    is_hash_or_uuid,
+    is_method,
+    is_stand_in,
+    looks_made_up,
+    looks_random,
+)
 
 
 class Secrecy(Enum):
@@ -18,14 +25,15 @@ class Secrecy(Enum):
 
 _HINTS = ("pass", "pw", "secret", "token", "key", "contrase", "clave", "auth", "api", "credential", "salt", "sess")
 _SAMPLE, _LONGEST = 200, 20_000  # characters of a value that are judged, and that are hidden
-_SIGNS = frozenset("=:>|\"`0123456789!@#$%^&*+")
+_SIGNS = frozenset('=:>|"`0123456789!@#$%^&*+')
 _ASSIGNMENT = r"""(?x)
     (?P<name> [\w-]{2,60} )
     (?: (?P<sign> (?: \\?["'*`]{1,2}\]? | [ ]\[[^\]\n]{1,30}\] | [ ]?:[ ]?(?i:&?str|string|SecretStr)(?=[ ]?=) )?
             [ \t]{0,20} (?: := | => | =(?!=) | :(?!:)\*{0,2} ) [ \t]{0,20} (?P<below> \r?\n\s{0,9}(?:```\w*\s+)? )? )
-      | (?P<listed> (?:["'],[ ]?|\()(?=["']) | [ ]\|[ ] | ["'][ ]value=(?=["']) | \r?\n[ ]{0,40}value:[ ] )
+      | (?P<listed> (?:["'],[ ]?|\()(?=["']) | [ ]\|[ ] | ["')\]]{0,2}[ ](?:\|\||\?\?|or)[ ](?=["'])
+          | ["'][ ]value=(?=["']) | \r?\n[ ]{0,40}value:[ ] )
       | (?P<tag> >(?=[^<\n]{1,500}</) )
-      | (?P<prose> (?P<of> [ ](?i:for|of|to|on|de|del|para)(?:[ ][\w@.'-]{1,40}){1,6}? )?
+      | (?P<prose> (?P<of> [ ](?i:for|of|to|on|de|del|para)(?:[ ][\w@.'-]{1,40}){1,6}? | [ ](?:nueva|actual|temporal) )?
             (?: (?:[ ](?:now|ahora))?[ ](?P<verb> is|es|was|era|será|to|will[ ]be)(?:[ ](?:now|ahora))?:?
               | [ ][-–—] | ['’]s | : )\s{1,3} )
       | [ ] )
@@ -173,5 +181,5 @@ def _is_told(secrecy: Secrecy, value: str, match: re.Match[str], *, is_option: b
         return is_option and not value.startswith("-") and len(value) >= 6 and not re.match(_DESCRIPTION, value)
     after = match.string[match.start("bare") + len(value) :][:2] if match["bare"] else ""
     is_last = after[:1] in "\r\n" or after.strip() == "."
-    is_word = len(value) >= 6 and not re.match(_DESCRIPTION, value) and match["verb"] != "to"
+    is_word = len(value) >= 6 and not is_method(value) and not re.match(_DESCRIPTION, value) and match["verb"] != "to"
     return is_last and (is_word or (bool(match["quoted"]) and not _is_sentence(value)))

@@ -59,6 +59,7 @@ _PLACES = (
     (("docker login", "mongosh", "mongodump", "az login"), rf"(?:login|mongo\w+) [^\n]{{0,200}}?(?<= )-p {_WORD}"),
     (("identified ",), r"identified (?:with \w+ )?by (?:password )?(?:'([^'\n]+)'|\"([^\"\n]+)\")"),
     (("password '",), r"(?:with|encrypted|login|(?:user|role) \S{1,80}) password '([^'\n]+)'"),
+    (("login(", "auth=(", "basicauth("), r"(?:login|auth=|basicauth)\([^(),\n]{1,80}, ?(?:'([^'\n]+)'|\"([^\"\n]+)\")"),
     (("machine ",), r"machine \S+\s+login \S+\s+password (\S+)"),
 )
 

@@ -32,10 +32,15 @@ def is_hash_or_uuid(value: str) -> bool:
     return bool(re.fullmatch(r"(?i)[0-9a-f-]+", value))
 
 
+def is_method(value: str) -> bool:
+    """Such as SHA-256."""
+    return bool(re.match(_METHOD, value))
+
+
 def looks_made_up(value: str) -> bool:
-    """One word of letters with digits or signs, as passwords are, that is not the name of a method such as SHA-256."""
+    """One word of letters with digits or signs, as passwords are."""
     is_mixed = re.search(r"[\d!@#$%^&*+]", value.rstrip("!*")) and any(map(str.isalpha, value))
-    return bool(is_mixed) and " " not in value and not re.match(_METHOD, value)
+    return bool(is_mixed) and " " not in value and not is_method(value)
 
 
 def looks_random(value: str) -> bool:
