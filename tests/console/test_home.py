@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from bitacorista_tui.domain.records import Turn
+from bitacorista_tui.domain.records import Event, Turn
+from bitacorista_tui.domain.vocabulary import Tipo
 from bitacorista_tui.system import settings
 from bitacorista_tui.system.times import DAY
 from tests.console.conftest import NOON, PNPM, REACT, TAILWIND, VUE, say
@@ -149,3 +150,18 @@ async def test_english_is_english(console, shop):
             await person.press(key)
             seen += person.sees()
         assert re.findall(r"\b(?:firme|inferido|descart|obsoleto|pendiente|alerta|decisión).*", seen.lower()) == []
+
+
+@pytest.mark.parametrize("keys", [["c"], ["C"], ["P"], ["W"], ["e", "enter"]])
+async def test_keeping_a_quotation_bans_nothing_that_it_does_not_show(console, memory, keys):
+    words = "we only ship inside the EU, customs is a nightmare"
+    exchange = memory.log.process(words, detecting=False).exchange
+    with memory.action("capture", "detector", undoable=False):
+        memory.notes.take(exchange, [Event(Tipo.DISCARD, words, words, "EU", importance=5)])
+    async with console(memory, LARGE) as person:
+        assert f"? “{words}”" in person.sees("#resumen")
+        await person.press(*keys)
+        assert (guesses(memory), memory.entries.ruled_out()) == ([], [])
+        assert words in person.sees("#resumen").lower().replace("eu", "EU")
+        await person.press("u")
+        assert guesses(memory) == [1]

@@ -11,7 +11,7 @@ from bitacorista_tui.console.dialogs.picker import Option, Picker
 from bitacorista_tui.console.drawing import aside, beside, line, named, paragraph, stack
 from bitacorista_tui.domain.records import Entry, Exchange, entry_number
 from bitacorista_tui.domain.text import one_line, printable
-from bitacorista_tui.domain.vocabulary import TIPOS, Kind, Link, Tipo
+from bitacorista_tui.domain.vocabulary import TIPOS, Kind, Link, Origin, Tipo
 from bitacorista_tui.memory.entries import IMPORTANCES
 from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.system.wording import display, t
@@ -69,11 +69,12 @@ def reword_form(memory: Memory, entry: Entry, then: Done) -> FormDialog:
     def save(words: str, reason: str) -> None:
         with memory.action("edit"):
             changes: dict[str, Any] = {name: words}
+            memory.review.keep([entry.number])
             memory.entries.edit(entry.number, reason=reason, **changes)
-            memory.review.confirm_many([entry.number])
         then(entry)
 
-    name = "subject" if entry.ruled_out and entry.subject else "resumen"
+    is_quotation = entry.origin == Origin.DETECTOR and not entry.confirmed
+    name = "subject" if entry.ruled_out and entry.subject and not is_quotation else "resumen"
     label = t("Ruled out") if name == "subject" else t("Wording")
     fields = [Field(label, getattr(entry, name)), Field(t("Because"), entry.reason or "")]
     said = stack(aside(entry.question) if entry.question else None, paragraph(f"“{entry.contexto or entry.resumen}”"))

@@ -12,7 +12,7 @@ from bitacorista_tui.console.host import Selection
 from bitacorista_tui.console.widgets.pane import Pane
 from bitacorista_tui.console.widgets.rows import Rows
 from bitacorista_tui.domain.records import Entry
-from bitacorista_tui.domain.vocabulary import Estado
+from bitacorista_tui.domain.vocabulary import Estado, Origin
 from bitacorista_tui.system.wording import counted, t
 
 if TYPE_CHECKING:
@@ -38,8 +38,9 @@ class Bullets(Rows[Bullet]):
 
     def draw(self, row: Bullet, width: int) -> RenderableType:
         state = Estado.INFERRED if not row.confirmed else Estado.DISCARDED if row.entry.ruled_out else Estado.FIRM
-        # A quotation does not show that keeping it makes a ban.
-        would_ban = not row.confirmed and row.entry.ruled_out and row.entry.subject
+        would_ban = (
+            not row.confirmed and row.entry.ruled_out and row.entry.subject and row.entry.origin != Origin.DETECTOR
+        )
         effect = f"  {t('(kept, it rules out {})', row.entry.subject)}" if would_ban else ""
         return Hanging(
             line(PIN if row.entry.pinned else STATES[state], " "), paragraph(row.words, (effect, "discarded"))

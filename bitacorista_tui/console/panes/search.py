@@ -85,7 +85,7 @@ class Hits(Rows[HitRow], can_focus=False):
         else:
             speaker = "ai" if hit.speaker == "assistant" else "you"
             label = line((t(speaker), speaker), (f" {hit.id}", "muted"))
-        story = hit.text.splitlines()[1 : 1 + MOST_TOLD] if hit.kind == Kind.EPISODE else []
+        story = hit.text.splitlines()[1 : 1 + MOST_TOLD] if hit.kind == Kind.EPISODE and not hit.marks else []
         notes = (f" {row.project.name}" if row.project else "", "relation"), (f" {t('weak')}" * hit.weak, "italic")
         return stack(
             Spread(line(label, *notes), line((f"{local_date(hit.timestamp)} ", "muted"))),

@@ -13,7 +13,7 @@ from bitacorista_tui.console.host import Hint
 from bitacorista_tui.console.panes.left_off import LeftOffPane
 from bitacorista_tui.console.panes.resumen import ResumenPane
 from bitacorista_tui.console.panes.welcome import WelcomePane
-from bitacorista_tui.console.screens.verdicts import Verdicts
+from bitacorista_tui.console.screens.verdicts import Verdicts, names
 from bitacorista_tui.console.widgets.bars import OfferBar
 from bitacorista_tui.console.widgets.pane import Pane
 from bitacorista_tui.console.widgets.rows import Canvas
@@ -131,8 +131,9 @@ class Home(Verdicts):
 
     def do_confirm(self) -> None:
         """On a line that is confirmed already, it only moves on."""
-        if any(not entry.confirmed for entry in self.chosen()):
-            super().do_confirm()
+        if guesses := [entry for entry in self.chosen() if not entry.confirmed]:
+            self.memory.review.keep(entry.number for entry in guesses)
+            self.decided(t("Kept {}.", names(guesses)))
         self.resumen.list.do_down()
 
     def do_dismiss(self) -> None:
@@ -140,10 +141,20 @@ class Home(Verdicts):
         self.resumen.list.do_down()
 
     def do_pin(self) -> None:
-        was_a_guess = not self.chosen()[0].confirmed
-        super().do_pin()
-        if was_a_guess:
+        self._keeping("pin", super().do_pin)
+
+    def do_everywhere(self) -> None:
+        self._keeping("confirm", super().do_everywhere)
+
+    def _keeping(self, verb: str, action: Callable[[], None]) -> None:
+        """For an action that confirms a guess on its way."""
+        if guesses := [entry.number for entry in self.chosen() if not entry.confirmed]:
+            with self.memory.action(verb):
+                self.memory.review.keep(guesses)
+                action()
             self.resumen.list.do_down()
+        else:
+            action()
 
     def do_edit(self) -> None:
         from bitacorista_tui.console.dialogs.entries import reword_form
@@ -155,7 +166,7 @@ class Home(Verdicts):
         self.host.open(reword_form(self.memory, self.chosen()[0], reworded))
 
     def do_confirm_all(self) -> None:
-        self._settle_the_rest(self.memory.review.confirm_many, t("Kept {}."))
+        self._settle_the_rest(self.memory.review.keep, t("Kept {}."))
 
     def do_dismiss_rest(self) -> None:
         self._settle_the_rest(self.memory.review.dismiss_many, t("Dismissed {}."))

@@ -32,22 +32,22 @@ class Verdicts(Page):
         chosen = self.chosen()
         if not (guesses := [entry for entry in chosen if entry.estado == Estado.INFERRED]):
             raise Hint(t("Only a guess needs confirming, and {} is {}.", chosen[0].id, display(chosen[0].estado)))
-        self._apply("confirm", guesses, self.memory.review.confirm, t("Confirmed {}.", _names(guesses)))
+        self._apply("confirm", guesses, self.memory.review.confirm, t("Confirmed {}.", names(guesses)))
 
     def do_dismiss(self) -> None:
         chosen = self.chosen()
         if all(entry.ending == Ending.DISMISSED for entry in chosen):
             raise Hint(t("That is dismissed already."))
         self._apply(
-            "dismiss", chosen, self.memory.review.dismiss, t("Dismissed {}. That rules nothing out.", _names(chosen))
+            "dismiss", chosen, self.memory.review.dismiss, t("Dismissed {}. That rules nothing out.", names(chosen))
         )
 
     def do_pin(self) -> None:
         chosen = self.chosen()
         if chosen[0].pinned:
-            self._apply("unpin", chosen, self.memory.review.unpin, t("Unpinned {}.", _names(chosen)))
+            self._apply("unpin", chosen, self.memory.review.unpin, t("Unpinned {}.", names(chosen)))
         else:
-            self._apply("pin", chosen, self.memory.review.pin, t("Pinned {}: it always goes in.", _names(chosen)))
+            self._apply("pin", chosen, self.memory.review.pin, t("Pinned {}: it always goes in.", names(chosen)))
 
     def do_everywhere(self) -> None:
         chosen, everywhere = self.chosen(), self.memory.everywhere
@@ -55,7 +55,7 @@ class Verdicts(Page):
         for entry in chosen:
             everywhere.withdraw(entry.number) if is_shared else everywhere.share(entry.number)
         message = t("No longer in your other projects: {}.") if is_shared else t("Now in all your projects: {}.")
-        self.decided(message.format(_names(chosen)))
+        self.decided(message.format(names(chosen)))
         self.expire()
 
     def do_reject(self) -> None:
@@ -63,7 +63,7 @@ class Verdicts(Page):
 
         def reject(reason: str) -> None:
             verdict = partial(self.memory.review.reject, reason=reason)
-            self._apply("reject", chosen, verdict, t("Ruled out {}.", _names(chosen)))
+            self._apply("reject", chosen, verdict, t("Ruled out {}.", names(chosen)))
 
         chosen = self.chosen()
         field = Field(t("Because"), placeholder=t("why not? Your assistant will be told"))
@@ -74,16 +74,16 @@ class Verdicts(Page):
         else:
             listed.append(aside(t("This bans it. If it was only noted by mistake, cancel and press {}.", key)))
         self.host.open(
-            FormDialog(t("Rule out {}", _names(chosen)), [field], t("rule out"), reject, above=stack(*listed))
+            FormDialog(t("Rule out {}", names(chosen)), [field], t("rule out"), reject, above=stack(*listed))
         )
 
     def do_retype(self) -> None:
         def retype(tipo: Tipo) -> None:
             edit = partial(self.memory.entries.edit, tipo=tipo)
-            self._apply("edit", chosen, edit, t("Changed {} to {}.", _names(chosen), display(tipo)))
+            self._apply("edit", chosen, edit, t("Changed {} to {}.", names(chosen), display(tipo)))
 
         chosen = self.chosen()
-        self.host.pick(t("The type of {}", _names(chosen)), {display(tipo): partial(retype, tipo) for tipo in TIPOS})
+        self.host.pick(t("The type of {}", names(chosen)), {display(tipo): partial(retype, tipo) for tipo in TIPOS})
 
     def do_edit(self) -> None:
         from bitacorista_tui.console.dialogs.entries import edit_form
@@ -106,7 +106,7 @@ class Verdicts(Page):
         if others:
             self.offer_merge(first, *others)
         else:
-            title = t("Merge {} with…", _names([first]))
+            title = t("Merge {} with…", names([first]))
             self.host.open(partner_picker(self.memory, title, first, partial(self.offer_merge, first), alike=True))
 
     def offer_merge(self, *entries: Entry) -> None:
@@ -124,7 +124,7 @@ class Verdicts(Page):
         if others:
             choose_relation(others[0])
         else:
-            self.host.open(partner_picker(self.memory, t("Link {} to…", _names([source])), source, choose_relation))
+            self.host.open(partner_picker(self.memory, t("Link {} to…", names([source])), source, choose_relation))
 
     def do_revive(self) -> None:
         from bitacorista_tui.console.dialogs.message import Question
@@ -133,23 +133,21 @@ class Verdicts(Page):
             raise Hint(t("That is neither ruled out nor retired."))
         cards = [part for entry in fallen[:MOST_SHOWN] for part in (titled_card(self.memory, entry), BLANK)]
         body = stack(*cards, paragraph(t("Does that still hold? If not, bring it back.")))
-        revive = partial(
-            self._apply, "revive", fallen, self.memory.review.revive, t("Brought back {}.", _names(fallen))
-        )
-        self.host.open(Question(t("Re-evaluate {}", _names(fallen)), body, t("bring back"), revive))
+        revive = partial(self._apply, "revive", fallen, self.memory.review.revive, t("Brought back {}.", names(fallen)))
+        self.host.open(Question(t("Re-evaluate {}", names(fallen)), body, t("bring back"), revive))
 
     def do_file(self) -> None:
         def file(track: str) -> None:
             for entry in chosen:
                 self.memory.tracks.file(entry.number, track)
-            self.decided(t("Filed {} under {}.", _names(chosen), track))
+            self.decided(t("Filed {} under {}.", names(chosen), track))
 
         chosen, project = self.chosen(), self.memory.tracks.project
         tracks = [track for track in project.validate().tracks if track.status == "active"] if project else []
         if not tracks:
             raise Hint(t("No track is active. Press {} to start one.", self.host.keymap.shown("tracks")))
         choices = {f"{track.id} {track.title}": partial(file, track.id) for track in tracks}
-        self.host.pick(t("File {} under…", _names(chosen)), choices) if tracks[1:] else file(tracks[0].id)
+        self.host.pick(t("File {} under…", names(chosen)), choices) if tracks[1:] else file(tracks[0].id)
 
     def do_delete(self) -> None:
         def erase() -> None:
@@ -158,7 +156,7 @@ class Verdicts(Page):
                     self.memory.upkeep.delete_entry(entry.number)
 
         chosen = self.chosen()
-        self.ask_to_erase(_names(chosen), erase)
+        self.ask_to_erase(names(chosen), erase)
 
     def ask_to_erase(self, what: str, erase: Callable[[], object]) -> None:
         from bitacorista_tui.console.dialogs.message import Question
@@ -196,10 +194,10 @@ class Verdicts(Page):
         self.decided(message)
 
     def _made(self, message: str, entry: Entry) -> None:
-        self.decided(message.format(_names([entry])), [entry])
+        self.decided(message.format(names([entry])), [entry])
 
 
-def _names(entries: Sequence[Entry]) -> str:
+def names(entries: Sequence[Entry]) -> str:
     if entries[1:]:
         return counted(len(entries), "entry", "entries")
     words = one_line(entries[0].label, LONGEST_NAME)
