@@ -25,14 +25,10 @@ _BAN = r"""(?ix) (?: \b(?:never|don.t|do\ not|must\ not|nunca|jam[aá]s|no)
 class Phrase(NamedTuple):
     terms: frozenset[str]
     is_name: bool = False  # of a tool, a place, a product, an identifier
+    is_tool: bool = False  # the catalogue knows it, or knows it as the sign of a tool
     is_loose: bool = False  # its words may stand apart: "set the timeout of uploads to 30 s"
     is_alias: bool = False  # it is another name for the subject, which an LLM gave
     literal: str = ""  # in lower case, if it is written as one word: its terms must then stand together
-
-    @property
-    def is_tool(self) -> bool:
-        """Whether the catalogue knows it, or knows it as the sign of a tool."""
-        return self.is_name and (not self.literal or self.handle in catalogue().tools) and len(self.terms) == 1
 
     @property
     def handle(self) -> str:
@@ -107,8 +103,9 @@ def _of_subject(subject: str, opened_a_sentence: bool) -> tuple[Phrase, ...]:
                 continue
         is_named = terms <= names and (terms <= set(names_in(thing, opening=True)) or not opened_a_sentence)
         literal = "" if " " in thing else thing.lower().strip("`\"'()")
-        phrases.append(Phrase(terms, is_named or is_identifier or handle_of(terms) in known.tools, literal=literal))
-        phrases += [Phrase(frozenset(known.terms(sign)), True) for sign in known.signs.get(handle_of(terms), ())]
+        is_tool = handle_of(terms) in known.tools
+        phrases.append(Phrase(terms, is_named or is_identifier or is_tool, is_tool, literal=literal))
+        phrases += [_tool(known.terms(sign)) for sign in known.signs.get(handle_of(terms), ())]
     return tuple(phrase for phrase in phrases if phrase.terms)
 
 
@@ -118,7 +115,7 @@ def _of_alias(alias: str) -> Iterator[Phrase]:
         terms -= listed("preposition")
     if not terms <= _idle() and len(terms) <= LONGEST_PHRASE:
         is_tool = handle_of(terms) in catalogue().tools
-        yield Phrase(terms, is_name=is_tool, is_loose=not is_tool, is_alias=True)
+        yield Phrase(terms, is_tool, is_tool, is_loose=not is_tool, is_alias=True)
 
 
 def _head_of(subject: str) -> str:
@@ -147,9 +144,13 @@ def _of_statement(statement: str) -> list[Phrase]:
     idle = listed("empty", "preposition", "discarding")
     names = [name for name in names_in(clause, opening=True) if name not in idle]
     if tools := [name for name in names if name in catalogue().tools]:
-        return [Phrase(frozenset({tool}), True) for tool in tools]
+        return [_tool([tool]) for tool in tools]
     terms = frozenset(names or catalogue().terms(clause)) - idle
     return [] if terms <= _idle() or len(terms) > LONGEST_PHRASE else [Phrase(terms, bool(names))]
+
+
+def _tool(terms: Iterable[str]) -> Phrase:
+    return Phrase(frozenset(terms), is_name=True, is_tool=True)
 
 
 def _idle() -> frozenset[str]:
