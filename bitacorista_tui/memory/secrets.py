@@ -32,7 +32,10 @@ class Secrets:
         return self._search()[0]
 
     def erase(self) -> Exposure:
-        """Replaces each, for good, wherever it stands or is quoted. Backups and exports are not touched."""
+        """Replaces each, for good, wherever it stands or is quoted, our exported blocks included.
+
+        Backups and exports are not touched.
+        """
         exposure, values = self._search()
         if not values:
             return exposure
@@ -45,6 +48,7 @@ class Secrets:
         with self.memory.twin() as fresh:
             fresh.notes.follow_catalogue()
         upkeep.flush_log(self.store)
+        self.memory.blocks.after_delete(values)
         return exposure
 
     def _search(self) -> tuple[Exposure, set[str]]:
