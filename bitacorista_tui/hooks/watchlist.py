@@ -3,7 +3,6 @@
 The list holds checksums of the words that the guard watches for, and counts only while the memory's file is unchanged.
 """
 
-import json
 import os
 import re
 
@@ -20,22 +19,17 @@ class Watchlist:
         self.version = " ".join(filter(None, map(_version_of, (memory_path, memory_path + "-wal"))))
         try:
             with open(self._path, "rb") as file:
-                self._saved = json.load(file)
+                self.names, self.files, version = file.read().decode().split("\n")
         except (OSError, ValueError):
-            self._saved = {}
-        self.is_current = self._saved.get("version") == self.version
-
-    def holds_any(self, kind: str, text: str) -> bool:
-        """Whether a word of the text is among the "names" or the "files". The empty word is in any text."""
-        watched = set(self._saved[kind]) if text else set()
-        return bool(watched) and not watched.isdisjoint(map(checksum, {"", *re.findall("[a-z0-9]+", text.lower())}))
+            self.names = self.files = version = "none"
+        self.is_current = version == self.version  # it is written last, so half a file is not current
 
     def save(self, names: set[str], files: set[str]) -> None:
         """The words must have been read after this object was made: a write in between then outdates the list."""
         folders.make_private(os.path.dirname(self._path))
-        with open(self._path, "w", encoding="ascii") as file:
-            words = {"names": list(map(checksum, names)), "files": list(map(checksum, files))}
-            file.write(json.dumps({"version": self.version, **words}))
+        lines = [" ".join(map(checksum, names)), " ".join(map(checksum, files)), self.version]
+        with open(self._path, "wb") as file:
+            file.write("\n".join(lines).encode())
 
     def mark(self, act: Act, path: str) -> str:
         return checksum(f"{act.agent} {path} {self.version}")
@@ -52,7 +46,14 @@ def may_speak(act: Act, state: ConversationState) -> bool:
         return bool(watchlist.version)
     unseen = [path for path in act.paths if not state.has(LOOKED_UP, watchlist.mark(act, path))]
     texts = [act.command, *(change.added for change in act.changes)]
-    return watchlist.holds_any("files", " ".join(unseen)) or watchlist.holds_any("names", " ".join(texts).strip())
+    return _has_any(" ".join(unseen), watchlist.files) or _has_any(" ".join(texts).strip(), watchlist.names)
+
+
+def _has_any(text: str, watched: str) -> bool:
+    """Whether it has a word with one of those checksums. The empty word is in any text."""
+    if not (text and watched):
+        return False
+    return not set(map(checksum, {"", *re.findall("[a-z0-9]+", text.lower())})).isdisjoint(watched.split())
 
 
 def _version_of(path: str) -> str:
