@@ -9,7 +9,6 @@ from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.vocabulary import Estado
 from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.ingest import files as ingesting
-from bitacorista_tui.memory.ingest import parcels
 from bitacorista_tui.system import worker
 from tests.capture.transcripts import (
     SAMPLES,
@@ -126,7 +125,6 @@ def test_detecting_ahead_changes_nothing(memory, project, monkeypatch, helpers):
     ]
     for name in "ab":
         write(project / "logs" / f"{name}.jsonl", claude_chat(*(f"{text} {name}" for text in said * 3), session=name))
-    monkeypatch.setattr(parcels, "MOST_TURNS", 4)
     ingest(memory, project / "logs")
     monkeypatch.setattr(ingesting, "LONG_RUN", 0)
     if helpers == "die":

@@ -89,8 +89,9 @@ class Ingest:
     def _workers(self, errands: list[Errand], total: int, stack: ExitStack) -> list[Iterator[Any]]:
         """What each will tell. They take the files by turns."""
         memory = self.memory
-        count = min(MOST_WORKERS, (os.cpu_count() or 1) - 1, len(errands))
-        if not count or total < LONG_RUN or not self.manner.judging or memory.path == IN_MEMORY:
+        cores = os.cpu_count() or 1
+        count = min(MOST_WORKERS, cores, len(errands))  # one a core, since the writer mostly waits for them
+        if cores == 1 or total < LONG_RUN or not self.manner.judging or memory.path == IN_MEMORY:
             return [iter(())]
         from bitacorista_tui.system.worker import Worker
 
