@@ -21,9 +21,10 @@ _FIELD = re.compile(
 )
 _LABEL = re.compile(
     r"(?![-*+] )[\W\d_]{0,40}(?P<name>[^\W\d_][\w.-]{0,20}?(?: [\w.-]{1,20}?){0,2}?)(?: ?\(.{0,60}\))?"
-    r"(?:(?P<colon>[*_]*(?::|\]|>))|[\W\d_]*$)"
+    r"(?:(?P<colon>[*_]*(?: ?[:\]>»|→]| [—–]| ?[-=]>))|[\W\d_]*$)"
 )
-_PROMPT_MARKS, _REPLY_MARKS = ("❯", "›", ">", "👤", "🧑"), ("⏺", "✦", "🤖")
+_TERMINAL_PROMPTS = (">>>", "❯", "›")  # what follows one is a reply, with no mark of its own
+_PROMPT_MARKS, _REPLY_MARKS = (*_TERMINAL_PROMPTS, ">", "👤", "🧑"), ("⏺", "✦", "🤖")
 
 
 def unknown_speakers(lines: Iterable[str]) -> tuple[str, str] | None:
@@ -32,8 +33,7 @@ def unknown_speakers(lines: Iterable[str]) -> tuple[str, str] | None:
     for line in lines:
         if fence.covers(line):
             continue
-        if line.startswith(_REPLY_MARKS + _PROMPT_MARKS):
-            labels.append(line[0])
+        labels += [mark for mark in _REPLY_MARKS + _PROMPT_MARKS if line.startswith(mark)][:1]
         if (match := _LABEL.match(line[:200])) and not _FIELD.fullmatch(
             name := fold(match["name"]).removesuffix(" said")
         ):
@@ -44,6 +44,8 @@ def unknown_speakers(lines: Iterable[str]) -> tuple[str, str] | None:
     machines = [name for name in counts if _MACHINE.fullmatch(name) or name in _REPLY_MARKS]
     if people and machines and (people[0] != ">" or machines[0] in _REPLY_MARKS):
         return people[0], machines[0]
+    if prompt := next((mark for mark in _TERMINAL_PROMPTS if counts[mark]), None):
+        return prompt, "…"
     # Other names count only if they come by turns. Next to a known one, a single turn is enough.
     named = [name for name, count in counts.most_common(20) if name != ">" and (count > 1 or name in inline)]
     for index, first in enumerate(named):

@@ -30,7 +30,7 @@ from bitacorista_tui.sources.opencode import OpenCode
 from bitacorista_tui.sources.pasted import ClaudeExport, Pasted, has_speakers
 from bitacorista_tui.sources.specstory import SpecStory
 from bitacorista_tui.sources.turns import Pairing, RewoundPastStart
-from bitacorista_tui.system.decoding import decode, encoding_of, text_stream
+from bitacorista_tui.system.decoding import decode, encoding_of, is_text, text_stream
 from bitacorista_tui.system.wording import t
 
 # The most particular first.
@@ -119,7 +119,7 @@ class SourceReader:
         head, self._encoding = decode(start), encoding_of(start)
         if not head.strip() and len(start) < _HEAD:
             raise self._refusal(t("is empty"))
-        if 4 * head.count("\0") > len(head):
+        if not is_text(head):
             raise self._refusal(t("is not text. If it is a transcript, save it as UTF-8"))
         if f'"{EXPORT_MARKER}"' in head[:60]:
             raise self._refusal(t("is a Bitacorista export. To restore it, name its file: `bitacorista ingest FILE`"))

@@ -38,6 +38,11 @@ def decode(data: bytes) -> str:
     return _decoded(data)[0]
 
 
+def is_text(decoded: str) -> bool:
+    """False for what was binary, or UTF-16 that had lost its mark: both are full of NULs."""
+    return 4 * decoded.count("\0") <= len(decoded)
+
+
 def encoding_of(start: bytes) -> str:
     """Of text that starts so: "utf-8", "utf-16le" or "utf-16be"."""
     return _decoded(start[:4])[1]

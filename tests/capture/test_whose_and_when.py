@@ -109,6 +109,9 @@ def test_a_specstory_file_that_format_1_read_with_its_tool_output_is_not_stored_
         "### 🧑 Me\nWhich?\n### 🤖 Kimi\nWe decided on Vue.\n### 🧑 Me\nWhy?\n### 🤖 Kimi\nIt is small.",
         "[10:01] Ana: Which?\n[10:02] Zorp: We decided on Vue.\n[10:03] Ana: Why?\n[10:04] Zorp: Small.",
         "User: Which?\nZorp: We decided on Vue.",
+        ">>> hi\nWe decided on Vue.\n",
+        "Me >> hi\nBot >> We decided on Vue.",
+        "Ana | hi\nZorp | Vue.\nAna | ok\nZorp | Tabs.",
         "Q: Which?\nA: We decided on Vue.",
         "<user>\nWhich?\n</user>\n<assistant>\nWe decided on Vue.\n</assistant>",
         "## Prompt:\nWhich?\n\n## Response:\nWe decided on Vue.",
@@ -116,7 +119,7 @@ def test_a_specstory_file_that_format_1_read_with_its_tool_output_is_not_stored_
         "**Usuario**\n\n¿Cuál?\n\n**Windsurf**\n\nVue.\n\n**Usuario**\n\n¿Por qué?\n\n**Windsurf**\n\nEs pequeño.",
         jsonl({"from": "human", "text": "Which?"}, {"from": "gpt", "text": "We decided on Vue."}),
     ],
-    ids=range(9),
+    ids=range(12),
 )
 def test_a_chat_in_an_unknown_layout_is_refused(text):
     with pytest.raises(Refusal, match=r"layout that is not known|known format"):

@@ -11,7 +11,7 @@ from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.records import iso, local_date
 from bitacorista_tui.domain.text import one_line
 from bitacorista_tui.memory.ingest.capture import Found, IngestReport
-from bitacorista_tui.memory.ingest.report import Effect
+from bitacorista_tui.memory.ingest.report import TurnOutcome
 from bitacorista_tui.system.wording import counted, t
 
 MOST_NOTICES = 10
@@ -112,7 +112,7 @@ def _show_changes(cli: Invocation, report: IngestReport) -> None:
     for outcome, exchange, numbers, alerts, _ in report.latest:
         assert exchange
         entries = cli.memory.entries.many(numbers)
-        said = exchange.user if outcome == Effect.ADDED and exchange.user else f"↳ {exchange.assistant or ''}"
+        said = exchange.user if outcome == TurnOutcome.ADDED and exchange.user else f"↳ {exchange.assistant or ''}"
         row = {"outcome": outcome, **exchange.as_json(), "entries": [entry.as_json() for entry in entries]}
         row["alerts"] = [
             {"entry": alert.entry.id, "subject": alert.entry.subject, "quote": alert.quote} for alert in alerts

@@ -21,7 +21,7 @@ from bitacorista_tui.memory.ingest.files import Ingest, Progress
 from bitacorista_tui.memory.ingest.follow import PAUSE, Follower
 from bitacorista_tui.memory.ingest.judging import Failure, failures, judge_waiting
 from bitacorista_tui.memory.ingest.parcels import Errand
-from bitacorista_tui.memory.ingest.report import Effect, IngestReport
+from bitacorista_tui.memory.ingest.report import IngestReport, TurnOutcome
 from bitacorista_tui.memory.ingest.spool import Spool
 from bitacorista_tui.sources import provenance
 from bitacorista_tui.sources.databases import holds_chats
@@ -121,7 +121,7 @@ class Capture:
                 with suppress(OSError):
                     provenance.trust(found.path)
             report.files += 1
-            report.outcomes[Effect.UPDATED] += untrusted[source]
+            report.outcomes[TurnOutcome.UPDATED] += untrusted[source]
         judge_waiting(self.memory, report, stop or (lambda: False))
         return report
 

@@ -10,7 +10,7 @@ from bitacorista_tui.domain.records import Event, Exchange
 from bitacorista_tui.domain.text import one_line
 from bitacorista_tui.domain.vocabulary import Origin
 from bitacorista_tui.memory import listeners
-from bitacorista_tui.memory.ingest.report import Effect, IngestReport, Recorded
+from bitacorista_tui.memory.ingest.report import IngestReport, Recorded, TurnOutcome
 from bitacorista_tui.memory.intake import clean
 from bitacorista_tui.system.wording import t
 
@@ -73,7 +73,7 @@ def _judge_stored(memory: Memory, n: int) -> Recorded:
     events = memory.log.detect(exchange.user, exchanges.reply_before(exchange)) if exchange and exchange.user else []
     with memory.action("capture", Origin.DETECTOR, undoable=False):
         if (with_prompt := exchanges.claim_for_judging(n)) is None:
-            return Recorded(Effect.SKIPPED)
-        recorded = judged(memory, Recorded(Effect.KNOWN, exchanges.get(n)), events if with_prompt else None)
+            return Recorded(TurnOutcome.SKIPPED)
+        recorded = judged(memory, Recorded(TurnOutcome.KNOWN, exchanges.get(n)), events if with_prompt else None)
         listeners.announce(memory, list(recorded.entries))
     return recorded

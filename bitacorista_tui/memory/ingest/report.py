@@ -13,7 +13,7 @@ from bitacorista_tui.system.wording import counted, t
 _LATEST = 50
 
 
-class Effect(Name):
+class TurnOutcome(Name):
     ADDED = "added"
     UPDATED = "updated"  # its reply grew, it was rewound, or its time or voice was mended
     KNOWN = "known"
@@ -21,7 +21,7 @@ class Effect(Name):
 
 
 class Recorded(NamedTuple):
-    outcome: Effect
+    outcome: TurnOutcome
     exchange: Exchange | None = None
     entries: tuple[int, ...] = ()  # the numbers of those that it made or changed
     alerts: tuple[Alert, ...] = ()
@@ -31,7 +31,7 @@ class Recorded(NamedTuple):
 class IngestReport:
     def __init__(self) -> None:
         self.files = 0  # that were read
-        self.outcomes: Counter[Effect] = Counter()
+        self.outcomes: Counter[TurnOutcome] = Counter()
         self.entries: set[int] = set()  # the numbers of those made or changed
         self.alerts = 0
         self.untrusted = 0  # exchanges that were added, but came from git
@@ -45,24 +45,24 @@ class IngestReport:
 
     @property
     def added(self) -> int:
-        return self.outcomes[Effect.ADDED] + self.restored["exchanges"]
+        return self.outcomes[TurnOutcome.ADDED] + self.restored["exchanges"]
 
     @property
     def updated(self) -> int:
-        return self.outcomes[Effect.UPDATED]
+        return self.outcomes[TurnOutcome.UPDATED]
 
     @property
     def skipped(self) -> int:
         """Exchanges that were stored already, or that the person has deleted."""
-        return self.outcomes[Effect.KNOWN] + self.outcomes[Effect.SKIPPED]
+        return self.outcomes[TurnOutcome.KNOWN] + self.outcomes[TurnOutcome.SKIPPED]
 
     def count(self, results: Iterable[Recorded]) -> None:
         for result in results:
             self.outcomes[result.outcome] += 1
             self.count_judged(result)
-            if result.outcome in (Effect.ADDED, Effect.UPDATED):
+            if result.outcome in (TurnOutcome.ADDED, TurnOutcome.UPDATED):
                 self.latest.append(result)
-            if result.outcome == Effect.ADDED and result.exchange:
+            if result.outcome == TurnOutcome.ADDED and result.exchange:
                 self.untrusted += result.exchange.voice == Voice.FOREIGN
 
     def count_judged(self, result: Recorded) -> None:

@@ -10,7 +10,7 @@ from bitacorista_tui.domain.records import Event, Exchange, Session, Turn
 from bitacorista_tui.domain.vocabulary import Voice
 from bitacorista_tui.memory import listeners
 from bitacorista_tui.memory.ingest.judging import judged
-from bitacorista_tui.memory.ingest.report import Effect, Recorded
+from bitacorista_tui.memory.ingest.report import Recorded, TurnOutcome
 from bitacorista_tui.system.times import DAY
 
 if TYPE_CHECKING:
@@ -76,12 +76,12 @@ class TurnWriter:
         self._known[key] = exchange.n
         self._last_active[session.id] = last_active = max(timestamp, session.last_active)
         self._threads[turn.conversation] = _Thread(session._replace(last_active=last_active), turn.assistant)
-        return self._judged(Recorded(Effect.ADDED, exchange), reply_before, detecting)
+        return self._judged(Recorded(TurnOutcome.ADDED, exchange), reply_before, detecting)
 
     def update(self, stored: Exchange, turn: Turn) -> Recorded:
         """Takes what a later reading adds: more of the reply, its files, a rewind, a truer time or a surer voice."""
         if turn.voice == Voice.FOREIGN != stored.voice and stored.source != self.manner.source:
-            return Recorded(Effect.KNOWN, stored)
+            return Recorded(TurnOutcome.KNOWN, stored)
         self.exchanges.add_files(stored.n, turn.files)
         now_own = turn.voice == Voice.OWN != stored.voice and turn.user is not None
         was_retold = now_own and stored.voice == Voice.RELAYED
@@ -93,25 +93,25 @@ class TurnWriter:
             session=self._thread(turn, stored.timestamp).session.id if was_retold else stored.session,
         )
         if exchange == stored:
-            return Recorded(Effect.KNOWN, stored)
+            return Recorded(TurnOutcome.KNOWN, stored)
         self.exchanges.update(exchange, reworded=reply_grew)
         self.memory.store.sessions.touch(exchange.session, exchange.timestamp)
         entries = self.memory.notes.rewind(exchange) if exchange.rewound != stored.rewound else []
         if (exchange.timestamp, exchange.dated) != (stored.timestamp, stored.dated):
             self.memory.notes.retime(exchange)
             self._redated.add(exchange.session)
-        recorded = Recorded(Effect.UPDATED, exchange, tuple(entries))
+        recorded = Recorded(TurnOutcome.UPDATED, exchange, tuple(entries))
         if now_own:
             return self._judged(recorded, self.exchanges.reply_before(exchange), True)
         return self._judged(recorded, None, False) if reply_grew else recorded
 
     def _write(self, turn: Turn) -> Recorded:
         if not (turn.user or turn.assistant):
-            return Recorded(Effect.SKIPPED)
+            return Recorded(TurnOutcome.SKIPPED)
         if turn.key not in self._known:
             return self.add(turn)
         if (n := self._known[turn.key]) is None:
-            return Recorded(Effect.SKIPPED)
+            return Recorded(TurnOutcome.SKIPPED)
         recorded = self.update(self.memory.log.get(n), turn)
         if recorded.exchange and (thread := self._threads.get(turn.conversation)):
             self._threads[turn.conversation] = thread._replace(last_reply=recorded.exchange.assistant)
@@ -141,7 +141,7 @@ class TurnWriter:
         if not manner.judging:
             self.exchanges.await_judging(exchange.n, with_prompt, manner.fault)
             return recorded._replace(fault=manner.fault)
-        events: list[Event] | None = [] if recorded.outcome == Effect.ADDED else None
+        events: list[Event] | None = [] if recorded.outcome == TurnOutcome.ADDED else None
         if with_prompt and exchange.user:
             events = (manner.foreseen or {}).get((exchange.user, reply_before))
             if events is None:
