@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, NamedTuple
 
-from bitacorista_tui.domain.records import Citation, Entry
+from bitacorista_tui.domain.records import Citation, Entry, Exchange
+from bitacorista_tui.domain.text import fold
 from bitacorista_tui.domain.vocabulary import Link
+from bitacorista_tui.language.aliases.keys import subject_key
 from bitacorista_tui.store import upkeep
 
 if TYPE_CHECKING:
     from bitacorista_tui.memory.facade import Memory
+
+_WORDED = ("resumen", "contexto", "subject", "reason", "purpose", "question", "aliases", "tasks", "paths")
 
 
 class Erased(NamedTuple):
@@ -49,12 +54,11 @@ class Erasure:
         cited = [citation.entry for citation in self.store.entries.citations_between(n, n)]
         for number in dict.fromkeys(cited + upkeep.entries_first_said_in(self.store, exchange)):
             if others := [other for other in self.store.entries.citations(number) if other.exchange != n]:
-                self._requote(self.memory.entries.get(number), others)
+                self._purge(self.memory.entries.get(number), others, exchange)
             else:
                 self.entry(number)
         for answer in self.memory.log.after(n, 1, exchange.session):
-            for citation in self.store.entries.citations_between(answer.n, answer.n):
-                self._drop_question(self.memory.entries.get(citation.entry), answer.n)
+            self._purge_answers(answer.n, exchange)
         self.store.exchanges.remove(n)
         self.erased.exchanges.append(n)
         self._texts += [exchange.user, exchange.assistant]
@@ -71,22 +75,33 @@ class Erasure:
         self.store.after_commit(lambda: upkeep.flush_log(self.store))
         self.store.after_commit(lambda: self.erased.copies.extend(self.memory.blocks.after_delete(self._texts)))
 
-    def _requote(self, entry: Entry, remaining: list[Citation]) -> None:
-        """The entry stands on its other citations, and keeps no words that only the deleted one held."""
-        said = " ".join(self.memory.log.get(citation.exchange).user or "" for citation in remaining)
-        first = self.memory.log.get(remaining[0].exchange)
+    def _purge_answers(self, n: int, deleted: Exchange) -> None:
+        """An answer's entry quotes the reply before it. A bare "yes" means nothing once that is gone."""
+        for citation in self.store.entries.citations_between(n, n):
+            entry = self.store.entries.get(citation.entry)
+            if entry and entry.question and entry.exchange == n:
+                purged = self._purge(entry, self.store.entries.citations(entry.number), deleted)
+                if entry.subject and not purged.subject:
+                    self.entry(entry.number)
+
+    def _purge(self, entry: Entry, remaining: list[Citation], deleted: Exchange) -> Entry:
+        """The entry stands on its remaining citations, and keeps no word that only the deleted exchange held."""
+        sources = [self.memory.log.get(citation.exchange) for citation in remaining]
+        gone = _words(deleted.user, deleted.assistant) - _words(*(source.user for source in sources))
         quote = remaining[0].quote
-        words = {"resumen": quote, "contexto": quote, "reason": None, "purpose": None, "question": None}
-        changes = {name: text for name, text in words.items() if (getattr(entry, name) or "") not in said}
-        self._rewrite(entry, exchange=first.n, session=first.session, why=None, **changes)
-
-    def _drop_question(self, entry: Entry, answered_at: int) -> None:
-        """Its question was taken from the deleted reply, and so may its wording have been."""
-        if entry.question and entry.exchange == answered_at:
-            is_worded_from_it = entry.question.rstrip("?.…") in entry.resumen
-            self._rewrite(entry, question=None, resumen=(is_worded_from_it and entry.contexto) or entry.resumen)
-
-    def _rewrite(self, entry: Entry, **changes: object) -> None:
-        self.store.entries.update(entry.number, **changes)
+        names = [name for name in (entry.subject or "").split(", ") if gone.isdisjoint(_words(name))]
+        stand_ins = {"resumen": quote, "contexto": quote, "subject": ", ".join(names) or None}
+        changes = {name: stand_ins.get(name) for name in _WORDED if not gone.isdisjoint(_words(getattr(entry, name)))}
+        if entry.contexto and entry.contexto in (deleted.user or "") and entry.exchange == deleted.n:
+            changes["contexto"] = quote
+        key = subject_key(changes.get("subject", entry.subject) or changes.get("resumen") or entry.resumen)
+        place = {"exchange": sources[0].n, "session": sources[0].session}
+        self.store.entries.update(entry.number, why=None, subject_key=key, **place, **changes)
         self.store.journal.forget(entry.number)
-        self.memory.notes.index(self.memory.entries.get(entry.number))
+        self.memory.notes.index(purged := self.memory.entries.get(entry.number))
+        return purged
+
+
+def _words(*texts: str | None) -> set[str]:
+    """Those that could give something away."""
+    return set(re.findall(r"\w{3,}|\d+", fold(" ".join(filter(None, texts)))))

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from bitacorista_tui.store.facade import Store
 
 _STANDS = "d.usable AND NOT EXISTS (SELECT 1 FROM actions WHERE id = d.action AND undone)"
-_MAY_BE_SENT = f"NOT x.rewound AND x.voice != '{Voice.FOREIGN}' AND x.key NOT GLOB 'track:*'"
+_MAY_BE_SENT = f"NOT x.rewound AND x.voice = '{Voice.OWN}' AND x.key NOT GLOB 'track:*'"
 _READABLE = f"""SELECT x.n FROM exchanges x JOIN sessions s ON s.id = x.session
     LEFT JOIN distilled d ON d.exchange = x.n
     WHERE x.user IS NOT NULL AND {_MAY_BE_SENT}"""

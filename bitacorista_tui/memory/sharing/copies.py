@@ -42,6 +42,7 @@ def elsewhere(memory: Memory, holds: Matcher) -> list[str]:
     tracks = [path for root in roots for path in glob(os.path.join(escape(root), FOLDER, "**", "*.md"), recursive=True)]
     notices = [t("It is still in {}.", path) for path in sorted(tracks) if holds.in_file(path)]
     notices += [t("It is still in {} until each machine has run `bitacorista sync`.", f) for f in memory.sync.folders]
+    notices += [t("It may still be in the backup {}.", path) for path in sorted(glob(escape(memory.path) + ".*.bak"))]
     memory.everywhere.publish()
     if any(rule.words and holds(rule.words[1]) for rule in personal.load().values()):
         notices.append(t("It is still a personal rule, from another project. Delete it there to erase it everywhere."))
