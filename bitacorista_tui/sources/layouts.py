@@ -20,7 +20,7 @@ _FIELD = re.compile(
     r"|motivo|razon|por que|estado|fecha|nota|contra|contexto|regla|problema|solucion|ejemplo|tarea|https?)(e?s)?"
 )
 _LABEL = re.compile(
-    r"(?![-*+] )[\W\d_]{0,40}(?P<name>[^\W\d_][\w.-]{0,20}?(?: [\w.-]{1,20}?){0,2}?)(?: ?\(.{0,60}\))?"
+    r"(?![-*+|] |\s\s|\.\. |<!--)[\W\d_]{0,40}(?P<name>[^\W\d_][\w.-]{0,20}?(?: [\w.-]{1,20}?){0,2}?)(?: ?\(.{0,60}\))?"
     r"(?:(?P<colon>[*_]*(?: ?[:\]>»|→]| [—–]| ?[-=]>))|[\W\d_]*$)"
 )
 _TERMINAL_PROMPTS = (">>>", "❯", "›")  # what follows one is a reply, with no mark of its own

@@ -131,6 +131,7 @@ def test_a_chat_in_an_unknown_layout_is_refused(text):
     [
         "Decision: Vue\nReason: small\n\nDecision: Fly\nReason: cheap\n",
         "# Stack\n\n## Frontend\nVue\n\n## Backend\nDjango\n\n## AI\nWe use Claude.\n",
+        "# Tools\n\n| User | Claude |\n| Claude | User |\n",
         "# Notes\n> a quote\n\n- User: pays monthly\n- Agent: resells\n",
     ],
 )
