@@ -12,7 +12,6 @@ from bitacorista_tui.domain.errors import NotFound, Refusal
 from bitacorista_tui.domain.records import Entry, Exchange, entry_number
 from bitacorista_tui.domain.vocabulary import Estado, Link, parse_estado
 from bitacorista_tui.memory.facade import Memory
-from bitacorista_tui.memory.intake import clean
 from bitacorista_tui.system.wording import t
 
 Row = dict[str, Any]
@@ -33,7 +32,7 @@ def open_db(path: Path, validate: bool = False) -> Memory:
     """Creates nothing. With `validate`, a missing file or someone else's raises ValueError at once."""
     db = Memory(path)
     if validate:
-        if not (db.store.exists and os.path.getsize(db.path)):
+        if not (db.exists and os.path.getsize(db.path)):
             raise NotFound(t("There is no memory at {}. init_db creates one.", db.path))
         db.version()
     return db
@@ -168,11 +167,11 @@ def touch_session(db: Memory, session_id: str) -> None:
 def get_meta(db: Memory, key: str) -> str | None:
     if key == "modo":
         return "proyecto" if db.is_project else "sesion"
-    return db.store.meta(key)
+    return db.upkeep.meta(key)
 
 
 def set_meta(db: Memory, key: str, value: str) -> None:
-    db.store.set_meta(key, clean(str(value)) or "")
+    db.upkeep.set_meta(key, str(value))
 
 
 def entry_row(db: Memory, entry: Entry) -> Row:

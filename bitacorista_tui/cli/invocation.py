@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, TextIO
 from bitacorista_tui.cli.program import Argument, argument, flag
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.text import printable
-from bitacorista_tui.system.decoding import decode
+from bitacorista_tui.system.decoding import decode, is_text
 from bitacorista_tui.system.wording import t
 
 if TYPE_CHECKING:
@@ -48,7 +48,9 @@ def command(*arguments: Argument) -> Callable[[Handler], Handler]:
 def read_within_limit(stream: TextIO) -> str:
     if len(data := stream.buffer.read(LONGEST_INPUT + 1)) > LONGEST_INPUT:
         raise Refusal(t("The input is over the limit of {} bytes. Split it.", f"{LONGEST_INPUT:,}"))
-    return decode(data)
+    if not is_text(text := decode(data)):
+        raise Refusal(t("The input is not text, or is UTF-16 with no byte order mark. Save it as UTF-8."))
+    return text
 
 
 class Invocation:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.memory.entries import Id
 from bitacorista_tui.memory.erasure import Erased, Erasure
+from bitacorista_tui.memory.intake import clean
 from bitacorista_tui.store import schema, upkeep
 from bitacorista_tui.system.files import backup_name
 from bitacorista_tui.system.wording import t
@@ -30,6 +31,12 @@ class Upkeep:
                 self.store.set_meta("modo", "proyecto")
             if packs:
                 self.store.set_meta("packs", "\n".join(packs))
+
+    def meta(self, key: str) -> str | None:
+        return self.store.meta(key)
+
+    def set_meta(self, key: str, value: str) -> None:
+        self.store.set_meta(key, clean(value) or "")
 
     def start_afresh(self) -> str:
         """Empties the memory. Returns the path of the backup that keeps what it held."""

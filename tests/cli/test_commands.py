@@ -182,3 +182,11 @@ def test_check_says_when_it_leaves_untrusted_tracks_out(run):
     run("tracks", "init")
     run("tracks", "trust", "--revoke")
     assert "bitacora trust" in run("check", "Use React.").stderr
+
+
+@pytest.mark.parametrize(("encoding", "said"), [("utf-16", "too complex"), ("utf-16-le", "byte order mark")])
+def test_check_never_passes_utf_16_in_silence(run, project, encoding, said):
+    run("process", "--user", "We decided to use Vue. Drop React — too complex.")
+    (project / "plan.md").write_bytes("npm install react".encode(encoding))
+    done = run("check", "plan.md", code=1)
+    assert said in done.stdout + done.stderr
