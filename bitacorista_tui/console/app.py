@@ -67,7 +67,8 @@ class ConsoleApp(Shell):
 
     def _tick(self) -> None:
         if self.is_running and self.screen_stack:
-            self.catch_up(with_others=True)
+            # An import is shown when it ends: making the resumen again for each batch would slow the keys.
+            self.catch_up(with_others=not self.background.is_importing)
             self.collect_when_idle()
             if self.is_live:
                 self.background.tick(TICK)

@@ -55,6 +55,10 @@ class Background:
         return next((job for job in running if job.name not in ("index", "tidy") or job.total > FEW_TO_INDEX), None)
 
     @property
+    def is_importing(self) -> bool:
+        return any(job.name in ("take", "import") for job in self.jobs)
+
+    @property
     def _is_busy(self) -> bool:
         return any(job.name not in ("fetch", "distil") for job in self.jobs)
 
