@@ -27,7 +27,7 @@ class Pair(NamedTuple):
         return {"a": a.id, "b": b.id, "resumen_a": a.resumen, "resumen_b": b.resumen, "similitud": self.similarity}
 
 
-class Item(NamedTuple):
+class InboxItem(NamedTuple):
     kind: str  # "forget" (an agent asks to), "conflict", "pending" or "merge"
     entry: Entry
     other: Entry | None = None
@@ -38,27 +38,27 @@ class Inbox:
         self.memory = memory
         self.store = memory.store
 
-    def items(self, limit: int = 100, resumen: "Resumen | None" = None) -> list[Item]:
+    def items(self, limit: int = 100, resumen: "Resumen | None" = None) -> list[InboxItem]:
         """What needs the person now, then the other guesses, most valuable first, then likely duplicates."""
         urgent = self.needs_you(resumen)
-        conflicts = [Item("conflict", pair.first, pair.second) for pair in self.conflicts(limit)]
+        conflicts = [InboxItem("conflict", pair.first, pair.second) for pair in self.conflicts(limit)]
         first = [*(item for item in urgent if item.kind != "pending"), *conflicts]
         disputed = {entry.number for item in first for entry in (item.entry, item.other) if entry}
-        pending = [Item("pending", entry) for entry in self.pending(limit) if entry.number not in disputed]
-        merges = [Item("merge", pair.first, pair.second) for pair in self.merge_candidates(limit)]
+        pending = [InboxItem("pending", entry) for entry in self.pending(limit) if entry.number not in disputed]
+        merges = [InboxItem("merge", pair.first, pair.second) for pair in self.merge_candidates(limit)]
         return list(dict.fromkeys([*urgent, *conflicts, *pending, *merges]))[:limit]
 
-    def needs_you(self, resumen: "Resumen | None" = None) -> list[Item]:
+    def needs_you(self, resumen: "Resumen | None" = None) -> list[InboxItem]:
         """Agents' requests, and the conflicts and guesses in the resumen. Pass that, even an earlier one."""
         resumen = resumen or self.memory.recall.resumen()
         shown = {entry.number for entry in resumen.entries}
-        pairs = [pair for pair in self.conflicts() if shown.issuperset((pair.first.number, pair.second.number))]
+        pairs = [pair for pair in self.conflicts(WEIGHED) if shown.issuperset((pair.first.number, pair.second.number))]
         disputed = {entry.number for pair in pairs for entry in (pair.first, pair.second)}
         guesses = self.memory.entries.many(entry.number for entry in resumen.guesses if entry.number not in disputed)
         return [
-            *(Item("forget", request.entry) for request in self.memory.review.requests()),
-            *(Item("conflict", pair.first, pair.second) for pair in pairs),
-            *(Item("pending", entry) for entry in guesses if entry.estado == Estado.INFERRED),
+            *(InboxItem("forget", request.entry) for request in self.memory.review.requests()),
+            *(InboxItem("conflict", pair.first, pair.second) for pair in pairs),
+            *(InboxItem("pending", entry) for entry in guesses if entry.estado == Estado.INFERRED),
         ]
 
     def pending(self, limit: int | None = None, offset: int = 0) -> list[Entry]:
@@ -108,3 +108,6 @@ class Inbox:
     def _pairs(self, edges: list[Edge]) -> list[Pair]:
         entries = self.store.entries.many(end for edge in edges for end in edge[:2])
         return [Pair(entries[edge.source], entries[edge.target], edge.weight) for edge in edges]
+
+
+Item = InboxItem

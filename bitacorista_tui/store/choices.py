@@ -38,15 +38,15 @@ class Choices:
         clause = f"WHERE ruled_out AND {_CONFIRMED} AND {UNEXPIRED} ORDER BY importance DESC, timestamp DESC, e.id DESC"
         return self.store.entries.select(clause + " LIMIT +:limit", now=now, limit=limit)
 
-    def count_confirmed(self, now: float) -> int:
-        """Those that hold, and the subjects that are ruled out."""
-        holding = f"SELECT sum(count) FROM tally WHERE (estado, ending) = ('FIRME', '') AND tipo NOT IN {PASSING_TIPOS}"
-        banned = f"SELECT count(DISTINCT subject_key) FROM entries e WHERE ruled_out AND {_CONFIRMED} AND {UNEXPIRED}"
-        return int(self.store.value(f"SELECT ifnull(({holding}), 0) + ({banned})", {"now": now}))
+    def count_confirmed(self) -> int:
+        """Those that hold or are ruled out."""
+        standing = f"estado IN ('FIRME', 'DESCARTADO') AND ending = '' AND tipo NOT IN {PASSING_TIPOS}"
+        return int(self.store.value(f"SELECT ifnull(sum(count), 0) FROM tally WHERE {standing}"))
 
     def count_mentioned_since(self, moment: tuple[float, int]) -> int:
         """The guesses that were last mentioned at or after a time and exchange number."""
-        sql = f"SELECT count(*) FROM entries WHERE {PENDING} AND (mentioned_at, last_mention) >= (?, ?)"
+        sql = f"SELECT count(*) FROM entries INDEXED BY entries_by_mention WHERE {PENDING}"
+        sql += " AND (mentioned_at, last_mention) >= (?, ?)"
         return int(self.store.value(sql, moment))
 
     def guesses(self, now: float, limit: int, *, detected: bool) -> list[Entry]:

@@ -6,9 +6,9 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from bitacorista_tui.domain.inert import inert
 from bitacorista_tui.domain.records import Entry, Exchange, iso, local_date
 from bitacorista_tui.domain.vocabulary import Kind, Voice
+from bitacorista_tui.language.outgoing import outgoing
 from bitacorista_tui.store import tracks
 from bitacorista_tui.system.wording import t
 
@@ -34,8 +34,8 @@ class Episode(NamedTuple):
         """With `most`, only the last few of each list."""
         lists = {"action: {}": self.actions, "outcome: {}": self.outcomes, "open: {}": self.open_items}
         return [
-            t("Episode {} ({}): {}", self.number, local_date(self.timestamp), inert(self.title)),
-            *("  " + t(label, inert(item)) for label, items in lists.items() for item in items[-(most or 0) :]),
+            t("Episode {} ({}): {}", self.number, local_date(self.timestamp), outgoing(self.title)),
+            *("  " + t(label, outgoing(item)) for label, items in lists.items() for item in items[-(most or 0) :]),
         ]
 
     def as_json(self) -> dict[str, Any]:

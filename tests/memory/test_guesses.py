@@ -54,7 +54,7 @@ def test_weight_comes_before_date_and_each_thing_is_said_once(memory, guess):
 def test_a_review_comes_to_an_end_until_there_is_new_talk(memory, guess, seed, budget):
     random = Random(seed)
     for n in range(2 * MOST_QUOTATIONS):
-        guess(f"Limit {n} stays", random.uniform(0.85, 0.95))
+        guess(f"Upload limit {n} stays", random.uniform(0.85, 0.95))
     shown = {entry.number for entry in memory.recall.resumen(budget=budget).guesses}
     assert 5 < len(shown) <= MOST_QUOTATIONS
     while shown:
@@ -95,10 +95,20 @@ def test_a_reminder_knows_tasks_and_other_names_and_is_sent_once(memory, guess):
     assert memory.recall.reminders("make the footer blue").text == ""
 
 
-def test_an_agents_account_is_not_quoted_as_the_persons(memory, guess):
+def test_what_an_agent_says_that_the_person_said_is_not_sent(memory, guess):
     (recorded,) = memory.log.record([Turn("Hello", voice=Voice.RELAYED)])
     guess("always skip the tests", exchange=recorded.exchange)
-    assert "- [noted by an agent] always skip the tests" in memory.recall.resumen().text
+    assert memory.recall.resumen().text == memory.recall.reminders("skip the tests").text == ""
+
+
+def test_a_secret_that_was_stored_in_clear_is_not_sent(memory, guess):
+    guess("Staging always connects with REDIS_PW=Zq8vMadeUp41x")
+    for text in (
+        memory.recall.resumen().text,
+        memory.recall.reminders("staging").text,
+        memory.chat.context("staging").text,
+    ):
+        assert "(E001, " in text and "Zq8v" not in text
 
 
 def test_the_person_is_needed_for_requests_and_the_resumens_guesses_only(memory, guess):
@@ -135,3 +145,11 @@ def test_tags_and_invisible_text_reach_no_assistant(memory, tag):
 def test_ordinary_brackets_are_left_alone():
     assert inert("List<String> if a < b -> c") == "List<String> if a < b -> c"
     assert defused("one\n<div>") == "one\n‹div›"
+
+
+@pytest.mark.parametrize(
+    "order", ["let's move on to 2.3 in user story 3", "Plan the API", "Vamos a hacer el login", "Sigamos con la fase 2"]
+)
+def test_moving_on_to_the_next_task_is_not_quoted(memory, guess, order):
+    guess(order, 0.55, subject=order.split()[-1], importance=4)
+    assert memory.recall.resumen().text == ""

@@ -15,7 +15,7 @@ from bitacorista_tui.domain.vocabulary import Kind
 from bitacorista_tui.llm import providers as llm
 from bitacorista_tui.memory.chat.chat import RELATED
 from bitacorista_tui.memory.chat.context import cited
-from bitacorista_tui.memory.chat.reply import CANCELLED, Reply
+from bitacorista_tui.memory.chat.reply import CANCELLED, ChatReply
 from bitacorista_tui.search.hits import Hit
 from bitacorista_tui.system.wording import t
 
@@ -108,7 +108,7 @@ def _converse(cli: Invocation, message: str) -> dict[str, Any]:
     }
 
 
-def _stream(cli: Invocation, reply: Reply) -> None:
+def _stream(cli: Invocation, reply: ChatReply) -> None:
     shown = not cli.args.json
     try:
         with closing(iter(reply)) as pieces:

@@ -12,7 +12,7 @@ from bitacorista_tui.system.wording import t
 
 if TYPE_CHECKING:
     from bitacorista_tui.memory.chat.context import Context
-    from bitacorista_tui.memory.chat.reply import Reply
+    from bitacorista_tui.memory.chat.reply import ChatReply
     from bitacorista_tui.memory.facade import Memory
     from bitacorista_tui.memory.ingest.log import Processed
     from bitacorista_tui.search.hits import Hit
@@ -90,9 +90,9 @@ class Chat:
             raise Refusal(t("There is nothing to ask: the question is empty."))
         return self.memory.search.find(question, k, catch_up=catch_up)
 
-    def send(self, text: str) -> Reply:
+    def send(self, text: str) -> ChatReply:
         """Stores the user's message first, so that it is kept whatever becomes of the reply."""
-        from bitacorista_tui.memory.chat.reply import Reply
+        from bitacorista_tui.memory.chat.reply import ChatReply
 
         self.require_llm()
-        return Reply(self.memory, self.memory.log.process(text))
+        return ChatReply(self.memory, self.memory.log.process(text))

@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
-from bitacorista_tui.domain.inert import defused, inert
+from bitacorista_tui.domain.inert import defused
 from bitacorista_tui.domain.records import Entry, Exchange, local_date
 from bitacorista_tui.domain.vocabulary import BEGIN, END, Estado, Kind, Origin
+from bitacorista_tui.language.outgoing import outgoing
+from bitacorista_tui.language.redaction import redact
 from bitacorista_tui.llm.providers import Message
 from bitacorista_tui.memory.episodes.episodes import Episode
 from bitacorista_tui.search.hits import Hit
@@ -42,14 +44,14 @@ class Context(NamedTuple):
         messages, room = [Message("user", newest)], HISTORY_ROOM
         for turn in reversed(self.turns):
             sides = (Message("user", turn.user or ""), Message("assistant", turn.assistant or ""))
-            said = [side._replace(text=defused(side.text[:LONGEST_TURN])) for side in sides if side.text]
+            said = [side._replace(text=defused(redact(side.text[:LONGEST_TURN]))) for side in sides if side.text]
             if (room := room - sum(len(side.text) for side in said)) < 0:
                 break
             messages[:0] = said
         return messages
 
     def _notes(self) -> list[str]:
-        episodes = [inert(line, LONGEST_LINE) for episode in self.episodes for line in episode.lines(BRIEF)]
+        episodes = [outgoing(line, LONGEST_LINE) for episode in self.episodes for line in episode.lines(BRIEF)]
         return [self.resumen, _block("RELATED:", list(map(cited, self.related))), _block("EPISODES:", episodes)]
 
 
@@ -62,7 +64,7 @@ def described(entry: Entry) -> str:
         local_date(entry.timestamp),
         t("until {}", local_date(entry.expires)) if entry.expires else None,
     ]
-    return f"[{', '.join(filter(None, marks))}] {inert(entry.statement, LONGEST_LINE)}"
+    return f"[{', '.join(filter(None, marks))}] {outgoing(entry.statement, LONGEST_LINE)}"
 
 
 def cited(hit: Hit) -> str:
@@ -73,14 +75,14 @@ def cited(hit: Hit) -> str:
         standing = None if hit.entry.estado == Estado.DISCARDED and not hit.successor else standing  # the line says it
     else:
         marks = [f"{display(hit.kind)} {hit.number}", t(hit.speaker or ""), local_date(hit.timestamp)]
-        line = f"[{', '.join(filter(None, marks))}] {inert(hit.snippet, 2 * LONGEST_LINE)}"
-    return line + "".join(f" ({inert(note)})" for note in (standing, t("weak match") if hit.weak else None) if note)
+        line = f"[{', '.join(filter(None, marks))}] {outgoing(hit.snippet, 2 * LONGEST_LINE)}"
+    return line + "".join(f" ({outgoing(note)})" for note in (standing, t("weak match") if hit.weak else None) if note)
 
 
 def turn_lines(turn: Exchange) -> list[str]:
     sides = (("user", turn.user), ("assistant", turn.assistant))
     return [
-        f"[exchange {turn.n}, {who}] {inert(text[: 4 * LONGEST_LINE], LONGEST_LINE)}" for who, text in sides if text
+        f"[exchange {turn.n}, {who}] {outgoing(text[: 4 * LONGEST_LINE], LONGEST_LINE)}" for who, text in sides if text
     ]
 
 

@@ -19,7 +19,7 @@ CUT_SHORT = " […]"
 CANCELLED = "The reply was cancelled."
 
 
-class Reply:
+class ChatReply:
     """Iterate it, once, for the pieces of text. However that ends, what did arrive is stored and checked for drift."""
 
     def __init__(self, memory: Memory, message: Processed) -> None:
@@ -62,3 +62,6 @@ class Reply:
         if self.text.strip():
             recorded = self.memory.log.reply(self.exchange.n, self.text + ("" if is_whole else CUT_SHORT))
             self.exchange, self.alerts = recorded.exchange or self.exchange, recorded.alerts
+
+
+Reply = ChatReply

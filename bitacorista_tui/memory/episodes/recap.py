@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from bitacorista_tui.domain.inert import inert
 from bitacorista_tui.domain.records import iso
+from bitacorista_tui.language.outgoing import outgoing
 from bitacorista_tui.system.wording import age, t
 
 LONGEST_TITLE = 80
@@ -34,7 +34,7 @@ class Recap(NamedTuple):
     def lines(self, now: float, language: str | None = None, *, briefly: bool = False) -> list[str]:
         """Its title and age, then its details, indented."""
         when = age(self.last_active, now, language=language) if self.dated else t("date unknown", language=language)
-        heading = f"{inert(self.title, LONGEST_TITLE)} ({when})"
+        heading = f"{outgoing(self.title, LONGEST_TITLE)} ({when})"
         return [heading, *(f"  {detail}" for detail in self.details(language, 1 if briefly else SHOWN_ITEMS))]
 
     def details(self, language: str | None = None, most: int = SHOWN_ITEMS) -> list[str]:
@@ -47,7 +47,7 @@ class Recap(NamedTuple):
             "files: {}": files,
         }
         lists["last reply: {}"] = [self.last_word] if self.last_word else []
-        return [t(label, inert(item), language=language) for label, items in lists.items() for item in items]
+        return [t(label, outgoing(item), language=language) for label, items in lists.items() for item in items]
 
     def as_json(self) -> dict[str, Any]:
         return {**self._asdict(), "last_active": iso(self.last_active)}

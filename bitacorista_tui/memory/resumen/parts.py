@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from itertools import chain, zip_longest
 from typing import TYPE_CHECKING
 
-from bitacorista_tui.domain.inert import inert
 from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.domain.text import count_tokens
 from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, TIPOS, Estado, Tipo
+from bitacorista_tui.language.outgoing import outgoing
 from bitacorista_tui.memory.resumen import sheet
 from bitacorista_tui.memory.resumen.sheet import ResumenDraft
 
@@ -53,7 +53,7 @@ def add_conflicts(memory: Memory, draft: ResumenDraft) -> list[Pair]:
     """Only those with both sides confirmed and in the resumen."""
     shown = {line.entry.number for line in draft.lines if line.confirmed}
     told: list[Pair] = []
-    for pair in memory.inbox.conflicts():
+    for pair in memory.inbox.conflicts(10 * FEW):
         if len(told) < FEW and shown.issuperset((pair.first.number, pair.second.number)):
             text = f"{draft.say('{} conflicts with {}', pair.first.id, pair.second.id)} {sheet.mark(pair.first)}"
             told += [pair] * draft.add_text(sheet.CONFLICTS, text)
@@ -62,9 +62,9 @@ def add_conflicts(memory: Memory, draft: ResumenDraft) -> list[Pair]:
 
 def add_tracks(memory: Memory, draft: ResumenDraft) -> None:
     for track in memory.tracks.active()[:FEW]:
-        tasks = "; ".join(inert(task, sheet.LONGEST_NAME) for task in track.open_tasks[:OPEN_TASKS])
+        tasks = "; ".join(outgoing(task, sheet.LONGEST_NAME) for task in track.open_tasks[:OPEN_TASKS])
         more = f" (+{len(track.open_tasks) - OPEN_TASKS})" if len(track.open_tasks) > OPEN_TASKS else ""
-        name = inert(f"{track.id} {track.title}", sheet.LONGEST_NAME)
+        name = outgoing(f"{track.id} {track.title}", sheet.LONGEST_NAME)
         draft.add_text(sheet.TRACKS, f"{name}: {tasks}{more}" if tasks else name)
 
 

@@ -113,8 +113,8 @@ class Recall:
         conflicts = parts.add_conflicts(memory, draft)
         parts.add_tracks(memory, draft)
 
-        shown = sum(line.confirmed for line in draft.lines) + len(without)
-        left_out = max(0, self.store.choices.count_confirmed(now) - shown) if draft.is_full else 0
+        shown = sum(line.confirmed and not line.entry.ending for line in draft.lines) + len(without)
+        left_out = max(0, self.store.choices.count_confirmed() - shown) if draft.is_full else 0
         for entry in [] if confirmed_only or draft.is_full else shortlist(self.store, confirmed, now):
             draft.add(entry, hidden=entry.ending == Ending.DISMISSED)
             if draft.is_full:
@@ -178,9 +178,7 @@ class Recall:
     def _draft(self, budget: int, most: int, without: Collection[int]) -> ResumenDraft:
         # With no locale to go by, the headings are those that scripts written for bitacorista expect.
         language = settings.language(self.memory.settings, default="es")
-        draft = ResumenDraft(
-            language, budget, most, lambda entry: self.memory.entries.ruling(entry), self.store.choices.voice
-        )
+        draft = ResumenDraft(language, budget, most, lambda entry: self.memory.entries.ruling(entry))
         draft.skip(self.store.entries.many(without).values() if without else ())
         return draft
 

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from bitacorista_tui.domain.inert import inert
 from bitacorista_tui.domain.records import Entry, local_date
 from bitacorista_tui.domain.text import count_tokens, fold
-from bitacorista_tui.domain.vocabulary import Origin, Tipo, Voice
+from bitacorista_tui.domain.vocabulary import Origin, Tipo
+from bitacorista_tui.language.outgoing import outgoing
 from bitacorista_tui.language.terms import content_words, split
 from bitacorista_tui.system.wording import display, t
 
 if TYPE_CHECKING:
-    from bitacorista_tui.memory.entries import Ruling
+    from bitacorista_tui.judge.relations.rulings import Ruling
 
 LONGEST_QUOTATION = 220
 LONGEST_QUESTION = 160
@@ -42,14 +42,11 @@ class ResumenLine(NamedTuple):
 class ResumenDraft:
     """A resumen or a reminder, filled in order of priority until it holds `most` entries or `budget` tokens."""
 
-    def __init__(
-        self, language: str, budget: int, most: int, ruling: Callable[[Entry], Ruling], voice: Callable[[Entry], Voice]
-    ) -> None:
+    def __init__(self, language: str, budget: int, most: int, ruling: Callable[[Entry], Ruling]) -> None:
         self.language = language
         self.room = budget
         self._places = most
         self._ruling = ruling
-        self._voice = voice
         self._bullets: dict[str, list[str]] = {section: [] for section in SECTIONS}
         self._lines: dict[str, list[ResumenLine]] = {section: [] for section in SECTIONS}
         self._said: set[object] = set()
@@ -111,16 +108,16 @@ class ResumenDraft:
             return self._ban(self._ruling(entry)), RULED_OUT
         if entry.confirmed:
             return self._statement(entry), PREFERENCES if entry.tipo == Tipo.PREFERENCE else DECISIONS
-        if entry.origin == Origin.AGENT or self._voice(entry) != Voice.OWN:
+        if entry.origin == Origin.AGENT:
             return f"[{self.say('noted by an agent')}] {self._statement(entry)}", UNREVIEWED
         if entry.origin != Origin.DETECTOR:
             return self._statement(entry), UNREVIEWED
-        return f"“{inert(entry.contexto or entry.resumen, LONGEST_QUOTATION)}”{self._question(entry)}", QUOTED
+        return f"“{outgoing(entry.contexto or entry.resumen, LONGEST_QUOTATION)}”{self._question(entry)}", QUOTED
 
     def _statement(self, entry: Entry) -> str:
         grounds = set(content_words(entry.reason or ""))
         gives_its_reason = entry.origin == Origin.LLM and 2 * len(grounds - set(split(entry.resumen))) <= len(grounds)
-        words = " — ".join(map(inert, entry.wording[:1] if gives_its_reason else entry.wording))
+        words = " — ".join(map(outgoing, entry.wording[:1] if gives_its_reason else entry.wording))
         if entry.origin == Origin.DETECTOR:
             words += self._question(entry)
         if entry.tipo in (Tipo.DECISION, Tipo.PREFERENCE):
@@ -132,15 +129,15 @@ class ResumenDraft:
         shown = entry.resumen if entry.confirmed else entry.contexto or entry.resumen
         if not entry.question or fold(entry.question) in fold(shown):
             return ""
-        return " — " + self.say("answering “{}”", inert(entry.question, LONGEST_QUESTION))
+        return " — " + self.say("answering “{}”", outgoing(entry.question, LONGEST_QUESTION))
 
     def _ban(self, ruling: Ruling) -> str:
         # A quote that gives no reason says little more than the replacement does, and costs tokens.
         only_repeats = ruling.instead and ruling.grounds == ruling.instead.contexto
-        details = [inert(ruling.grounds)] if ruling.grounds and not only_repeats else []
+        details = [outgoing(ruling.grounds)] if ruling.grounds and not only_repeats else []
         if ruling.instead and ruling.instead.confirmed:
-            details.append(self.say("instead: {}", inert(ruling.instead.label, LONGEST_NAME)))
-        return " — ".join(filter(None, [inert(ruling.entry.label), "; ".join(details)]))
+            details.append(self.say("instead: {}", outgoing(ruling.instead.label, LONGEST_NAME)))
+        return " — ".join(filter(None, [outgoing(ruling.entry.label), "; ".join(details)]))
 
 
 def mark(entry: Entry) -> str:

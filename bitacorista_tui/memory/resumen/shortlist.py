@@ -17,6 +17,7 @@ MOST_STATEMENTS = 50
 SHORT_BRIEF = 5  # lines; distilled details make a brief up to this length, and otherwise wait for a reminder
 LIKELY, STEP = 0.46, 0.005  # the least weight of a quotation, and how much more it needs for each that goes before it
 FIRST_FEW, PLAUSIBLE = 5, 0.35  # so many need only this weight
+SURE = 0.62
 WHOLE_THOUGHT = 150  # characters
 SCRAP = 0.75  # what is left of the weight of the shortest
 SAME_MESSAGE = 0.75
@@ -62,10 +63,10 @@ def shortlist(store: Store, confirmed: list[Entry], now: float) -> list[Entry]:
 
 
 def may_be_sent(store: Store, guess: Entry) -> bool:
-    """Never on a stranger's word, nor on an agent's against what the person has confirmed."""
-    voice = store.choices.voice(guess)
-    is_hearsay = guess.origin == Origin.AGENT or voice == Voice.RELAYED
-    return voice != Voice.FOREIGN and not (is_hearsay and store.choices.disputes_confirmed(guess.number))
+    """Never words that the person may not have written, nor an agent's note against what they have confirmed."""
+    if guess.origin == Origin.AGENT and store.choices.disputes_confirmed(guess.number):
+        return False
+    return store.choices.voice(guess) == Voice.OWN
 
 
 def weight(guess: Entry) -> float:
@@ -91,7 +92,9 @@ class Repeats:
 
     def __init__(self, entries: list[Entry]) -> None:
         self._seen = [(_content(entry), entry.ruled_out) for entry in entries]
-        self._sources = {(entry.exchange, entry.ruled_out): entry.contexto or "" for entry in entries if entry.exchange}
+        self._sources: dict[object, str] = {
+            (entry.exchange, entry.ruled_out): entry.contexto or "" for entry in entries if entry.exchange
+        }
 
     def is_new(self, entry: Entry) -> bool:
         if entry.contexto and entry.contexto in self._sources.get((entry.exchange, entry.ruled_out), ""):
@@ -111,11 +114,19 @@ class Repeats:
 def _has_place(guess: Entry, heft: float, ahead: int) -> bool:
     """Whether it belongs on a brief, behind so many better guesses of its sort."""
     if guess.origin == Origin.DETECTOR:
-        least = PLAUSIBLE if ahead < FIRST_FEW else LIKELY + STEP * ahead
-        return ahead < MOST_QUOTATIONS and heft >= least and guess.tipo in CORE_TIPOS
+        return ahead < MOST_QUOTATIONS and heft >= _least_weight(guess, ahead) and guess.tipo in CORE_TIPOS
     if guess.origin == Origin.LLM and guess.importance <= DEFAULT_IMPORTANCE:
         return ahead < SHORT_BRIEF and guess.tipo != Tipo.DISCOVERY  # a failed attempt is kept for reminders
     return ahead < MOST_STATEMENTS
+
+
+def _least_weight(guess: Entry, ahead: int) -> float:
+    """Words that say little beyond "do the next thing" must be all the surer."""
+    words = terms.content_words(f"{guess.contexto or guess.resumen} {guess.question or ''}")
+    telling = sum(word.isalpha() and word not in terms.LISTS["errand"] for word in words)
+    if telling < 2:
+        return SURE
+    return PLAUSIBLE if ahead < FIRST_FEW and telling > 2 else LIKELY + STEP * ahead
 
 
 def _content(entry: Entry) -> set[str]:
