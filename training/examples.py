@@ -10,7 +10,7 @@ from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.vocabulary import Tipo, parse_tipo
 from bitacorista_tui.judge.readings import Reading, read
 from bitacorista_tui.language.lexicon import LISTS
-from bitacorista_tui.language.message import Message
+from bitacorista_tui.language.message import Prose
 from bitacorista_tui.language.words import plain_words
 from bitacorista_tui.system.decoding import read_text
 from training.learning import SEED
@@ -137,7 +137,7 @@ def _label(event: Case, readings: list[Reading]) -> Label:
     return Label(event["type"], here, event.get("subject"), subject, reason, event.get("weight") == 2, keys)
 
 
-def locate(message: Message, text: str | None, near: range | None = None) -> range | None:
+def locate(message: Prose, text: str | None, near: range | None = None) -> range | None:
     """The words that spell a text, looking first from `near` on."""
     if not text:
         return None

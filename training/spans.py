@@ -20,7 +20,7 @@ from bitacorista_tui.judge.model import (
 )
 from bitacorista_tui.judge.readings import Reading
 from bitacorista_tui.language.document import Document
-from bitacorista_tui.language.message import Message
+from bitacorista_tui.language.message import Prose
 from training.examples import Example, Label, locate
 from training.learning import Array, Batch, as_file, deal, descend, keys_of, matrix
 
@@ -82,7 +82,7 @@ def _about_label(label: Label, reading: Reading, example: Example) -> Iterator[Q
     span = _inside(label.span, scope)
     yield Question(label.tipo, scope, *features.subject_features(reading, scope, bool(example.history)), span)
     if not span and (reference := reading.reference):
-        for offered in (Message(Document(text)) for text in reference.chosen[:1] or [reference.question]):
+        for offered in (Prose(Document(text)) for text in reference.chosen[:1] or [reference.question]):
             seen = features.proposal_features(offered, reading)
             yield Question(PROPOSAL, range(len(offered.words)), *seen, locate(offered, label.subject))
     if label.tipo == Tipo.DISCARD and label.subject:

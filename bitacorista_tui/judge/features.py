@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 from bitacorista_tui.judge.model import Features
 from bitacorista_tui.judge.readings import Reading
 from bitacorista_tui.language.lexicon import CONTENT, LISTS, NAME, NOUNS
-from bitacorista_tui.language.message import Message, chunk_words
+from bitacorista_tui.language.message import Prose, chunk_words
 from bitacorista_tui.language.words import BREAKS, PAUSES
 
 SHORT = 7  # words and marks; a sentence this short is likely an answer
@@ -70,7 +70,7 @@ def _openers(words: list[str]) -> list[int]:
     return found
 
 
-def word_features(message: Message, scope: range) -> Features:
+def word_features(message: Prose, scope: range) -> Features:
     """For finding a span: one value of each template for each word in the scope."""
     words, classes = message.of(scope), message.classes_of(scope)
     neighbours = list(pairwise(["^", "^", *classes, "^", "^"]))
@@ -143,7 +143,7 @@ def _slots(reading: Reading, scope: range) -> list[str]:
     return list(marks.values())
 
 
-def reason_features(message: Message, scope: range, subject: range) -> tuple[Features, Features]:
+def reason_features(message: Prose, scope: range, subject: range) -> tuple[Features, Features]:
     """A reason is found by where it stands from the subject, or from the verdict when the person only points."""
     clauses = list(accumulate(word in BREAKS for word in message.of(scope)))
     own = clauses[subject.start - scope.start]
@@ -160,7 +160,7 @@ def reason_features(message: Message, scope: range, subject: range) -> tuple[Fea
     return columns, {"no reason": [bool(subject)]}
 
 
-def proposal_features(offered: Message, reading: Reading) -> tuple[Features, Features]:
+def proposal_features(offered: Prose, reading: Reading) -> tuple[Features, Features]:
     """For finding the name in the option or the proposal that a sentence points at."""
     scope, said = range(len(offered.words)), set(reading.message.words)
     remaining = list(accumulate(word in (".", "?") for word in reversed(offered.words)))[::-1]

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from bitacorista_tui.domain.vocabulary import Tipo
 from bitacorista_tui.judge.model import AGAINST, FAMILIAR, HABIT, LASTING, TIPOS
 from bitacorista_tui.judge.patterns import Strength
-from bitacorista_tui.judge.readings import Reading
-from bitacorista_tui.judge.rules import Hit, RuleBook
-from bitacorista_tui.judge.subjects import NOWHERE, trim
+from bitacorista_tui.judge.readings import BRIEF, Reading
+from bitacorista_tui.judge.rules import RuleBook, RuleMatch
+from bitacorista_tui.judge.subjects import NAMES, NOWHERE, SHORT_NAME, trim
 from bitacorista_tui.language.lexicon import LISTS, NAME
-from bitacorista_tui.language.message import Message
+from bitacorista_tui.language.message import Prose
 
 CHOICES = (Tipo.DECISION, Tipo.DISCARD)
 LASTING_TIPOS = (*CHOICES, Tipo.PREFERENCE)
@@ -18,10 +18,11 @@ LASTING_TIPOS = (*CHOICES, Tipo.PREFERENCE)
 # Thresholds on the model's log-odds.
 LEANS = -1.6  # for a type that a likely rule saw too
 NOTED = -0.9  # for a type that no rule saw
-UNPROMPTED = -0.4  # for a choice, which can replace others, in a sentence where no rule saw anything
+UNPROMPTED = -0.5  # for a choice, which can replace others, where no rule saw one; an errand needs more
 ALONGSIDE = -0.1  # for a second type in the sentence
 MAY_LAST = -1.1  # for quoting a sentence of no clear type
-TURNS_DOWN = -1.1  # for reading such a sentence as a discard
+TURNS_DOWN = -1.3  # for reading such a sentence as a discard
+_ERRAND, _REMOVAL = "errand", "removes"  # hints in the core rules
 _COMPANIONS = (Tipo.CORRECTION, Tipo.TOPIC_CHANGE)  # these open sentences that carry other events
 _AGAINST = frozenset(f"@{name}" for name in LISTS["against-class"])
 
@@ -32,7 +33,7 @@ class Finding(NamedTuple):
     reading: Reading
     odds: Odds
     tipo: Tipo
-    hit: Hit | None = None  # None when only the model saw it
+    hit: RuleMatch | None = None  # None when only the model saw it
     slot: range = NOWHERE  # where the rule says that the subject is
     subject: str | None = None
     span: range = NOWHERE  # of the subject; empty when it comes from the reply
@@ -45,7 +46,7 @@ class Finding(NamedTuple):
 
 
 def find(reading: Reading, odds: Odds, packs: Sequence[RuleBook]) -> list[Finding]:
-    message = reading.message
+    message, reference = reading.message, reading.reference
     hits = [*reading.hits, *(hit for pack in packs for hit in pack.hits(message, reading.sentence))]
     findings = []
     for hit in _standing(message, hits, odds) if hits else ():
@@ -56,55 +57,70 @@ def find(reading: Reading, odds: Odds, packs: Sequence[RuleBook]) -> list[Findin
     for tipo in sorted([tipo for tipo in TIPOS if odds[tipo] >= NOTED], key=odds.__getitem__, reverse=True):
         if odds[tipo] < ALONGSIDE and any(other.tipo not in _COMPANIONS for other in findings):
             break
-        is_weak = tipo in CHOICES and not hits and odds[tipo] + odds[LASTING] / 2 < UNPROMPTED
+        is_prompted = any(hit.rule.name != _ERRAND for hit in hits)
+        is_weak = tipo in CHOICES and not is_prompted and odds[tipo] + odds[LASTING] / 2 < UNPROMPTED + 2 * bool(hits)
         if tipo not in closed and not is_weak and all(other.tipo != tipo for other in findings):
             findings.append(Finding(reading, odds, tipo))
-    if reading.reference and reading.reference.is_exact and not any(finding.tipo in CHOICES for finding in findings):
-        return [Finding(reading, odds, Tipo.DECISION)]
+    if reference and reference.is_exact:
+        return [one for one in findings if one.tipo in CHOICES] or [Finding(reading, odds, Tipo.DECISION)]
     return _what_lasts(reading, odds, findings, closed) if odds[FAMILIAR] > 0 else findings
 
 
 def _what_lasts(reading: Reading, odds: Odds, findings: list[Finding], closed: set[Tipo | None]) -> list[Finding]:
     """In a working session most choices are over once done, and most of what lasts is not worded as a choice."""
-    stated = [finding for finding in findings if finding.hit and finding.hit.rule.strength != Strength.LIKELY]
-    if reading.reference and reading.reference.is_exact:
-        return findings
+    stated = [one for one in findings if one.hit and one.hit.rule.strength != Strength.LIKELY]
     if odds[LASTING] < MAY_LAST + (odds[Tipo.QUESTION] > 1):
-        return [finding for finding in findings if finding in stated or finding.tipo not in LASTING_TIPOS]
+        is_plain = len(reading.message.words) <= BRIEF and odds[Tipo.DECISION] > 0  # "the timeout is 30 s"
+        return [one for one in findings if one in stated or is_plain or one.tipo not in LASTING_TIPOS]
+    is_against = odds[AGAINST] > 2 * TURNS_DOWN
     kept = [
-        f
-        for f in findings
-        if f in stated or (f.tipo in CHOICES and (f.tipo == Tipo.DECISION or odds[AGAINST] > 2 * TURNS_DOWN))
+        one for one in findings if one in stated or one.tipo == Tipo.DECISION or (one.tipo in CHOICES and is_against)
     ]
-    if odds[AGAINST] >= TURNS_DOWN and Tipo.DISCARD not in {*closed, *(finding.tipo for finding in kept)}:
-        kept.append(Finding(reading, odds, Tipo.DISCARD))
-    if any(finding.tipo in LASTING_TIPOS for finding in kept) or Tipo.DECISION in closed:
+    if Tipo.DISCARD not in {*closed, *(one.tipo for one in kept)}:
+        if is_against and (removal := _removal_by_name(reading)):
+            kept = [*(one for one in kept if one.hit), Finding(reading, odds, Tipo.DISCARD, slot=removal)]
+        elif odds[AGAINST] >= TURNS_DOWN:
+            kept.append(Finding(reading, odds, Tipo.DISCARD))
+    if any(one.tipo in LASTING_TIPOS for one in kept):
         return kept
+    if Tipo.DECISION in closed:
+        return [one for one in findings if one.tipo not in LASTING_TIPOS]
     return [Finding(reading, odds, Tipo.PREFERENCE if odds[HABIT] > 0 else Tipo.DECISION, is_quotation=True)]
 
 
-def _standing(message: Message, hits: list[Hit], odds: Odds) -> list[Hit]:
+def _removal_by_name(reading: Reading) -> range:
+    """The slot after "remove", "instead of" or "we don't need", if it holds a name or a piece of code."""
+    for hit in reading.hits:
+        if not hit.blocked and (hit.rule.tipo == Tipo.DISCARD or hit.rule.name == _REMOVAL):
+            span = trim(reading.message, hit.subject)
+            if len(span) <= SHORT_NAME and not NAMES.isdisjoint(reading.message.classes_of(span)):
+                return hit.subject
+    return NOWHERE
+
+
+def _standing(message: Prose, hits: list[RuleMatch], odds: Odds) -> list[RuleMatch]:
     """The hits that make an event, in the order said. Where they clash, the one that says most wins."""
 
-    def holds(hit: Hit) -> bool:
+    def holds(hit: RuleMatch) -> bool:
         if hit.blocked or not hit.rule.tipo or _is_routine(message, hit):
             return False
         return hit.rule.strength != Strength.LIKELY or odds.get(hit.rule.tipo, 0.0) >= LEANS
 
-    def precedence(hit: Hit) -> tuple[int, ...]:
+    def precedence(hit: RuleMatch) -> tuple[int, ...]:
         """Among equals a discard goes first, since "we decided to drop X" also starts like a decision."""
         strength, tipo, is_named = hit.rule.strength, hit.rule.tipo, NAME in message.classes_of(hit.subject)
-        merits = (strength == Strength.NEVER, hit.old, strength == Strength.FIRM, tipo == Tipo.DISCARD, is_named)
+        is_firm, is_against = strength == Strength.FIRM, tipo == Tipo.DISCARD
+        merits = (strength == Strength.NEVER, hit.old, is_firm, is_firm and hit.subject, is_against, is_named)
         return *(not merit for merit in merits), hit.cue.start, -len(hit.cue)
 
-    kept: list[Hit] = []
+    kept: list[RuleMatch] = []
     for hit in sorted(filter(holds, hits), key=precedence):
         if not any(_clash(hit, stronger) for stronger in kept):
             kept.append(hit)
     return sorted((hit for hit in kept if hit.rule.strength != Strength.NEVER), key=lambda hit: hit.cue.start)
 
 
-def _clash(hit: Hit, stronger: Hit) -> bool:
+def _clash(hit: RuleMatch, stronger: RuleMatch) -> bool:
     overlap = hit.cue.start in stronger.cue or stronger.cue.start in hit.cue
     same_type = hit.rule.tipo == stronger.rule.tipo
     if stronger.rule.strength == Strength.NEVER:
@@ -119,20 +135,27 @@ def _clash(hit: Hit, stronger: Hit) -> bool:
     )
 
 
-def _is_routine(message: Message, hit: Hit) -> bool:
+def _is_routine(message: Prose, hit: RuleMatch) -> bool:
     """ "Scrap the comment" is an edit, and "vamos con calma" a manner of speaking."""
     named = message.of(trim(message, hit.subject)) if hit.subject.start > hit.cue.start else []
     edits = hit.rule.tipo == Tipo.DISCARD and len(hit.cue) <= 2 and len(named) < 4
-    return bool(named) and (named[0] in LISTS["idiom"] or (edits and named[-1] in LISTS["routine"]))
+    return bool(named) and (named[0] in LISTS["idiom"] or (edits and LISTS["routine"].within([named[0], named[-1]])))
 
 
-def _closed(reading: Reading, hits: list[Hit]) -> set[Tipo | None]:
+def _closed(reading: Reading, hits: list[RuleMatch]) -> set[Tipo | None]:
     """The types that the model may not add, because a rule or the wording shows that they are not there."""
     message, closed = reading.message, set()
     for hit in hits:
         is_idle = hit.rule.strength == Strength.FIRM and (hit.blocked or _is_routine(message, hit))
         if is_idle or hit.rule.strength == Strength.NEVER:
             closed.add(hit.rule.tipo)
+        if (
+            hit.rule.tipo == Tipo.DISCARD
+            and hit.rule.tipo in closed
+            and len(reading.sentence) <= BRIEF
+            and not reading.reference
+        ):
+            closed.add(Tipo.DECISION)  # "should we drop Redis" is no statement of any kind
         if hit.rule.tipo == Tipo.TOPIC_CHANGE and len(reading.sentence) <= len(hit.cue) + 1:
             closed.update(CHOICES)  # "cambiemos de tema" leaves no words to choose with
     words = message.of(reading.sentence)

@@ -5,71 +5,80 @@ from bitacorista_tui.judge.findings import CHOICES, Finding
 from bitacorista_tui.judge.model import LASTING
 from bitacorista_tui.judge.patterns import Strength
 from bitacorista_tui.judge.readings import Reading
-from bitacorista_tui.judge.rules import Hit
-from bitacorista_tui.language.lexicon import CODE, LISTS, NAME, NUMBER, PATH, RARE
-from bitacorista_tui.language.words import PAUSES, QUOTED
+from bitacorista_tui.judge.rules import RuleMatch
+from bitacorista_tui.language.lexicon import LISTS, NAME, NUMBER, PATH, RARE
+from bitacorista_tui.language.words import PAUSES
 
 VETO = -1.5  # the log-odds of lasting, under which even an explicit statement is only a guess
 EARLY = 12  # words and marks into a sentence; half as many if no pause comes between
 SHORT_MESSAGE = 4  # sentences
-_SPEAKERS = frozenset({"@we", "@i", "@im", "@lets", "@we-do", "@well-use", "@will-do", "@chose"})
 # These rules say in so many words that a thing is settled. The others also match the orders of a day's work.
 _DECLARATIONS = ("decided", "ruled out", "standing rule")
+_FIRST_PERSON = frozenset({"@we", "@i", "@im", "@we-do", "@well-use", "@will-do", "@chose"})
 
 
 def is_firm(finding: Finding) -> bool:
     """True for a firm rule's statement that is the person's own, is meant to last and names its subject."""
-    hit, reading = finding.hit, finding.reading
-    if not hit or hit.rule.strength != Strength.FIRM or (finding.slot and not finding.span and finding.tipo in CHOICES):
+    hit, reading, document = finding.hit, finding.reading, finding.reading.message.document
+    if not hit or hit.rule.strength != Strength.FIRM:
         return False
-    is_declared = hit.rule.name in _DECLARATIONS
-    if reading.message.document.is_composed and not (is_declared and _is_first_person(reading)):
+    is_declared, is_choice = hit.rule.name in _DECLARATIONS, finding.tipo in CHOICES
+    if document.may_be_secondhand or (document.is_composed and not (is_declared and _has_a_speaker(reading, hit))):
         return False
     if hit.rule.is_from_pack:
-        return True
-    if not _is_said_outright(reading, hit) or (finding.tipo in CHOICES and not _names_a_thing(finding, is_declared)):
+        return bool(finding.span) or not (is_choice and finding.slot)
+    if not _is_said_outright(reading, hit) or (is_choice and not _names_a_thing(finding, hit, is_declared)):
         return False
     return is_declared or (finding.odds[LASTING] >= VETO and not _is_about_the_task(reading, hit))
 
 
-def _is_first_person(reading: Reading) -> bool:
-    return not {"@we", "@i", "@we-do", "@chose"}.isdisjoint(reading.message.classes_of(reading.sentence)[:3])
+def _has_a_speaker(reading: Reading, hit: RuleMatch) -> bool:
+    """As "we decided" and "usaremos" do, and "drop it" does not."""
+    opening = range(max(hit.cue.start - 2, reading.sentence.start), hit.cue.start + 1)
+    is_contracted = reading.message.words[hit.cue.start] in ("were", "well", "ill")
+    return is_contracted or not _FIRST_PERSON.isdisjoint(reading.message.classes_of(opening))
 
 
-def _is_said_outright(reading: Reading, hit: Hit) -> bool:
-    """Its sentence asks nothing and is complete. A bare order also has to open an early clause."""
+def _is_said_outright(reading: Reading, hit: RuleMatch) -> bool:
+    """Its sentence is complete, and has no question, doubt or condition. A bare order also opens an early clause."""
     message, sentence = reading.message, reading.sentence
     if message.words[sentence[-1]] == "?" or message.words[sentence[-2]] == ":":
         return False
+    clause = message.clause(hit.cue[-1], sentence)
+    is_conditional = hit.rule.tipo in CHOICES and LISTS["condition"].within(
+        message.of(range(hit.cue.stop, clause.stop))
+    )
+    if is_conditional or LISTS["doubting"].within(message.of(range(sentence.start, clause.stop))):
+        return False
     start = min(hit.cue.start, (hit.subject or hit.cue).start)
-    while start > sentence.start and message.classes[start - 1] in ("@we", "@i", "@have"):
-        start -= 1
-    if start == message.strip(sentence, LISTS["filler"]).start:
+    if start == message.strip(sentence, LISTS["filler"]).start or message.words[start] == "lets":
         return True
-    if message.classes[start] in _SPEAKERS or message.words[start] in ("were", "well", "ill"):
-        return True
-    is_early = start - sentence.start <= EARLY // (1 + (message.words[start - 1] not in PAUSES))
-    return grammar.opens_clause(message.words, start, sentence) and is_early
+    is_early = start - sentence.start <= (EARLY if message.words[start - 1] in PAUSES else EARLY // 2)
+    return _has_a_speaker(reading, hit) or (is_early and grammar.opens_clause(message.words, start, sentence))
 
 
-def _names_a_thing(finding: Finding, is_declared: bool) -> bool:
+def _names_a_thing(finding: Finding, hit: RuleMatch, is_declared: bool) -> bool:
     """A name will do anywhere. Common words do only when they are all that a brief message says."""
-    message, span, slot = finding.reading.message, finding.span, finding.slot
-    classes = set(message.classes_of(span))
-    if span.start not in slot:  # "Scrap that. Redis costs too much", or the second of two
-        is_second = (
-            finding.reading.sentence.start < slot.start < span.start and message.words[span.stop] in LISTS["purpose"]
-        )
-        is_pointed_at = finding.reading.only_points and len(message.sentences) <= SHORT_MESSAGE
-        return classes == {NAME} and (is_pointed_at or (is_second and bool(subjects.trim(message, slot))))
+    reading, span, slot = finding.reading, finding.span, finding.slot
+    message, classes = reading.message, set(reading.message.classes_of(span))
+    is_brief = len(message.sentences) <= SHORT_MESSAGE
+    if not span or span.start not in slot:
+        return classes == {NAME} and reading.only_points and is_brief  # "Scrap that. Redis costs too much."
+    is_personal = message.of(range(max(slot.start - 3, 0), slot.start)) == ["i", "decided", "to"]
+    if classes.isdisjoint(subjects.NAMES - {RARE}) and (is_personal or LISTS["passing"].within(message.of(slot[:2]))):
+        return False  # "go with the next task", "I decided to take a break"
     if is_declared:
         return True
     if classes <= {NUMBER, PATH} or message.words[span.stop] == ":" or not subjects.is_plain_name(message, span, slot):
         return False
-    return bool(classes & {NAME, RARE, CODE, QUOTED}) or len(message.sentences) <= SHORT_MESSAGE
+    # "The" points at something in the work at hand: "let's use the debugger", "forget about the error".
+    is_at_hand = message.classes[slot.start] == "@the" and message.words[slot[-1]] not in ("idea", "feature")
+    if is_at_hand and classes.isdisjoint(subjects.NAMES - {RARE}):
+        return is_brief and _has_a_speaker(reading, hit) and message.words[hit.cue.start] != "vamos"
+    return is_brief or bool(classes & subjects.NAMES)
 
 
-def _is_about_the_task(reading: Reading, hit: Hit) -> bool:
+def _is_about_the_task(reading: Reading, hit: RuleMatch) -> bool:
     """ "Let's use pop_state at line 32" and "drop the current branch" are over once done."""
     message = reading.message
     statement = range(reading.sentence.start, message.clause((hit.subject or hit.cue)[-1], reading.sentence).stop)

@@ -1,7 +1,7 @@
 """Where clauses begin and end, and what keeps one from being a statement."""
 
 from bitacorista_tui.language.lexicon import CONTENT, LISTS
-from bitacorista_tui.language.message import Message
+from bitacorista_tui.language.message import Prose
 from bitacorista_tui.language.words import BREAKS
 
 FILLERS, JOINERS, NEGATIONS = LISTS["filler"], LISTS["joiner"], LISTS["negation"]
@@ -32,7 +32,7 @@ def follows_its_object(words: list[str], at: int, sentence: range) -> bool:
     return at > sentence.start and words[at - 1] in ("lo", "la", "los", "las")
 
 
-def lead_up(message: Message, at: int, sentence: range) -> range:
+def lead_up(message: Prose, at: int, sentence: range) -> range:
     """The words from the start of the clause to a position."""
     start = at
     while start > sentence.start and (
@@ -42,7 +42,7 @@ def lead_up(message: Message, at: int, sentence: range) -> range:
     return message.strip(range(start, at), FILLERS)
 
 
-def obstacle(message: Message, cue: range, sentence: range) -> str | None:
+def obstacle(message: Prose, cue: range, sentence: range) -> str | None:
     """Why the cue states nothing: it is asked, denied, supposed, doubted or someone else's. None if it stands."""
     words = message.words
     clause = message.clause(cue.start, sentence)
@@ -78,7 +78,7 @@ def obstacle(message: Message, cue: range, sentence: range) -> str | None:
     return None
 
 
-def is_asked(message: Message, clause: range, sentence: range) -> bool:
+def is_asked(message: Prose, clause: range, sentence: range) -> bool:
     words = message.words
     if "¿" in words[sentence.start : clause.start]:
         return True
@@ -92,7 +92,7 @@ def is_asked(message: Message, clause: range, sentence: range) -> bool:
     )
 
 
-def _means_yes(message: Message, at: int, cue: range) -> bool:
+def _means_yes(message: Prose, at: int, cue: range) -> bool:
     """Spanish "si" is "if", but also "sí" typed without its accent."""
     if message.words[at] != "si":
         return False

@@ -9,11 +9,11 @@ from bitacorista_tui.judge.readings import Reading
 from bitacorista_tui.judge.references import Pointing
 from bitacorista_tui.judge.subjects import ARTICLES, NOWHERE
 from bitacorista_tui.language.document import Document
-from bitacorista_tui.language.lexicon import CODE, LISTS, NAME, RARE
-from bitacorista_tui.language.message import Message
+from bitacorista_tui.language.lexicon import LISTS
+from bitacorista_tui.language.message import Prose
 from bitacorista_tui.language.words import BREAKS
 
-TRUSTED = 0.35  # the probability that a subject needs
+TRUSTED = 0.3  # the probability that a subject needs
 LIKELY_REASON = 0.2
 _LEADING = ARTICLES | {"con", "with", "de", "al", "to"}
 _LINKS = LISTS["because"] | {"que", "and", "y", "but", "pero", "so", "asi"}
@@ -35,7 +35,7 @@ def _named(finding: Finding, taken: set[int], model: Model) -> list[Finding]:
     message, reference = reading.message, reading.reference
     span = subjects.trim(message, slot)
     is_stated = hit is not None and hit.rule.strength != Strength.LIKELY
-    is_evident = is_stated or not finding.is_familiar or {NAME, CODE, RARE}.issuperset(message.classes_of(span))
+    is_evident = is_stated or not finding.is_familiar or not subjects.NAMES.isdisjoint(message.classes_of(span))
     if not (is_evident and subjects.is_plain_name(message, span, slot)):
         if reference and reference.chosen and not span:
             return [finding._replace(subject=name_in(option, reading, model)) for option in reference.chosen]
@@ -45,10 +45,15 @@ def _named(finding: Finding, taken: set[int], model: Model) -> list[Finding]:
         if not subject and finding.is_familiar and not is_stated:
             return [finding._replace(tipo=Tipo.DECISION, is_quotation=True)]
         return [finding._replace(subject=subject)]
-    if finding.tipo == Tipo.DISCARD and subjects.limits_a_use(message, span, reading.sentence):
+    if (finding.tipo == Tipo.DISCARD or not hit) and subjects.limits_a_use(message, span, reading.sentence):
         return [finding._replace(tipo=Tipo.PREFERENCE, hit=None, span=span)]
-    spans = subjects.parallel(message, span, reading.sentence)
-    return [finding._replace(subject=message.phrase(span).removesuffix("'s"), span=span) for span in spans]
+    names = subjects.listed(message, span) if finding.tipo == Tipo.DISCARD else []
+    return [
+        finding._replace(
+            subject=message.phrase(name).removesuffix("'s"), span=name, slot=name if slot and name != span else slot
+        )
+        for name in names or subjects.parallel(message, span, reading.sentence)
+    ]
 
 
 def _likeliest(finding: Finding, within: range, taken: set[int], model: Model) -> range:
@@ -58,7 +63,7 @@ def _likeliest(finding: Finding, within: range, taken: set[int], model: Model) -
     return _tidied(reading.message, span) if chance >= TRUSTED else NOWHERE
 
 
-def _tidied(message: Message, span: range) -> range:
+def _tidied(message: Prose, span: range) -> range:
     span = range(span.start, next((at for at in span[1:] if message.words[at] in (";", ".", "?", ",")), span.stop))
     span = message.strip(span, _LEADING, LISTS["after-subject"])
     return span if subjects.is_nominal(message, span) else NOWHERE
@@ -66,7 +71,7 @@ def _tidied(message: Message, span: range) -> range:
 
 def name_in(offer: str, reading: Reading, model: Model) -> str | None:
     """What an option or a proposal of the assistant's is called."""
-    offered = Message(Document(offer))
+    offered = Prose(Document(offer))
     if not (scope := range(len(offered.words))):
         return None
     title = offered.strip(offered.clause(0, scope), ARTICLES)
@@ -87,7 +92,7 @@ def reason_for(discard: Finding, others: list[Finding], model: Model) -> str | N
     else:
         scope, anchor = discard.reading.neighbourhood, discard.span or sentence[:0]
         span, chance = model.best_span(REASON, scope, *features.reason_features(message, scope, anchor), scope)
-        span = span if chance >= LIKELY_REASON else NOWHERE
+        span = range(span.start, message.clause(span[-1], scope).stop) if chance >= LIKELY_REASON else NOWHERE
     for other in others:  # a clause that makes a choice is no part of the reason
         if other.span and other.span.start in span:
             before = range(span.start, message.clause(other.span.start, span).start)

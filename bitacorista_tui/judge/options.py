@@ -20,7 +20,7 @@ _OFFERING = re.compile(r"(?i)option|opci[oó]n|approach|alternativ|choice|choose
 _OR = re.compile(r",? (?:or|o|u|vs\.?|versus) ")
 
 
-class Item(NamedTuple):
+class ListItem(NamedTuple):
     label: str  # "2" or "b"; empty for a bullet
     text: str
     intro: str  # the line above its list
@@ -34,7 +34,7 @@ def plain_line(text: str) -> str:
     return one_line(text[: 2 * LONGEST_ITEM].replace("**", ""), LONGEST_ITEM).strip("*:-–— ")
 
 
-def labelled_items(document: Document) -> list[Item]:
+def labelled_items(document: Document) -> list[ListItem]:
     """Every numbered or lettered item, also those that share a line."""
     blocks = [block for block in document.blocks if block.form not in (Form.CODE, Form.PASTED)]
     items = []
@@ -45,7 +45,7 @@ def labelled_items(document: Document) -> list[Item]:
             describes = below and not below.label and (is_titled or below.indent > block.indent or not block.label)
             if below and describes and len(text) < BARE_TITLE and not _LABEL.search(document.of(below)[:20]):
                 text = f"{text} — {plain_line(document.of(below))}".strip("— ")
-            items.append(Item(label, text, lead or above, is_titled, block.indent, line))
+            items.append(ListItem(label, text, lead or above, is_titled, block.indent, line))
     return [item for item in items if item.text]
 
 
@@ -61,10 +61,10 @@ def _labelled_parts(document: Document, block: Block) -> Iterator[tuple[str, str
         yield (mark["name"] or mark["label"]).lower(), plain_line(text[mark.end() : stop]), bool(mark["titled"]), lead
 
 
-def lists_of(items: list[Item]) -> list[list[Item]]:
+def lists_of(items: list[ListItem]) -> list[list[ListItem]]:
     """The runs 1, 2, 3 and A, B, C, with the likeliest to be a choice last."""
-    runs: list[list[Item]] = []
-    awaited: dict[tuple[str, bool], list[Item]] = {}
+    runs: list[list[ListItem]] = []
+    awaited: dict[tuple[str, bool], list[ListItem]] = {}
     for item in items:
         if item.label in ("1", "a"):
             runs.append(run := [])
@@ -75,22 +75,22 @@ def lists_of(items: list[Item]) -> list[list[Item]]:
     return sorted((run for run in runs if len(run) > 1), key=_promise)
 
 
-def _promise(run: list[Item]) -> tuple[bool, bool, bool]:
+def _promise(run: list[ListItem]) -> tuple[bool, bool, bool]:
     return run[0].is_titled, not all(item.text.endswith("?") for item in run), bool(_OFFERING.search(run[0].intro))
 
 
-def unlabelled_options(document: Document) -> list[Item]:
+def unlabelled_options(document: Document) -> list[ListItem]:
     """The last bulleted list, or else the sides of the last "X, Y or Z"."""
     blocks = document.blocks
     if bullets := [at for at, block in enumerate(blocks) if block.form == Form.ITEM and not block.indent][-9:]:
         run = [at for count, at in enumerate(bullets) if bullets[-1] - at == len(bullets) - 1 - count]
         intro = plain_line(document.of(blocks[run[0] - 1])) if run[0] else ""
         if len(run) > 1:
-            return [Item("", plain_line(document.of(blocks[at])), intro) for at in run]
+            return [ListItem("", plain_line(document.of(blocks[at])), intro) for at in run]
     endings = [plain_line(document.of(sentence)) for sentence in document.sentences[-3:]]
     for sentence in reversed(endings):
         *first, last = _OR.split(sentence.rpartition(": ")[2].rstrip("?."))
         sides = [side for part in first for side in part.split(", ")]
         if sides:
-            return [Item("", side, sentence) for side in (*sides, last) if side.strip()]
-    return [Item("", sentence, "") for sentence in endings] if len(document.sentences) == 2 else []
+            return [ListItem("", side, sentence) for side in (*sides, last) if side.strip()]
+    return [ListItem("", sentence, "") for sentence in endings] if len(document.sentences) == 2 else []

@@ -9,6 +9,8 @@ from bitacorista_tui.judge.readings import BRIEF, Reading
 from bitacorista_tui.judge.summaries import LONGEST_SUMMARY, question_of
 from bitacorista_tui.language.masking import PASTE
 
+_RETRACTION = "no this one"  # the rule for "let's use React, no wait, Vue"
+
 
 def distinct(findings: list[Finding]) -> list[Finding]:
     """The strongest for each subject, or the last among equals, and one correction.
@@ -16,9 +18,12 @@ def distinct(findings: list[Finding]) -> list[Finding]:
     A mere "that" yields to a subject that is named close by, as in "Scrap that. Redis costs too much."
     """
     near_a_name = {(one.tipo, one.reading.number + step) for one in findings if one.span for step in (-1, 0, 1)}
+    retractions = [at for at, one in enumerate(findings) if one.hit and one.hit.rule.name == _RETRACTION]
     best: dict[object, int] = {}
     for at, finding in enumerate(findings):
         if _is_vague(finding) and (finding.tipo, finding.reading.number) in near_a_name:
+            continue
+        if at + 1 in retractions and finding.tipo == Tipo.DECISION and finding.reading is findings[at + 1].reading:
             continue
         place = None if finding.tipo == Tipo.CORRECTION else finding.reading.number
         key = fold(finding.subject) if finding.subject else (finding.tipo, place)

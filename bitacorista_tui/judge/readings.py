@@ -1,24 +1,27 @@
 """A sentence of the person's, with all that is known of it before the model speaks."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 
 from bitacorista_tui.domain.vocabulary import Tipo
-from bitacorista_tui.judge.references import Reply
+from bitacorista_tui.judge.references import PreviousReply
 from bitacorista_tui.judge.rules import core_rules
 from bitacorista_tui.judge.subjects import trim
 from bitacorista_tui.language.document import MOST_TYPED, Document
 from bitacorista_tui.language.lexicon import LISTS, NOUNS
 from bitacorista_tui.language.masking import PASTE
-from bitacorista_tui.language.message import Message
+from bitacorista_tui.language.message import Prose
 
 PASSAGE = 200  # sentences read at once, so that a huge message takes little memory
+READ_IN_FULL = 100_000  # characters at each end. Between them, only sentences with one of these cues are read.
+_EXPLICIT = r"decid|descart|ruled? out|drop |[ls] (?:use|go with) |usemos|usaremos|always|never|siempre|nunca"
 BRIEF = 9  # words and marks; a sentence this short may leave its subject to a neighbour
 _ANSWERING = frozenset(f"@{name}" for name in LISTS["answering-class"])
 
 
 class Reading:
-    def __init__(self, message: Message, number: int, reply: Reply) -> None:
+    def __init__(self, message: Prose, number: int, reply: PreviousReply) -> None:
         self.message, self.number, self.reply = message, number, reply
         self.sentence, self.place = message.sentences[number], message.places[number]
         self.hits = core_rules().hits(message, self.sentence)
@@ -72,11 +75,16 @@ class Reading:
 
 def read(user: str, assistant: str | None) -> Iterator[list[Reading]]:
     """The person's own sentences, a passage at a time."""
-    document, reply = Document(user, typed=True), Reply(assistant)
+    document, reply = Document(user, typed=True), PreviousReply(assistant)
     places = document.sentences
     if len(places) > MOST_TYPED:  # most of these are pasted output, whose scraps say nothing
         places = [place for place in places if place.label or document.text.count(" ", place.start, place.stop) > 1]
+    if len(user) > 2 * READ_IN_FULL:
+        middle = range(READ_IN_FULL, len(user) - READ_IN_FULL)
+        places = [
+            place for place in places if place.start not in middle or re.search(_EXPLICIT, document.of(place).lower())
+        ]
     for start in range(0, len(places), PASSAGE):
-        message = Message(document, places[start : start + PASSAGE])
+        message = Prose(document, places[start : start + PASSAGE])
         yield [Reading(message, number, reply) for number in range(len(message.sentences))]
-        reply = Reply(None)
+        reply = PreviousReply(None)

@@ -4,10 +4,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from bitacorista_tui.domain.vocabulary import Name
-from bitacorista_tui.judge.options import BARE_TITLE, Item, labelled_items, lists_of, plain_line, unlabelled_options
+from bitacorista_tui.judge.options import BARE_TITLE, ListItem, labelled_items, lists_of, plain_line, unlabelled_options
 from bitacorista_tui.language.document import Document, Form
 from bitacorista_tui.language.lexicon import CONTENT, LISTS, NOUNS, pairs
-from bitacorista_tui.language.message import Message, chunk_words, token_class
+from bitacorista_tui.language.message import Prose, chunk_words, token_class
 from bitacorista_tui.language.words import BREAKS
 
 LONGEST_REPLY = 20_000  # characters from the end, in which options are looked for
@@ -39,7 +39,7 @@ class Reference(NamedTuple):
     is_exact: bool = False  # the sentence does nothing but pick
 
 
-class Reply:
+class PreviousReply:
     """The assistant's turn before a message. It is parsed only if the message points at it."""
 
     def __init__(self, text: str | None) -> None:
@@ -58,7 +58,7 @@ class Reply:
         shapes = (("recommending", "advice"), ("routine-step", "step"), ("proposing", "proposal"))
         return next((shape for name, shape in shapes if LISTS[name] & self.words), "statement")
 
-    def reference(self, message: Message, number: int) -> Reference | None:
+    def reference(self, message: Prose, number: int) -> Reference | None:
         """What that sentence of the message answers, if anything."""
         if not self.text:
             return None
@@ -83,7 +83,7 @@ class Reply:
     def _awaits_an_answer(self) -> bool:
         return self.shape.endswith("?") or self.shape == "advice" or len(self.text) <= GLANCE
 
-    def _numbered(self, label: str, message: Message, sentence: range) -> Reference | None:
+    def _numbered(self, label: str, message: Prose, sentence: range) -> Reference | None:
         """People number their own lists too, so the item has to be a question, or the words a verdict."""
         items = [item for item in self._items if item.label == label]
         questions = [item for item in items if "?" in item.text]
@@ -96,7 +96,7 @@ class Reply:
         chosen = next(below, None)
         return Reference(Pointing.NUMBERED, item.text, (chosen.text,) if chosen and chosen.label.isalpha() else ())
 
-    def _repeated(self, message: Message) -> Item | None:
+    def _repeated(self, message: Prose) -> ListItem | None:
         """The option whose title is all that was said, as when a client's dialog is answered."""
         said = message.document.of(message.places[0])
         if len(said) > BARE_TITLE * 2 or f". {said}" not in self.text[-LONGEST_DIALOG:]:
@@ -104,7 +104,7 @@ class Reply:
         items = (item for item in reversed(self._items) if item.text == said or item.text.startswith(f"{said}:"))
         return next(items, None)
 
-    def _picked(self, positions: list[str]) -> list[Item]:
+    def _picked(self, positions: list[str]) -> list[ListItem]:
         for run in reversed(lists_of(self._items)):
             if chosen := _at(run, positions):
                 return chosen
@@ -115,7 +115,7 @@ class Reply:
         return self._last(LONGEST_REPLY)
 
     @cached_property
-    def _items(self) -> list[Item]:
+    def _items(self) -> list[ListItem]:
         return labelled_items(self._document)
 
     def _last(self, length: int) -> Document:
@@ -153,7 +153,7 @@ def _telling_words(line: str) -> list[str]:
     return [word for word in chunk_words(line) - LISTS["go-ahead"] if token_class(word) in NOUNS]
 
 
-def _at(run: list[Item], positions: list[str]) -> list[Item]:
+def _at(run: list[ListItem], positions: list[str]) -> list[ListItem]:
     """A letter needs a list with letters. A number or an ordinal counts along any list."""
     count = len(run)
     places = {str(number): [number] for number in range(1, count + 1)}
@@ -162,7 +162,7 @@ def _at(run: list[Item], positions: list[str]) -> list[Item]:
     return [run[number - 1] for number in dict.fromkeys(n for position in positions for n in places.get(position, ()))]
 
 
-def _positions(message: Message, sentence: range, *, may_be_bare: bool) -> list[str]:
+def _positions(message: Prose, sentence: range, *, may_be_bare: bool) -> list[str]:
     """ "2" for "the second" and "option 2"; "b" for a "B" that stands alone, early in the sentence."""
     words, found = message.words, []
     for at in [at for at in sentence if words[at] in _POSITIONS]:

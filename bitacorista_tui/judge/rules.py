@@ -14,7 +14,7 @@ from bitacorista_tui.judge.model import DATA
 from bitacorista_tui.judge.patterns import OLD, PROPER_NAME, SUBJECT, Node, Pattern, Rule, Strength, parse_pattern
 from bitacorista_tui.judge.subjects import NOWHERE, trim
 from bitacorista_tui.language.lexicon import LISTS, NAME
-from bitacorista_tui.language.message import Message, spelled
+from bitacorista_tui.language.message import Prose, spelled
 from bitacorista_tui.language.wordlists import read_data
 from bitacorista_tui.language.words import tokens
 from bitacorista_tui.system import folders
@@ -26,7 +26,7 @@ LARGEST_PACK = 1_000_000  # bytes
 LONGEST_SLOT = 10  # words
 
 
-class Hit(NamedTuple):
+class RuleMatch(NamedTuple):
     rule: Rule
     cue: range
     subject: range  # raw: up to the end of its clause; empty if the pattern has none
@@ -38,7 +38,7 @@ class RuleBook:
     def __init__(self, patterns: list[Pattern]) -> None:
         self._cues = Node([(pattern, pattern.cue) for pattern in patterns])
 
-    def hits(self, message: Message, sentence: range) -> list[Hit]:
+    def hits(self, message: Prose, sentence: range) -> list[RuleMatch]:
         found = []
         for pattern, start, stop in self._cues.matches(message.words, sentence):
             hit = _fit(pattern, range(start, stop), message, sentence)
@@ -47,7 +47,7 @@ class RuleBook:
         return found
 
 
-def _fit(pattern: Pattern, cue: range, message: Message, sentence: range) -> Hit | None:
+def _fit(pattern: Pattern, cue: range, message: Prose, sentence: range) -> RuleMatch | None:
     """Checks what a pattern asks for around its cue, and fills its slots."""
     words = message.words
     slots: dict[str | None, range] = {}
@@ -79,7 +79,7 @@ def _fit(pattern: Pattern, cue: range, message: Message, sentence: range) -> Hit
     blocked = (
         None if pattern.rule.strength in (Strength.HINT, Strength.NEVER) else grammar.obstacle(message, cue, sentence)
     )
-    return Hit(pattern.rule, cue, name or slots.get(SUBJECT, NOWHERE), slots.get(OLD, NOWHERE), blocked)
+    return RuleMatch(pattern.rule, cue, name or slots.get(SUBJECT, NOWHERE), slots.get(OLD, NOWHERE), blocked)
 
 
 @cache

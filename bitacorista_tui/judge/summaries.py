@@ -16,7 +16,11 @@ def of_fact(finding: Finding, quote: str, beside: list[Finding]) -> str:
     hit, is_in_place = finding.hit, bool(finding.span) and finding.span.start in finding.reading.sentence
     if finding.tipo == Tipo.DISCARD and finding.subject and not (hit and is_in_place and not hit.old):
         return _ruling_out(finding)
-    return _own_clause(finding) if is_in_place and (beside or finding.tipo == Tipo.DISCARD) else _as_sentence(quote)
+    if is_in_place and (beside or finding.tipo == Tipo.DISCARD):
+        return _own_clause(finding)
+    message, sentence = finding.reading.message, finding.reading.sentence
+    opening = (message.strip(sentence, _NOISE) or sentence).start
+    return _as_sentence(quote if finding.span and not is_in_place else message.verbatim(range(opening, sentence.stop)))
 
 
 def of_guess(finding: Finding, quote: str, beside: list[Finding]) -> str:

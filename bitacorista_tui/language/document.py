@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from bitacorista_tui.domain.vocabulary import Name
+from bitacorista_tui.language.handover import points_ahead
 from bitacorista_tui.language.masking import FENCE, PASTE, mask, without_our_own
 
 LONGEST_SENTENCE = 500  # characters; a longer run is cut, which keeps all later work linear
@@ -83,6 +84,11 @@ class Document:
         """Whether it is laid out or runs on like a document, which the person may or may not have written."""
         has_heading = self.text.lstrip().startswith("# ") or any(block.form == Form.HEADING for block in self.blocks)
         return has_heading or len(self.sentences) > MOST_TYPED
+
+    @cached_property
+    def may_be_secondhand(self) -> bool:
+        """Whether its first words point ahead at the rest, as a person's do when they paste something."""
+        return len(self.sentences) > 1 and PASTE not in self.masked and points_ahead(self.masked)
 
     def sentences_in(self, block: Block) -> Iterator[Sentence]:
         if block.form in (Form.CODE, Form.QUOTE, Form.PASTED):

@@ -14,7 +14,8 @@ _WRITING = r"""(?:post|article|e-?mail|mail|letter|message|text|readme(?:\.md)?|
     |documento|documentaci[oó]n|salida)"""
 # Whatever these verbs are applied to is only material.
 _REWORK = r"""(?:summari[sz]e|sum\ up|tl;?dr|translate|proofread|paraphrase|rephrase|fact-?check|critique
-    |res[uú]m[eií](?:me|r|lo)|res[uú]m[eií](?=:|\ (?:est|el\b|l[ao]))|trad[uú]c[eií](?:me|r|lo)?|parafrasea)"""
+    |res[uú]m[eií](?:me|r|lo)
+    |res[uú]m[eií](?=:|\ (?:est|el\b|l[ao]\b|l[ao]s\b))|trad[uú]c[eií](?:me|r|lo)?|parafrasea)"""
 _ANSWER = r"(?:reply\ to|respond\ to|answer|rewrite|explain|resp[oó]nde\w*(?:\ a)?|contesta\w*(?:\ a)?)"
 _CONSIDER = rf"""(?:{_ANSWER}|reword|shorten|review|read|analy[sz]e|improve|correct|look\ at|check
     |think\ (?:of|about)|thoughts\ on|agree\ with|make\ of|opinion\ (?:of|on)
@@ -22,8 +23,8 @@ _CONSIDER = rf"""(?:{_ANSWER}|reword|shorten|review|read|analy[sz]e|improve|corr
 _PRESENT = r"""(?:here(?:'s|’s|s|\ is|\ are)|this\ is|below\ is|from
     |aqu[ií]\ (?:est[aá]|tienes|va)|est[ea]\ es|te\ (?:paso|pego))"""
 _RECEIVE = r"""(?:got|received|found|saw|(?:sent|forwarded)(?:\ me|\ us)?
-    |recib[ií]|encontr[eé]|lleg[oó]|mand[oó]|envi[oó])"""
-_REPORT = r"(?:wrote|writes|said|says|replied|posted|escribi[oó]|dijo|dice|respondi[oó])"
+    |recib[ií]|encontr[eé]|lleg[oó]|llegado|mand[oó]|envi[oó])"""
+_REPORT = r"(?:wrote|writes|said|says|replied|posted|told\ (?:me|us)|escribi[oó]|dijo|dice|respondi[oó])"
 
 # "Summarise this post:", "here is their README:", "I got this from Ana:", "Ana wrote:". They compile on first use.
 _HANDOVER = rf"""(?ix)\b
@@ -32,13 +33,23 @@ _HANDOVER = rf"""(?ix)\b
       | {_CONSIDER}\ (?:{_THIS}|(?:the|their|his|her|el|la|su)(?=[^.\n]*:))\ (?:\w+\ ){{0,2}}{_WRITING}\b
       | {_ANSWER}\ {_THIS}(?=:|\s*$)
       | {_PRESENT}\ (?!my\b|our\b|mis?\b|some\b)(?:[\w'’]+\ ){{1,3}}{_WRITING}\b(?=[^.!?\n]{{0,60}}:\s*$)
-      | {_RECEIVE}\ (?:{_THIS}(?=:|\ from|\ on|\ en\ )|(?:{_THIS}|an?|una?)\ (?:\w+\ )?{_WRITING}\b)
+      | {_RECEIVE}\ (?:{_THIS}(?=:|\ from|\ on|\ en\ |\ de\ )|(?:{_THIS}|an?|una?)\ (?:\w+\ )?{_WRITING}\b)
           (?=[^.!?\n]{{0,60}}:)
+      | (?:fix|correct|check|corrige|revisa)\ (?:\w+\ )?(?:grammar|spelling|typos|ortograf[ií]a|gram[aá]tica)
+      | make\ {_THIS}\ (?:sound|shorter|more|less)\b | what\ {_THIS}\ means | (?:summary\ of|resumen\ de)\ {_THIS}
+      | (?:in\ the|en\ la)\ (?:console|logs?|terminal|consola)(?=:)
       | (?<!\bI\ )(?<!\bwe\ )(?<!\bte\ ){_REPORT}(?:\ this|\ esto)?(?=:)
     ) [^:\n]{{0,100}}? (?::(?!\S)|[.?!]?\s*$)"""
 _HANDBACK = rf"""(?ix)
     \b(?:{_REWORK}|{_CONSIDER})\ (?:\w+\ ){{0,3}}(?:above|anterior|de\ arriba)\b
-  | ^(?:please\ )?{_REWORK}\ (?:this|that|it|esto)\b"""
+  | ^(?:please\ )?{_REWORK}\ (?:this|that|it|esto)\b
+  | ^\^ | \b(?:that|this)(?:'s|\ is|\ was)\ from\ (?:a|an|the)\b"""
+# Weaker signs, after which nothing is confirmed: "Is this any good?", "I found this on Reddit.", "[10:32] Tom:".
+_LEAD_IN = rf"""(?ix)\s*
+    (?: (?!.{{0,20}}\b(?:remember|note|do|follow|recuerda|anota|haz|hagamos|sigue)\ {_THIS})
+          [^.\n:]{{0,80}}\b{_THIS}\b[^.\n:]{{0,40}}(?::\s|\?[\ \r]*\n|(?<![.!])\n[\ \r]*\n)
+      | [^.\n]{{0,30}}\b{_RECEIVE}\ {_THIS}\b
+      | \[?\d\d?:\d\d[^\n]{{0,30}}:\s )"""
 _MAIL = r"""(?imx)
     ^(?: (?:from|de|to|para):\ [^\n]{1,200}\n(?:to|para|cc|subject|asunto|date|sent|fecha|enviado):
        | (?:subject|asunto):\ [^\n]{1,200}\n\s{0,4}(?:hi|hello|dear|hey|hola|estimad)
@@ -68,6 +79,10 @@ def foreign_span(text: str) -> tuple[int, int]:
     if "# " in text and re.search(_README_SECTION, text) and (title := re.search(r"(?m)^#{1,3} ", text)):
         return title.start(), len(text)
     return 0, 0
+
+
+def points_ahead(text: str) -> bool:
+    return bool(re.match(_LEAD_IN, text))
 
 
 def _handed_over(text: str) -> int | None:

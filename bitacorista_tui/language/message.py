@@ -30,7 +30,7 @@ def chunk_words(text: str) -> set[str]:
     return set(map(_chunk_word, text.split()))
 
 
-class Message:
+class Prose:
     """All of the document's own sentences, or just `places`. Each ends in a mark, whether or not one was typed."""
 
     def __init__(self, document: Document, places: Sequence[Sentence] | None = None) -> None:

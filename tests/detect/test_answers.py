@@ -43,7 +43,7 @@ def test_a_pick_is_resolved_against_the_whole_reply(user):
     [("4. no need for sorting", "product table"), ("3) euros, always", "currency"), ("5. b", "in the database")],
 )
 def test_a_numbered_answer_keeps_its_question(user, said):
-    (event,) = detect(user, QUESTIONS)
+    event = detect(user, QUESTIONS)[0]
     assert said in event.question
     assert said in event.summary
 

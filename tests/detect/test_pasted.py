@@ -59,6 +59,12 @@ def test_marked_text_is_not_read(pasted):
         "Me llegó este mensaje de un cliente:\n{}",
         "{}\n\nSummarise the above.",
         "{}\n\n¿Qué opinas de lo anterior?",
+        "{}\n\n^ that's from a blog, is it any good?",
+        "Fix the grammar: {}",
+        "Can you make this sound more polite?\n{}",
+        "Hazme un resumen de esto\n\n{}",
+        "ChatGPT told me:\n{}",
+        "Me ha llegado esto de un cliente:\n{}",
         "From: Sam\nSubject: plans\n\n{}",
         "Hi team,\n\n{}\n\nBest,\nSam",
         "# fastlib\n\nA fast library.\n\n## Contributing\n\n{}",
@@ -69,14 +75,19 @@ def test_text_that_is_handed_over_is_not_read(message):
     assert [event for event in events if not event.inferred or "main" in event.quote or "Postgres" in event.quote] == []
 
 
-def test_a_document_that_nothing_introduces_confirms_nothing():
-    assert all(event.inferred for event in detect(f"## House style\n\n{ORDERS}"))
+@pytest.mark.parametrize(
+    "lead", ["## House style\n\n", "Is this any good?\n", "I found this on Reddit. ", "[10:32] Tom: "]
+)
+def test_what_may_be_someone_elses_is_a_guess_at_most(lead):
+    assert [event for event in detect(lead + ORDERS) if not event.inferred] == []
 
 
 @pytest.mark.parametrize(
     "message",
     [
         "Here is my feedback:\nWe decided to use Vue.",
+        "Remember this:\nWe decided to use Vue. It is small.",
+        "This works now.\nWe decided to use Vue.",
         "Like I said: we decided to use Vue.",
         "Summarise this:\n```\nDrop Vue\n```\nWe decided to use Vue.",
         "Summarise this:\n---\nDrop Vue.\n---\nWe decided to use Vue.",

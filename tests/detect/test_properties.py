@@ -43,6 +43,12 @@ def test_every_statement_of_a_huge_message_is_found():
     assert [event.subject for event in events if not event.inferred] == [f"Tool{number}" for number in range(1000)]
 
 
+def test_a_decision_is_found_anywhere_in_a_huge_message():
+    filler = "word and more words here. " * 4000
+    said = f"{filler}We decided to use Vue. {filler}We decided to use Redis."
+    assert [event.subject for event in detect(said) if not event.inferred] == ["Vue", "Redis"]
+
+
 def test_detection_loads_no_heavy_library():
     code = "import sys; from bitacorista_tui.judge.statements import detect; detect('use Vue'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()

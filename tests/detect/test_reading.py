@@ -128,7 +128,8 @@ def test_types_of_project_mode(user, tipo):
     "user",
     [
         "Have we decided to use Vue?",
-        "have we decided to use Vue",
+        "did we decide to use vue",
+        "I wish we had decided to use Vue.",
         "¿Decidimos usar Vue?",
         "If we decided to use Vue, the router would change.",
         "si decidimos usar Vue hay que migrar",
@@ -171,6 +172,7 @@ def test_a_guess_is_marked_and_shows_its_evidence():
     ("user", "reason"),
     [
         ("Scrap that. Redis costs too much for us.", "costs too much for us"),
+        ("Olvídalo. Redis es demasiado caro.", "es demasiado caro"),
         ("Descartamos Redis porque cuesta demasiado.", "cuesta demasiado"),
         ("Drop Redis because of the price", "the price"),
         ("Drop Redis because it's costly, let's use Postgres", "it's costly"),
@@ -194,6 +196,16 @@ def test_a_discard_keeps_its_reason(user, reason):
         "Let's go with your recommendation",
         "ok, let's go with v2.1.0",
         "We don't need to set that up right now per say",
+        "Let's go with the next task",
+        "Let's use this opportunity to refactor",
+        "Go with your gut",
+        "I decided to take a break",
+        "Drop the last commit",
+        "Drop the index on users.email",
+        "vamos con los pagos",
+        "No, not yet.",
+        "Let's use the debugger to see why",
+        "Vamos a usar el debugger para ver qué pasa",
         "that's wrong, fix it",
         "create the config file",
         "A partir de ahora sigue estas reglas:",
@@ -211,6 +223,7 @@ def test_the_orders_of_a_days_work_confirm_and_ban_nothing(user):
         "No uses Docker como root",
         "don't use Redis without a password",
         "Never run Terraform from a laptop",
+        "No guardes contraseñas en Redis",
         "no expongas Postgres a internet",
     ],
 )
@@ -218,9 +231,38 @@ def test_a_limit_on_a_tool_is_a_rule_and_not_a_discard(user):
     assert [(event.tipo, event.subject) for event in detect(user)] == [(Tipo.PREFERENCE, None)]
 
 
-@pytest.mark.parametrize("user", ["Wait, Mocha", "Scratch that, Mocha", "Olvida eso, Mocha"])
+@pytest.mark.parametrize(
+    "user",
+    ["Wait, Mocha", "Scratch that, Mocha", "Olvídalo, Mocha", "use Jest, no wait, Mocha", "Actually, bring Mocha back"],
+)
 def test_second_thoughts_with_a_name_are_sure(user):
     assert [(e.tipo, e.subject, e.inferred) for e in detect(user)] == [(DECISION, "Mocha", False)]
+
+
+@pytest.mark.parametrize(
+    "user",
+    [
+        "We'll use Redis if the load gets high",
+        "Usaremos Redis si hace falta",
+        "Let's say we decided to use Vue.",
+        "I think we decided to use Vue, but I'm not sure.",
+        "According to Tom, we decided to use Vue.",
+        "Según el blog, nunca uses Redis.",
+        "We decided to use Vue last year, but now we use React",
+        "Forget about the error for now",
+        "Descarta los cambios",
+        "Drag and drop Files doesn't work",
+    ],
+)
+def test_a_condition_a_doubt_or_a_passing_thing_is_a_guess_at_most(user):
+    assert [event for event in detect(user) if not event.inferred] == []
+
+
+@pytest.mark.parametrize(
+    "user", ["Drop Redis and Kafka", "We decided to use neither Redis nor Kafka", "No vamos a usar ni Redis ni Kafka"]
+)
+def test_each_name_of_a_list_is_ruled_out(user):
+    assert [(e.tipo, e.subject, e.inferred) for e in detect(user)] == [(DISCARD, n, False) for n in ("Redis", "Kafka")]
 
 
 def test_what_lasts_outscores_an_errand():
