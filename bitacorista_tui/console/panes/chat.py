@@ -15,7 +15,7 @@ from bitacorista_tui.domain.records import Alert, Entry
 from bitacorista_tui.system.wording import counted, t
 
 if TYPE_CHECKING:
-    from bitacorista_tui.memory.chat.reply import Reply
+    from bitacorista_tui.memory.chat.reply import ChatReply
 
 FRAME = 0.1  # seconds between redraws of a reply on its way
 LONGEST_PASTE = 100_000  # characters; an input line is no place for more
@@ -31,7 +31,7 @@ class ChatPane(Pane):
         self.take_in = take_in
         self.composer = Composer(draft, placeholder, self.paste)
         super().__init__(ChatLog(), self.composer, title=t("Chat"), id="chat")
-        self._reply: Reply | None = None
+        self._reply: ChatReply | None = None
         self._newest_seen = 0
         self._has_sent = False
 
@@ -139,7 +139,7 @@ class ChatPane(Pane):
         self.list.follow()
         self.post_message(self.Selected(self))
 
-    def _stream(self, reply: Reply) -> None:
+    def _stream(self, reply: ChatReply) -> None:
         from bitacorista_tui.language.redaction import redact
 
         log, n, pieces = self.list, reply.exchange.n, list[str]()

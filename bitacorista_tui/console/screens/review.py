@@ -14,7 +14,7 @@ from bitacorista_tui.console.widgets.rows import Canvas, Rows
 from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.domain.text import one_line
 from bitacorista_tui.domain.vocabulary import Tipo
-from bitacorista_tui.memory.inbox import Item
+from bitacorista_tui.memory.inbox import InboxItem
 from bitacorista_tui.system.wording import display, t
 
 AHEAD = 60  # items read past the cursor
@@ -34,19 +34,19 @@ HINTS = {
 }
 
 
-class Queue(Rows[Item]):
+class Queue(Rows[InboxItem]):
     has_more = False
-    first_optional: Item | None = None  # the first of those that the header does not count
+    first_optional: InboxItem | None = None  # the first of those that the header does not count
 
-    def caption(self, row: Item) -> RenderableType | None:
+    def caption(self, row: InboxItem) -> RenderableType | None:
         return (
             line((t("These can wait: they are not in the resumen"), "relation")) if row == self.first_optional else None
         )
 
-    def identity(self, row: Item) -> tuple[object, ...]:
+    def identity(self, row: InboxItem) -> tuple[object, ...]:
         return row.kind, row.entry.number, row.other and row.other.number
 
-    def draw(self, row: Item, width: int) -> RenderableType:
+    def draw(self, row: InboxItem, width: int) -> RenderableType:
         if row.kind == "forget":
             return line(("▲ ", "discarded"), (f"{t('forget?')} ", "muted"), row.entry.resumen)
         if row.other is None:
