@@ -108,6 +108,3 @@ class Inbox:
     def _pairs(self, edges: list[Edge]) -> list[Pair]:
         entries = self.store.entries.many(end for edge in edges for end in edge[:2])
         return [Pair(entries[edge.source], entries[edge.target], edge.weight) for edge in edges]
-
-
-Item = InboxItem

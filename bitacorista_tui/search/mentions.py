@@ -20,9 +20,11 @@ NEWEST_HOLDERS = 100
 CANDIDATES = 25
 SHORT_PROMPT = 8  # words
 # A shared word counts 1 if no other entry has it, and less as more do.
-ENOUGH, ENOUGH_FOR_A_BAN, ENOUGH_FOR_A_QUOTATION = 0.55, 1.5, 0.35
-FAINTEST = 0.3  # the least confidence of a guess
-NAMED_GUESS = 0.3  # what naming its subject adds
+ENOUGH = 1.0
+ENOUGH_IF_CONFIRMED, ENOUGH_FOR_A_BAN = 0.7, 1.5  # or that it is named
+ENOUGH_FOR_A_QUOTATION = 0.42  # after allowing for its confidence
+FAINTEST = 0.38  # the least confidence of a guess
+NAMED, NAMED_TASK = 0.5, 0.3  # what is added for naming its subject, and a task that needs it
 # For a prompt to return to an exchange, they must share this much of the weight of its words.
 MUCH_OF_IT, MOST_OF_IT = 0.55, 0.7  # if both speak of trouble, and if only one does
 TELLING = 6.0  # and as much as two words that were used five times each
@@ -88,11 +90,14 @@ def _bans_named(store: Store, stems: set[str], now: float) -> list[Entry]:
 
 def _bearing(entry: Entry, shared: float, stems: set[str]) -> float:
     """From 1 up, it is worth a reminder."""
-    names = [entry.subject, entry.purpose, *f"{entry.aliases or ''}\n{entry.tasks or ''}".splitlines()]
+    names = [entry.subject, entry.purpose, *(entry.aliases or "").splitlines()]
     is_named = any(name and _is_among(name, stems) for name in names)
-    if entry.origin == Origin.DETECTOR and not entry.confirmed:
-        return (shared + NAMED_GUESS * is_named) * entry.confidence * entry.importance / 4 / ENOUGH_FOR_A_QUOTATION
-    return is_named + shared / (ENOUGH_FOR_A_BAN if entry.ruled_out and entry.confirmed else ENOUGH)
+    if entry.confirmed:
+        return is_named + shared / (ENOUGH_FOR_A_BAN if entry.ruled_out else ENOUGH_IF_CONFIRMED)
+    if entry.origin == Origin.DETECTOR:
+        return (shared + NAMED_TASK * is_named) * entry.confidence * entry.importance / 4 / ENOUGH_FOR_A_QUOTATION
+    is_needed = any(_is_among(task, stems) for task in (entry.tasks or "").splitlines())
+    return (shared + NAMED * is_named + NAMED_TASK * is_needed) * max(entry.importance, 3) / 3 / ENOUGH
 
 
 def _is_among(name: str, stems: set[str]) -> bool:

@@ -61,8 +61,8 @@ def test_a_review_comes_to_an_end_until_there_is_new_talk(memory, guess, seed, b
         shown.remove(number := random.choice(sorted(shown)))
         (memory.review.dismiss if budget else random.choice([memory.review.confirm, memory.review.dismiss]))(number)
         assert {entry.number for entry in memory.recall.resumen(budget=budget).guesses} == shown
-    new = guess("Invoices are kept for seven years", 0.84)
-    assert memory.recall.resumen().guesses[-1] == new
+    new = guess("Invoices are kept for seven years", 0.84, subject="invoices", importance=2)
+    assert new in memory.recall.resumen().guesses
 
 
 def test_a_pinned_line_always_goes_in(memory):

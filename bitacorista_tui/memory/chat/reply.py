@@ -62,6 +62,3 @@ class ChatReply:
         if self.text.strip():
             recorded = self.memory.log.reply(self.exchange.n, self.text + ("" if is_whole else CUT_SHORT))
             self.exchange, self.alerts = recorded.exchange or self.exchange, recorded.alerts
-
-
-Reply = ChatReply

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 MOST_QUOTATIONS = 22
 MOST_STATEMENTS = 50
 SHORT_BRIEF = 5  # lines; distilled details make a brief up to this length, and otherwise wait for a reminder
-LIKELY, STEP = 0.46, 0.005  # the least weight of a quotation, and how much more it needs for each that goes before it
+LIKELY, STEP = 0.55, 0.003  # the least weight of a quotation, and how much more it needs for each that goes before it
 FIRST_FEW, PLAUSIBLE = 5, 0.35  # so many need only this weight
 SURE = 0.62
 WHOLE_THOUGHT = 150  # characters
