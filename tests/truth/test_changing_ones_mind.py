@@ -132,3 +132,16 @@ def test_a_negation_replaces_what_it_negates(talk, messages):
     talk.say(*messages)
     first, second = talk.memory.entries.matching()
     assert (first.successor, second.ending) == (second.number, None)
+
+
+@pytest.mark.parametrize("between", [[], [("Who reviews it?", "Tom could.")]])
+def test_a_no_that_answers_something_else_retires_nothing(talk, between):
+    for user, reply in [("We decided to use Postgres", "Fine. Should I ask Tom?"), *between, ("No, Maria", None)]:
+        talk.memory.log.process(user, reply)
+    assert "Postgres" in talk.held()
+
+
+@cases("We decided to use Vue, no wait, Svelte")
+def test_a_change_of_mind_within_one_message(talk, messages):
+    talk.say(*messages)
+    assert talk.held() == ["Svelte"]

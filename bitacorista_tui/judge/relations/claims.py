@@ -97,8 +97,7 @@ def _read(tipo: Tipo, summary: str, subject: str | None, purpose: str | None, ag
         topic=aim | roots([term for term in (*stated, *chosen) if term not in choice]),
         value=value,
         measure=measure,
-        negated=not against
-        and _is_negated(summary.partition(subject)[0] if subject and subject in summary else summary),
+        negated=not against and _is_negated(summary, subject),
         describes=any([a] == chosen[-1:] and b in listed("copula") for a, b in pairwise(stated)),
         gist=gist if len(gist) <= LONGEST_GIST else _NONE,
     )
@@ -125,8 +124,10 @@ def _picked_name(terms: list[str], names: frozenset[str]) -> list[str]:
     return terms[-1:] if is_led_up_to and names == {terms[-1]} else []
 
 
-def _is_negated(statement: str) -> bool:
-    """The "no" of "no, the port is 8081" negates nothing."""
+def _is_negated(statement: str, subject: str | None) -> bool:
+    """By the clause that leads up to its subject. The "no" of "no, the port is 8081" negates nothing."""
+    if subject and subject in statement:
+        statement = statement.partition(subject)[0].rpartition(", ")[2]
     words = plain_words(statement)
     return WORDS["negation"].within(words[2:] if words[:2] == ["no", ","] else words)
 

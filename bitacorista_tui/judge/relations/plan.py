@@ -39,7 +39,7 @@ class Precedents(NamedTuple):
 
     related: Sequence[Entry] = ()  # they share a subject, a role or a setting with the statement
     recent: Sequence[Entry] = ()  # the last few decisions, if it speaks of a change
-    just_said: Entry | None = None  # the decision of the last exchange or two
+    just_said: Entry | None = None  # the decision that a bare "no" would answer
     usurpers: Mapping[Entry, Entry] = {}  # for a related entry that was given up, what holds in its place
 
 

@@ -3,6 +3,7 @@
 from enum import Enum
 from typing import NamedTuple
 
+from bitacorista_tui.domain.records import Event
 from bitacorista_tui.domain.vocabulary import Tipo
 from bitacorista_tui.judge.relations.claims import LONGEST_CLAIM, NUMBER, Claim, roots
 from bitacorista_tui.language.aliases.catalogue import WORDS, catalogue, listed
@@ -10,6 +11,7 @@ from bitacorista_tui.language.words import plain_words
 
 CHOICES = (Tipo.DECISION, Tipo.CORRECTION, Tipo.PREFERENCE, Tipo.PREMISE)
 SHORT_MESSAGE = 240  # characters
+LEAD = 40  # characters before a subject
 
 
 class Bearing(Enum):
@@ -26,11 +28,14 @@ class Tone(NamedTuple):
     adds: bool = False  # "also"
 
 
-def tone_of(claim: Claim, quote: str, message: str = "") -> Tone:
+def tone_of(event: Event, claim: Claim, message: str = "") -> Tone:
     """ "Changed my mind." bears on the whole of a short message, and not only on its own sentence."""
-    words = [*plain_words(quote[:LONGEST_CLAIM]), "."]
+    quote = event.quote[:LONGEST_CLAIM]
+    words = [*plain_words(quote), "."]
     around = plain_words(message) if len(quote) < len(message) < SHORT_MESSAGE else words
     retorts = WORDS["retort"].opens(words) or WORDS["retort"].opens(around)
+    lead = message.rpartition(event.subject)[0][-LEAD:] if event.subject else ""
+    retorts = retorts or WORDS["taking-back"].within([word for word in plain_words(lead) if word.isalpha()][-3:])
     returns = WORDS["rethink"].within(around) or WORDS["return"].within(words)
     adjusts = bool(claim.value or claim.roles) and WORDS["adjustment"].within(words)
     changes = retorts or returns or adjusts or WORDS["change"].within(words)

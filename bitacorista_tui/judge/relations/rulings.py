@@ -1,11 +1,14 @@
 """Why something is ruled out, and what holds in its place. Pure."""
 
+import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.domain.vocabulary import Estado, Tipo
 
+# In a subject's key, whose terms are English stems.
+_VALUE = r"(?:^| )(?:\d|(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:dai|week|month)(?:li)?\b)"
 LONGEST_CHAIN = 20  # successors followed in search of the one that holds
 
 
@@ -16,6 +19,13 @@ class Ruling(NamedTuple):
     grounds: str | None
     instead: Entry | None
     confirmed: bool  # False if it is a guess, or a guess replaced it
+
+    @property
+    def name(self) -> str:
+        """What is ruled out. A bare value says nothing alone: Monday is only out as the day of the launch."""
+        entry = self.entry
+        is_value = entry.tipo == Tipo.DECISION and re.search(_VALUE, entry.subject_key)
+        return entry.resumen if is_value else entry.label
 
     def as_json(self) -> dict[str, Any]:
         """A replaced decision's own reason says why it was chosen, so the grounds take its place."""

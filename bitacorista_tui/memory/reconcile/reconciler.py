@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bitacorista_tui.domain.records import Citation, Edge, Entry, Event, Exchange
+from bitacorista_tui.domain.text import fold
 from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Ending, Estado, Link, Origin, Tipo
 from bitacorista_tui.judge.relations import evidence
 from bitacorista_tui.judge.relations.claims import claim_of
@@ -34,7 +35,6 @@ FROM_THE_TEXT = 0.6
 UNCLEAR = 0.5
 
 RECENT_CHOICES = 10  # how far back "instead" or "no, the other" can point
-JUST_SAID = 2  # exchanges
 MOST_HYPOTHESES = 2  # that one finding bears on
 MOST_ALTERNATIVES = 20  # choices in one message that are compared with each other
 CLOCK_SLACK = 3600  # seconds; a time further ahead than this is wrong
@@ -120,7 +120,7 @@ class Reconciler:
         claim, here = claim_of(event), self.exchange
         conversation = self.store.subjects.conversation_of(here.session) if here and not self.is_dated else None
         standing = Standing(self.time, not event.inferred, self.origin, self.is_dated, conversation)
-        tone = tone_of(claim, event.quote, here.user or "" if here else "") if claim.terms else Tone()
+        tone = tone_of(event, claim, here.user or "" if here else event.quote) if claim.terms else Tone()
         return Statement(event, claim, standing, tone)
 
     def _note(self, statement: Statement) -> None:
@@ -147,7 +147,7 @@ class Reconciler:
 
     def _precedents(self, statement: Statement) -> Precedents:
         """Choices made side by side in one message do not replace each other, unless one takes the other back."""
-        claim, tone, here = statement.claim, statement.tone, self.exchange
+        claim, tone = statement.claim, statement.tone
         related = self._related(statement)
         if not tone:
             return Precedents(related)
@@ -155,9 +155,7 @@ class Reconciler:
         related = [old for old in related if old.number not in beside or old.subject_key == claim.key]
         recent = self.store.subjects.recent(Tipo.DECISION, RECENT_CHOICES, self.now) if tone.changes else []
         recent = [old for old in recent if old.number not in beside and old.timestamp <= self.time]
-        just_said = [
-            old for old in recent[:1] if here and here.session == old.session and here.n - old.last_mention <= JUST_SAID
-        ]
+        just_said = recent[0] if recent and self._was_just_said(recent[0]) else None
         given_up = [old for old in related if old.ruled_out and old.successor and old.subject_key == claim.key]
         usurpers = {
             old: heir
@@ -165,7 +163,19 @@ class Reconciler:
             if (heir := self.memory.entries.ruling(old).instead) and heir.tipo == Tipo.DECISION
             if heir.subject_key != claim.key
         }
-        return Precedents(related, recent, next(iter(just_said), None), usurpers)
+        return Precedents(related, recent, just_said, usurpers)
+
+    def _was_just_said(self, decision: Entry) -> bool:
+        """In this message, or in the one before, if the reply to that asked about nothing else."""
+        if not (here := self.exchange) or decision.session != here.session:
+            return False
+        if decision.exchange == here.n:
+            return True
+        earlier = next(iter(self.memory.log.before(here.n, 1, here.session)), None)
+        if not earlier or earlier.n not in (decision.exchange, decision.last_mention):
+            return False
+        reply = (earlier.assistant or "").rstrip()
+        return not reply.endswith("?") or fold(decision.label) in fold(reply)
 
     def _repeat(self, entry: Entry, event: Event) -> int:
         """Adds its citation, and whatever it says that the entry did not. A guess adds nothing to a firm entry."""
