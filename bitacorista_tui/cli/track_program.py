@@ -15,7 +15,7 @@ from bitacorista_tui.trackfiles.track import PRIORITIES, STATUSES
 
 
 class TrackCommand(NamedTuple):
-    run: Callable[[Namespace], run.Reply]
+    run: Callable[[Namespace], run.TrackReply]
     arguments: tuple[Argument, ...] = ()
 
 
@@ -95,7 +95,7 @@ def run_command(argv: list[str], prog: str) -> int:
         try:
             reply = command.run(arguments)
         except OSError as fault:  # to bitacora-cli, it is unexpected
-            reply = run.Reply("", None, [t("Unexpected error: {}", fault)], code=2)
+            reply = run.TrackReply("", None, [t("Unexpected error: {}", fault)], code=2)
         _print(reply, arguments.json and reply.data is not None)
         return reply.code
 
@@ -115,7 +115,7 @@ def _options_first(words: list[str]) -> list[str]:
     return sorted(joined[:end], key=lambda word: not word.startswith("--")) + joined[end:]
 
 
-def _print(reply: run.Reply, as_json: bool) -> None:
+def _print(reply: run.TrackReply, as_json: bool) -> None:
     if as_json:
         import json
 
