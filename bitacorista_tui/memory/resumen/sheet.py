@@ -137,7 +137,7 @@ class ResumenDraft:
         details = [outgoing(ruling.grounds)] if ruling.grounds and not only_repeats else []
         if ruling.instead and ruling.instead.confirmed:
             details.append(self.say("instead: {}", outgoing(ruling.instead.label, LONGEST_NAME)))
-        return " — ".join(filter(None, [outgoing(ruling.entry.label), "; ".join(details)]))
+        return " — ".join(filter(None, [outgoing(ruling.name), "; ".join(details)]))
 
 
 def mark(entry: Entry) -> str:
