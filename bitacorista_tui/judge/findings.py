@@ -20,7 +20,8 @@ LEANS = -1.6  # for a type that a likely rule saw too
 NOTED = -0.9  # for a type that no rule saw
 UNPROMPTED = -0.5  # for a choice, which can replace others, where no rule saw one; an errand needs more
 ALONGSIDE = -0.1  # for a second type in the sentence
-MAY_LAST = -1.1  # for quoting a sentence of no clear type
+MAY_LAST = -1.1  # for a choice in a working session
+WORTH_QUOTING = -0.8  # for a sentence of no clear type there
 TURNS_DOWN = -1.3  # for reading such a sentence as a discard
 _ERRAND, _REMOVAL = "errand", "removes"  # hints in the core rules
 _COMPANIONS = (Tipo.CORRECTION, Tipo.TOPIC_CHANGE)  # these open sentences that carry other events
@@ -83,7 +84,7 @@ def _what_lasts(reading: Reading, odds: Odds, findings: list[Finding], closed: s
             kept.append(Finding(reading, odds, Tipo.DISCARD))
     if any(one.tipo in LASTING_TIPOS for one in kept):
         return kept
-    if Tipo.DECISION in closed:
+    if Tipo.DECISION in closed or odds[LASTING] < WORTH_QUOTING:
         return [one for one in findings if one.tipo not in LASTING_TIPOS]
     return [Finding(reading, odds, Tipo.PREFERENCE if odds[HABIT] > 0 else Tipo.DECISION, is_quotation=True)]
 

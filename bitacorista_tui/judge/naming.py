@@ -50,7 +50,7 @@ def _named(finding: Finding, taken: set[int], model: Model) -> list[Finding]:
     names = subjects.listed(message, span) if finding.tipo == Tipo.DISCARD else []
     return [
         finding._replace(
-            subject=message.phrase(name).removesuffix("'s"), span=name, slot=name if slot and name != span else slot
+            subject=message.phrase(name).removesuffix("'s") or None, span=name, slot=name if slot and name != span else slot
         )
         for name in names or subjects.parallel(message, span, reading.sentence)
     ]

@@ -41,7 +41,7 @@ class Prose:
         for place in self.places:
             start = len(self.tokens)
             self.tokens += TOKEN.findall(document.masked, place.start, place.stop)
-            if spelled(self.tokens[-1]) not in (".", "?"):
+            if spelled(self.tokens[-1]) not in (".", "?") or len(self.tokens) == start + 1:
                 self.tokens.append(".")
             self.sentences.append(range(start, len(self.tokens)))
         self.words = list(map(spelled, self.tokens))
