@@ -10,7 +10,8 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import Any
+from queue import Queue
+from typing import IO, Any
 
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.system.wording import t
@@ -21,6 +22,7 @@ Stop = Callable[[], bool]
 # With -I, nothing is imported from the current folder, which may be a repository that someone else wrote.
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 _TOLD, _RETURNED, _FAILED = range(3)
+_MOST_AHEAD = 12  # values told that the parent has not taken yet
 
 
 class WorkerFailed(Refusal):
@@ -83,11 +85,26 @@ def serve() -> None:
     listener = threading.Thread(target=os.read, args=(sys.stdin.fileno(), 1), daemon=True)
     listener.start()
 
-    def send(kind: int, value: object) -> None:
-        answers.write(pickle.dumps((kind, value)))
-        answers.flush()
+    outbox: Queue[bytes] = Queue(_MOST_AHEAD)
+    threading.Thread(target=_deliver, args=(outbox, answers), daemon=True).start()
+
+    def tell(value: object) -> None:
+        if not listener.is_alive():
+            raise BrokenPipeError
+        outbox.put(pickle.dumps((_TOLD, value)))
 
     try:
-        send(_RETURNED, function(lambda value: send(_TOLD, value), lambda: not listener.is_alive(), *arguments))
+        outbox.put(pickle.dumps((_RETURNED, function(tell, lambda: not listener.is_alive(), *arguments))))
     except Exception as error:
-        send(_FAILED, str(error) if isinstance(error, Refusal | OSError) else f"{type(error).__name__}: {error}")
+        cause = str(error) if isinstance(error, Refusal | OSError) else f"{type(error).__name__}: {error}"
+        outbox.put(pickle.dumps((_FAILED, cause)))
+    outbox.join()
+
+
+def _deliver(outbox: Queue[bytes], pipe: IO[bytes]) -> None:
+    """A pipe holds little, so without this thread the function would wait whenever the parent is busy."""
+    while True:
+        with suppress(OSError):  # the parent has gone
+            pipe.write(outbox.get())
+            pipe.flush()
+        outbox.task_done()

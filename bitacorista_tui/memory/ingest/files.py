@@ -27,8 +27,8 @@ if TYPE_CHECKING:
 
 Progress = Callable[[int, int], object]  # bytes done, and in all
 
-LONG_RUN = 500_000  # bytes that repay starting a worker
-MOST_WORKERS = 3  # more would only wait for the one writer
+LONG_RUN = 250_000  # bytes that repay starting a worker
+MOST_WORKERS = 2  # more would only wait for the one writer
 
 
 def unread(found: Found, bookmark: Bookmark | None) -> Found | None:
@@ -89,9 +89,8 @@ class Ingest:
     def _workers(self, errands: list[Errand], total: int, stack: ExitStack) -> list[Iterator[Any]]:
         """What each will tell. They take the files by turns."""
         memory = self.memory
-        cores = os.cpu_count() or 1
-        count = min(MOST_WORKERS, cores, len(errands))  # one a core, since the writer mostly waits for them
-        if cores == 1 or total < LONG_RUN or not self.manner.judging or memory.path == IN_MEMORY:
+        count = min(MOST_WORKERS, (os.cpu_count() or 1) - 1, len(errands))  # the writer needs a core too
+        if not count or total < LONG_RUN or not self.manner.judging or memory.path == IN_MEMORY:
             return [iter(())]
         from bitacorista_tui.system.worker import Worker
 
