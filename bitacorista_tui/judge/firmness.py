@@ -14,7 +14,7 @@ EARLY = 12  # words and marks into a sentence; half as many if no pause comes be
 SHORT_MESSAGE = 4  # sentences
 # These rules say in so many words that a thing is settled. The others also match the orders of a day's work.
 _DECLARATIONS = ("decided", "ruled out", "standing rule")
-_FIRST_PERSON = frozenset({"@we", "@i", "@im", "@we-do", "@well-use", "@will-do", "@chose"})
+_FIRST_PERSON = frozenset({"@we", "@i", "@im", "@we-do", "@well-use", "@will-do"})
 
 
 def is_firm(finding: Finding) -> bool:
@@ -33,10 +33,12 @@ def is_firm(finding: Finding) -> bool:
 
 
 def _has_a_speaker(reading: Reading, hit: RuleMatch) -> bool:
-    """As "we decided" and "usaremos" do, and "drop it" does not."""
-    opening = range(max(hit.cue.start - 2, reading.sentence.start), hit.cue.start + 1)
-    is_contracted = reading.message.words[hit.cue.start] in ("were", "well", "ill")
-    return is_contracted or not _FIRST_PERSON.isdisjoint(reading.message.classes_of(opening))
+    """As "we all agreed" and "usaremos" do, and "drop it" and "Netflix decided" do not."""
+    message, verb = reading.message, reading.message.words[hit.cue.start]
+    if verb in ("were", "well", "ill", "decidi", "me", "he", "nos") or verb.endswith("mos"):
+        return True
+    before = message.strip(range(reading.sentence.start, hit.cue.start), frozenset(), LISTS["adverb"] | {"have"})
+    return any(message.classes[at] in _FIRST_PERSON for at in (hit.cue.start, *before[-1:]))
 
 
 def _is_said_outright(reading: Reading, hit: RuleMatch) -> bool:

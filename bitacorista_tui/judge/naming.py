@@ -50,7 +50,9 @@ def _named(finding: Finding, taken: set[int], model: Model) -> list[Finding]:
     names = subjects.listed(message, span) if finding.tipo == Tipo.DISCARD else []
     return [
         finding._replace(
-            subject=message.phrase(name).removesuffix("'s") or None, span=name, slot=name if slot and name != span else slot
+            subject=message.phrase(name).removesuffix("'s") or None,
+            span=name,
+            slot=name if slot and name != span else slot,
         )
         for name in names or subjects.parallel(message, span, reading.sentence)
     ]
@@ -87,6 +89,9 @@ def reason_for(discard: Finding, others: list[Finding], model: Model) -> str | N
     message, sentence = discard.reading.message, discard.reading.sentence
     after = range(max(discard.span.stop, sentence.start), sentence.stop - 1)
     marks = (at for at in after if message.words[at] in LISTS["because"])
+    said = len(discard.span) + (len(discard.hit.cue) if discard.hit else 0)
+    if len(discard.reading.neighbourhood) - said < 3:
+        return None
     if mark := next(marks, None):
         span = range(mark + 1 + (message.words[mark + 1] == "of"), sentence.stop)
     else:

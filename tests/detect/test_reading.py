@@ -23,6 +23,7 @@ def test_a_decision_and_a_discard_with_its_reason():
     ("user", "tipo", "subject"),
     [
         ("decidimos usar Vue", DECISION, "Vue"),
+        ("We all agreed on Vue", DECISION, "Vue"),
         ("We decided to host on Fly.", DECISION, "Fly"),
         ("We decided to use Node.js 20.11", DECISION, "Node.js 20.11"),
         ("We decided on config.yaml", DECISION, "config.yaml"),
@@ -251,6 +252,10 @@ def test_second_thoughts_with_a_name_are_sure(user):
         "We decided to use Vue last year, but now we use React",
         "Forget about the error for now",
         "Descarta los cambios",
+        "The other team decided to use Vue.",
+        "Netflix decided to drop Cassandra.",
+        "You decided to use Vue without asking me!",
+        "In my last job we decided to drop Vue",
         "Drag and drop Files doesn't work",
     ],
 )
