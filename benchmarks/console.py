@@ -33,7 +33,7 @@ BETWEEN_KEYS, PATIENCE = 0.05, 30
 BACKLOG = 30_000  # exchanges to ingest, which outlasts the key presses
 NEWEST = b"Xylophone"
 # Through the resumen, along the entries, the discards and the log, and through a review: each key changes the screen.
-KEYS = "jjjjdukkkk" + "2" + "j" * 14 + "k" * 4 + "3jjjk" + "1" + "k" * 8 + "jjj" + "2r" + "ssc" + "u" + "\x1b"
+KEYS = "jjjjdukkkk" + "2" + "j" * 14 + "k" * 4 + "3jjjk" + "1" + "k" * 8 + "jjj" + "2r" + "ss" + "\x1b"
 QUERY = "which database did we choose" + "\x7f" * 28  # typed, then deleted
 ESCAPE_SEQUENCE = re.compile(rb"\x1b\[[0-9;?<>=$ ]*[A-Za-z]")
 KITTY_ESCAPE = "\x1b[27u"  # a bare escape would be held back, in case it opened a sequence

@@ -15,6 +15,7 @@ class DetailPane(Pane):
     def __init__(self) -> None:
         super().__init__(Canvas(), id="detail")
         self.entry: Entry | None = None
+        self._is_whole = False
 
     @property
     def selection(self) -> Selection:
@@ -25,19 +26,20 @@ class DetailPane(Pane):
 
     def show(self, entry: Entry | None) -> None:
         is_same = bool(entry and self.entry and entry.number == self.entry.number)
-        self.entry = entry
+        self.entry, self._is_whole = entry, self.has_class("-enlarged")
         self.fall_silent(entry is None)
         if entry:
             self.name_as(f"{entry.id} {display(entry.tipo)}", display(entry.estado))
-            more = workings(self.memory, entry) if self.has_class("-enlarged") else None
+            more = workings(self.memory, entry) if self._is_whole else None
             self.list.update(stack(card(self.memory, entry), more), keep_place=is_same)
         else:
             self.name_as(t("Detail"))
             self.list.update(aside(t("Select an entry to see its words and its history.")))
 
     def note(self) -> str:
-        is_short = self.entry and not self.has_class("-enlarged")
+        is_short = self.entry and not self._is_whole
         return t("{} for its history", self.host.keymap.shown("open")) if is_short else ""
 
     def on_resize(self) -> None:
-        self.show(self.entry)
+        if self._is_whole != self.has_class("-enlarged"):
+            self.show(self.entry)

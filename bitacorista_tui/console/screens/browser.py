@@ -83,11 +83,12 @@ class Browser(Verdicts):
         self._show(source.selection, source, move=move and source is not self.chat)
 
     def _show(self, selection: Selection, source: Pane | None = None, *, move: bool = True) -> None:
+        """With no entry selected, the detail keeps to the list's, so that the panes do not shift at every key."""
         entry = self._fresh(selection.entry)
-        self.detail.show(entry)
+        self.detail.show(explained := entry or self.entries.list.current)
         self.chat.show(selection._replace(entry=entry), move=move)
         if source is not self.graph:
-            self.graph.show(entry)
+            self.graph.show(explained)
         if entry and source not in (self.entries, self.discards):
             self.entries.point_at(entry)
         if entry and entry.ruled_out and source is not self.discards:
