@@ -35,7 +35,7 @@ def parse_time(written: object) -> float | None:
 
 def find_time(text: str) -> float | None:
     """Unix seconds from a date in a title or a file's name."""
-    for date in _DATES:
+    for date in _DATES if re.search(r"\d{4}", text[:_LONGEST]) else ():  # they are slow to compile, and need a year
         if match := re.search(rf"(?<!\d){date}(?!\d){_CLOCK}", text[:_LONGEST], re.IGNORECASE):
             try:
                 return _within_reason(_moment(match.groupdict()).timestamp())

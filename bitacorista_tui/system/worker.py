@@ -3,6 +3,7 @@
 Not `multiprocessing`, which would run the caller's script again and leave its workers behind after a `kill -9`.
 """
 
+import gc
 import os
 import pickle
 import subprocess
@@ -22,6 +23,7 @@ Stop = Callable[[], bool]
 # With -I, nothing is imported from the current folder, which may be a repository that someone else wrote.
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 _TOLD, _RETURNED, _FAILED = range(3)
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # at the default of 700, the same caches are walked again and again
 _MOST_AHEAD = 12  # values told that the parent has not taken yet
 
 
@@ -80,6 +82,7 @@ class Worker:
 
 
 def serve() -> None:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     function, arguments = pickle.load(sys.stdin.buffer)
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
     listener = threading.Thread(target=os.read, args=(sys.stdin.fileno(), 1), daemon=True)
