@@ -14,6 +14,7 @@ EARLY = 12  # words and marks into a sentence; half as many if no pause comes be
 SHORT_MESSAGE = 4  # sentences
 # These rules say in so many words that a thing is settled. The others also match the orders of a day's work.
 _DECLARATIONS = ("decided", "ruled out", "standing rule")
+_COMPLAINTS = frozenset({"@too", "@costly", "@bad", "@worth"})
 _FIRST_PERSON = frozenset({"@we", "@i", "@im", "@we-do", "@well-use", "@will-do"})
 
 
@@ -65,7 +66,9 @@ def _names_a_thing(finding: Finding, hit: RuleMatch, is_declared: bool) -> bool:
     message, classes = reading.message, set(reading.message.classes_of(span))
     is_brief = len(message.sentences) <= SHORT_MESSAGE
     if not span or span.start not in slot:
-        return classes == {NAME} and reading.only_points and is_brief  # "Scrap that. Redis costs too much."
+        # "Scrap that. Redis costs too much", but not "Forget it, Tom will do it".
+        is_blamed = not _COMPLAINTS.isdisjoint(message.classes_of(reading.neighbourhood))
+        return classes == {NAME} and reading.only_points and is_brief and is_blamed
     is_personal = message.of(range(max(slot.start - 3, 0), slot.start)) == ["i", "decided", "to"]
     if classes.isdisjoint(subjects.NAMES - {RARE}) and (is_personal or LISTS["passing"].within(message.of(slot[:2]))):
         return False  # "go with the next task", "I decided to take a break"

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from bitacorista_tui.domain.vocabulary import Name
-from bitacorista_tui.language.handover import points_ahead
+from bitacorista_tui.language.handover import hints_at_a_paste
 from bitacorista_tui.language.masking import FENCE, PASTE, mask, without_our_own
 
 LONGEST_SENTENCE = 500  # characters; a longer run is cut, which keeps all later work linear
@@ -87,8 +87,8 @@ class Document:
 
     @cached_property
     def may_be_secondhand(self) -> bool:
-        """Whether its first words point ahead at the rest, as a person's do when they paste something."""
-        return len(self.sentences) > 1 and PASTE not in self.masked and points_ahead(self.masked)
+        """Whether it opens or ends as a message does when the rest of it is pasted."""
+        return len(self.sentences) > 1 and PASTE not in self.masked and hints_at_a_paste(self.masked)
 
     def sentences_in(self, block: Block) -> Iterator[Sentence]:
         if block.form in (Form.CODE, Form.QUOTE, Form.PASTED):

@@ -31,7 +31,7 @@ _HANDOVER = rf"""(?ix)\b
     (?: (?:^|(?<=[.!?,]\ )|(?:please|you|puedes|podr[ií]as|favor)\ ){_REWORK}\b
           (?=[^\n]*:|\ {_THIS}\b|\W*(?:please)?\W*$)
       | {_CONSIDER}\ (?:{_THIS}|(?:the|their|his|her|el|la|su)(?=[^.\n]*:))\ (?:\w+\ ){{0,2}}{_WRITING}\b
-      | {_ANSWER}\ {_THIS}(?=:|\s*$)
+      | {_ANSWER}\ (?:{_THIS}(?=:|\s*$)|(?-i:[A-Z]\w+)(?=:))
       | {_PRESENT}\ (?!my\b|our\b|mis?\b|some\b)(?:[\w'’]+\ ){{1,3}}{_WRITING}\b(?=[^.!?\n]{{0,60}}:\s*$)
       | {_RECEIVE}\ (?:{_THIS}(?=:|\ from|\ on|\ en\ |\ de\ )|(?:{_THIS}|an?|una?)\ (?:\w+\ )?{_WRITING}\b)
           (?=[^.!?\n]{{0,60}}:)
@@ -44,12 +44,18 @@ _HANDBACK = rf"""(?ix)
     \b(?:{_REWORK}|{_CONSIDER})\ (?:\w+\ ){{0,3}}(?:above|anterior|de\ arriba)\b
   | ^(?:please\ )?{_REWORK}\ (?:this|that|it|esto)\b
   | ^\^ | \b(?:that|this)(?:'s|\ is|\ was)\ from\ (?:a|an|the)\b"""
-# Weaker signs, after which nothing is confirmed: "Is this any good?", "I found this on Reddit.", "[10:32] Tom:".
+# Weaker signs, after which nothing is confirmed. An opening that ends in a colon is one, unless it is of this kind:
+_OWN_HEADING = r"""(?:we|i|my|our|let'?s|decid\w*|decisi[oó]n\w*|rules?|remember|notes?|from\ now|going\ forward|things?
+    |update|plan|stack|also|ok|important|answers?|changes?|preferences?|conventions?|requirements?|final|verdict
+    |mis?|nuestr\w+|\w+[ae]mos|reglas?|normas?|recuerda|notas?|ahora|cosas?|importante|cambios?|requisitos|vale|dale)"""
 _LEAD_IN = rf"""(?ix)\s*
-    (?: (?!.{{0,20}}\b(?:remember|note|do|follow|recuerda|anota|haz|hagamos|sigue)\ {_THIS})
-          [^.\n:]{{0,80}}\b{_THIS}\b[^.\n:]{{0,40}}(?::\s|\?[\ \r]*\n|(?<![.!])\n[\ \r]*\n)
+    (?: (?![^\n:]{{0,80}}\b{_OWN_HEADING}\b)
+          (?: [^\n:]{{1,80}}:[\ \r]*\n
+            | [^.\n:]{{0,80}}\b{_THIS}\b[^.\n:]{{0,40}}(?::\s|\?[\ \r]*\n|(?<![.!])\n[\ \r]*\n) )
+      | (?:is\ this|¿?es\ (?:est[eao]|buen|cierto|verdad))[^.\n?]{{0,40}}\?
       | [^.\n]{{0,30}}\b{_RECEIVE}\ {_THIS}\b
       | \[?\d\d?:\d\d[^\n]{{0,30}}:\s )"""
+_ASKS_OPINION = r"(?i)\n\W*(?:thoughts|any good|agree|what do you think|qu[eé] (?:te parece|opinas|piensas))\?\s*$"
 _MAIL = r"""(?imx)
     ^(?: (?:from|de|to|para):\ [^\n]{1,200}\n(?:to|para|cc|subject|asunto|date|sent|fecha|enviado):
        | (?:subject|asunto):\ [^\n]{1,200}\n\s{0,4}(?:hi|hello|dear|hey|hola|estimad)
@@ -81,8 +87,9 @@ def foreign_span(text: str) -> tuple[int, int]:
     return 0, 0
 
 
-def points_ahead(text: str) -> bool:
-    return bool(re.match(_LEAD_IN, text))
+def hints_at_a_paste(text: str) -> bool:
+    """For "Shorten:", "Is this any good?" or "[10:32] Tom:" before a text, and "Thoughts?" after it."""
+    return bool(re.match(_LEAD_IN, text) or re.search(_ASKS_OPINION, text[-BRIEF_CUE:]))
 
 
 def _handed_over(text: str) -> int | None:

@@ -60,6 +60,7 @@ def test_marked_text_is_not_read(pasted):
         "{}\n\nSummarise the above.",
         "{}\n\n¿Qué opinas de lo anterior?",
         "{}\n\n^ that's from a blog, is it any good?",
+        "Reply to Tom:\n{}",
         "Fix the grammar: {}",
         "Can you make this sound more polite?\n{}",
         "Hazme un resumen de esto\n\n{}",
@@ -76,7 +77,15 @@ def test_text_that_is_handed_over_is_not_read(message):
 
 
 @pytest.mark.parametrize(
-    "lead", ["## House style\n\n", "Is this any good?\n", "I found this on Reddit. ", "[10:32] Tom: "]
+    "lead",
+    [
+        "## House style\n\n",
+        "Is this any good?\n",
+        "I found this on Reddit. ",
+        "[10:32] Tom: ",
+        "Shorten:\n",
+        "¿Es buen consejo? ",
+    ],
 )
 def test_what_may_be_someone_elses_is_a_guess_at_most(lead):
     assert [event for event in detect(lead + ORDERS) if not event.inferred] == []
@@ -87,6 +96,7 @@ def test_what_may_be_someone_elses_is_a_guess_at_most(lead):
     [
         "Here is my feedback:\nWe decided to use Vue.",
         "Remember this:\nWe decided to use Vue. It is small.",
+        "Two things:\nWe decided to use Vue. It is small.",
         "This works now.\nWe decided to use Vue.",
         "Like I said: we decided to use Vue.",
         "Summarise this:\n```\nDrop Vue\n```\nWe decided to use Vue.",

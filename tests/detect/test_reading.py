@@ -252,6 +252,8 @@ def test_second_thoughts_with_a_name_are_sure(user):
         "We decided to use Vue last year, but now we use React",
         "Forget about the error for now",
         "Descarta los cambios",
+        "Forget it, Tom will do it.",
+        "We decided to use Vue. Drop React.\n\nThoughts?",
         "The other team decided to use Vue.",
         "Netflix decided to drop Cassandra.",
         "You decided to use Vue without asking me!",
