@@ -101,17 +101,6 @@ def usable_packs(packs: Iterable[str]) -> list[RuleBook]:
     return books
 
 
-def problems(packs: Iterable[str]) -> list[str]:
-    """Why each of those that cannot be loaded is passed over."""
-    found = []
-    for pack in packs:
-        try:
-            pack_rules(pack)
-        except (Refusal, OSError) as error:
-            found.append(str(error))
-    return found
-
-
 def pack_rules(pack: str) -> RuleBook:
     """A pack by name, the user's own before a shipped one, or by path."""
     homes = [str(folders.packs()), os.path.join(DATA, "packs")]

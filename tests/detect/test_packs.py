@@ -5,7 +5,7 @@ import pytest
 
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.vocabulary import Tipo
-from bitacorista_tui.judge.rules import pack_rules, problems
+from bitacorista_tui.judge.rules import pack_rules
 from bitacorista_tui.judge.statements import detect
 from bitacorista_tui.system import folders
 
@@ -75,7 +75,6 @@ def test_an_unknown_pack_names_the_known_ones():
 
 def test_a_pack_that_has_gone_stops_nothing():
     assert found("We decided to use Vue", "legal") == found("We decided to use Vue")
-    assert ["legal" in problem for problem in problems(["dev", "legal"])] == [True]
 
 
 def test_a_likely_rule_loads_and_never_confirms(project):
