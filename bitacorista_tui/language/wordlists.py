@@ -11,17 +11,22 @@ class WordList(frozenset[str]):
 
     def __init__(self, items: Iterable[str]) -> None:
         self._phrases = tuple(f" {item.replace('_', ' ')} " for item in self if "_" in item)
+        self._openers = {item.partition("_")[0] for item in self if "_" in item}
 
     def within(self, words: Sequence[str]) -> bool:
         """Whether one of its words or phrases occurs among those."""
         if not self.isdisjoint(words):
             return True
+        if self._openers.isdisjoint(words):
+            return False
         line = f" {' '.join(words)} "
         return any(phrase in line for phrase in self._phrases)
 
     def opens(self, words: Sequence[str]) -> bool:
         """Whether those words start with one of its words or phrases."""
-        return bool(words) and (words[0] in self or f" {' '.join(words)} ".startswith(self._phrases))
+        if not words:
+            return False
+        return words[0] in self or (words[0] in self._openers and f" {' '.join(words)} ".startswith(self._phrases))
 
 
 def read_data(name: str, folder: str = DATA) -> str:

@@ -10,8 +10,6 @@ from typing import TYPE_CHECKING, Any
 
 from bitacorista_tui.domain.errors import Busy, Refusal
 from bitacorista_tui.domain.vocabulary import EXPORT_MARKER
-from bitacorista_tui.memory.merging.merge import CARRIED_SETTINGS, Merge
-from bitacorista_tui.memory.merging.replica import MERGED_UP_TO
 from bitacorista_tui.store import dump, legacy
 from bitacorista_tui.store.dump import Dump
 from bitacorista_tui.store.schema import FORMAT_VERSION
@@ -32,6 +30,9 @@ class Archive:
 
     def export(self, **header: object) -> Iterator[str]:
         """The JSON text in pieces, a row a line, as of one moment. `header` goes on its first line."""
+        from bitacorista_tui.memory.merging.merge import CARRIED_SETTINGS
+        from bitacorista_tui.memory.merging.replica import MERGED_UP_TO
+
         rows = dump.of(self.store)
         with self.store.snapshot():
             yield json.dumps({EXPORT_MARKER: FORMAT_VERSION, **header}).removesuffix("}")
@@ -81,6 +82,8 @@ class Archive:
             raise Refusal(t("{} could not be restored, so nothing was taken from it: {}.", path, cause)) from error
 
     def convert(self, rows: Dump) -> dict[str, int]:
+        from bitacorista_tui.memory.merging.merge import Merge  # late, since every ingest asks `recognises`
+
         with self.store.write():
             self.memory.everywhere.expect_changes()
             return Merge(self.memory, rows).run()

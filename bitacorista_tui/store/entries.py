@@ -12,8 +12,9 @@ if TYPE_CHECKING:
 
 _SELECT = f"""
     SELECT e.id, {", ".join("e." + name for name in Entry._fields[1:-2])},
-        (SELECT source FROM edges WHERE target = e.id AND kind IN ('SUPERSEDES', 'MERGES', 'INSTEAD_OF')
-            ORDER BY kind = 'INSTEAD_OF', id DESC LIMIT 1),
+        (SELECT source FROM edges WHERE id = ifnull(
+            (SELECT max(id) FROM edges WHERE target = e.id AND +kind IN ('SUPERSEDES', 'MERGES')),
+            (SELECT max(id) FROM edges WHERE target = e.id AND kind = 'INSTEAD_OF'))),
         (SELECT group_concat(tag, char(10)) FROM tags WHERE entry = e.id)
     FROM entries e
 """

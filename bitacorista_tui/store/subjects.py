@@ -22,7 +22,7 @@ PER_HANDLE = 5  # the newest entries read under one handle, in each state
 RECENT = 60  # entries
 FEW_KEYWORDS = 100
 CROWDED = 4  # phrases under one term, before another term is preferred
-MOST_REMEMBERED = 200_000  # terms
+MOST_ASKED = 3000  # terms; after so many, as in an ingest, it is quicker to read every phrase
 
 _CONVERSATION = "ifnull(s.conversation, s.id)"
 _UNDER = """FROM json_each(:handles) h CROSS JOIN json_each(:states) s CROSS JOIN entries e ON e.id IN (
@@ -36,7 +36,7 @@ class _Shelf(threading.local):
     def __init__(self, store: Store) -> None:
         self.store = store
         self.version: object = None
-        self.asked: set[str] = set()
+        self.asked: set[str] | None = set()  # None once all have been read
         self.filed: dict[str, set[str]] = {}  # the phrases under each term
         self._keywords: list[str] | None = None
 
@@ -65,13 +65,17 @@ class _Shelf(threading.local):
 
     def _read(self, terms: Set[str]) -> dict[str, set[str]]:
         version = (self.store.connection, self.store.changes_elsewhere())
-        if version != self.version or len(self.asked) > MOST_REMEMBERED:
+        if version != self.version:
             self.version, self.asked, self.filed, self._keywords = version, set(), {}, None
-        if new := terms - self.asked:
-            sql = "SELECT term, handle FROM json_each(?) CROSS JOIN anchors ON term = value"
-            for term, phrase in self.store.rows(sql, (json.dumps(list(new)),)):
+        if self.asked is not None and (new := terms - self.asked):
+            if len(self.asked) > MOST_ASKED:
+                rows, self.asked = self.store.rows("SELECT term, handle FROM anchors"), None
+            else:
+                sql = "SELECT term, handle FROM json_each(?) CROSS JOIN anchors ON term = value"
+                rows = self.store.rows(sql, (json.dumps(list(new)),))
+                self.asked |= new
+            for term, phrase in rows:
                 self.filed.setdefault(term, set()).add(phrase.removeprefix(PHRASE))
-            self.asked |= new
         return self.filed
 
 
