@@ -17,7 +17,6 @@ from bitacorista_tui.judge.relations.handles import (
     PACKAGE,
     WHOLE_PACKAGE,
     handles_of_package,
-    package_handles,
 )
 from bitacorista_tui.judge.relations.phrases import (
     Phrase,
@@ -158,14 +157,14 @@ class Guard:
         time = exchange.timestamp if exchange else self.memory.clock()
         judged: set[Phrase] = set()
         for entry, phrases, speech in self._suspects(text, exchange):
+            if not (entry.confirmed or speech.is_brief):  # a guess at one common word is most often wrong
+                phrases = [phrase for phrase in phrases if phrase.is_name or len(phrase.terms) > 1]
             if judged.issuperset(phrases) or (exchange and self._has_said_enough(entry, phrases, exchange.n)):
                 continue
             if not self._is_in_force(entry, time):
                 continue
             judged.update(phrases)
-            if not (entry.confirmed or speech.is_brief):  # a guess at one common word is most often wrong
-                phrases = [phrase for phrase in phrases if phrase.is_name or len(phrase.terms) > 1]
-            proposal = speech.proposal(phrases, package_handles(entry))
+            proposal = speech.proposal(phrases, entry)
             if proposal and not (exchange and self._is_prompted(proposal, entry, exchange)):
                 yield self._alert(exchange.n if exchange else None, entry, proposal.quote)
 

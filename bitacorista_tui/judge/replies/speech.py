@@ -1,14 +1,15 @@
 """Whether a whole text proposes a subject, and in which words. Pure."""
 
 from collections.abc import Iterator, Sequence, Set
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
-from bitacorista_tui.domain.text import one_line
-from bitacorista_tui.judge.relations.handles import handles_of_package
+from bitacorista_tui.domain.records import Entry
+from bitacorista_tui.domain.text import fold, one_line
+from bitacorista_tui.judge.relations.handles import handles_of_package, package_handles
 from bitacorista_tui.judge.relations.phrases import Phrase
 from bitacorista_tui.judge.replies import packages
-from bitacorista_tui.judge.replies.passages import BRIEF, Passage, lines_with, passages
+from bitacorista_tui.judge.replies.passages import BRIEF, Passage, openings, passages
 from bitacorista_tui.judge.replies.stance import ReadPassage, Stance
 from bitacorista_tui.language.aliases.catalogue import catalogue
 
@@ -23,15 +24,16 @@ class Proposal(NamedTuple):
 class Speech:
     def __init__(self, text: str) -> None:
         self.text = text
-        self._terms_of = cache(catalogue().possible_terms)
-        self._read = cache(ReadPassage)
+        self._plain = fold(text)
+        self._terms: dict[Passage, set[str]] = {}
+        self._readings: dict[Passage, ReadPassage] = {}
         self.is_brief = len(text) <= BRIEF
 
-    def proposal(self, phrases: Sequence[Phrase], package_handles: set[str]) -> Proposal | None:
+    def proposal(self, phrases: Sequence[Phrase], entry: Entry) -> Proposal | None:
         """The passage that best shows a subject being recommended or used, if one shows it well enough."""
         readings = self._readings_with(phrases)
         for reading in readings:
-            if self._is_used_in_code(reading, phrases, package_handles):
+            if self._is_used_in_code(reading, phrases, entry):
                 return Proposal(one_line(reading.passage.text, LONGEST_QUOTE), is_outright=True)
         found = [
             (reading.stance(span, phrase), phrase, reading) for phrase, reading, span in _mentions(readings, phrases)
@@ -45,7 +47,7 @@ class Speech:
 
     def paraphrase(self, terms: Set[str], phrases: Sequence[Phrase]) -> Proposal | None:
         """A sentence that seems to propose a subject in other words, in a text that never names it."""
-        readings = (self._read(passage) for passage in self._passages if len(self._terms_of(passage.text) & terms) > 1)
+        readings = (self._read(passage) for passage in self._passages if len(self._terms_of(passage) & terms) > 1)
         found = next((one for one in readings if not one.passage.is_code and one.hints_at(terms)), None)
         if not found or self.names([phrase for phrase in phrases if not phrase.is_alias]):
             return None
@@ -69,29 +71,41 @@ class Speech:
             return stance >= Stance.NAMES
         return stance >= (Stance.ADVISES if phrase.is_name else Stance.USES)
 
-    def _is_used_in_code(self, reading: ReadPassage, phrases: Sequence[Phrase], package_handles: set[str]) -> bool:
+    def _is_used_in_code(self, reading: ReadPassage, phrases: Sequence[Phrase], entry: Entry) -> bool:
         passage = reading.passage
-        mentions = [(span, phrase) for phrase in phrases for span in reading.mentions(phrase, any_case=True)]
+        mentions = ((span, phrase) for phrase in phrases for span in reading.mentions(phrase, any_case=True))
         if passage.is_code:
             named = (span for span, phrase in mentions if phrase.is_tool or (self.is_brief and not phrase.is_alias))
             if any(map(reading.calls, named)):
                 return True
-        elif any(reading.stance(span, phrase) <= Stance.REPORTS for span, phrase in mentions):
-            return False
         lines = [passage.text] if passage.is_code else [passage.text, *passage.text.split("`")[1::2]]
-        loaded = (package for line in lines for package in packages.loaded(line))
-        return any(package_handles & handles_of_package(package) for package in loaded)
+        loaded = {one for line in lines for package in packages.loaded(line) for one in handles_of_package(package)}
+        if not loaded or loaded.isdisjoint(package_handles(entry)):
+            return False
+        return passage.is_code or all(reading.stance(span, phrase) > Stance.REPORTS for span, phrase in mentions)
 
     def _readings_with(self, phrases: Sequence[Phrase]) -> list[ReadPassage]:
         keywords = {word for phrase in phrases for word in phrase.keywords}
-        likely = [passage for passage in self._passages if lines_with(keywords, passage.text)]
-        return [
-            self._read(one) for one in likely if any(phrase.terms <= self._terms_of(one.text) for phrase in phrases)
-        ]
+        stems = openings(keywords)
+        if not any(map(self._plain.__contains__, stems)):
+            return []
+        likely = [passage for passage, plain in self._passages.items() if any(map(plain.__contains__, stems))]
+        return [self._read(one) for one in likely if any(phrase.terms <= self._terms_of(one) for phrase in phrases)]
+
+    def _terms_of(self, passage: Passage) -> set[str]:
+        if passage not in self._terms:
+            self._terms[passage] = catalogue().possible_terms(passage.text)
+        return self._terms[passage]
+
+    def _read(self, passage: Passage) -> ReadPassage:
+        if passage not in self._readings:
+            self._readings[passage] = ReadPassage(passage)
+        return self._readings[passage]
 
     @cached_property
-    def _passages(self) -> list[Passage]:
-        return list(dict.fromkeys(passages(self.text)))
+    def _passages(self) -> dict[Passage, str]:
+        """Each with its text folded."""
+        return {passage: fold(passage.text) for passage in passages(self.text)}
 
 
 def _mentions(

@@ -17,6 +17,7 @@ REACH = 8  # words, either side of a mention, that can say how it is meant
 GOVERNED = 3  # words between a verb and what it puts to use
 _ANY_WORDS = Phrase(frozenset())
 _SPANISH_FUTURE = ("aré", "eré", "iré", "dré", "remos")
+_NO_VERBS = WORDS["empty"] | WORDS["preposition"]
 _DECORATION = frozenset("`*_\"'“”«»")
 
 
@@ -52,7 +53,7 @@ class ReadPassage:
     def stance(self, span: range, phrase: Phrase) -> Stance:
         before, after = self._clause_around(span)
         lead = [word for word in before if word not in WORDS["article"]]
-        intro = plain_words(self.passage.intro or "")
+        intro = plain_words(self.passage.intro) if self.passage.intro else []
         if _turns_away(before) or CUES["bygone"].within(lead[-2:]) or CUES["warning"].within(intro):
             return Stance.AGAINST
         is_labelled = self.words[span.stop : span.stop + 1] in ([":"], ["("], ["-"])  # "React: removed"
@@ -94,7 +95,7 @@ class ReadPassage:
         words = self.words
         openings = (word for at, word in enumerate(words) if at == 0 or words[at - 1] in CUES["lead-in"])
         is_order = any(word in CUES["order"] or _without_pronoun(word) in CUES["order"] for word in openings)
-        is_verb = words[0] not in WORDS["empty"] | WORDS["preposition"] and not words[0].endswith(("ed", "ing"))
+        is_verb = words[0] not in _NO_VERBS and not words[0].endswith(("ed", "ing"))
         takes_an_object = is_verb and CUES["object"].opens(words[1:2])
         is_future = any(token.endswith(_SPANISH_FUTURE) for token in self.typed)
         return is_order or is_future or takes_an_object or CUES["advice"].within(words)
@@ -142,6 +143,8 @@ class ReadPassage:
 
     def _breaks(self, at: int) -> bool:
         word, following = self.words[at], self.words[at + 1 : at + 2]
+        if word not in (",", "and", "y"):
+            return word in CUES["break"]
         starts_anew = CUES["order"].opens(following) or CUES["advice"].opens(following) or following == ["i"]
         if word == "," and at > 1 and following and not starts_anew:
             # A comma between two names only separates the items of a list.
