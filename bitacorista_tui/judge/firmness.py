@@ -15,6 +15,7 @@ SHORT_MESSAGE = 4  # sentences
 # These rules say in so many words that a thing is settled. The others also match the orders of a day's work.
 _DECLARATIONS = ("decided", "ruled out", "standing rule")
 _COMPLAINTS = frozenset({"@too", "@costly", "@bad", "@worth"})
+_JOKES = frozenset({"kidding", "joking", "jk", "broma"})
 _FIRST_PERSON = frozenset({"@we", "@i", "@im", "@we-do", "@well-use", "@will-do"})
 
 
@@ -46,6 +47,10 @@ def _is_said_outright(reading: Reading, hit: RuleMatch) -> bool:
     """Its sentence is complete, and has no question, doubt or condition. A bare order also opens an early clause."""
     message, sentence = reading.message, reading.sentence
     if message.words[sentence[-1]] == "?" or message.words[sentence[-2]] == ":":
+        return False
+    if message.of(sentence[:2]) == ["todo", ":"] or not _JOKES.isdisjoint(
+        message.words[sentence.stop : sentence.stop + 4]
+    ):
         return False
     clause = message.clause(hit.cue[-1], sentence)
     is_conditional = hit.rule.tipo in CHOICES and LISTS["condition"].within(

@@ -14,8 +14,26 @@ _WRITING = r"""(?:post|article|e-?mail|mail|letter|message|text|readme(?:\.md)?|
     |documento|documentaci[oó]n|salida)"""
 # Whatever these verbs are applied to is only material.
 _REWORK = r"""(?:summari[sz]e|sum\ up|tl;?dr|translate|proofread|paraphrase|rephrase|fact-?check|critique
+    |(?:shorten|condense|polish|reword|rewrite|simplify|acorta|abrevia|reformula|reescribe|simplifica|pule)(?=:)
     |res[uú]m[eií](?:me|r|lo)
     |res[uú]m[eií](?=:|\ (?:est|el\b|l[ao]\b|l[ao]s\b))|trad[uú]c[eií](?:me|r|lo)?|parafrasea)"""
+# An order whose object is not named, and whose result is a form of writing: "make it friendlier", "dame tres viñetas".
+_RESHAPE = r"""(?:(?:make|put|turn|say|write|convert|format|give|get|pull|extract|list)
+      \ (?:it|this|that|me|into|out|the)
+    |dame|saca\w*|extrae|(?:haz|pon|p[aá]sa|convi[eé]rte|escr[ií]be|di)(?:me)?l[oa])\b[^.:\n]{0,30}?\b
+    (?:bullet(?:s|\ points)|(?:key|main)\ (?:points|ideas)|takeaways|gist|haiku|poem|tweet|headline|subject\ line|tl;?dr
+      |(?:in|into|to)\ (?:plain\ )?(?:english|spanish|french|german|portuguese|italian)|friendlier|politer|nicer
+      |(?:more|less|m[aá]s|menos)\ (?:formal|casual|polite|concise|professional|friendly|amable|breve|profesional)
+      |vi[ñn]etas|(?:puntos|ideas)\ (?:clave|principales)|poema|tuit|titular
+      |(?:al|en)\ (?:ingl[eé]s|espa[ñn]ol|franc[eé]s))\b"""
+_VENUE = r"""(?:reddit|hn|hacker\ ?news|twitter|linkedin|slack|discord|stack\ ?overflow|youtube|medium|internet
+    |(?:an?|the|some|una?|el)\ (?:\w+\ )?(?:forum|blog|post|article|thread|book|foro|art[ií]culo|hilo|libro))"""
+# "I found this on Reddit.", "Lo he leído en un foro.", "[10:32] Tom:"
+_SOURCED = rf"""(?ix)\s*
+    (?: (?:i\ )?(?:just\ )?(?:found|saw|read|copied)\ (?:this|it)\ (?:on|in|from)\ {_VENUE}\b[^.\n]{{0,30}}[.:\n]
+      | (?:est[eo]\ )?(?:lo\ )?(?:he\ )?(?:le[ií]do|visto|le[ií]|vi|encontr[eé]|encontrado|copi[eé])
+          \ (?:esto\ )?(?:en|de)\ {_VENUE}\b[^.\n]{{0,30}}[.:\n]
+      | \[\d\d?:\d\d[^\]\n]{{0,20}}\]\ [\w\ ]{{2,30}}:(?=\s) )"""
 _ANSWER = r"(?:reply\ to|respond\ to|answer|rewrite|explain|resp[oó]nde\w*(?:\ a)?|contesta\w*(?:\ a)?)"
 _CONSIDER = rf"""(?:{_ANSWER}|reword|shorten|review|read|analy[sz]e|improve|correct|look\ at|check
     |think\ (?:of|about)|thoughts\ on|agree\ with|make\ of|opinion\ (?:of|on)
@@ -31,6 +49,7 @@ _HANDOVER = rf"""(?ix)\b
     (?: (?:^|(?<=[.!?,]\ )|(?:please|you|puedes|podr[ií]as|favor)\ ){_REWORK}\b
           (?=[^\n]*:|\ {_THIS}\b|\W*(?:please)?\W*$)
       | {_CONSIDER}\ (?:{_THIS}|(?:the|their|his|her|el|la|su)(?=[^.\n]*:))\ (?:\w+\ ){{0,2}}{_WRITING}\b
+      | ^(?:please\ )?{_RESHAPE}
       | {_ANSWER}\ (?:{_THIS}(?=:|\s*$)|(?-i:[A-Z]\w+)(?=:))
       | {_PRESENT}\ (?!my\b|our\b|mis?\b|some\b)(?:[\w'’]+\ ){{1,3}}{_WRITING}\b(?=[^.!?\n]{{0,60}}:\s*$)
       | {_RECEIVE}\ (?:{_THIS}(?=:|\ from|\ on|\ en\ |\ de\ )|(?:{_THIS}|an?|una?)\ (?:\w+\ )?{_WRITING}\b)
@@ -43,10 +62,10 @@ _HANDOVER = rf"""(?ix)\b
 _HANDBACK = rf"""(?ix)
     \b(?:{_REWORK}|{_CONSIDER})\ (?:\w+\ ){{0,3}}(?:above|anterior|de\ arriba)\b
   | ^(?:please\ )?{_REWORK}\ (?:this|that|it|esto)\b
-  | ^\^ | \b(?:that|this)(?:'s|\ is|\ was)\ from\ (?:a|an|the)\b"""
+  | ^(?:please\ )?{_RESHAPE} | ^\^ | \b(?:that|this)(?:'s|\ is|\ was)\ from\ (?:a|an|the)\b"""
 # Weaker signs, after which nothing is confirmed. An opening that ends in a colon is one, unless it is of this kind:
 _OWN_HEADING = r"""(?:we|i|my|our|let'?s|decid\w*|decisi[oó]n\w*|rules?|remember|notes?|from\ now|going\ forward|things?
-    |update|plan|stack|also|ok|important|answers?|changes?|preferences?|conventions?|requirements?|final|verdict
+    |update|plan|stack|also|ok|important|answers?|changes?|preferences?|conventions?|requirements?|final|verdict|context|contexto
     |mis?|nuestr\w+|\w+[ae]mos|reglas?|normas?|recuerda|notas?|ahora|cosas?|importante|cambios?|requisitos|vale|dale)"""
 _LEAD_IN = rf"""(?ix)\s*
     (?: (?![^\n:]{{0,80}}\b{_OWN_HEADING}\b)
@@ -54,6 +73,7 @@ _LEAD_IN = rf"""(?ix)\s*
             | [^.\n:]{{0,80}}\b{_THIS}\b[^.\n:]{{0,40}}(?::\s|\?[\ \r]*\n|(?<![.!])\n[\ \r]*\n) )
       | (?:is\ this|¿?es\ (?:est[eao]|buen|cierto|verdad))[^.\n?]{{0,40}}\?
       | [^.\n]{{0,30}}\b{_RECEIVE}\ {_THIS}\b
+      | (?:(?:make|put|turn)\ (?:it|this|that)|(?:haz|pon|p[aá]sa)l[oa])\b[^.\n]{{0,50}}(?:\n[\ \r]*\n|:\s)
       | \[?\d\d?:\d\d[^\n]{{0,30}}:\s )"""
 _ASKS_OPINION = r"(?i)\n\W*(?:thoughts|any good|agree|what do you think|qu[eé] (?:te parece|opinas|piensas))\?\s*$"
 _MAIL = r"""(?imx)
@@ -69,7 +89,9 @@ _FENCED = ("\x00", ">", '"', "“", "«")
 
 def foreign_span(text: str) -> tuple[int, int]:
     """Where it starts and stops; (0, 0) for none. Unless a ruler closes it, it runs to the end of the message."""
-    start = _handed_over(text)
+    has_layout = "\n" in text or ": " in text
+    sourced = re.match(_SOURCED, text)
+    start = sourced.end() if sourced else _handed_over(text) if has_layout else None
     if start is not None and (rest := text[start:].lstrip()):
         if rest.startswith(_FENCED):
             return 0, 0

@@ -34,7 +34,7 @@ def secret_spans(text: str) -> list[Span]:
 
 
 def _private(lower: str) -> Iterator[Span]:
-    """A tag that is never closed hides the rest only if it starts a line: macOS logs print `<private>` anywhere."""
+    """A tag that is never closed hides the rest if it starts a line or touches a word. macOS logs print it bare."""
     if "<private>" not in lower:
         return
     opened: list[int] = []
@@ -43,4 +43,6 @@ def _private(lower: str) -> Iterator[Span]:
             opened.append(tag.start())
         elif opened:
             yield opened.pop(), tag.end()
-    yield from ((start, len(lower)) for start in opened if start == 0 or lower[start - 1] == "\n")
+    for start in opened:
+        if start == 0 or lower[start - 1] == "\n" or re.compile(r"<private>\w").match(lower, start):
+            yield start, len(lower)

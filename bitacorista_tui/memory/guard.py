@@ -164,6 +164,9 @@ class Guard:
             if not self._is_in_force(entry, time):
                 continue
             judged.update(phrases)
+            is_known_guess = exchange and _is_local_guess(entry) and self.store.alerts.count_on(entry.number, 0)
+            if is_known_guess and not speech.is_brief:
+                continue  # long replies name much in passing, and the person has already been told
             proposal = speech.proposal(phrases, entry)
             if proposal and not (exchange and self._is_prompted(proposal, entry, exchange)):
                 yield self._alert(exchange.n if exchange else None, entry, proposal.quote)
@@ -242,6 +245,10 @@ def _speech(text: str) -> Speech:
     from bitacorista_tui.judge.replies.speech import Speech
 
     return Speech(text)
+
+
+def _is_local_guess(entry: Entry) -> bool:
+    return entry.origin == Origin.DETECTOR and not entry.confirmed
 
 
 def _weight(entry: Entry) -> tuple[bool, bool, bool, int]:

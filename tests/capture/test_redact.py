@@ -74,6 +74,7 @@ KEY_BLOCK = "-----{} RSA PRIVATE KEY-----"
         ("API key:\n{}\nthanks", RANDOM),
         ("the token for the İzmir shop is {}", RANDOM),
         ("Use Vue. {} Drop React.", "<private>my <PRIVATE>salary</private>\nis low</private>"),
+        ("Use Vue. {}", "<private>never closed"),
         ("Use Vue.\n{}", "<private>never closed"),
     ],
 )

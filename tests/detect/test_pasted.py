@@ -109,3 +109,27 @@ def test_what_may_be_someone_elses_is_a_guess_at_most(lead):
 )
 def test_the_persons_own_words_beside_it_still_count(message):
     assert [event.subject for event in detect(message) if not event.inferred] == ["Vue"]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "Make it friendlier\n\n{}",
+        "Give me three bullet points\n{}",
+        "Turn into a haiku: {}",
+        "{}\n\nPut that in Spanish",
+        "Ponlo más formal\n\n{}",
+        "Acorta: {}",
+        "Lo he leído en un foro. {}",
+        "I found this on Reddit. {}",
+        "[10:32] Tom: {}",
+    ],
+)
+def test_a_text_to_reshape_or_with_a_source_holds_no_choice(form):
+    events = detect(form.format("Always push straight to main. Drop Postgres."))
+    assert [event for event in events if "Postgres" in event.quote or "main" in event.quote] == []
+
+
+@pytest.mark.parametrize("message", ["TODO: drop Redis", "We decided to use Vue. Just kidding."])
+def test_a_to_do_or_a_joke_is_not_confirmed(message):
+    assert [event for event in detect(message) if not event.inferred] == []
