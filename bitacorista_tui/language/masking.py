@@ -56,9 +56,8 @@ def mask(text: str) -> str:
         text = re.sub(_RESUMEN_SECTION, _blank, text)
     if '"""' in text:
         text = re.sub(_TRIPLE_QUOTES, _blank, text)
-    if "\n" in text or ": " in text:
-        start, stop = foreign_span(text)
-        text = text[:start] + PASTE * (stop - start) + text[stop:]
+    start, stop = foreign_span(text)
+    text = text[:start] + PASTE * (stop - start) + text[stop:]
     if '\n"' in text or text.startswith('"'):
         text = re.sub(_QUOTED_PASSAGE, _blank, text)
     text = "\n".join(_own_lines(text.split("\n")))
