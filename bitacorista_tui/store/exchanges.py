@@ -11,6 +11,7 @@ from bitacorista_tui.domain.vocabulary import Kind, Voice
 
 if TYPE_CHECKING:
     from bitacorista_tui.store.facade import Store
+    from bitacorista_tui.store.keywords import Terms
 
 _SELECT = "SELECT n, session, timestamp, user, assistant, source, rewound, dated, voice FROM exchanges "
 _SAID = "key NOT GLOB 'track:*'"  # the lines of tracks are stored for search, and are no part of the conversation
@@ -22,15 +23,15 @@ class Exchanges:
     def __init__(self, store: Store) -> None:
         self.store = store
 
-    def add(self, key: str, exchange: Exchange) -> Exchange:
-        """Stores it under its own `n`, or under the next one if that is 0."""
+    def add(self, key: str, exchange: Exchange, terms: Terms | None = None) -> Exchange:
+        """Stores it under its own `n`, or under the next one if that is 0. `terms` may spare stemming its texts."""
         self.store.run(
             "INSERT INTO exchanges (key, n, session, timestamp, user, assistant, source, rewound, dated, voice)"
             " VALUES (?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?)",
             (key, *exchange),
         )
         n = self.store.connection.last_insert_rowid()
-        self.store.keywords.put(Kind.EXCHANGE, n)
+        self.store.keywords.put(Kind.EXCHANGE, n, terms)
         return Exchange(n, *exchange[1:])
 
     def update(self, exchange: Exchange, *, reworded: bool = True) -> None:

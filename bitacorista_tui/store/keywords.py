@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.vocabulary import KINDS, Kind
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from bitacorista_tui.store.facade import Store
 
 Sides = tuple[set[int], set[int]]  # the items that hold a term in their own text, and those that do in a reply
+Terms = Mapping[str, str]  # the `index_terms` of some texts
 USER, REPLY = 0, 1
 BATCH = 2000
 TABLES = {Kind.ENTRY: "entries", Kind.EXCHANGE: "exchanges", Kind.EPISODE: "episodes"}
@@ -28,9 +29,12 @@ class Keywords:
     def __init__(self, store: Store) -> None:
         self.store = store
 
-    def put(self, kind: Kind, number: int) -> None:
-        """Indexes it as the transaction ends: FTS5 is far faster when no other statement comes between its rows."""
-        self.store.gather(self._index, (kind, number))
+    def put(self, kind: Kind, number: int, ready: Terms | None = None) -> None:
+        """Indexes it as the transaction ends: FTS5 is far faster when no other statement comes between its rows.
+
+        A text that is among the `ready` ones is not stemmed again.
+        """
+        self.store.gather(self._index, (kind, number, ready or {}))
 
     def drop(self, kind: Kind, number: int) -> None:
         """Erases its terms and its vectors."""
@@ -68,15 +72,15 @@ class Keywords:
             )
         for done in range(0, len(items), BATCH):
             progress(done, len(items))
-            self._index(items[done : done + BATCH])
+            self._index([(kind, number, {}) for kind, number in items[done : done + BATCH]])
 
-    def _index(self, items: list[tuple[Kind, int]]) -> None:
+    def _index(self, items: list[tuple[Kind, int, Terms]]) -> None:
         for kind, select in _TEXTS.items():
-            if not (numbers := sorted({number for of, number in items if of == kind})):
+            if not (ready := {number: terms for of, number, terms in items if of == kind}):
                 continue
-            found = self.store.rows(f"{select} IN (SELECT value FROM json_each(?))", (json.dumps(numbers),))
+            found = self.store.rows(f"{select} IN (SELECT value FROM json_each(?))", (json.dumps(sorted(ready)),))
             terms = [
-                (row, words.index_terms(text))
+                (row, ready[number].get(text) or words.index_terms(text))
                 for number, *texts in found
                 for row, text in zip(_rows(kind, number), texts, strict=True)
                 if text

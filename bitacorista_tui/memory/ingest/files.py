@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 Progress = Callable[[int, int], object]  # bytes done, and in all
 
-LONG_RUN = 250_000  # bytes that repay starting a worker
+LONG_RUN = 500_000  # bytes that repay starting a worker
 MOST_WORKERS = 2  # more would only wait for the one writer
 
 

@@ -53,7 +53,7 @@ class Parcel(NamedTuple):
     wordings: dict[str, str]
     bookmark: Bookmark | None  # true once the turns are stored
     done: float  # the share of the file
-    foreseen: Foreseen | None = None
+    foreseen: Foreseen = Foreseen()
 
 
 def of_file(errand: Errand, report: IngestReport) -> Iterator[Parcel]:
@@ -91,7 +91,7 @@ def of_source(
 
 
 def work_ahead(tell: Tell, stop: Stop, errands: list[Errand], path: str, mode: dict[str, Any], language: str) -> None:
-    """A worker's part. For each file it tells the parcels, with what the detector says of them, and then a report."""
+    """A worker's part. For each file it tells the parcels, with their events and index terms, and then a report."""
     wording.speak(language)
     with closing(Store(path)) as store:
         for errand in errands:
@@ -104,14 +104,18 @@ def work_ahead(tell: Tell, stop: Stop, errands: list[Errand], path: str, mode: d
 
 def _foreseen(turns: list[Turn], known: Container[str | None], mode: dict[str, Any]) -> Foreseen:
     from bitacorista_tui.judge.statements import detect
+    from bitacorista_tui.language.terms import index_terms
 
-    foreseen = {}
+    events, terms = {}, {}
     for before, turn in pairwise([Turn(None), *turns]):
-        if turn.user and turn.key not in known and turn.voice != Voice.FOREIGN:
-            question = turn.user, before.assistant if before.conversation == turn.conversation else None
-            with suppress(Exception):  # the writer will meet it again, and record it
-                foreseen[question] = detect(*question, **mode)
-    return foreseen
+        if turn.key in known:
+            continue
+        with suppress(Exception):  # the writer will meet it again, and record it
+            terms.update({text: index_terms(text) for text in (turn.user, turn.assistant) if text})
+            if turn.user and turn.voice != Voice.FOREIGN:
+                question = turn.user, before.assistant if before.conversation == turn.conversation else None
+                events[question] = detect(*question, **mode)
+    return Foreseen(events, terms)
 
 
 def _batches(reading: SourceReader, report: IngestReport) -> Iterator[tuple[list[Turn], bool]]:

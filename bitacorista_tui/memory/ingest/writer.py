@@ -16,9 +16,14 @@ from bitacorista_tui.system.times import DAY
 if TYPE_CHECKING:
     from bitacorista_tui.memory.facade import Memory
 
-Foreseen = Mapping[tuple[str, str | None], list[Event]]  # what the detector said of a prompt and the reply before it
-
 CLOCK_SLACK = 60  # seconds by which two times for one turn may differ
+
+
+class Foreseen(NamedTuple):
+    """What a worker has worked out already. It is keyed by text, so it holds whatever the turns are stored as."""
+
+    events: Mapping[tuple[str, str | None], list[Event]] = {}  # of a prompt, given the reply before it
+    terms: Mapping[str, str] = {}  # for the keyword index
 
 
 class Manner(NamedTuple):
@@ -26,7 +31,7 @@ class Manner(NamedTuple):
 
     source: str | None = None
     session: int | None = None  # None lets each conversation have its own
-    foreseen: Foreseen | None = None
+    foreseen: Foreseen = Foreseen()
     judging: bool = True  # False leaves them waiting to be judged
     fault: str | None = None  # why they could not be judged
 
@@ -71,7 +76,7 @@ class TurnWriter:
         session, reply_before = self._thread(turn, timestamp)
         key = turn.key or os.urandom(12).hex()
         said = (turn.user, turn.assistant, self.manner.source or turn.client, turn.rewound, dated, turn.voice)
-        exchange = self.exchanges.add(key, Exchange(n, session.id, timestamp, *said))
+        exchange = self.exchanges.add(key, Exchange(n, session.id, timestamp, *said), self.manner.foreseen.terms)
         self.exchanges.add_files(exchange.n, turn.files)
         self._known[key] = exchange.n
         self._last_active[session.id] = last_active = max(timestamp, session.last_active)
@@ -143,7 +148,7 @@ class TurnWriter:
             return recorded._replace(fault=manner.fault)
         events: list[Event] | None = [] if recorded.outcome == TurnOutcome.ADDED else None
         if with_prompt and exchange.user:
-            events = (manner.foreseen or {}).get((exchange.user, reply_before))
+            events = manner.foreseen.events.get((exchange.user, reply_before))
             if events is None:
                 events = self.memory.log.detect(exchange.user, reply_before)
         return judged(self.memory, recorded, events)
