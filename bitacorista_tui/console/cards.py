@@ -29,6 +29,7 @@ LABEL_WIDTH = 9
 MOST_LISTED = 12
 # The lines and characters shown of a message, and the characters of each reply around it.
 ROOMY, CRAMPED = (16, 1000, 400), (6, 240, 70)
+ROOMY_FROM = 110  # columns of the terminal
 AUTHORS = Origin.AGENT, Origin.LLM, Origin.TRACK, Origin.EVERYWHERE, Origin.INSTRUCTIONS  # those worth a mention
 
 
@@ -43,7 +44,9 @@ def headline(entry: Entry) -> RenderableType:
 
 def card(memory: Memory, entry: Entry, *, quoting: bool = True) -> RenderableType:
     """What it says, and why. Without `quoting`, the caller shows the words."""
-    return stack(paragraph((entry.resumen, "bold")), *_facts(memory, entry, quoting=quoting))
+    is_doubtful_ban = entry.ruled_out and not entry.confirmed
+    ban = fact(t("Would ban"), (entry.subject, "discarded")) if is_doubtful_ban and entry.subject else None
+    return stack(paragraph((entry.resumen, "bold")), ban, *_facts(memory, entry, quoting=quoting))
 
 
 def _facts(memory: Memory, entry: Entry, *, quoting: bool) -> tuple[RenderableType | None, ...]:

@@ -26,7 +26,6 @@ if TYPE_CHECKING:
     from bitacorista_tui.memory.resumen.recall import Resumen
 
 MOST_OFFERS = 2
-ROOMY = 110  # columns
 
 
 class Home(Verdicts):
@@ -107,7 +106,9 @@ class Home(Verdicts):
         if entry and self.memory.entries.many([entry.number]):
             self.source.name_as(t("Source"), entry.id)
             self.canvas.update(
-                cards.source(self.memory, entry, is_roomy=self.app.size.width >= ROOMY or self.has_class("-zoomed"))
+                cards.source(
+                    self.memory, entry, is_roomy=self.app.size.width >= cards.ROOMY_FROM or self.has_class("-zoomed")
+                )
             )
         elif n and (recap := self.left_off.list.current):
             self.source.name_as(t("How it ended"))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.console import RenderableType
 
 from bitacorista_tui.console.background import Background
-from bitacorista_tui.console.cards import said, titled_card
+from bitacorista_tui.console.cards import ROOMY_FROM, said, titled_card
 from bitacorista_tui.console.drawing import BLANK, Hanging, aside, beside, line, stack
 from bitacorista_tui.console.host import Hint
 from bitacorista_tui.console.screens.verdicts import Verdicts
@@ -212,5 +212,5 @@ class ReviewScreen(Verdicts):
             )
 
     def _in_context(self, entry: Entry, *, is_roomy: bool = False) -> RenderableType:
-        words = said(self.memory, entry, is_roomy=is_roomy and self.has_class("-wide"))
+        words = said(self.memory, entry, is_roomy=is_roomy and self.app.size.width >= ROOMY_FROM)
         return stack(titled_card(self.memory, entry, quoting=not words), BLANK, words)
