@@ -164,8 +164,8 @@ class Guard:
             if not self._is_in_force(entry, time):
                 continue
             judged.update(phrases)
-            is_known_guess = exchange and _is_local_guess(entry) and self.store.alerts.count_on(entry.number, 0)
-            if is_known_guess and not speech.is_brief:
+            is_guess_in_passing = exchange and _is_local_guess(entry) and not speech.is_brief
+            if is_guess_in_passing and self.store.alerts.has_raised(entry.number):
                 continue  # long replies name much in passing, and the person has already been told
             proposal = speech.proposal(phrases, entry)
             if proposal and not (exchange and self._is_prompted(proposal, entry, exchange)):
@@ -206,7 +206,7 @@ class Guard:
         """Only a confirmed discard of a name is worth an alert every time."""
         if entry.confirmed and any(phrase.is_name for phrase in phrases):
             return False
-        return self.store.alerts.count_on(entry.number, n - QUIET_SPELL) >= MOST_ALERTS
+        return self.store.alerts.has_raised(entry.number, MOST_ALERTS, n - QUIET_SPELL)
 
     def _is_prompted(self, proposal: Proposal, entry: Entry, exchange: Exchange) -> bool:
         """A reply is bound to name what the user has just dropped, or has brought up."""

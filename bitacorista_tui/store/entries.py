@@ -161,7 +161,8 @@ class EntryTable:
 
     def was_taken_back(self, number: int) -> bool:
         """Whether it was said only in rewound turns, and no person has touched it."""
-        sql = "SELECT min(x.rewound) FROM citations c CROSS JOIN exchanges x ON x.n = c.exchange WHERE c.entry = ?"
+        said = "SELECT 1 FROM citations c CROSS JOIN exchanges x ON x.n = c.exchange WHERE c.entry = ?1"
+        sql = f"SELECT CASE WHEN EXISTS ({said} AND NOT x.rewound) THEN 0 ELSE EXISTS ({said}) END"
         return bool(self.store.value(sql, (number,))) and not self.is_touched(number)
 
     def standing_verdicts(self) -> list[int]:
