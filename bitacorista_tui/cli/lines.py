@@ -1,6 +1,6 @@
 """How entries, sessions and alerts read on the command line."""
 
-from bitacorista_tui.domain.records import Alert, Entry, Session, local_date
+from bitacorista_tui.domain.records import Alert, Entry, SessionRecord, local_date
 from bitacorista_tui.domain.text import one_line
 from bitacorista_tui.system.wording import age, label, t
 
@@ -10,7 +10,7 @@ def entry_line(entry: Entry) -> str:
     return one_line(f"{entry.id} [{label(entry.tipo)}] [{label(entry.estado)}] {entry.statement}{tags}")
 
 
-def session_line(session: Session, title: str, now: float) -> str:
+def session_line(session: SessionRecord, title: str, now: float) -> str:
     return one_line(f"{session.code} — {title} ({local_date(session.started)}, {age(session.last_active, now)})")
 
 

@@ -20,7 +20,7 @@ from bitacorista_tui.console.screens.home import Home
 from bitacorista_tui.console.screens.page import Page
 from bitacorista_tui.console.shell import Shell
 from bitacorista_tui.console.widgets.rows import Rows
-from bitacorista_tui.domain.records import Session
+from bitacorista_tui.domain.records import SessionRecord
 from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.locate import Place
 from bitacorista_tui.system import settings, wording
@@ -40,7 +40,7 @@ class ConsoleApp(Shell):
         """Unless it is `live`, it reads no transcripts, downloads nothing and indexes nothing by itself."""
         super().__init__(memory)
         self.is_live, self.is_example = live, is_example
-        self.session: Session | None = None
+        self.session: SessionRecord | None = None
         self.visited: list[Place] = []  # the memories that it has switched from
         self.background = Background(self, is_example=is_example)
         self.browser: Browser | None = None  # once opened it is kept, with its place and any reply on its way
@@ -110,7 +110,7 @@ class ConsoleApp(Shell):
             self.session = None
         self.browse(arrive)
 
-    def show_session(self, session: Session | None) -> None:
+    def show_session(self, session: SessionRecord | None) -> None:
         self.session = session
         self.browse(lambda browser: browser.start_over())
 

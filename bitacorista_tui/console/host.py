@@ -8,7 +8,7 @@ from rich.console import Console
 from textual.screen import Screen
 
 from bitacorista_tui.console.actions import Keymap
-from bitacorista_tui.domain.records import Entry, Session
+from bitacorista_tui.domain.records import Entry, SessionRecord
 from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.locate import Place
 
@@ -29,7 +29,7 @@ class Selection(NamedTuple):
 class Host(Protocol):
     memory: Memory
     version: object  # of the memory, as last shown
-    session: Session | None  # the only one shown in the panes, if any
+    session: SessionRecord | None  # the only one shown in the panes, if any
     keymap: Keymap
     painter: Console  # knows the styles of the theme
     is_dark: bool

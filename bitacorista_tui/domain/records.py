@@ -62,7 +62,7 @@ class Exchange(NamedTuple):
         return {**self._asdict(), "timestamp": iso(self.timestamp)}
 
 
-class Session(NamedTuple):
+class SessionRecord(NamedTuple):
     """A run of activity in one conversation, with no pause longer than `SESSION_GAP`."""
 
     id: int

@@ -17,6 +17,7 @@ _LABEL = re.compile(
     re.VERBOSE,
 )
 _OFFERING = re.compile(r"(?i)option|opci[oó]n|approach|alternativ|choice|choose|ways|which|prefer|cu[aá]l|formas|\?")
+_JOINER = re.compile(r"[,;]?(?: (?:or|o|u))?$")  # between options that share a line
 _OR = re.compile(r",? (?:or|o|u|vs\.?|versus) ")
 
 
@@ -58,7 +59,10 @@ def _labelled_parts(document: Document, block: Block) -> Iterator[tuple[str, str
         is_row = bool(marks) and (marks[0]["label"] or "").lower() == chr(ord(block.label[-1]) + 1)
         yield block.label, lead if is_row else plain_line(text), False, ""
     for mark, stop in zip(marks, stops[1:], strict=True):
-        yield (mark["name"] or mark["label"]).lower(), plain_line(text[mark.end() : stop]), bool(mark["titled"]), lead
+        words = plain_line(text[mark.end() : stop])
+        if stop < len(text):
+            words = _JOINER.sub("", words)
+        yield (mark["name"] or mark["label"]).lower(), words, bool(mark["titled"]), lead
 
 
 def lists_of(items: list[ListItem]) -> list[list[ListItem]]:

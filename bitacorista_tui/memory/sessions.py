@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.errors import NotFound
-from bitacorista_tui.domain.records import SESSION_GAP, Exchange, Session, Turn
+from bitacorista_tui.domain.records import SESSION_GAP, Exchange, SessionRecord, Turn
 from bitacorista_tui.domain.text import fold, one_line
 from bitacorista_tui.memory.intake import clean
 from bitacorista_tui.system.wording import t
@@ -23,18 +23,18 @@ class Sessions:
         self.memory = memory
         self.sessions = memory.store.sessions
 
-    def active(self) -> Session | None:
+    def active(self) -> SessionRecord | None:
         """The one that takes what is typed here. Captured conversations have their own."""
         return self.sessions.latest_of(None)
 
-    def start(self, name: str | None = None) -> Session:
+    def start(self, name: str | None = None) -> SessionRecord:
         """Closes the active session and begins another."""
         with self.memory.store.write():
             if active := self.active():
                 self.sessions.close(active.id)
             return self.sessions.add(_name(name), None, None, self.memory.clock())
 
-    def continued(self, latest: Session | None, turn: Turn, timestamp: float) -> Session:
+    def continued(self, latest: SessionRecord | None, turn: Turn, timestamp: float) -> SessionRecord:
         """The session for a turn: its conversation's latest, unless that was closed or has gone quiet."""
         if latest and not latest.closed:
             is_recent = latest.started - SESSION_GAP < timestamp < latest.last_active + SESSION_GAP
@@ -49,7 +49,7 @@ class Sessions:
         if name := _name(title):
             self.sessions.entitle(conversation, name)
 
-    def title(self, session: Session) -> str:
+    def title(self, session: SessionRecord) -> str:
         """Its name or, if it has none, how it begins."""
         if session.name != session.code:
             return session.name
@@ -81,12 +81,12 @@ class Sessions:
         words = set(fold(earlier).split())
         return len(words & set(fold(later).split())) < SAME_TOPIC_SHARE * len(words)
 
-    def get(self, id: int) -> Session:
+    def get(self, id: int) -> SessionRecord:
         if (session := self.sessions.get(id)) is None:
             raise NotFound(t("There is no session {}. `bitacorista sessions` lists them.", id))
         return session
 
-    def named(self, name: str) -> Session:
+    def named(self, name: str) -> SessionRecord:
         """By its code, name or number, or by the client's id. Of several, the newest."""
         if found := self.sessions.named(name):
             return found[-1]
@@ -94,7 +94,7 @@ class Sessions:
             return self.get(int(name))
         raise NotFound(t("There is no session {}. `bitacorista sessions` lists them.", repr(name)))
 
-    def newest(self, limit: int | None = None) -> list[Session]:
+    def newest(self, limit: int | None = None) -> list[SessionRecord]:
         """Oldest first."""
         return self.sessions.newest(limit)
 

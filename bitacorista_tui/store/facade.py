@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from bitacorista_tui.store.exchanges import Exchanges
     from bitacorista_tui.store.journal import Journal
     from bitacorista_tui.store.keywords import Keywords
-    from bitacorista_tui.store.sessions import Sessions
+    from bitacorista_tui.store.sessions import SessionTable
     from bitacorista_tui.store.sources import Sources
     from bitacorista_tui.store.subjects import Subjects
     from bitacorista_tui.store.tracks import TrackTable
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 
 class Store(Database):
-    sessions: Sessions = part(".sessions", "Sessions")
+    sessions: SessionTable = part(".sessions", "SessionTable")
     exchanges: Exchanges = part(".exchanges", "Exchanges")
     entries: EntryTable = part(".entries", "EntryTable")
     edges: Edges = part(".edges", "Edges")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from typing import TYPE_CHECKING, Any
 
-from bitacorista_tui.domain.records import Session
+from bitacorista_tui.domain.records import SessionRecord
 
 if TYPE_CHECKING:
     from bitacorista_tui.store.facade import Store
@@ -13,15 +13,15 @@ if TYPE_CHECKING:
 _SELECT = "SELECT id, code, name, conversation, client, started, last_active, closed FROM sessions "
 
 
-class Sessions:
+class SessionTable:
     def __init__(self, store: Store) -> None:
         self.store = store
 
-    def add(self, name: str | None, conversation: str | None, client: str | None, started: float) -> Session:
+    def add(self, name: str | None, conversation: str | None, client: str | None, started: float) -> SessionRecord:
         code = self.free_code(started)
         row = {"code": code, "name": name or code, "conversation": conversation, "client": client}
         id = self.store.insert("sessions", {**row, "started": started, "last_active": started})
-        return Session(id, code, name or code, conversation, client, started, started, False)
+        return SessionRecord(id, code, name or code, conversation, client, started, started, False)
 
     def touch(self, id: int, timestamp: float) -> None:
         sql = "UPDATE sessions SET last_active = max(last_active, ?2), started = min(started, ?2), crystallised = 0"
@@ -53,18 +53,18 @@ class Sessions:
         self.store.run("INSERT OR IGNORE INTO tombstones SELECT code, '' FROM sessions WHERE id = ?", (id,))
         self.store.run("DELETE FROM sessions WHERE id = ?", (id,))
 
-    def get(self, id: int) -> Session | None:
+    def get(self, id: int) -> SessionRecord | None:
         return self._first("WHERE id = ?", id)
 
-    def named(self, name: str) -> list[Session]:
+    def named(self, name: str) -> list[SessionRecord]:
         """Those with this code, name or client's id, oldest first."""
         return self._select("WHERE code = upper(?1) OR name = ?1 OR conversation = ?1 ORDER BY id", name)
 
-    def latest_of(self, conversation: str | None) -> Session | None:
+    def latest_of(self, conversation: str | None) -> SessionRecord | None:
         """None stands for what is typed here, rather than captured from a client."""
         return self._first("WHERE conversation IS ? ORDER BY id DESC LIMIT 1", conversation)
 
-    def newest(self, limit: int | None = None) -> list[Session]:
+    def newest(self, limit: int | None = None) -> list[SessionRecord]:
         """Oldest first."""
         return self._select("ORDER BY started DESC, id DESC LIMIT +?", limit or -1)[::-1]
 
@@ -76,8 +76,8 @@ class Sessions:
         taken = self.store.value("SELECT max(code) FROM sessions WHERE code > ?1 AND code < ?1 || 'z'", (second,))
         return f"{second}{int(taken.removeprefix(second)) + 1 if taken else int(started % 1 * 900_000):06}"
 
-    def _select(self, clause: str, *bindings: Any) -> list[Session]:
-        return [Session._make((*row[:-1], bool(row[-1]))) for row in self.store.rows(_SELECT + clause, bindings)]
+    def _select(self, clause: str, *bindings: Any) -> list[SessionRecord]:
+        return [SessionRecord._make((*row[:-1], bool(row[-1]))) for row in self.store.rows(_SELECT + clause, bindings)]
 
-    def _first(self, clause: str, *bindings: Any) -> Session | None:
+    def _first(self, clause: str, *bindings: Any) -> SessionRecord | None:
         return next(iter(self._select(clause, *bindings)), None)

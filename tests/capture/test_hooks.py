@@ -116,7 +116,8 @@ def test_a_conversation_stays_with_its_project(decided, project, tmp_path, monke
 def test_cursor_is_heard_once_and_in_its_workspace(decided, project, home):
     def cursor(name, **fields):
         sent = {"conversation_id": "c", "generation_id": "g", "workspace_roots": [str(project)], "cwd": str(home)}
-        return [answer({"hook_event_name": name, **sent, **fields}) for _ in range(2)][0]
+        first, _repeat = (answer({"hook_event_name": name, **sent, **fields}) for _ in range(2))
+        return first
 
     assert "Vue" in cursor("sessionStart")["additional_context"]
     assert cursor("beforeSubmitPrompt", prompt="Is React good?") is cursor("afterAgentResponse", text="No.") is None

@@ -69,3 +69,8 @@ def test_the_subject_comes_from_the_reply(assistant, user, subjects):
 @pytest.mark.parametrize("user", ["no", "B", "the second", "1. yes"])
 def test_a_reply_that_was_cut_short_confirms_nothing(assistant, user):
     assert all(event.inferred for event in detect(user, assistant))
+
+
+@pytest.mark.parametrize(("pick", "subject"), [("A", "React"), ("B", "Vue")])
+def test_options_that_share_a_line_lose_what_joins_them(pick, subject):
+    assert detect(pick, "Which front end? **A)** React, **B)** Vue or **C)** plain HTML.")[0].subject == subject

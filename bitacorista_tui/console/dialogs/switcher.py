@@ -8,7 +8,7 @@ from glob import glob
 from bitacorista_tui.console.dialogs.picker import Option, Picker
 from bitacorista_tui.console.drawing import line, moment
 from bitacorista_tui.console.host import Host
-from bitacorista_tui.domain.records import Session
+from bitacorista_tui.domain.records import SessionRecord
 from bitacorista_tui.memory import locate, projects
 from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.locate import Place
@@ -18,7 +18,10 @@ MOST_TITLED = 200  # each costs a query
 
 
 def switcher(
-    host: Host, visited: list[Place], switch_to: Callable[[Place], object], show: Callable[[Session | None], object]
+    host: Host,
+    visited: list[Place],
+    switch_to: Callable[[Place], object],
+    show: Callable[[SessionRecord | None], object],
 ) -> Picker:
     files = [Place(os.path.abspath(name), None) for name in sorted(glob("*.db"))]
     places = {place.path: (place, t("memory")) for place in (*files, locate.of_folder(os.getcwd()), *visited)}
@@ -43,5 +46,5 @@ def switcher(
     return Picker(t("Switch to"), [*everything, *memories, *sessions])
 
 
-def _titled(memory: Memory, session: Session) -> Session:
+def _titled(memory: Memory, session: SessionRecord) -> SessionRecord:
     return session._replace(name=memory.sessions.title(session))

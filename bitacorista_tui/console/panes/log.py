@@ -25,7 +25,7 @@ from bitacorista_tui.console.drawing import (
 )
 from bitacorista_tui.console.widgets.rows import CACHED_ROWS, Rows
 from bitacorista_tui.console.widgets.sources import LAST, walk_pages
-from bitacorista_tui.domain.records import Alert, Entry, Exchange, Session
+from bitacorista_tui.domain.records import Alert, Entry, Exchange, SessionRecord
 from bitacorista_tui.domain.text import one_line
 from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Origin, Voice
 from bitacorista_tui.system.wording import display, t
@@ -39,7 +39,7 @@ LONGEST_CHIP = 40
 
 class Row(NamedTuple):
     exchange: Exchange
-    opens: Session | None  # if it is the first of its session
+    opens: SessionRecord | None  # if it is the first of its session
     entries: tuple[Entry, ...]
     alerts: tuple[Alert, ...]
     is_from_track: bool
@@ -163,7 +163,7 @@ class ChatLog(Rows[Row]):
         )
 
 
-def _heading(session: Session, is_dated: bool) -> RenderableType:
+def _heading(session: SessionRecord, is_dated: bool) -> RenderableType:
     name = session.name if session.name != session.code else session.client and client_name(session.client)
     title = " · ".join(filter(None, (moment(session.started) if is_dated else "", name)))
     return Rule(line((title, "muted")), style="faint", align="left")

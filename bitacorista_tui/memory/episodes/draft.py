@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from bitacorista_tui.domain.records import SESSION_GAP, Entry, Exchange, Session
+from bitacorista_tui.domain.records import SESSION_GAP, Entry, Exchange, SessionRecord
 from bitacorista_tui.domain.text import one_line
 from bitacorista_tui.domain.vocabulary import CORE_TIPOS, Ending, Tipo
 from bitacorista_tui.memory.episodes import progress
@@ -30,7 +30,7 @@ def sample(numbers: list[int]) -> list[int]:
 
 
 def draft(
-    session: Session, numbers: list[int], turns: list[Exchange], later: list[Exchange], entries: list[Entry]
+    session: SessionRecord, numbers: list[int], turns: list[Exchange], later: list[Exchange], entries: list[Entry]
 ) -> Episode:
     """`numbers` are all the session's exchanges, `turns` those that may be quoted, and `later` may undo their work."""
     outcomes = _most_telling([entry for entry in entries if _belongs(entry, session)])
@@ -49,7 +49,7 @@ def draft(
     )
 
 
-def title(session: Session, turns: list[Exchange]) -> str:
+def title(session: SessionRecord, turns: list[Exchange]) -> str:
     """Its name, else the first thing that the person asked, else their first words."""
     named = session.name if session.name != session.code else None
     anything = (remark.text for turn in turns for remark in progress.remarks(turn.user, True))
@@ -57,7 +57,7 @@ def title(session: Session, turns: list[Exchange]) -> str:
     return one_line(named or next(anything, session.code), LONGEST_TITLE)
 
 
-def _belongs(entry: Entry, session: Session) -> bool:
+def _belongs(entry: Entry, session: SessionRecord) -> bool:
     """A fact with a time to live is left out, because the episode would outlast it."""
     stored_later = entry.exchange is None and entry.timestamp > session.last_active + SESSION_GAP
     is_telling = entry.tipo in _OUTCOME_TIPOS and (entry.confirmed or entry.confidence >= LIKELY)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from bitacorista_tui.domain.records import Exchange, Session
+from bitacorista_tui.domain.records import Exchange, SessionRecord
 from bitacorista_tui.domain.text import one_line, printable
 from bitacorista_tui.domain.vocabulary import Kind
 from bitacorista_tui.language import terms
@@ -38,7 +38,7 @@ def last_recaps(store: Store, limit: int, besides: str | None, periods: Sequence
     return list(islice(filter(is_telling, recaps), limit)) or trivial[:limit]
 
 
-def recap(store: Store, session: Session, since: int = 0) -> Recap | None:
+def recap(store: Store, session: SessionRecord, since: int = 0) -> Recap | None:
     """None if nothing in it may be quoted."""
     episodes = store.episodes
     numbers = episodes.conversation_numbers(session.id)

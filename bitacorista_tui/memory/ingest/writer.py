@@ -6,7 +6,7 @@ import os
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from bitacorista_tui.domain.records import Event, Exchange, Session, Turn
+from bitacorista_tui.domain.records import Event, Exchange, SessionRecord, Turn
 from bitacorista_tui.domain.vocabulary import Voice
 from bitacorista_tui.memory import listeners
 from bitacorista_tui.memory.ingest.judging import judged
@@ -39,7 +39,7 @@ class Manner(NamedTuple):
 class _Thread(NamedTuple):
     """Where a conversation stands."""
 
-    session: Session
+    session: SessionRecord
     last_reply: str | None
 
 
