@@ -26,8 +26,10 @@ def store_answer(memory: Memory, numbers: list[int], answer: Answer, reader: str
         kept, dropped = _check(memory, answer.facts, exchanges)
         if not (read := _covered(list(exchanges), answer)):
             return False
-        if len(kept) >= len(dropped) + answer.malformed:  # a reader that was mostly wrong replaces nothing
-            outcome.withdrawn += len(memory.notes.withdraw_guesses(read))
+        # A guess stays where the reader saw something that it could not show, and everywhere if it was mostly wrong.
+        doubtful = {fact.n for fact, _ in dropped} - {fact.n for fact in kept}
+        if len(kept) >= len(dropped) + answer.malformed:
+            outcome.withdrawn += len(memory.notes.withdraw_guesses([n for n in read if n not in doubtful]))
         noted = [_note(memory, fact, exchanges[fact.n], reader) for fact in kept]
         left_open = {n: _left_open(answer, exchanges[n]) for n in read}
         step = memory.store.journal.current_id
