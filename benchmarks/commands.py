@@ -21,13 +21,16 @@ print(1000 * (time.perf_counter() - started))
 """
 COMMANDS: dict[str, Callable[[int], list[object]]] = {
     "process": lambda n: ["process", "--user", message(n), "--assistant", REPLY],
-    "add": lambda n: ["add", "--tipo", "idea", "--resumen", message(n)],
+    "add": lambda n: ["add", f"Always sign report {n} before sending it"],
     "store": lambda n: ["store", f"Report {n} is sent on Mondays"],
     "resumen": lambda n: ["resumen"],
     "resumen --query": lambda n: ["resumen", "--query", query(n)],
     "buscar": lambda n: ["buscar", query(n)],
     "buscar --keyword": lambda n: ["buscar", "--keyword", query(n)],
     "ask": lambda n: ["ask", query(n)],
+    "ask, by time": lambda n: ["ask", "where did we leave off?"],
+    "buscar --file": lambda n: ["buscar", "--file", "app.py"],
+    "distil --print": lambda n: ["distil", "--print"],
     "detect": lambda n: ["detect", message(n)],
     "check": lambda n: ["check"],
     **{
@@ -44,7 +47,12 @@ COMMANDS: dict[str, Callable[[int], list[object]]] = {
     "prune": lambda n: ["prune"],
 }
 # These read the whole memory, and are run once.
-WHOLE = {"export json": ["export", "--format", "json"], "backup": ["backup"], "scan": ["scan"]}
+WHOLE = {
+    "sync": ["sync", "shared"],
+    "export json": ["export", "--format", "json"],
+    "backup": ["backup"],
+    "scan": ["scan"],
+}
 
 
 def baselines(history: Path) -> Iterator[tuple[str, Cost]]:

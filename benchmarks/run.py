@@ -43,7 +43,7 @@ class Table:
 def measure_history(table: Table, size: int, work: Path, options: argparse.Namespace) -> None:
     history, project, exchanges = work / "history", work / "project", work / "exchanges.json"
     subprocess.run([sys.executable, HERE / "score" / "workload.py", history, str(size), str(options.seed)], check=True)
-    project.mkdir()
+    (project / "shared").mkdir(parents=True)
     os.chdir(project)
     subprocess.run([PROGRAM, "init"], check=True, stdout=subprocess.DEVNULL)
 
