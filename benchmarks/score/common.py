@@ -32,11 +32,11 @@ FILLER = {
 }
 
 
-def run(*args: object, stdin: str | None = None) -> str:
+def run(*args: object, stdin: str | None = None, codes: tuple[int, ...] = (0,)) -> str:
     """Run the product ($BITACORISTA, else `bitacorista`) and return what it prints."""
     command = [*shlex.split(os.environ.get("BITACORISTA", "bitacorista")), *map(str, args)]
     done = subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8")
-    if done.returncode:
+    if done.returncode not in codes:
         sys.exit(f"{args[0]} exited {done.returncode}: {done.stderr.strip()[-300:]}")
     return done.stdout
 
@@ -56,6 +56,17 @@ def names(found: str | None, wanted: str | None) -> bool:
     if any(w[0].isdigit() for w in a - b) and any(w[0].isdigit() for w in b - a):
         return False
     return bool(a & b) and 2 * len(a & b) >= len(b) and len(a) <= 2 * len(b) + 2
+
+
+def states(text: str, keys: list[str]) -> bool:
+    """True when `text` holds every word of one key. A longer word, or a singular, counts."""
+    held = words(text.replace("_", " "))
+
+    def holds(word: str) -> bool:
+        stem = word.removesuffix("s")
+        return word in held or (len(stem) > 3 and any(other.startswith(stem) for other in held))
+
+    return any((wanted := words(key.replace("_", " "))) and all(map(holds, wanted)) for key in keys)
 
 
 def ratio(part: float, whole: float) -> float:

@@ -91,8 +91,11 @@ async def test_every_tool_through_the_real_client(transport):
         assert all(tier in context for tier in ("too complex", "Episode 1", "And forms?"))
         assert "too complex" in (await client.read_resource("bitacorista://resumen")).contents[0].text
 
+        with Memory.find(unattended=True) as memory:
+            memory.log.process("Mugs are sold in pairs.")
         prompt = (await client.get_prompt("distil")).messages[0].content.text
-        assert "Plan the shop" in prompt and "distil_answer" in prompt
+        assert "Mugs are sold" in prompt and "distil_answer" in prompt
+        assert "Plan the shop" not in prompt  # only an agent says that the person said it
         await call("distil_answer", answer='{"facts": []}')
         assert "nothing is left" in (await client.get_prompt("distil")).messages[0].content.text
 

@@ -66,7 +66,7 @@ def test_a_broken_settings_file(run, project):
     run("process", "--user", "We decided to use Vue.")
     Path(settings.path()).write_text("language = ")
     for command in (["resumen"], ["process", "--user", "We decided to use Postgres."]):
-        assert "settings.toml" in run(*command, code=1).stderr
+        assert "settings.toml" in run(*command).stderr
     stop = {"hook_event_name": "SessionStart", "cwd": str(project), "session_id": "s"}
     run("hook", stdin=json.dumps(stop))
     os.remove(folders.inside_home("settings.toml"))
