@@ -24,6 +24,7 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from bitacorista_tui.console.background import FEW_TO_INDEX
+from bitacorista_tui.domain.records import Turn
 from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.system import folders
 
@@ -122,13 +123,14 @@ def write_backlog(memory: Memory, path: Path) -> None:
 
 
 def prepare(source: str, work: Path) -> tuple[Path, Path]:
-    """The copy, and a memory of one exchange. Each ends with a message that the screen can be searched for."""
+    """The copy, and a memory of one exchange. Each ends with a conversation whose title the screen can be searched for."""
     with Memory(source) as memory:
         memory.upkeep.backup(str(work / "copy.db"))
         write_backlog(memory, work / "backlog.jsonl")
     for path in (paths := (work / "copy.db", work / "one.db")):
         with Memory(path) as memory:
-            memory.log.process(f"{NEWEST.decode()} comes last.", "So it **does**.")
+            title = f"{NEWEST.decode()} comes last"
+            memory.log.record([Turn(f"{title}.", "So it **does**.", conversation="newest", title=title)])
     return paths
 
 
