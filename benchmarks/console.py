@@ -123,7 +123,7 @@ def write_backlog(memory: Memory, path: Path) -> None:
 
 
 def prepare(source: str, work: Path) -> tuple[Path, Path]:
-    """The copy, and a memory of one exchange. Each ends with a conversation whose title the screen can be searched for."""
+    """The copy, and a memory of one exchange. Each ends with a title that the screen can be searched for."""
     with Memory(source) as memory:
         memory.upkeep.backup(str(work / "copy.db"))
         write_backlog(memory, work / "backlog.jsonl")
