@@ -6,7 +6,6 @@ from importlib import import_module
 
 from bitacorista_tui.cli.index import COMMANDS, EVERYDAY, GROUPS, Command
 from bitacorista_tui.cli.invocation import ARGUMENTS, Handler, Invocation
-from bitacorista_tui.cli.program import INTERRUPTED as INTERRUPTED
 from bitacorista_tui.cli.program import Program
 from bitacorista_tui.system import settings
 from bitacorista_tui.system.wording import t

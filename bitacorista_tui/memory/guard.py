@@ -144,8 +144,12 @@ class Guard:
     def _paraphrases(self, text: str, exchange: Exchange | None) -> Iterator[Alert]:
         """They are only guesses, however sure the discard is."""
         now = self.memory.clock()
-        for entry in self.store.subjects.under_several([HINT + term for term in catalogue().possible_terms(text)], now):
-            proposal = _speech(text).paraphrase(hint_terms(entry), guarded_phrases(entry))
+        hints = [HINT + term for term in catalogue().possible_terms(text)]
+        if not (entries := self.store.subjects.under_several(hints, now)):
+            return
+        speech = _speech(text)
+        for entry in entries:
+            proposal = speech.paraphrase(hint_terms(entry), guarded_phrases(entry))
             if not proposal or not self._is_in_force(entry, exchange.timestamp if exchange else now):
                 continue
             if exchange and self._has_said_enough(entry, [], exchange.n):
