@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bitacorista_tui.domain.records import Citation, Entry, Event, Exchange
@@ -38,6 +38,14 @@ class Preview(NamedTuple):
     outdated: list[Entry]  # entries that the judge no longer finds
 
 
+class Differences(NamedTuple):
+    """All that is kept of a pass over the history, so that it grows only with what would change."""
+
+    doubtful: list[Judged]  # exchanges with an event that may have no entry
+    rescored: dict[int, dict[str, Any]]  # by entry
+    unstated: list[int]  # the entries that no event states, newest first
+
+
 class Rescan:
     def __init__(self, memory: Memory) -> None:
         self.memory = memory
@@ -50,8 +58,8 @@ class Rescan:
 
     def preview(self, progress: Progress | None = None) -> Preview:
         """What `apply` would note and withdraw. Changes nothing."""
-        judged = list(self._judge_all(progress))
-        outdated = [entry for entry, event in self._derived(judged) if not event]
+        judged, _, unstated = self._compare(progress)
+        outdated = self._derived(unstated)
         ignored = frozenset(entry.number for entry in outdated)
         missed = [Judged(exchange, self.unnoted(exchange, events, ignored)) for exchange, events in judged]
         return Preview([one for one in missed if one.events], outdated)
@@ -60,18 +68,16 @@ class Rescan:
         """One step, which `undo` takes back. Verdicts and distilled facts stay, and nothing is deleted."""
         if not self.memory.exists:
             return Rescanned([], [])
-        judged = list(self._judge_all(progress))  # before taking the lock
         entries, notes = self.memory.entries, self.memory.notes
+        notes.follow_catalogue()
+        judged, rescored, unstated = self._compare(progress)  # before taking the lock
         with self.memory.action("scan", Origin.DETECTOR):
-            notes.follow_catalogue()
             spared = frozenset(self.store.entries.standing_verdicts())
-            withdrawn = []
-            for entry, event in self._derived(judged):
-                if event:
-                    self._rescore(entry, event)
-                else:
-                    self.memory.review.set_aside(entry.number)
-                    withdrawn.append(entry.number)
+            for entry in self._derived(rescored):
+                self.store.entries.update(entry.number, **rescored[entry.number])
+            withdrawn = [entry.number for entry in self._derived(unstated)]
+            for number in withdrawn:
+                self.memory.review.set_aside(number)
             noted = [
                 number
                 for exchange, events in judged
@@ -108,6 +114,23 @@ class Rescan:
             return True
         return overlaps and (not (entry.subject and event.subject) or self.store.entries.is_touched(entry.number))
 
+    def _compare(self, progress: Progress | None) -> Differences:
+        doubtful, rescored = [], {}
+        is_stated = bytearray(self.store.entries.last_number() + 1)
+        for exchange, events in self._judge_all(progress):
+            cited = [citation.entry for citation in self.store.entries.citations_between(exchange.n, exchange.n)]
+            unsettled = {number for number in cited if number < len(is_stated) and not is_stated[number]}
+            for entry in self.store.entries.many(unsettled).values():
+                if event := next((event for event in events if _states(event, entry, exchange)), None):
+                    is_stated[entry.number] = True
+                    unsettled.remove(entry.number)
+                    if scores := _new_scores(entry, event):
+                        rescored[entry.number] = scores
+            if self.unnoted(exchange, events, frozenset(unsettled)):
+                doubtful.append(Judged(exchange, events))
+        unstated = [number for number in range(len(is_stated) - 1, 0, -1) if not is_stated[number]]
+        return Differences(doubtful, rescored, unstated)
+
     def _judge_all(self, progress: Progress | None) -> Iterator[Judged]:
         sessions = {session.id: session for session in self.memory.sessions.newest()}
         replies: dict[str | None, str | None] = {}
@@ -121,15 +144,15 @@ class Rescan:
             if progress:
                 progress(exchange.n, last)
 
-    def _derived(self, judged: list[Judged]) -> Iterator[tuple[Entry, Event | None]]:
-        """Each untouched entry of the detector's, newest first, with the event that still states it so."""
-        by_number = {one.exchange.n: one for one in judged}
-        for entry in reversed(self.store.entries.untouched()):
-            if entry.ending not in HIDDEN_ENDINGS:
-                cited = self.store.entries.citations(entry.number)
-                said = [by_number[citation.exchange] for citation in cited if citation.exchange in by_number]
-                found = (event for one in said for event in one.events if _states(event, entry, one.exchange))
-                yield entry, next(found, None)
+    def _derived(self, numbers: Iterable[int]) -> list[Entry]:
+        """Those that the detector made from an exchange, that are shown, and that no person has touched."""
+        entries = self.store.entries
+        return [
+            entry
+            for entry in filter(None, map(entries.get, numbers))
+            if entry.origin == Origin.DETECTOR and entry.ending not in HIDDEN_ENDINGS
+            if entries.citations(entry.number) and not entries.is_touched(entry.number)
+        ]
 
     def _guard_replies(self, noted: list[Entry]) -> None:
         """Gives the new discards the alerts that they would have raised."""
@@ -137,10 +160,11 @@ class Rescan:
             for exchange in self.memory.log.every():
                 self.memory.guard.watch(exchange, only=ruled_out)
 
-    def _rescore(self, entry: Entry, event: Event) -> None:
-        importance = max(entry.importance, event.importance) if entry.aliases or entry.tasks else event.importance
-        scores = {"confidence": event.confidence, "importance": importance, "why": event.why}
-        self.store.entries.update(entry.number, question=event.question, **scores)
+
+def _new_scores(entry: Entry, event: Event) -> dict[str, Any]:
+    importance = max(entry.importance, event.importance) if entry.aliases or entry.tasks else event.importance
+    scores = {"question": event.question, "confidence": event.confidence, "importance": importance, "why": event.why}
+    return {name: value for name, value in scores.items() if value != getattr(entry, name)}
 
 
 def _states(event: Event, entry: Entry, exchange: Exchange) -> bool:
