@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from typing import TYPE_CHECKING, Any
 
 from bitacorista_tui.domain.errors import Busy, Refusal
@@ -28,7 +28,7 @@ class Archive:
         self.memory = memory
         self.store = memory.store
 
-    def export(self, **header: object) -> Iterator[str]:
+    def export(self, **header: object) -> Generator[str, None, None]:
         """The JSON text in pieces, a row a line, as of one moment. `header` goes on its first line."""
         from bitacorista_tui.memory.merging.merge import CARRIED_SETTINGS
         from bitacorista_tui.memory.merging.replica import MERGED_UP_TO

@@ -6,8 +6,8 @@ import json
 import os
 import platform
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager, suppress
 from glob import escape, glob
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -122,15 +122,11 @@ class FolderSync:
 
     def _write(self, folder: str, me: Sender, note: dict[str, Any]) -> str:
         """An unchanged file is not written again, so that nothing is uploaded or merged for nothing."""
-        from hashlib import blake2b
-
         stem = "".join(filter(str.isalnum, me.name))[:40] or "memory"
-        path, digest = note.get("file") or os.path.join(folder, f"{stem}-{me.machine}{me.memory}{ENDING}"), blake2b()
-        for piece in self.memory.archive.export(sender=me._asdict()):
-            digest.update(piece.encode())
-        if (digest.hexdigest(), folders.fingerprint(path)) != (note.get("written"), note["read"].get(path)):
+        path = note.get("file") or os.path.join(folder, f"{stem}-{me.machine}{me.memory}{ENDING}")
+        if not _holds(path, self.memory.archive.export(sender=me._asdict())):
             write_atomically(path, self.memory.archive.export(sender=me._asdict()), private=True)
-            note["written"], note["read"][path] = digest.hexdigest(), folders.fingerprint(path)
+        note["read"][path] = folders.fingerprint(path)
         return path
 
     def _sync_rules(self, folder: str, notices: list[str]) -> None:
@@ -155,6 +151,13 @@ def _passing_over(path: str, notices: list[str]) -> Iterator[None]:
         notices.append(
             t("{} was left for the next time: it may still be arriving. ({})", path, error.__cause__ or error)
         )
+
+
+def _holds(path: str, pieces: Generator[str, None, None]) -> bool:
+    """Whether the file is just that text. It reads only as far as the first difference."""
+    with closing(pieces), suppress(OSError), open(path, "rb") as file:
+        return all(file.read(len(piece)) == piece for piece in map(str.encode, pieces)) and not file.read(1)
+    return False
 
 
 def _machine() -> str:
