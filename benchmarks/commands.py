@@ -1,6 +1,7 @@
 """The command line and the hooks, as whole processes."""
 
 import json
+import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
@@ -13,11 +14,14 @@ PROGRAM = Path(sys.executable).with_name("bitacorista")
 REPLY = "I recommend Gadget1 for this, since it handles retries well."
 PARSE_ONLY = """
 import glob, json, sys, time
-lines = [line for path in glob.glob(sys.argv[1] + "/*.jsonl") for line in open(path, encoding="utf-8")]
-started = time.perf_counter()
-for line in lines:
-    json.loads(line)
-print(1000 * (time.perf_counter() - started))
+seconds = 0
+for path in glob.glob(sys.argv[1] + "/*.jsonl"):
+    lines = open(path, encoding="utf-8").readlines()
+    started = time.perf_counter()
+    for line in lines:
+        json.loads(line)
+    seconds += time.perf_counter() - started
+print(1000 * seconds)
 """
 COMMANDS: dict[str, Callable[[int], list[object]]] = {
     "process": lambda n: ["process", "--user", message(n), "--assistant", REPLY],
@@ -35,10 +39,8 @@ COMMANDS: dict[str, Callable[[int], list[object]]] = {
     "check": lambda n: ["check"],
     **{
         f"{name} --limit 20": lambda n, name=name: [name, "--limit", 20]
-        for name in ("entries", "descartes", "pendientes", "exchanges", "latentes")
+        for name in ("entries", "descartes", "pendientes", "exchanges", "latentes", "alertas", "episodes")
     },
-    "alertas --limit 20": lambda n: ["alertas", "--limit", 20],
-    "episodes": lambda n: ["episodes"],
     "show": lambda n: ["show", f"E{n + 1}"],
     "versiones": lambda n: ["versiones", f"E{n + 1}"],
     "confirmar": lambda n: ["confirmar", f"E{n + 1}"],
@@ -49,23 +51,20 @@ COMMANDS: dict[str, Callable[[int], list[object]]] = {
 # These read the whole memory, and are run once.
 WHOLE = {
     "sync": ["sync", "shared"],
+    "sync again": ["sync", "shared"],
     "export json": ["export", "--format", "json"],
-    "backup": ["backup"],
+    "backup": ["backup", "shared/backup.db"],
     "scan": ["scan"],
 }
 
 
-def baselines(history: Path) -> Iterator[tuple[str, Cost]]:
-    yield "bare Python", typical(lambda n: process([sys.executable, "-c", "pass"]), 3 * RUNS)
-    parse = [sys.executable, "-c", PARSE_ONLY, str(history)]
-    yield "json.loads of the history", typical(lambda n: Cost(float(subprocess.check_output(parse))), 3)
+def bare_python() -> Cost:
+    return typical(lambda n: process([sys.executable, "-c", "pass"]), 3 * RUNS)
 
 
-def take_in(history: Path, embed: bool) -> Iterator[tuple[str, Cost]]:
-    yield "ingest", process([PROGRAM, "ingest", history])
-    yield "ingest again", process([PROGRAM, "ingest", history])
-    if embed:
-        yield "index", process([PROGRAM, "index"])
+def parsing(history: Path) -> Cost:
+    """What `json.loads` alone takes over every line."""
+    return Cost(float(subprocess.check_output([sys.executable, "-c", PARSE_ONLY, history])))
 
 
 def everyday() -> Iterator[tuple[str, Cost]]:
@@ -75,8 +74,15 @@ def everyday() -> Iterator[tuple[str, Cost]]:
             name,
             typical(lambda n, arguments=arguments, codes=codes: process([PROGRAM, *arguments(n)], REPLY, codes), RUNS),
         )
-    for name, whole in WHOLE.items():
-        yield name, process([PROGRAM, *whole])
+
+
+def whole(project: Path) -> Iterator[tuple[str, Cost]]:
+    (project / "shared").mkdir()
+    try:
+        for name, arguments in WHOLE.items():
+            yield name, process([PROGRAM, *arguments])
+    finally:
+        shutil.rmtree(project / "shared")
 
 
 def hooks(project: Path) -> Iterator[tuple[str, Cost]]:

@@ -11,10 +11,11 @@ from pathlib import Path
 
 from benchmarks import commands, peers
 from benchmarks.commands import PROGRAM
-from benchmarks.timing import Cost
+from benchmarks.timing import Cost, process
 
 HERE = Path(__file__).resolve().parent
 TRACK_COUNTS = (3, 500)
+PARTS = ("again", "index", "cli", "whole", "hooks", "warm", "console", "tracks")
 
 
 class Table:
@@ -41,28 +42,58 @@ class Table:
 
 
 def measure_history(table: Table, size: int, work: Path, options: argparse.Namespace) -> None:
-    history, project, exchanges = work / "history", work / "project", work / "exchanges.json"
-    subprocess.run([sys.executable, HERE / "score" / "workload.py", history, str(size), str(options.seed)], check=True)
-    (project / "shared").mkdir(parents=True)
+    history, project, parts = work / "history", work / "project", options.parts
+    if not history.exists():
+        workload = [sys.executable, HERE / "score" / "workload.py", work / "unfinished", str(size), str(options.seed)]
+        subprocess.run(workload, check=True)
+        (work / "unfinished").rename(history)
+    is_new = not (project / "sesion.db").exists()
+    project.mkdir(exist_ok=True)
     os.chdir(project)
     subprocess.run([PROGRAM, "init"], check=True, stdout=subprocess.DEVNULL)
 
-    table.add("Baseline", size, commands.baselines(history))
-    table.add("CLI", size, commands.take_in(history, embed=size <= options.embed_up_to))
-    if size > options.embed_up_to:
+    table.add("Baseline", size, [("bare Python", commands.bare_python())])
+    if is_new:
+        measure_ingest(table, size, history)
+    if "again" in parts:
+        table.add("CLI", size, [("ingest again", process([PROGRAM, "ingest", history]))])
+    if size > options.embed_up_to and {"cli", "whole", "warm", "console"}.intersection(parts):
         output_of("benchmarks.stand_ins")
+    elif size <= options.embed_up_to and "index" in parts:
+        table.add("CLI", size, [("index", process([PROGRAM, "index"]))])
     table.put("File size", size, f"{(project / 'sesion.db').stat().st_size / 1e6:.0f} MB")
     if size <= options.peers_up_to:
-        with exchanges.open("w") as file:
+        measure_peers(table, size, history, options.cache)
+    if "cli" in parts:
+        table.add("CLI", size, commands.everyday())
+    if "whole" in parts and size <= options.whole_up_to:
+        table.add("CLI", size, commands.whole(project))
+    if "hooks" in parts:
+        table.add("Hook", size, commands.hooks(project))
+    if "warm" in parts:
+        for interface, costs in json.loads(output_of("benchmarks.warm")).items():
+            table.add(interface, size, costs)
+    if "console" in parts:
+        for name, figure in json.loads(output_of("benchmarks.console", "sesion.db")).items():
+            table.put(f"Console: {name}", size, str(figure))
+
+
+def measure_ingest(table: Table, size: int, history: Path) -> None:
+    """Parsing is timed before and after, since a shared machine's speed drifts."""
+    before, ingest, after = commands.parsing(history), process([PROGRAM, "ingest", history]), commands.parsing(history)
+    parsing = (before.milliseconds + after.milliseconds) / 2
+    table.add("Baseline", size, [("json.loads of the history", Cost(parsing))])
+    table.add("CLI", size, [("ingest", ingest)])
+    table.put("Ingest: exchanges a second", size, f"{1000 * size / ingest.milliseconds:,.0f}")
+    table.put("Ingest: time over json.loads", size, f"{ingest.milliseconds / parsing:.1f}")
+
+
+def measure_peers(table: Table, size: int, history: Path, cache: Path) -> None:
+    with tempfile.TemporaryDirectory() as work:
+        with (exchanges := Path(work, "exchanges.json")).open("w") as file:
             subprocess.run([PROGRAM, "exchanges", "--json"], check=True, stdout=file)
-        table.add("bitacorista 2.5.0", size, peers.bitacorista(options.cache, exchanges, work))
-        table.add("MemPalace 3.11", size, peers.mempalace(options.cache, history, work))
-    table.add("CLI", size, commands.everyday())
-    table.add("Hook", size, commands.hooks(project))
-    for interface, costs in json.loads(output_of("benchmarks.warm")).items():
-        table.add(interface, size, costs)
-    for name, figure in json.loads(output_of("benchmarks.console", "sesion.db")).items():
-        table.put(f"Console: {name}", size, str(figure))
+        table.add("bitacorista 2.5.0", size, peers.bitacorista(cache, exchanges, Path(work)))
+        table.add("MemPalace 3.11", size, peers.mempalace(cache, history, Path(work)))
 
 
 def measure_tracks(table: Table, count: int, work: Path, options: argparse.Namespace) -> None:
@@ -90,6 +121,16 @@ def main() -> None:
         default=10_000,
         help="the largest size to run `index` on; larger ones get stand-in vectors",
     )
+    parser.add_argument(
+        "--whole-up-to", type=int, default=100_000, help="the largest size to run sync, export, backup and scan on"
+    )
+    parser.add_argument("--parts", nargs="*", choices=PARTS, default=PARTS, help="what to time after the first ingest")
+    parser.add_argument(
+        "--keep",
+        type=lambda folder: Path(folder).resolve(),
+        metavar="FOLDER",
+        help="keep each size's SIZE/history and SIZE/project/sesion.db there, and use those that exist",
+    )
     parser.add_argument("--peer-python", default=sys.executable, help="one whose sqlite3 can load extensions")
     parser.add_argument(
         "--cache", type=Path, default=Path.home() / ".cache" / "bitacorista-benchmarks", help="for peers"
@@ -108,11 +149,11 @@ def main() -> None:
         subprocess.run([PROGRAM, "--db", Path(home, "first.db"), "index"], check=True, stdout=subprocess.DEVNULL)
         for size in options.sizes:
             with tempfile.TemporaryDirectory() as work:
-                measure_history(histories, size, Path(work), options)
+                measure_history(histories, size, options.keep / str(size) if options.keep else Path(work), options)
                 os.chdir(home)
-        for count in TRACK_COUNTS:
+        for count in TRACK_COUNTS if "tracks" in options.parts else ():
             measure_tracks(tracks, count, Path(home), options)
-    print(histories.markdown(), tracks.markdown(), sep="\n")
+    print(*(table.markdown() for table in (histories, tracks) if table.rows), sep="\n")
 
 
 if __name__ == "__main__":

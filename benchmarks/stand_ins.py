@@ -1,34 +1,46 @@
-"""Gives a large memory as many vectors as `index` would, without the hour of embedding: python -m benchmarks.stand_ins
+"""Gives a large memory as many vectors as `index` would, without the hours of embedding: python -m benchmarks.stand_ins
 
 Each is a blend of two real ones. They cost a search the same time, but mean nothing, and join no entries.
 """
 
-from collections.abc import Sequence
-from random import Random
+from collections.abc import Iterator
+from itertools import cycle
 
-from bitacorista_tui.domain.vocabulary import KINDS
+import numpy as np
+
+from bitacorista_tui.domain.vocabulary import KINDS, Kind
 from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.search.embedder import Vector
 from bitacorista_tui.search.indexing import Indexer
+from bitacorista_tui.store.vectors import EmbeddedPassage
 
-REAL_SAMPLES = 400  # exchanges
+SAMPLED = 300  # items of each kind, which lend the others their vectors and their number of passages
+BATCH = 5000
 
 
-class Blender(Indexer):
-    def __init__(self, memory: Memory) -> None:
-        super().__init__(memory)
-        sample = memory.log.before(limit=REAL_SAMPLES)
-        self.real = super().embed([text for exchange in sample for text in (exchange.user, exchange.assistant) if text])
-        self.random = Random(0)
+def blends(real: list[Vector]) -> Iterator[bytes]:
+    vectors, random = np.array(real), np.random.default_rng(0)
+    while True:
+        mixed = random.choice(vectors, BATCH) + random.choice(vectors, BATCH)
+        yield from map(bytes, np.rint(127 * mixed / np.abs(mixed).max(axis=1, keepdims=True)).astype(np.int8))
 
-    def embed(self, texts: Sequence[str], threads: int = 1) -> list[Vector]:
-        blends = (self.random.choice(self.real) + self.random.choice(self.real) for _ in texts)
-        return [blend / float(blend @ blend) ** 0.5 for blend in blends]
 
-    def _links(self, number: int, vector: bytes) -> dict[int, float]:
-        return {}
+def fill(memory: Memory, kind: Kind) -> None:
+    indexer, vectors = Indexer(memory), memory.store.vectors
+    if not (waiting := sorted(vectors.waiting(kind))):
+        return
+    model = indexer.embedder.name
+    vectors.start_over(model, indexer.embedder.dimensions)
+    sample = [indexer._item(kind, number).passages for number in waiting[-SAMPLED:]]
+    made, shapes = blends(indexer.embed([text for passages in sample for _, _, text in passages])), cycle(sample)
+    for first in range(0, len(waiting), BATCH):
+        with memory.store.write():
+            for number in waiting[first : first + BATCH]:
+                vectors.put(kind, number, model, [EmbeddedPassage(side, 0, next(made)) for side, _, _ in next(shapes)])
 
 
 if __name__ == "__main__":
     with Memory.find() as memory:
-        Blender(memory).run(KINDS, progress=lambda done, total: None, stop=lambda: False, background=False)
+        memory.episodes.catch_up()
+        for kind in KINDS:
+            fill(memory, kind)

@@ -5,11 +5,15 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 BYTES_PER_RSS_UNIT = 1 if sys.platform == "darwin" else 1024
+BETWEEN_SAMPLES = 0.25  # seconds
 QUERIES = [
     "which database did we choose",
     "por qué descartamos la caché",
@@ -23,7 +27,7 @@ QUERIES = [
 
 class Cost(NamedTuple):
     milliseconds: float
-    megabytes: float | None = None  # peak resident memory
+    megabytes: float | None = None  # peak resident memory, with that of its workers
 
 
 def query(attempt: int) -> str:
@@ -42,13 +46,32 @@ def process(command: Sequence[object], stdin: str = "", codes: Sequence[int] = (
         given.seek(0)
         started = time.perf_counter()
         child = subprocess.Popen(list(map(str, command)), stdin=given, stdout=subprocess.DEVNULL, stderr=errors)
+        ended, samples = threading.Event(), [0]
+        threading.Thread(target=_sample_memory, args=(child.pid, ended, samples), daemon=True).start()
         _, status, usage = os.wait4(child.pid, 0)
         elapsed = time.perf_counter() - started
+        ended.set()
         child.returncode = os.waitstatus_to_exitcode(status)
         if child.returncode not in codes:
             errors.seek(0)
             sys.exit(f"{command} exited {child.returncode}: {errors.read().decode()[-600:]}")
-    return Cost(1000 * elapsed, usage.ru_maxrss * BYTES_PER_RSS_UNIT / 1e6)
+    return Cost(1000 * elapsed, max(usage.ru_maxrss * BYTES_PER_RSS_UNIT, *samples) / 1e6)
+
+
+def _sample_memory(pid: int, ended: threading.Event, samples: list[int]) -> None:
+    """The system's own peak is that of the largest process, and not the sum of those that ran together."""
+    while not ended.wait(BETWEEN_SAMPLES):
+        samples.append(_resident_bytes(pid))
+
+
+def _resident_bytes(pid: int) -> int:
+    """Of a process and all its descendants. It is 0 where there is no /proc."""
+    total = 0
+    with suppress(OSError):  # it may end at any moment
+        total += int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+        for children in Path(f"/proc/{pid}/task").glob("*/children"):
+            total += sum(_resident_bytes(int(child)) for child in children.read_text().split())
+    return total
 
 
 def typical(measure: Callable[[int], Cost], runs: int) -> Cost:
