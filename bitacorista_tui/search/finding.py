@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from bitacorista_tui.search.searchable import Searchable
 
 MOST_HITS = 1000
-EPISODE_SECONDS = 0.02
+EPISODE_SECONDS, EPISODE_SECONDS_ALONE = 0.02, 1.0  # for writing those that are due; longer if only they are sought
 LAST_CONVERSATIONS = 3
 SPEAKERS = {USER: "user", REPLY: "assistant"}
 _SIDES = {"user": USER, "usuario": USER, "me": USER, "yo": USER, "assistant": REPLY, "asistente": REPLY, "ai": REPLY}
@@ -90,9 +90,11 @@ class HitFinder:
         if Kind.ENTRY in scope.kinds and (named := self._named(query.text)):
             return self._shown(named, scope, highlighter), None
         if Kind.EPISODE in scope.kinds:
-            self.memory.episodes.catch_up(None if len(scope.kinds) == 1 else EPISODE_SECONDS)
+            self.memory.episodes.catch_up(EPISODE_SECONDS_ALONE if len(scope.kinds) == 1 else EPISODE_SECONDS)
         retrieval = Retrieval(self.store, query, scope, now)
         meaning, notice = (None, None) if keyword else self._meaning(retrieval, catch_up)
+        if list(scope.kinds) == [Kind.EPISODE] and self.memory.episodes.are_due:
+            notice = t("Some episodes are not searched, until `bitacorista index` writes them.")
         return self._shown(retrieval.best(k, meaning), scope, highlighter), notice
 
     def _recap(self, query: Query, k: int) -> tuple[list[Hit], str | None]:

@@ -14,6 +14,9 @@ if TYPE_CHECKING:
 
 
 class Timeline(Protocol):
+    @property
+    def are_due(self) -> bool: ...
+
     def catch_up(self, seconds: float | None = None) -> int:
         """Writes the episodes that are due."""
 

@@ -52,12 +52,14 @@ class EpisodeTable:
     def __init__(self, store: Store) -> None:
         self.store = store
 
-    def due(self, quiet_since: float) -> int | None:
-        """The newest session that has ended and still lacks its episode."""
-        waiting = "SELECT id FROM sessions INDEXED BY sessions_to_crystallise WHERE NOT crystallised"
-        session: int | None = self.store.value(
-            f"{waiting} AND {_ENDED} ORDER BY last_active DESC LIMIT 1", (quiet_since,)
-        )
+    def due(self, quiet_since: float, among: int | None = None, since: float = 0) -> int | None:
+        """The newest session that has ended and still lacks its episode, if that would be `among` so many newest."""
+        if among:
+            last = "SELECT timestamp FROM episodes ORDER BY timestamp DESC LIMIT 1 OFFSET +?"
+            since = max(since, self.store.value(last, (among - 1,)) or 0)
+        sql = f"""SELECT id FROM sessions INDEXED BY sessions_to_crystallise
+            WHERE NOT crystallised AND {_ENDED} AND last_active >= ? ORDER BY last_active DESC LIMIT 1"""
+        session: int | None = self.store.value(sql, (quiet_since, since or float("-inf")))
         return session
 
     def put(self, episode: Episode, entries: Iterable[Entry]) -> None:

@@ -63,7 +63,8 @@ def test_a_checkpoint_starts_a_new_session_and_can_be_repeated(memory):
 
 def test_in_the_background(memory, eventually):
     shop_session(memory)
-    assert memory.episodes.checkpoint(background=True) is None
+    memory.sessions.start()
+    memory.episodes.crystallise_soon()
     assert eventually(lambda: memory.store.episodes.get(1)).exchanges == 3
 
 
@@ -72,7 +73,7 @@ def test_the_next_process_finishes_what_a_dead_one_began(memory):
     dying = (
         "import os, sys; from bitacorista_tui import Memory; m = Memory(sys.argv[1]);"
         "type(m.store.episodes).mark_done = lambda *_: os._exit(9);"
-        "m.episodes.checkpoint(background=True); import time; time.sleep(60)"
+        "m.sessions.start(); m.episodes.crystallise_soon(); import time; time.sleep(60)"
     )
     assert subprocess.run([sys.executable, "-c", dying, memory.path]).returncode == 9
     assert memory.store.episodes.get(1) is None
@@ -127,3 +128,14 @@ def test_episodes_come_back_after_an_export(memory, run):
     run("--db", memory.path, "export", "--format", "json", "--output", "all.json")
     run("ingest", "all.json")
     assert [row["title"] for row in json.loads(run("episodes", "--json").stdout)] == [episode.title]
+
+
+def test_a_list_writes_only_the_episodes_that_it_shows(memory, clock):
+    for day in range(5):
+        memory.log.process(f"Tidy the garden on day {day}")
+        clock.now += DAY
+    for _ in range(2):
+        assert [episode.number for episode in memory.episodes.latest(2)] == [5, 4]
+    assert memory.episodes.get(1).exchanges == 1
+    assert memory.episodes.count_written() == 2
+    assert len(memory.episodes.latest()) == 5

@@ -34,13 +34,10 @@ def draft(
 ) -> Episode:
     """`numbers` are all the session's exchanges, `turns` those that may be quoted, and `later` may undo their work."""
     outcomes = _most_telling([entry for entry in entries if _belongs(entry, session)])
-    topics = [
-        t("Discussed: {}", one_line(asked, LONGEST_ITEM)) for turn in turns if (asked := progress.headline([turn.user]))
-    ]
     return Episode(
         number=session.id,
         title=title(session, turns),
-        actions=tuple(_spread(progress.done(turns, later) or list(dict.fromkeys(topics)), MOST_ITEMS)),
+        actions=tuple(_spread(progress.done(turns, later) or _topics(turns), MOST_ITEMS)),
         outcomes=tuple(map(_outcome, outcomes)),
         open_items=tuple(progress.left_open(turns, later)[-MOST_ITEMS:]),
         timestamp=session.last_active,
@@ -55,6 +52,11 @@ def title(session: SessionRecord, turns: list[Exchange]) -> str:
     anything = (remark.text for turn in turns for remark in progress.remarks(turn.user, True))
     named = named or progress.headline([turn.user for turn in turns])
     return one_line(named or next(anything, session.code), LONGEST_TITLE)
+
+
+def _topics(turns: list[Exchange]) -> list[str]:
+    asked = filter(None, (progress.headline([turn.user]) for turn in turns))
+    return list(dict.fromkeys(t("Discussed: {}", one_line(headline, LONGEST_ITEM)) for headline in asked))
 
 
 def _belongs(entry: Entry, session: SessionRecord) -> bool:

@@ -39,14 +39,14 @@ class Episodes:
 
     def latest(self, limit: int | None = None, since: float | None = None) -> list[Episode]:
         """Newest first."""
-        self.catch_up(most=limit)
+        self.catch_up(most=limit, since=since or 0)
         return self.episodes.latest(limit, since or 0)
 
-    def left_off(self, limit: int = LEFT_OFF, *, besides: str | None = None) -> list[Recap]:
+    def left_off(self, *, besides: str | None = None) -> list[Recap]:
         """The last conversations, open ones too, newest first. It writes nothing. `besides` is a client's id."""
         from bitacorista_tui.memory.episodes.recapping import last_recaps
 
-        return last_recaps(self.memory.store, limit, besides, [])
+        return last_recaps(self.memory.store, LEFT_OFF, besides, [])
 
     def hits_during(self, periods: Sequence[tuple[float, float]], k: int) -> list[Hit]:
         """The last conversations of those times, or of any time, as search shows them."""
@@ -68,9 +68,7 @@ class Episodes:
         return self.episodes.count_written()
 
     def get(self, number: int) -> Episode:
-        """One that is still open is told as it stands."""
-        if not self.episodes.is_done(number):
-            self.catch_up()
+        """One that is still open, or not written yet, is told as it stands."""
         written = self.episodes.get(number) if self.episodes.is_done(number) else None
         if not (episode := written or self._draft(number, self.episodes.entries(number))):
             raise NotFound(t("There is no episode {}. `bitacorista episodes` lists them.", number))
@@ -81,12 +79,16 @@ class Episodes:
         hits = self.memory.search.find(query, k, kinds=[Kind.EPISODE])
         return list(filter(None, (self.episodes.get(hit.number) for hit in hits if not hit.weak)))
 
+    @property
+    def are_due(self) -> bool:
+        return self._due() is not None
+
     def count(self) -> int:
         """With those that are due, which exist as soon as anyone looks."""
         return self.episodes.count(self.memory.clock() - SESSION_GAP)
 
-    def checkpoint(self, session: int | None = None, *, background: bool = False) -> Episode | None:
-        """Closes a session, by default the one last spoken in. None if there is none, or the episode is to follow."""
+    def checkpoint(self, session: int | None = None) -> Episode | None:
+        """Closes a session, by default the one last spoken in. None if there is none."""
         if session is None:
             if not (newest := self.memory.store.exchanges.latest(1)):
                 return None
@@ -94,21 +96,23 @@ class Episodes:
         self.memory.sessions.get(session)
         with self.memory.store.write():
             self.memory.store.sessions.close(session)
-            if not background and not self.episodes.is_done(session):
+            if not self.episodes.is_done(session):
                 self._write(session)
-        if background:
-            self.crystallise_soon()
-            return None
         return self.episodes.get(session)
 
-    def catch_up(self, seconds: float | None = None, *, most: int | None = None, pause: float = 0) -> int:
-        """Writes the episodes that are due, newest first, and counts them. On a locked file it leaves them due."""
+    def catch_up(
+        self, seconds: float | None = None, *, most: int | None = None, since: float = 0, pause: float = 0
+    ) -> int:
+        """Writes the episodes that are due, newest first, and counts them. On a locked file it leaves them due.
+
+        With `most` or `since`, only those that a list of the newest would show.
+        """
         written, started = 0, time.monotonic()
         with suppress(Refusal):
-            if self._due() is None:
+            if self._due(most, since) is None:
                 return 0
             with self.memory.twin(wait=min(seconds or LOCK_WAIT, LOCK_WAIT)) as memory:
-                while written != most and memory.episodes._write_next():
+                while memory.episodes._write_next(most, since):
                     written += 1
                     if seconds is not None and time.monotonic() - started > seconds:
                         break
@@ -117,7 +121,7 @@ class Episodes:
 
     def crystallise_soon(self) -> None:
         """Returns at once, and crystallises in a thread that never keeps the process alive."""
-        if self._due() is not None and self._in_background.acquire(blocking=False):
+        if self.are_due and self._in_background.acquire(blocking=False):
             threading.Thread(target=self._crystallise_aside, name="crystallise", daemon=True).start()
 
     def _crystallise_aside(self) -> None:
@@ -127,12 +131,12 @@ class Episodes:
         finally:
             self._in_background.release()
 
-    def _due(self) -> int | None:
-        return self.episodes.due(self.memory.clock() - SESSION_GAP)
+    def _due(self, most: int | None = None, since: float = 0) -> int | None:
+        return self.episodes.due(self.memory.clock() - SESSION_GAP, most, since)
 
-    def _write_next(self) -> bool:
+    def _write_next(self, most: int | None, since: float) -> bool:
         with self.memory.store.write():
-            if (session := self._due()) is not None:
+            if (session := self._due(most, since)) is not None:
                 self._write(session)
         return session is not None
 
@@ -147,11 +151,11 @@ class Episodes:
         from bitacorista_tui.memory.episodes.draft import sample
         from bitacorista_tui.memory.episodes.progress import still_done
 
-        for earlier in self.episodes.before(episode, RECONSIDERED):
-            turns = self.episodes.quotable(sample(self.episodes.exchange_numbers(episode.number)))
-            if (
-                actions := still_done(earlier.actions, earlier.exchange + earlier.exchanges - 1, turns)
-            ) != earlier.actions:
+        before = self.episodes.before(episode, RECONSIDERED)
+        turns = self.episodes.quotable(sample(self.episodes.exchange_numbers(episode.number))) if before else []
+        for earlier in before:
+            actions = still_done(earlier.actions, earlier.exchange + earlier.exchanges - 1, turns)
+            if actions != earlier.actions:
                 self.episodes.put(earlier._replace(actions=actions), self.episodes.entries(earlier.number))
 
     def _draft(self, session: int, entries: list[Entry]) -> Episode | None:
