@@ -15,6 +15,7 @@ from bitacorista_tui.memory.entries import Id, checked_importance
 from bitacorista_tui.memory.facts import overlap
 from bitacorista_tui.memory.facts.overlap import Overlap
 from bitacorista_tui.memory.intake import clean
+from bitacorista_tui.store.entries import Tally
 from bitacorista_tui.system.times import DAY, parse_duration
 from bitacorista_tui.system.wording import display, t
 
@@ -31,8 +32,9 @@ OFFERED = 0.8  # the weight of an edge that puts two facts in the inbox, as a me
 GUESS_CONFIDENCE = 0.7
 EMBED_SECONDS = 20
 TIDY_BATCH = 100  # entries a transaction
-TIDY_SECONDS = 0.25
-SURVEY_GROWTH = 1.01  # comparing all facts takes time, so the budget does it only when they have grown this much
+TIDY_SECONDS, TIDY_SECONDS_WAITED = 0.25, 0.02  # in the background, and while the person waits
+SURVEYED = 2000  # comparing facts takes time, so the budget compares only the newest entries,
+SURVEY_GROWTH = 0.01  # and only when this share of them is new
 
 
 class FactKeeper:
@@ -90,7 +92,9 @@ class FactKeeper:
         deadline = time.monotonic() + EMBED_SECONDS
         with suppress(Refusal):  # without vectors, overlaps are still found by their words
             self.memory.search.index_entries(stop=lambda: time.monotonic() > deadline)
-        return self._overlaps()
+        pairs = self.memory.inbox.merge_candidates(floor=PARAPHRASE)
+        near = [(pair.first.number, pair.second.number) for pair in pairs]
+        return list(filter(self._unrelated, overlap.find(self.entries.facts(self.memory.clock()), near)))
 
     def consolidate(self, overlaps: list[Overlap]) -> list[Entry]:
         """Merges each, all as one step. The sources stay, retired, behind the fact that takes their place."""
@@ -100,8 +104,7 @@ class FactKeeper:
             return [self._merge(found) for found in overlaps]
 
     def count(self) -> int:
-        rows = [row for row in self.entries.tally() if row.tipo not in PASSING_TIPOS and row.estado != Estado.OBSOLETE]
-        return sum(row.entries for row in rows)
+        return sum(row.entries for row in self.entries.tally() if _is_fact(row))
 
     def keep_to_budget(self, *, undoable: bool = False) -> None:
         """Past the budget, merges new exact overlaps and puts the others in the review inbox.
@@ -110,15 +113,17 @@ class FactKeeper:
         """
         if self.count() <= self.memory.settings.fact_budget:
             return
-        newest, deadline = self.entries.last_number(), time.monotonic() + TIDY_SECONDS
+        newest = self.entries.last_number()
+        deadline = time.monotonic() + (TIDY_SECONDS_WAITED if undoable else TIDY_SECONDS)
         while (tidied := self._mark("tidied")) < newest:
             if time.monotonic() > deadline:
                 return
             last = min(tidied + TIDY_BATCH, newest)
             with self.memory.action("consolidate", Origin.DETECTOR, undoable=undoable and last == newest):
                 self._merge_repeats(range(tidied + 1, last + 1))
-        if newest > self._mark("surveyed") * SURVEY_GROWTH:
-            overlaps = self._overlaps()  # before taking the lock, which others may be waiting for
+        if newest - self._mark("surveyed") > SURVEY_GROWTH * min(newest, SURVEYED):
+            recent = filter(_is_fact, self.memory.entries.matching(SURVEYED))
+            overlaps = list(filter(self._unrelated, overlap.find(recent)))  # before taking the lock
             with self.memory.action("offer merges", Origin.DETECTOR, undoable=False):
                 self._offer(overlaps)
                 self.memory.store.set_meta("facts surveyed", str(newest))
@@ -143,11 +148,6 @@ class FactKeeper:
                 return entry
         return None
 
-    def _overlaps(self) -> list[Overlap]:
-        pairs = self.memory.inbox.merge_candidates(floor=PARAPHRASE)
-        near = [(pair.first.number, pair.second.number) for pair in pairs]
-        return list(filter(self._unrelated, overlap.find(self.entries.facts(self.memory.clock()), near)))
-
     def _unrelated(self, found: Overlap) -> bool:
         """Entries that conflict, or that the person chose to keep both of, are never offered."""
         numbers = {entry.number for entry in found.entries}
@@ -166,6 +166,10 @@ class FactKeeper:
         if [entry.resumen for entry in self.memory.entries.many(numbers)] != [entry.resumen for entry in found.entries]:
             raise Refusal(t("The facts have changed since the preview, so nothing was merged. Run it again."))
         return self.memory.review.merge(numbers, found.text)
+
+
+def _is_fact(entry: Entry | Tally) -> bool:
+    return entry.tipo not in PASSING_TIPOS and entry.estado != Estado.OBSOLETE
 
 
 def _event(text: str, tipo: Tipo, origin: Origin) -> Event:
