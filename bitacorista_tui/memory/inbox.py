@@ -69,6 +69,11 @@ class Inbox:
         found = pending(now, limit and max(WEIGHED, offset + limit))
         return [*ranked(found[:WEIGHED]), *found[WEIGHED:]][offset:][:limit]
 
+    def stale(self, threshold: int, limit: int | None = None) -> list[Entry]:
+        """Of those, the ones that `threshold` later exchanges have not mentioned."""
+        fresh = self.store.choices.count_mentioned_since(self._horizon(threshold))
+        return list(filter(self.staleness(threshold), self.pending(limit and limit + fresh)))[:limit]
+
     def pending_count(self) -> int:
         rows = [row for row in self.store.entries.tally() if row.estado == Estado.INFERRED and not row.ending]
         return sum(row.entries for row in rows if row.tipo not in PASSING_TIPOS)
