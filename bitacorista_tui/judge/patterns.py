@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from functools import cache
 from typing import NamedTuple
 
 from bitacorista_tui.domain.errors import Refusal
@@ -49,67 +50,61 @@ class Pattern(NamedTuple):
 
 def parse_pattern(line: str, rule: Rule) -> Pattern:
     opens, closes = line.startswith("^"), line.endswith("$")
-    rest = _ELEMENT.findall(line.strip("^$"))
-    parts: list[Elements] = []
-    slots: list[str | None] = []
-    while len(slots) < 3:
-        slots.append(rest.pop(0) if rest and rest[0] in SLOTS else None)
-        words = next((i for i, element in enumerate(rest) if element[0] == "{"), len(rest))
-        parts.append(tuple(rest[:words]))
-        del rest[:words]
-    if rest or parts[2] or not parts[0]:
+    elements = tuple(_ELEMENT.findall(line.strip("^$")))
+    before, after, last = None, None, None
+    if elements and elements[0] in SLOTS:
+        before, elements = elements[0], elements[1:]
+    cue, tail = elements, elements[:0]
+    if (at := next((at for at, element in enumerate(elements) if element in SLOTS), None)) is not None:
+        cue, after, tail = elements[:at], elements[at], elements[at + 1 :]
+    if tail and tail[-1] in SLOTS:
+        tail, last = tail[:-1], tail[-1]
+    if not cue or "{" in "".join(cue + tail):
         raise Refusal(t("a pattern is words with {} or {} before, after or once between them", SUBJECT, OLD))
-    return Pattern(rule, parts[0], opens, closes, slots[0], slots[1], parts[1], slots[2])
+    return Pattern(rule, cue, opens, closes, before, after, tail, last)
 
 
 class Node:
     """A trie of words that grows only where a message walks it, so that loading rules costs almost nothing."""
 
-    __slots__ = ("children", "ends", "pending")
+    __slots__ = ("ahead", "children", "ends")
 
     def __init__(self, pending: list[tuple[Pattern, Elements]]) -> None:
-        self.pending = pending  # each pattern, with the elements that it still has to match
+        """`pending` has each pattern that got this far, with the elements that it still has to match."""
         self.ends: list[Pattern] = []
+        self.ahead: dict[str, list[tuple[Pattern, Elements]]] = defaultdict(list)  # what is pending after each word
         self.children: dict[str, Node] = {}
-
-    def _grow(self) -> dict[str, Node]:
-        children: dict[str, Node] = {}
-        for pattern, elements in self.pending:
-            for word, rest in _steps(elements):
-                child = children.get(word) or children.setdefault(word, Node([]))
-                if rest:
-                    child.pending.append((pattern, rest))
-                if not rest or all(element[0] == "[" for element in rest):
-                    child.ends.append(pattern)
-        self.children = children
-        return children
+        for pattern, elements in pending:
+            for at, element in enumerate(elements, 1):
+                for word, others in _choices(element):
+                    self.ahead[word].append((pattern, others + elements[at:]))
+                if element[0] != "[":
+                    break
+            else:
+                self.ends.append(pattern)
 
     def matches(self, words: list[str], span: range) -> list[tuple[Pattern, int, int]]:
         """Every pattern whose words occur in the span, with where they start and stop."""
-        first, stop, found = self.children or self._grow(), span.stop, []
+        first, stop, found = self.ahead, span.stop, []
         for start in [at for at in span if words[at] in first]:
-            node: Node | None = first[words[start]]
-            at = start + 1
-            while node:
-                for pattern in node.ends:
-                    found.append((pattern, start, at))
-                if not node.pending:
+            node = self
+            for at in range(start, stop):
+                word = words[at]
+                if word in node.ahead:
+                    node = node.children.get(word) or node.children.setdefault(word, Node(node.ahead[word]))
+                    for pattern in node.ends:
+                        found.append((pattern, start, at + 1))
+                elif word not in _SKIPPED:
                     break
-                children = node.children or node._grow()
-                while at < stop and words[at] in _SKIPPED and words[at] not in children:
-                    at += 1
-                node = children.get(words[at]) if at < stop else None
-                at += 1
         return found
 
 
-def _steps(elements: Elements) -> Iterator[tuple[str, Elements]]:
-    """Each word that may come next, with what remains after it."""
-    for i, element in enumerate(elements):
-        rest = elements[i + 1 :]
-        for choice in element.strip("()[]").split("|"):
-            first, *others = choice.split()
-            for word in LISTS[first[1:]] if first[0] == "@" else (first,):
-                yield word, (*others, *rest)
-        if element[0] != "[":
-            return
+@cache
+def _choices(element: str) -> list[tuple[str, Elements]]:
+    """Each word that may open an element, with the words that must follow it there."""
+    choices = map(str.split, element.strip("()[]").split("|"))
+    return [
+        (word, tuple(others))
+        for first, *others in choices
+        for word in (LISTS[first[1:]] if first[0] == "@" else (first,))
+    ]

@@ -15,15 +15,16 @@ MOST_TYPED = 12  # sentences; a longer message often holds pasted text that noth
 
 _LINE = re.compile(
     r"""(?P<indent>[ \t]*)
-        (?: (?P<heading>\#{1,6}[ ]+) | (?P<quote>>) | (?P<table>(?=\|)) | (?P<bullet>[-*•+][ ]+) )?
+        (?P<marker>\#{1,6}[ ]+ | > | (?=\|) | [-*•+][ ]+)?
         (?: \**(?P<label>\d{1,2}|[A-Za-z](?=\))|[A-Ha-h](?=[.:][ *]))(?:[.):]|[ ]-)\**(?:[ ]+|(?<=\*)) )?
-        (?P<body>[^\n]*)\n?""",
+        (?P<body>.*)\n*""",
     re.VERBOSE,
 )
-# Each branch opens with a character, not a look behind or a repeat, which halves the time of a search.
-_END = re.compile(r"""[.!?](?<![.!?]{2})[.!?]*[)"”'*]{0,4}(?=\s)|\x00\x00*|\s(?=(?P<number>\d)[.)]\s)""")
+# A paste, or closing marks that are not "...". It opens with one set of characters, which a search finds fastest.
+_END = re.compile(r"""[.!?\x00](?:(?<=\x00)\x00*|(?<![.!?]{2})(?!(?<=\.)\.)[.!?]*[)"”'*]{0,4}(?=\s))""")
+_NUMBER = re.compile(r"\s(\d)[.)](?=\s)")
 _WORD = re.compile(r"\w")
-_ABBREVIATED = re.compile(r"(?i)(?<![\w.])(?:e\.?g|i\.?e|vs|approx|dra?|mrs?|ms|sra?|(?:p\.)?ej|aprox|et al|fig)$")
+_ABBREVIATED = re.compile(r"(?i)(?<![\w.])(?:e\.?g|i\.?e|vs|approx|dra?|mrs?|ms|sra?|(?:p\.)?ej|aprox|et al|fig)\.$")
 
 
 class Form(Name):
@@ -34,6 +35,10 @@ class Form(Name):
     QUOTE = "quote"
     CODE = "code"  # all that is inside a fence
     PASTED = "pasted"  # not the writer's own words
+
+
+_MARKED = {"#": Form.HEADING, ">": Form.QUOTE, "": Form.TABLE}
+_NO_PROSE = (Form.CODE, Form.QUOTE, Form.PASTED)
 
 
 class Block(NamedTuple):
@@ -91,36 +96,38 @@ class Document:
         """Whether it opens or ends as a message does when the rest of it is pasted."""
         return len(self.sentences) > 1 and PASTE not in self.masked and hints_at_a_paste(self.masked)
 
-    def sentences_in(self, block: Block) -> Iterator[Sentence]:
-        if block.form in (Form.CODE, Form.QUOTE, Form.PASTED):
-            return
-        start, label, numbered = block.start, block.label, block.label
-        for end in _END.finditer(self.masked, block.start, block.stop):
-            if end.start() < start:
-                continue
-            if end["number"]:
-                if numbered.isdecimal() and int(end["number"]) == int(numbered) + 1:
-                    yield from self._pieces(start, end.start(), block, label)
-                    start, label, numbered = end.end() + 2, end["number"], end["number"]
-            elif end[0][0] == PASTE:
-                yield from self._pieces(start, end.start(), block, label)
-                start, label = end.end(), ""
-            elif not end[0].startswith("..") and not self._is_abbreviation(end):
-                yield from self._pieces(start, end.end(), block, label)
-                start, label = end.end(), ""
-        yield from self._pieces(start, block.stop, block, label)
+    def sentences_in(self, block: Block) -> list[Sentence]:
+        if block.form in _NO_PROSE:
+            return []
+        masked, sentences = self.masked, []
+        start, label = block.start, block.label
+        for stop, resume, next_label in self._breaks(block):
+            while start < stop:
+                cut = stop if stop - start <= self._longest else self._pause_after(start)
+                if _WORD.search(piece := masked[start:cut]):
+                    sentences.append(Sentence(cut - len(piece.lstrip()), start + len(piece.rstrip()), block, label))
+                start, label = cut, ""
+            if resume > start:
+                start, label = resume, next_label
+        return sentences
 
-    def _is_abbreviation(self, end: re.Match[str]) -> bool:
-        return end[0] == "." and bool(_ABBREVIATED.search(self.masked, max(end.start() - 6, 0), end.start()))
-
-    def _pieces(self, start: int, stop: int, block: Block, label: str) -> Iterator[Sentence]:
-        while start < stop:
-            cut = stop if stop - start <= self._longest else self._pause_after(start)
-            piece = self.masked[start:cut]
-            if _WORD.search(piece):
-                first = cut - len(piece.lstrip())
-                yield Sentence(first, start + len(piece.rstrip()), block, label)
-            start, label = cut, ""
+    def _breaks(self, block: Block) -> list[tuple[int, int, str]]:
+        """Where each sentence stops, where the next starts, and the number that the next has."""
+        masked, breaks = self.masked, []
+        for end in _END.finditer(masked, block.start, block.stop):
+            at, after = end.span()
+            if masked[at] == PASTE:
+                breaks.append((at, after, ""))
+            elif not _ABBREVIATED.search(masked, max(at - 6, 0), after):
+                breaks.append((after, after, ""))
+        if block.label.isdecimal():  # "1. tabs 2. skip it"
+            awaited = int(block.label) + 1
+            for number in _NUMBER.finditer(masked, block.start, block.stop):
+                if int(number[1]) == awaited:
+                    breaks.append((*number.span(), number[1]))
+                    awaited += 1
+            breaks.sort()
+        return [*breaks, (block.stop, block.stop, "")]
 
     def _pause_after(self, start: int) -> int:
         """Where to cut a run that is too long: at its strongest late pause."""
@@ -134,18 +141,14 @@ class Document:
 
     def _lines(self, start: int, stop: int) -> Iterator[Block]:
         for line in _LINE.finditer(self.masked, start, stop):
-            if body := line["body"].rstrip():
-                first, label = line.start("body"), (line["label"] or "").lower()
-                yield Block(_form(line, body), first, first + len(body), label, len(line["indent"]))
-
-
-def _form(line: re.Match[str], body: str) -> Form:
-    if body[0] == PASTE and not body.strip(PASTE):
-        return Form.PASTED
-    if line["heading"]:
-        return Form.HEADING
-    if line["quote"]:
-        return Form.QUOTE
-    if line["table"] is not None:
-        return Form.TABLE
-    return Form.ITEM if line["bullet"] or line["label"] else Form.PROSE
+            indent, marker, label, body = line.groups()
+            if not (body := body.rstrip()):
+                continue
+            if body[0] == PASTE and not body.strip(PASTE):
+                form = Form.PASTED
+            elif marker is not None:
+                form = _MARKED.get(marker[:1], Form.ITEM)
+            else:
+                form = Form.ITEM if label else Form.PROSE
+            first = line.start("body")
+            yield Block(form, first, first + len(body), label.lower() if label else "", len(indent))

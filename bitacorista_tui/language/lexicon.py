@@ -48,22 +48,25 @@ def respell(word: str) -> str:
     return _SPELLINGS.get(word, word)
 
 
-def word_class(word: str, *, capitalised: bool = False, opening: bool = False) -> str:
-    """The class of a plain word. Punctuation stands for itself. A capital that opens a sentence proves little."""
+def word_class(word: str, *, capitalised: bool = False) -> str:
+    """The class of a plain word. Punctuation stands for itself."""
     if word in CLASSES:
         return CLASSES[word]
     if word.isalpha():
         if word.endswith(("amos", "emos", "imos")):
             return "@will-do" if word.endswith(("aremos", "iremos", "eremos", "dremos")) else "@we-do"
-        if capitalised and not opening:
-            return NAME
-        part = _part_of_speech(word)
-        return NAME if capitalised and part == RARE else part
+        return NAME if capitalised else _part_of_speech(word)
     if word.removeprefix("v")[0].isdigit():
         return NUMBER
     if word[0] == "<" or not any(map(str.isalnum, word)):
         return word
     return PATH if word[0] == "@" or "/" in word else CODE
+
+
+def opening_class(word: str) -> str:
+    """The class of what would be a name anywhere else: a capital that opens a sentence proves little."""
+    part = word_class(word)
+    return NAME if part == RARE else part
 
 
 def _part_of_speech(word: str) -> str:

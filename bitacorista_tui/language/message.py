@@ -5,19 +5,23 @@ from functools import cached_property, lru_cache
 
 from bitacorista_tui.domain.text import one_line
 from bitacorista_tui.language.document import Document, Sentence
-from bitacorista_tui.language.lexicon import LISTS, respell, word_class
+from bitacorista_tui.language.lexicon import LISTS, NAME, opening_class, respell, word_class
 from bitacorista_tui.language.words import BREAKS, QUOTED, TOKEN, plain_word
 
 
-@lru_cache(maxsize=1 << 16)
 def spelled(token: str) -> str:
     """The form that rules and the model see: the plain word, with common typos mended."""
     return respell(plain_word(token))
 
 
-@lru_cache(maxsize=1 << 16)
-def token_class(token: str, opening: bool = False) -> str:
-    return word_class(spelled(token), capitalised=token[0].isupper(), opening=opening)
+@lru_cache(maxsize=1 << 15)
+def _word_and_class(token: str) -> tuple[str, str]:
+    word = spelled(token)
+    return word, word_class(word, capitalised=token[0].isupper())
+
+
+def token_class(token: str) -> str:
+    return _word_and_class(token)[1]
 
 
 @lru_cache(maxsize=1 << 16)
@@ -37,17 +41,23 @@ class Prose:
         self.document = document
         self.places = document.sentences if places is None else places
         self.tokens: list[str] = []
+        self.words: list[str] = []
+        self.classes: list[str] = []
         self.sentences: list[range] = []
         for place in self.places:
-            start = len(self.tokens)
-            self.tokens += TOKEN.findall(document.masked, place.start, place.stop)
-            if spelled(self.tokens[-1]) not in (".", "?") or len(self.tokens) == start + 1:
-                self.tokens.append(".")
-            self.sentences.append(range(start, len(self.tokens)))
-        self.words = list(map(spelled, self.tokens))
-        self.classes = list(map(token_class, self.tokens))
-        for sentence in self.sentences:
-            self.classes[sentence.start] = token_class(self.tokens[sentence.start], True)
+            self._add(TOKEN.findall(document.masked, place.start, place.stop))
+
+    def _add(self, tokens: list[str]) -> None:
+        if len(tokens) == 1 or plain_word(tokens[-1]) not in (".", "?"):
+            tokens.append(".")
+        start = len(self.tokens)
+        words, classes = zip(*map(_word_and_class, tokens), strict=True)
+        self.tokens += tokens
+        self.words += words
+        self.classes += classes
+        self.sentences.append(range(start, len(self.tokens)))
+        if classes[0] == NAME:
+            self.classes[start] = opening_class(words[0])
 
     @cached_property
     def offsets(self) -> list[tuple[int, int]]:

@@ -1,7 +1,8 @@
 """The one loader for word lists that are kept as data files."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import cached_property
 
 DATA = os.path.join(os.path.dirname(__file__), "data")
 
@@ -9,9 +10,13 @@ DATA = os.path.join(os.path.dirname(__file__), "data")
 class WordList(frozenset[str]):
     """A set of plain words. An item with underscores (`instead_of`) is a phrase, which `within` and `opens` find."""
 
-    def __init__(self, items: Iterable[str]) -> None:
-        self._phrases = tuple(f" {item.replace('_', ' ')} " for item in self if "_" in item)
-        self._openers = {item.partition("_")[0] for item in self if "_" in item}
+    @cached_property
+    def _phrases(self) -> tuple[str, ...]:
+        return tuple(f" {item.replace('_', ' ')} " for item in self if "_" in item)
+
+    @cached_property
+    def _openers(self) -> set[str]:
+        return {phrase.split()[0] for phrase in self._phrases}
 
     def within(self, words: Sequence[str]) -> bool:
         """Whether one of its words or phrases occurs among those."""

@@ -30,6 +30,8 @@ def tokens(text: str) -> list[str]:
 @lru_cache(maxsize=1 << 16)
 def plain_word(token: str) -> str:
     """Lower case, with no accents or apostrophes. Marks that mean the same become one: "!" is "." and "—" is "-"."""
+    if token.isalnum():
+        return fold(token)
     if token.startswith(QUOTE * 3):
         return QUOTED
     if any(map(str.isalnum, token)):
