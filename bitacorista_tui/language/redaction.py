@@ -24,8 +24,11 @@ def redact(text: str) -> str:
 def secret_spans(text: str) -> list[Span]:
     """In order, and with no overlap."""
     lower = text.replace("İ", "I").lower()  # the one letter whose lower case is longer, and would shift the offsets
+    found = [*_private(lower), *prefixed(text), *placed(text, lower), *assigned(text, lower)]
+    if not found:
+        return []
     spans: list[Span] = []
-    for start, end in sorted({*_private(lower), *prefixed(text), *placed(text, lower), *assigned(text, lower)}):
+    for start, end in sorted(found):
         if spans and start <= spans[-1][1]:
             spans[-1] = spans[-1][0], max(end, spans[-1][1])
         else:
@@ -35,7 +38,7 @@ def secret_spans(text: str) -> list[Span]:
 
 def _private(lower: str) -> Iterator[Span]:
     """A tag that is never closed hides the rest if it starts a line or touches a word. macOS logs print it bare."""
-    if "<private>" not in lower:
+    if "<" not in lower or "<private>" not in lower:  # one character is found far faster
         return
     opened: list[int] = []
     for tag in re.finditer(r"(?<!`)<private>|<private>(?!`)|(</private>)", lower):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from enum import Enum
+from functools import cache, lru_cache
 
 from bitacorista_tui.language.secrets.shapes import Span
 from bitacorista_tui.language.secrets.values import (
@@ -23,9 +24,11 @@ class Secrecy(Enum):
     VAGUE = "a long, random one"
 
 
-_HINTS = ("pass", "pw", "secret", "token", "key", "contrase", "clave", "auth", "api", "credential", "salt", "sess")
+_PASSWORD_HINTS = ("pass", "pw", "contrase", "clave")
+_HINTS = (*_PASSWORD_HINTS, "secret", "token", "key", "auth", "api", "credential", "salt", "sess")
 _SAMPLE, _LONGEST = 200, 20_000  # characters of a value that are judged, and that are hidden
-_SIGNS = frozenset('=:>|"`0123456789!@#$%^&*+')
+_SHORTEST_KEY = 16  # a shorter secret is a password, or is set with a sign
+_PASSWORD_SIGNS = frozenset('=:>|"`0123456789!@#$%^&*+')
 _ASSIGNMENT = r"""(?x)
     (?P<name> [\w-]{2,60} )
     (?: (?P<sign> (?: \\?["'*`]{1,2}\]? | [ ]\[[^\]\n]{1,30}\] | [ ]?:[ ]?(?i:&?str|string|SecretStr)(?=[ ]?=) )?
@@ -61,29 +64,42 @@ _DESCRIPTION = (
 
 
 def assigned(text: str, lower: str) -> Iterator[Span]:
-    for hint in _HINTS:
-        at = lower.find(hint)
+    for hint in [hint for hint in _HINTS if hint in lower]:
+        at, is_password = lower.find(hint), hint in _PASSWORD_HINTS
         while at >= 0:
-            match = re.compile(_ASSIGNMENT).match(text, at) if _may_hold_one(lower[at : at + _SAMPLE]) else None
-            if span := match and _secret_in(match):
+            match = _assignment().match(text, at) if _may_hold_one(lower[at : at + _SAMPLE], is_password) else None
+            if span := match and _has_enough(match, is_password) and _secret_in(match):
                 yield span
             at = lower.find(hint, span[1] if span else match.end("name") if match else at + len(hint))
 
 
-def _may_hold_one(start: str) -> bool:
+@cache
+def _assignment() -> re.Pattern[str]:
+    return re.compile(_ASSIGNMENT)
+
+
+def _may_hold_one(start: str, is_password: bool) -> bool:
     """Plain talk of keys and APIs is spared compiling the pattern, which would be a fifth of a hook's time."""
-    if start.startswith(("passw", "passp", "passc", "contrase")) or not _SIGNS.isdisjoint(start):
+    if ":" in start or "=" in start or ">" in start or start.startswith(("passw", "passp", "passc", "contrase")):
         return True
-    return max(map(len, start.split())) >= 16
+    return (is_password and not _PASSWORD_SIGNS.isdisjoint(start)) or max(map(len, start.split())) >= _SHORTEST_KEY
+
+
+def _has_enough(match: re.Match[str], is_password: bool) -> bool:
+    """Most names are only mentioned, and followed by a plain word."""
+    value = match["quoted"] or match["bare"]
+    if match["sign"] or match["tag"] or len(value) >= _SHORTEST_KEY:
+        return True
+    return is_password and bool(
+        match["listed"] or match["prose"] or match["quoted"] or not value.isalpha() or len(value) >= 10
+    )
 
 
 def _secret_in(match: re.Match[str]) -> Span | None:
     text, is_quoted = match.string, bool(match["quoted"])
     is_spaced = not (match["sign"] or match["listed"] or match["tag"] or match["prose"])
-    if is_spaced and (match["bare"] or "").isalpha() and len(match["bare"]) < 10:
-        return None
     before = text[max(0, match.start() - 80) : match.start()].rpartition("\n")[2]
-    name = re.split(r"[^\w-]", before)[-1] + match["name"]
+    name = re.split(r"[^\w-]", before.rpartition(" ")[2])[-1] + match["name"]
     lead = before[: len(before) - len(name) + len(match["name"])]
     if not (secrecy := _secrecy(name, lead, is_setting=match["sign"] == "=")):
         return None
@@ -118,12 +134,19 @@ def _secrecy(name: str, lead: str, *, is_setting: bool) -> Secrecy | None:
         words = "_".join([*lead.lower().split()[-1:], words])
     elif words == "pwd" and is_setting and lead.endswith(";"):
         return Secrecy.PASSWORD
+    return _secrecy_of(words, name.isupper())
+
+
+@lru_cache(1024)
+def _secrecy_of(words: str, is_upper: bool) -> Secrecy | None:
     for secrecy, pattern in ((Secrecy.PASSWORD, _PASSWORD), (Secrecy.SECRET, _SECRET), (Secrecy.VAGUE, _VAGUE)):
         if found := re.search(pattern + r"(?![a-z])", words):
             rest = words[found.end() :]
-            if re.search(_ABOUT, rest) or re.search(r"(?:public|primary|foreign|cache|sort|partition)_key", words):
+            if (rest and re.search(_ABOUT, rest)) or re.search(
+                r"(?:public|primary|foreign|cache|sort|partition)_key", words
+            ):
                 return None
-            return Secrecy.VAGUE if rest and not name.isupper() and secrecy is Secrecy.PASSWORD else secrecy
+            return Secrecy.VAGUE if rest and not is_upper and secrecy is Secrecy.PASSWORD else secrecy
     return None
 
 
