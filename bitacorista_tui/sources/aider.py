@@ -6,10 +6,11 @@ Aider also ends those lines with two spaces, which tells them from the model's h
 import re
 from collections.abc import Iterator
 from itertools import groupby
+from operator import itemgetter
+from pathlib import Path
 
-from bitacorista_tui.sources.messages import ASSISTANT, USER, Fence, Lines, TextReader, Utterance, joined
-
-FILE_NAME = ".aider.chat.history.md"
+from bitacorista_tui.sources.lines import Fence, Lines, outside_fences
+from bitacorista_tui.sources.messages import ASSISTANT, USER, Utterance, joined
 
 _START, _OUTPUT = "start", "output"
 _STARTED = re.compile(r"# aider chat started at (\d{4}-\d\d-\d\d \d\d:\d\d:\d\d)\s*$")
@@ -20,28 +21,24 @@ _APPLIED = re.compile(r"^> Applied edit to (.*\S)", re.MULTILINE)
 _THINKING = re.compile(r"<(thinking-content-\w*)>.*?(?:</\1>|\Z)", re.DOTALL)
 
 
-class Aider(TextReader):
-    client = "aider"
+def recognises(top: list[str]) -> bool:
+    return any(map(_STARTED.match, outside_fences(top)))
 
-    @staticmethod
-    def recognises(lines: Lines) -> bool:
-        fence = Fence()
-        return any(not fence.covers(line) and _STARTED.match(line) for line in lines())
 
-    def read(self, lines: Lines) -> Iterator[Utterance]:
-        started, last_reply = None, ""
-        for kind, group in groupby(_classified(lines), key=lambda pair: pair[0]):
-            texts = [text for _, text in group]
-            if kind == _START:
-                started, last_reply = texts[-1], ""
-            elif kind == _OUTPUT:
-                yield Utterance(ASSISTANT, "", started or 0, files=tuple(_APPLIED.findall("\n".join(texts))))
-            elif kind == ASSISTANT and (reply := joined(_THINKING.split("\n".join(_without_output(texts)))[::2])):
-                last_reply = reply
-                yield Utterance(ASSISTANT, reply, started or 0, time=started)
-            elif kind == USER and _is_typed(prompt := "\n".join(texts).strip(), last_reply):
-                last_reply = ""
-                yield Utterance(USER, prompt, started or 0, time=started)
+def read(lines: Lines, path: Path | None) -> Iterator[Utterance]:
+    started, last_reply = None, ""
+    for kind, group in groupby(_classified(lines), itemgetter(0)):
+        texts = [text for _, text in group]
+        if kind == _START:
+            started, last_reply = texts[-1], ""
+        elif kind == _OUTPUT:
+            yield Utterance(ASSISTANT, "", started or 0, files=tuple(_APPLIED.findall("\n".join(texts))))
+        elif kind == ASSISTANT and (reply := joined(_THINKING.split("\n".join(_without_output(texts)))[::2])):
+            last_reply = reply
+            yield Utterance(ASSISTANT, reply, started or 0, time=started)
+        elif kind == USER and _is_typed(prompt := "\n".join(texts).strip(), last_reply):
+            last_reply = ""
+            yield Utterance(USER, prompt, started or 0, time=started)
 
 
 def _is_typed(prompt: str, last_reply: str) -> bool:
@@ -55,7 +52,7 @@ def _classified(lines: Lines) -> Iterator[tuple[str, str]]:
     fence, has_line_ends = Fence(), next(runs)
     for line in lines():
         is_aiders = line.endswith(_LINE_END) if has_line_ends else not fence.covers(line)
-        if started := _STARTED.match(line):
+        if line[:2] == "# " and (started := _STARTED.match(line)):
             fence, has_line_ends = Fence(), next(runs, True)
             yield _START, started[1]
         elif is_aiders and line[:5].rstrip() == "####":
@@ -70,10 +67,11 @@ def _runs_with_line_ends(lines: Lines) -> Iterator[bool]:
     """For each run, whether its trailing spaces have survived the person's editor."""
     found = False
     for line in lines():
-        if _STARTED.match(line):
+        if line[:2] == "# " and _STARTED.match(line):
             yield found
             found = False
-        found = found or (line.startswith(("#### ", "> ")) and line.endswith(_LINE_END))
+        elif not found:
+            found = line.startswith(("#### ", "> ")) and line.endswith(_LINE_END)
     yield found
 
 

@@ -3,46 +3,24 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from bitacorista_tui.sources.messages import (
-    ASSISTANT,
-    USER,
-    Record,
-    RecordReader,
-    Rewind,
-    Said,
-    Title,
-    Utterance,
-    child,
-    digest,
-    joined,
-    objects,
-    string,
-    text_blocks,
-)
+from bitacorista_tui.sources.fields import Record, RecordReader, child, objects, string, text_blocks
+from bitacorista_tui.sources.messages import ASSISTANT, USER, Rewind, Said, Title, Utterance, digest, joined
 from bitacorista_tui.sources.tools import changed_by, dialog
 from bitacorista_tui.sources.turns import REWINDABLE
 from bitacorista_tui.sources.typed import typed_in, typed_in_prompt
 
-_BOOKKEEPING = ("file-history-snapshot", "queue-operation", "permission-mode")
 _REMEMBERED_IDS = 20_000  # past these, the keys absorb any repeat
 _REFUSED = ("The user doesn't want to", "Permission for this", "Permission to use")
 _BEFORE_REASON = ("the user said:", "reason for the rejection:")
 
 
 class ClaudeCode(RecordReader):
-    client = "claude-code"
-
-    def __init__(self, path: Path | None = None) -> None:
+    def __init__(self, path: Path | None) -> None:
         super().__init__(path)
         self._seen: set[str] = set()
         self._calls: dict[str | None, Record] = {}  # those with no result yet
         self._queued: list[Utterance] = []  # typed while the assistant worked
         self._absorbed: list[Utterance] = []  # taken from the queue into the turn under way
-
-    @staticmethod
-    def recognises(record: Record) -> bool:
-        is_entry = "uuid" in record and "sessionId" in record and ("message" in record or "parentUuid" in record)
-        return is_entry or "leafUuid" in record or record.get("type") in _BOOKKEEPING
 
     def read(self, record: Record) -> Iterator[Said]:
         kind, uuid = record.get("type"), string(record, "uuid")
@@ -61,7 +39,8 @@ class ClaudeCode(RecordReader):
             for block in objects(content):
                 if block.get("type") == "tool_result":
                     yield from self._result(record, block)
-            yield from self._prompt(record, content)
+            if (texts := text_blocks(content)) and (words := joined(map(typed_in, texts))):
+                yield from self._prompt(record, words)
         elif kind == "attachment":
             yield from self._attachment(record, child(record, "attachment"))
         elif kind == "queue-operation":
@@ -70,11 +49,12 @@ class ClaudeCode(RecordReader):
             self.state["named"] = kind == "custom-title"
             yield Title(string(record, "sessionId") or 0, string(record, "customTitle", "aiTitle") or "")
 
-    def _message(self, record: Record, role: str, text: str) -> Utterance:
+    def _message(self, record: Record, role: str, text: str, resumes: bool = False) -> Utterance:
         if (role == USER and text) or "session" not in self.state:
             self.state["session"] = string(record, "sessionId") or self.state.get("session", 0)
         session, time = self.state["session"], record.get("timestamp")
-        return Utterance(role, text, session, f"{record.get('uuid') or f'{session}:{time}'}:{digest(text)}", time)
+        id = record.get("uuid") or f"{session}:{time}"
+        return Utterance(role, text, session, f"{id}:{digest(text)}", time, resumes=resumes)
 
     def _opening(self, message: Utterance, parent: str = "") -> Utterance:
         """Notes where each turn branches off, so that a second prompt from the same place is known as a rewind."""
@@ -82,17 +62,16 @@ class ClaudeCode(RecordReader):
             self.state["parents"] = (*self.state.get("parents", ())[1 - REWINDABLE :], parent)
         return message
 
-    def _prompt(self, record: Record, content: object) -> Iterator[Said]:
-        if not (words := joined(map(typed_in, text_blocks(content)))):
-            return
-        yield from self._unanswered_calls(record)
+    def _prompt(self, record: Record, words: str) -> Iterator[Said]:
+        if self._calls:
+            yield from self._unanswered_calls(record)
         parents, parent = self.state.get("parents", ()), (string(record, "parentUuid") or "")[-12:]
         is_rewind = bool(parent) and parent in parents
         if is_rewind:
             self.state["parents"] = parents[: parents.index(parent)]
             yield Rewind(len(parents) - parents.index(parent))
         self._queued, self._absorbed = [], []
-        yield self._opening(self._message(record, USER, words), parent)._replace(resumes=not is_rewind)
+        yield self._opening(self._message(record, USER, words, resumes=not is_rewind), parent)
 
     def _reply(self, record: Record, message: Record) -> Iterator[Utterance]:
         if self._absorbed:
@@ -101,7 +80,7 @@ class ClaudeCode(RecordReader):
         if message.get("model") == "<synthetic>":
             return
         texts = text_blocks(message.get("content"))
-        if texts:
+        if texts and self._calls:
             yield from self._unanswered_calls(record)
         for block in objects(message.get("content")):
             if block.get("type") == "tool_use":
@@ -176,5 +155,5 @@ def _is_generated(record: Record) -> bool:
         record.get("isMeta")
         or record.get("isCompactSummary")
         or record.get("promptSource") == "system"
-        or child(record, "origin").get("kind", "human") != "human"
+        or ("origin" in record and child(record, "origin").get("kind", "human") != "human")
     )

@@ -4,38 +4,22 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from bitacorista_tui.sources.messages import (
-    ASSISTANT,
-    USER,
-    Record,
-    RecordReader,
-    Utterance,
-    digest,
-    joined,
-    objects,
-    string,
-    text_blocks,
-)
-from bitacorista_tui.sources.tools import asked, changed_by, parsed
+from bitacorista_tui.sources.fields import Record, RecordReader, objects, parsed, string, text_blocks
+from bitacorista_tui.sources.formats import CLINE_OPENINGS
+from bitacorista_tui.sources.messages import ASSISTANT, USER, Utterance, digest, joined
+from bitacorista_tui.sources.tools import asked, changed_by
 from bitacorista_tui.sources.typed import inside
 
 _REPLIES = ("text", "completion_result", "followup", "plan_mode_respond", "act_mode_respond")
 _TYPED = ("task", "feedback", "answer", "user_message", "user_input")
-_OPENINGS = ("<task>", "<user_message>", "<user_input", "<environment_details>")
 # A tool's result may quote those tags, so only these results are searched for them.
 _DIALOG_RESULT = re.compile(r"\[(?:ask_followup_question|attempt_completion|plan_mode_respond)\b")
-_FEEDBACK = ("The user ", "[TASK RESUMPTION]", "<answer>", "<feedback>", *_OPENINGS[:3])
+_FEEDBACK = ("The user ", "[TASK RESUMPTION]", "<answer>", "<feedback>", *CLINE_OPENINGS[:3])
 _TOOL = re.compile(r"^<(thinking|\w+_\w+)>(.*?)(?:</\1>|\Z)", re.MULTILINE | re.DOTALL)
 _SPOKEN = {"attempt_completion": "result", "ask_followup_question": "question", "plan_mode_respond": "response"}
 
 
 class ClineTask(RecordReader):
-    client = "cline"
-
-    @staticmethod
-    def recognises(record: Record) -> bool:
-        return "ts" in record and record.get("type") in ("say", "ask")
-
     def read(self, record: Record) -> Iterator[Utterance]:
         kind, text, time = string(record, "say", "ask"), joined([string(record, "text") or ""]), record.get("ts")
         is_first, self.state["begun"] = not self.state, True
@@ -54,14 +38,6 @@ class ClineTask(RecordReader):
 
 class ClineMessages(RecordReader):
     """It looks like OpenAI-style messages, but tools' results come as the user's."""
-
-    client = ClineTask.client
-
-    @staticmethod
-    def recognises(record: Record) -> bool:
-        first = (objects(record.get("messages")) or [record])[0]
-        blocks = text_blocks(first.get("content")) if isinstance(first.get("content"), list) else []
-        return first.get("role") == USER and any(block.lstrip().startswith(_OPENINGS) for block in blocks)
 
     def read(self, record: Record) -> Iterator[Utterance]:
         for item in objects(record.get("messages")) or [record]:

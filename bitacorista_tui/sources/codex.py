@@ -11,45 +11,31 @@ from pathlib import Path
 from typing import Any
 
 from bitacorista_tui.sources import json_stream
-from bitacorista_tui.sources.files import sources_in
-from bitacorista_tui.sources.messages import (
-    ASSISTANT,
-    USER,
+from bitacorista_tui.sources.fields import (
+    OPENAI_TEXT,
     Record,
     RecordReader,
-    Rewind,
-    Said,
-    Title,
-    Utterance,
     child,
-    digest,
-    joined,
     objects,
+    parsed,
     string,
     text_blocks,
     unique_id,
 )
-from bitacorista_tui.sources.tools import changed_by, dialog, parsed, placed, replies_in
+from bitacorista_tui.sources.files import sources_in
+from bitacorista_tui.sources.messages import ASSISTANT, USER, Rewind, Said, Title, Utterance, digest, joined
+from bitacorista_tui.sources.tools import changed_by, dialog, placed, replies_in
 from bitacorista_tui.sources.typed import typed_in
 
-_TEXT_PARTS = ("text", "input_text", "output_text")
 _ROLES = {"user_message": USER, "UserMessage": USER, "agent_message": ASSISTANT, "AgentMessage": ASSISTANT}
 
 
 class Codex(RecordReader):
-    client = "codex"
-
-    def __init__(self, path: Path | None = None) -> None:
+    def __init__(self, path: Path | None) -> None:
         super().__init__(path)
         self.state = {"thread": 0, "scope": "", "position": 0, "started": None, "stream": None, "subagent": False}
         self._items: list[tuple[Record, object, str]] = []
         self._questions: dict[str | None, list[Record]] = {}  # by call
-
-    @staticmethod
-    def recognises(record: Record) -> bool:
-        if "payload" in record:
-            return record.get("type") in ("session_meta", "response_item", "event_msg", "turn_context")
-        return "record_type" in record or {"id", "timestamp", "instructions"} <= record.keys()
 
     def read(self, record: Record) -> Iterator[Said]:
         kind, payload, time = record.get("type"), child(record, "payload"), record.get("timestamp")
@@ -128,7 +114,7 @@ class Codex(RecordReader):
             yield self._place("", time)._replace(files=tuple(placed(path, self.state.get("cwd")) for path in paths))
         elif kind in _ROLES:
             # A thread may change from one style of event to the other, or write a message in both.
-            words = digest(_ROLES[kind], joined(text_blocks(content, _TEXT_PARTS)))
+            words = digest(_ROLES[kind], joined(text_blocks(content, OPENAI_TEXT)))
             if stream == self.state["stream"] or words != self.state.get("last"):
                 self.state.update(stream=stream, last=words)
                 yield from self._message(_ROLES[kind], content, time)
@@ -146,7 +132,7 @@ class Codex(RecordReader):
             yield self._place(call, time)._replace(files=files)
 
     def _message(self, role: object, content: Any, time: object) -> list[Utterance]:
-        blocks = text_blocks(content, _TEXT_PARTS)
+        blocks = text_blocks(content, OPENAI_TEXT)
         text = joined(map(typed_in, blocks) if role == USER else blocks)
         if role == USER and not text:
             return replies_in(joined(blocks), self._place(self.state["position"], time))
@@ -159,7 +145,7 @@ class Codex(RecordReader):
 
 def _rewound(path: Path, base: Record) -> Iterator[Utterance]:
     """After a rewind, Codex goes on in a new file. These are the messages of an older one that it left behind."""
-    reader = Codex()
+    reader = Codex(None)
     with next(sources_in(path)).open() as stream:
         for offset, record in json_stream.lines(stream):
             if not isinstance(record, dict):

@@ -5,20 +5,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from bitacorista_tui.sources.messages import (
-    ASSISTANT,
-    USER,
-    Record,
-    RecordReader,
-    Said,
-    Title,
-    Utterance,
-    child,
-    joined,
-    objects,
-    string,
-    text_blocks,
-)
+from bitacorista_tui.sources.fields import Record, RecordReader, child, objects, string, text_blocks
+from bitacorista_tui.sources.messages import ASSISTANT, USER, Said, Title, Utterance, joined
 from bitacorista_tui.sources.tools import changed_by, dialog
 from bitacorista_tui.sources.typed import typed_in, typed_in_prompt
 
@@ -29,16 +17,9 @@ _EMPTY_FENCE = re.compile(r"^(`{3,})\w*\s+\1$", re.MULTILINE)  # where an edit w
 class CopilotChat(RecordReader):
     """One object or, in newer versions, a log of changes to it."""
 
-    client = "copilot"
-
-    def __init__(self, path: Path | None = None) -> None:
+    def __init__(self, path: Path | None) -> None:
         super().__init__(path)
         self._session: Record = {}
-
-    @staticmethod
-    def recognises(record: Record) -> bool:
-        session = child(record, "v") or record
-        return "requests" in session and bool(session.keys() & {"sessionId", "responderUsername", "creationDate"})
 
     def read(self, record: Record) -> Iterable[Utterance]:
         if record.get("kind", _WHOLE) == _WHOLE:
@@ -88,15 +69,9 @@ def _shown(item: Record) -> str:
 
 
 class CopilotCli(RecordReader):
-    client = "copilot-cli"
-
-    def __init__(self, path: Path | None = None) -> None:
+    def __init__(self, path: Path | None) -> None:
         super().__init__(path)
         self._calls: dict[str | None, tuple[object, Any]] = {}
-
-    @staticmethod
-    def recognises(record: Record) -> bool:
-        return record.get("type") in ("session.start", "user.message") and "data" in record
 
     def read(self, record: Record) -> Iterator[Said]:
         kind, data, state = record.get("type"), child(record, "data"), self.state

@@ -11,12 +11,12 @@ from typing import NamedTuple
 import apsw
 
 from bitacorista_tui.domain.errors import Refusal
-from bitacorista_tui.sources.messages import Record, child, digest, objects, string
+from bitacorista_tui.sources.fields import Record, child, objects, parsed, string
+from bitacorista_tui.sources.formats import SQLITE_MAGIC
+from bitacorista_tui.sources.messages import digest
 from bitacorista_tui.sources.times import parse_time
-from bitacorista_tui.sources.tools import parsed
 from bitacorista_tui.system.wording import t
 
-MAGIC = b"SQLite format 3\0"
 _LOCK_WAIT = 2000  # milliseconds
 _COMPOSERS = "FROM cursorDiskKV WHERE key > 'composerData:' AND key < 'composerData;'"
 # Each generation's sessions, and its messages.
@@ -32,7 +32,7 @@ class Listed(NamedTuple):
 
 def holds_chats(path: Path) -> bool:
     with path.open("rb") as file:
-        if file.read(len(MAGIC)) != MAGIC:
+        if file.read(len(SQLITE_MAGIC)) != SQLITE_MAGIC:
             return False
     with _opened(path) as (_, tables):
         return "cursorDiskKV" in tables or bool(_generations(tables))

@@ -19,10 +19,10 @@ from typing import Any, TypeVar
 from urllib.parse import urlparse
 
 from bitacorista_tui.domain.errors import Refusal
-from bitacorista_tui.sources import aider, cursor, databases, json_stream
+from bitacorista_tui.sources import databases, json_stream
+from bitacorista_tui.sources.fields import Record, child, objects, parsed, string, text_blocks
 from bitacorista_tui.sources.files import Found, sources_in, version_of
-from bitacorista_tui.sources.messages import Record, child, objects, string, text_blocks
-from bitacorista_tui.sources.tools import parsed
+from bitacorista_tui.sources.formats import AIDER_FILE, CURSOR_FOLDER
 from bitacorista_tui.system.decoding import read_text
 
 Value = TypeVar("Value")
@@ -138,7 +138,7 @@ class Finder:
         cwds = {_slug(cwd): cwd for cwd in (*self._folders, *(cwd for _, cwd in self._workspaces("Cursor")))}
         for project in self._inside(Path.home() / ".cursor" / "projects"):
             if cwd := cwds.get(_slug(project.name)):
-                for path in self._inside(project / cursor.TRANSCRIPTS):
+                for path in self._inside(project / CURSOR_FOLDER):
                     paths = [path] if path.suffix in (".jsonl", ".txt") else self._inside(path, ".jsonl")
                     yield from ((transcript, cwd) for transcript in paths)
 
@@ -171,7 +171,7 @@ class Finder:
             yield self._watch(session / f"{session.name}.messages.json"), string(manifest, "cwd", "workspace_root")
 
     def _in_project(self, folder: Path) -> list[Found]:
-        paths = {self._watch(folder / aider.FILE_NAME): "aider"}
+        paths = {self._watch(folder / AIDER_FILE): "aider"}
         paths |= dict.fromkeys(self._inside(folder / ".specstory" / "history", ".md"), "specstory")
         return list(filter(None, map(Found.at, paths, paths.values())))
 

@@ -22,7 +22,8 @@ _FREE_EXPANSION = 16 << 20  # a small file may compress as well as it likes
 
 _SUFFIXES = (".jsonl", ".ndjson", ".json", ".md", ".txt", ".zst", ".zip")
 _SKIPPED_FOLDERS = {".git", ".venv", "venv", "node_modules", "__pycache__", "__MACOSX", "subagents"}
-_EXPORT_MEMBER = re.compile(r"conversations(-\d+)?\.json")
+_EXPORT_MEMBER = r"conversations(-\d+)?\.json"
+_UUID_NAME = r"[0-9a-fA-F-]{36}\."
 _ZIP_MAGIC, _ZSTD_MAGIC = b"PK\x03\x04", b"\x28\xb5\x2f\xfd"
 
 
@@ -93,12 +94,14 @@ def from_stream(stream: IO[bytes], name: str) -> Source:
 
 
 def files_in(folder: Path) -> Iterator[Path]:
-    """The files at any depth that might be transcripts, in name order."""
+    """The files at any depth that might be transcripts: by name or, where a name is a random id, oldest first."""
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(set(folders) - _SKIPPED_FOLDERS)
         if "ui_messages.json" in names:  # the other files of a Cline task tell the same, less well
             names = ["ui_messages.json"]
-        yield from filter(Path.is_file, [Path(parent, name) for name in sorted(names) if _may_be_transcript(name)])
+        found = filter(None, (Found.at(Path(parent, name)) for name in sorted(names) if _may_be_transcript(name)))
+        for file in sorted(found, key=lambda file: file.modified if re.match(_UUID_NAME, file.path.name) else 0):
+            yield file.path
 
 
 def sources_in(path: Path, named: bool = True) -> Iterator[Source]:
@@ -127,7 +130,7 @@ def _members(path: Path) -> Iterator[Source]:
     with archive:
         names = [name for name in archive.namelist() if _SKIPPED_FOLDERS.isdisjoint(PurePosixPath(name).parts)]
         # The other files of a web export are attachments and account details.
-        exported = [name for name in names if _EXPORT_MEMBER.fullmatch(PurePosixPath(name).name)]
+        exported = [name for name in names if re.fullmatch(_EXPORT_MEMBER, PurePosixPath(name).name)]
         members = [archive.getinfo(name) for name in sorted(exported or names) if _may_be_transcript(name)]
         # zipfile never returns more than the size that a member declares.
         _check_expansion(path, sum(member.file_size for member in members), path.stat().st_size)

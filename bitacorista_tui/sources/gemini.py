@@ -7,22 +7,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from bitacorista_tui.sources.messages import (
-    ASSISTANT,
-    USER,
-    Record,
-    RecordReader,
-    Said,
-    Title,
-    Utterance,
-    child,
-    joined,
-    objects,
-    speaker,
-    string,
-    unique_id,
-)
-from bitacorista_tui.sources.tools import changed_by, dialog, parsed
+from bitacorista_tui.sources.fields import Record, RecordReader, child, objects, parsed, speaker, string, unique_id
+from bitacorista_tui.sources.messages import ASSISTANT, USER, Said, Title, Utterance, joined
+from bitacorista_tui.sources.tools import changed_by, dialog
 from bitacorista_tui.sources.typed import typed_in_prompt
 
 _NUDGE = "Please continue."
@@ -31,9 +18,7 @@ _DIALOGS = ("ask_user", "exit_plan_mode")
 
 
 class Gemini(RecordReader):
-    client = "gemini"
-
-    def __init__(self, path: Path | None = None) -> None:
+    def __init__(self, path: Path | None) -> None:
         super().__init__(path)
         self._session: str | int = 0
         self._title = self._prompt = ""
@@ -41,10 +26,6 @@ class Gemini(RecordReader):
         self._messages: dict[str, Utterance] = {}  # noise too, with no text: a rewind may name it
         self._calls: dict[str, list[Record]] = {}  # by message
         self._outputs: dict[str | None, str] = {}  # of dialogs, by call
-
-    @staticmethod
-    def recognises(record: Record) -> bool:
-        return "sessionId" in record and "projectHash" in record
 
     def read(self, record: Record) -> Iterable[Utterance]:
         if "$rewindTo" in record:

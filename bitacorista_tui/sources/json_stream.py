@@ -1,13 +1,11 @@
 """Reads JSON a record at a time, so that a file of any size takes the memory of its largest record."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator
-from typing import IO, AnyStr, NamedTuple
+from typing import IO, AnyStr
 
-from bitacorista_tui.system.decoding import decode
+from bitacorista_tui.system.decoding import decode_line
 from bitacorista_tui.system.wording import t
 
 MAX_RECORD = 64 << 20  # bytes in a line, or characters in one chat of an export
@@ -19,10 +17,8 @@ _SEPARATOR = re.compile(r"[\s,]*")
 _decoder = json.JSONDecoder(strict=False)
 
 
-class Unreadable(NamedTuple):
-    """Stands in for a record that could not be parsed."""
-
-    cause: str
+class Unreadable(Exception):
+    """Stands in for a record that could not be parsed, and says why."""
 
 
 class BrokenDocument(Exception):
@@ -38,7 +34,7 @@ def is_document(head: str) -> bool:
     first, _, rest = head.strip().partition("\n")
     if not rest:
         return bool(_LIST_START.match(first))
-    if first.startswith("{") and first.strip() != "{" and re.search(r'^\{"', rest, re.MULTILINE):
+    if first.startswith("{") and first.strip() != "{" and (rest.startswith('{"') or '\n{"' in rest):
         return bool(_LIST_START.match(first))
     return first.startswith(("{", "[")) and isinstance(_parse(first), Unreadable)
 
@@ -54,7 +50,7 @@ def lines(stream: IO[AnyStr], offset: int = 0) -> Iterator[tuple[int, object]]:
             yield start, Unreadable(too_large())
         elif not line.isspace():
             value = _parse(line)
-            if line[-1:] in _LINE_END or not isinstance(value, Unreadable):
+            if not isinstance(value, Unreadable) or line[-1:] in _LINE_END:
                 yield start, value
 
 
@@ -87,8 +83,10 @@ def document(stream: IO[str]) -> Iterator[object]:
 
 
 def _parse(line: str | bytes) -> object:
+    text = (line if isinstance(line, str) else decode_line(line)).strip(" \t\r\n\ufeff")
     try:
-        return _decoder.decode(line if isinstance(line, str) else decode(line))
+        value, end = _decoder.raw_decode(text)
+        return value if end == len(text) else Unreadable(t("is not JSON"))
     except ValueError:
         return Unreadable(t("is not JSON"))
     except RecursionError:

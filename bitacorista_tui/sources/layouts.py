@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from bitacorista_tui.domain.text import fold
-from bitacorista_tui.sources.messages import Fence
+from bitacorista_tui.sources.lines import outside_fences
 
 _PERSON = re.compile(r"user|human|you|me|prompt|question|q|usuari[oa]|humano|yo|tu|pregunta")
 _MACHINE = re.compile(
@@ -29,10 +29,8 @@ _PROMPT_MARKS, _REPLY_MARKS = (*_TERMINAL_PROMPTS, ">", "👤", "🧑"), ("⏺",
 
 def unknown_speakers(lines: Iterable[str]) -> tuple[str, str] | None:
     """Two labels that seem to take turns, if there are such."""
-    fence, labels, inline = Fence(), list[str](), set[str]()
-    for line in lines:
-        if fence.covers(line):
-            continue
+    labels, inline = list[str](), set[str]()
+    for line in outside_fences(lines):
         labels += [mark for mark in _REPLY_MARKS + _PROMPT_MARKS if line.startswith(mark)][:1]
         if (match := _LABEL.match(line[:200])) and not _FIELD.fullmatch(
             name := fold(match["name"]).removesuffix(" said")

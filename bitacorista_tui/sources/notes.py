@@ -1,56 +1,28 @@
-"""Notes: text with no speakers, or JSON lines with a `text` field. Each note becomes a message of the person's."""
+"""Notes: text with no speakers. Each note becomes a message of the person's."""
 
 import re
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 from bitacorista_tui.domain.vocabulary import BEGIN, END
-from bitacorista_tui.sources.generic import time_of
-from bitacorista_tui.sources.messages import (
-    ASSISTANT,
-    USER,
-    Fence,
-    Lines,
-    Record,
-    RecordReader,
-    TextReader,
-    Utterance,
-    joined,
-    speaker,
-)
+from bitacorista_tui.sources.lines import Fence, Lines
+from bitacorista_tui.sources.messages import USER, Utterance
 from bitacorista_tui.sources.times import find_time
-from bitacorista_tui.sources.turns import NOTES
 
 SUFFIXES = (".txt", ".md", ".markdown")
 
 _MARKER = re.compile(r"\s*(?:[-*+•]|\d{1,3}[.)]|#{1,6})\s+")
-_SPEAKER = {"role", "speaker", "sender", "from", "is_user", "isUser"}
 _WRAP_WIDTH = 60  # a shorter line was ended on purpose
 
 
-class NoteRecords(RecordReader):
-    client = NOTES
-
-    @staticmethod
-    def recognises(record: Record) -> bool:
-        """Not if it names a speaker: then it is a chat, in a layout that we do not know."""
-        named = (speaker(value[:40]) for name, value in record.items() if name != "text" and isinstance(value, str))
-        return isinstance(record.get("text"), str) and not (record.keys() & _SPEAKER or {USER, ASSISTANT} & set(named))
-
-    def read(self, record: Record) -> Iterable[Utterance]:
-        return [Utterance(USER, joined([record["text"]]), time=time_of(record))]
-
-
-class NoteText(TextReader):
-    client = NOTES
-
-    def read(self, lines: Lines) -> Iterator[Utterance]:
-        for note in _notes(_not_ours(lines())):
-            text = "\n".join(note).strip()
-            time = find_time(text) if text.startswith("#") else None  # as in a diary
-            if marker := _MARKER.match(text):
-                text = text[marker.end() :]
-            if any(map(str.isalnum, text)):
-                yield Utterance(USER, text, time=time)
+def read(lines: Lines, path: Path | None) -> Iterator[Utterance]:
+    for note in _notes(_not_ours(lines())):
+        text = "\n".join(note).strip()
+        time = find_time(text) if text.startswith("#") else None  # as in a diary
+        if marker := _MARKER.match(text):
+            text = text[marker.end() :]
+        if any(map(str.isalnum, text)):
+            yield Utterance(USER, text, time=time)
 
 
 def _not_ours(lines: Iterable[str]) -> Iterator[str]:

@@ -3,22 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from bitacorista_tui.sources.messages import (
-    ASSISTANT,
-    USER,
-    Record,
-    RecordReader,
-    Said,
-    Title,
-    Utterance,
-    child,
-    digest,
-    joined,
-    objects,
-    string,
-    text_blocks,
-)
-from bitacorista_tui.sources.tools import changed_by, dialog, parsed
+from bitacorista_tui.sources.fields import Record, RecordReader, child, objects, parsed, string, text_blocks
+from bitacorista_tui.sources.messages import ASSISTANT, USER, Said, Title, Utterance, digest, joined
+from bitacorista_tui.sources.tools import changed_by, dialog
 from bitacorista_tui.sources.typed import typed_in
 from bitacorista_tui.system.decoding import read_text
 
@@ -27,12 +14,6 @@ _UNTITLED = "New session - "
 
 
 class OpenCode(RecordReader):
-    client = "opencode"
-
-    @staticmethod
-    def recognises(record: Record) -> bool:
-        return ("messages" in record and "id" in child(record, "info")) or {"id", "projectID", "time"} <= record.keys()
-
     def read(self, record: Record) -> Iterator[Said]:
         session = child(record, "info") or record
         chat, cwd, rewound = str(session["id"]), string(session, "directory"), False

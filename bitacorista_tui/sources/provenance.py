@@ -24,7 +24,7 @@ class Provenance:
         self._tracked = cache(_tracked_in)
 
     def voice(self, path: Path) -> Voice:
-        tracked = self._tracked(os.path.realpath(path.parent))
+        tracked = self._tracked(os.path.dirname(path))
         if tracked is not None and path.name.casefold() not in tracked:
             return Voice.OWN
         with suppress(OSError):
@@ -50,25 +50,29 @@ def _marker(path: Path) -> Path:
 
 def _tracked_in(folder: str) -> set[str] | None:
     """The names of the folder's tracked files, or None if git cannot say."""
+    folder = os.path.realpath(folder)
     if (top := folders.checkout(folder)) is None:
+        return set()
+    git_folder = os.path.join(top, ".git")
+    if os.path.isfile(git_folder):  # a worktree or a submodule, with an index of its own
+        try:
+            git_folder = os.path.join(top, folders.first_line(git_folder).removeprefix("gitdir:").strip())
+        except OSError:
+            return None
+    # A pull writes its files first, and lists them in the index only as it lets go of this lock.
+    deadline = time.monotonic() + _PULL_WAIT
+    while os.path.exists(os.path.join(git_folder, "index.lock")):
+        if time.monotonic() > deadline:
+            return None
+        time.sleep(0.05)
+    if not os.path.exists(os.path.join(git_folder, "index")):  # nothing was ever tracked
         return set()
     import subprocess
 
     # A repository's own settings could otherwise name a program for git to run.
-    git = ["git", "-c", "core.fsmonitor=false", "-C", folder]
-    ask = partial(subprocess.check_output, stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL, timeout=30)
+    command = ["git", "-c", "core.fsmonitor=false", "-C", folder, "ls-files", "-z", "--", ":(glob)*"]
     try:
-        # A pull writes its files first, and lists them in the index only as it lets go of this lock.
-        lock = Path(top, os.fsdecode(ask([*git[:-1], top, "rev-parse", "--git-path", "index.lock"]).strip()))
-        deadline = time.monotonic() + _PULL_WAIT
-        while lock.exists():
-            if time.monotonic() > deadline:
-                return None
-            time.sleep(0.05)
-        listed = ask([*git, "ls-files", "-z", "--", ":(glob)*"])
+        listed = subprocess.check_output(command, stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL, timeout=30)
     except (OSError, subprocess.SubprocessError):
-        with suppress(OSError):
-            if not os.path.exists(os.path.join(folders.git_folder(top), "index")):  # nothing was ever tracked
-                return set()
         return None
     return set(os.fsdecode(listed).casefold().split("\0"))

@@ -3,10 +3,13 @@
 import re
 from bisect import bisect
 from collections.abc import Iterator
+from functools import cache
 from itertools import takewhile
+from pathlib import Path
 from typing import NamedTuple
 
-from bitacorista_tui.sources.messages import ASSISTANT, USER, Fence, Lines, Said, TextReader, Title, Utterance, joined
+from bitacorista_tui.sources.lines import Fence, Lines, outside_fences
+from bitacorista_tui.sources.messages import ASSISTANT, USER, Said, Title, Utterance, joined
 from bitacorista_tui.sources.times import find_time
 from bitacorista_tui.sources.typed import typed_in
 
@@ -18,8 +21,9 @@ _SESSION = re.compile(r"<!-- .{1,40} Session (\S+) (?:\((.*)\) )?-->")
 _MESSAGE_ID = re.compile(r"<!-- message-id: .*-->\s*$")
 _BLOCK_START = re.compile(r"\s*<(tool-use|think|details)[ >]")
 # A tag next to a quote mark is only being talked about, in prose or in code.
-_TAG = re.compile(r"""(?<![`"'])<(/?)(tool-use|think|details)(?: |>(?![`"']|\\n))""")
+_TAG = re.compile(r"""<(?<![`"']<)(/?)(tool-use|think|details)(?: |>(?![`"']|\\n))""")
 _RULE = "---"
+_MARKUP = frozenset("<_`~-")  # how a tag, a header, a fence and a rule start
 # Between rules, older files show a tool's call, or a command and what it printed, with no tag around them.
 _TOOL_PIECE = re.compile(r"Tool use: \*\*|<(?:tool-use|think|details)[ >]|Read file: [^\n]*$")
 _COMMAND_PIECE = re.compile(r"```(?:bash|sh|powershell)\n(?:(?!\n```).)*\n```(?:\s+```\n.*```)?", re.DOTALL)
@@ -40,41 +44,35 @@ class _Section(NamedTuple):
     tools: list[str]  # how each of those blocks starts
 
 
-class SpecStory(TextReader):
-    client = "specstory"
+def recognises(top: list[str]) -> bool:
+    return any(map(_HEADER.match, outside_fences(top)))
 
-    @staticmethod
-    def recognises(lines: Lines) -> bool:
-        fence = Fence()
-        return any(not fence.covers(line) and _HEADER.match(line) for line in lines())
 
-    def read(self, lines: Lines) -> Iterator[Said]:
-        text = list(lines())
-        top = list(takewhile(lambda line: not _HEADER.match(line), text[:20]))
-        session = next(filter(None, map(_SESSION.match, top)), None)
-        heading = next(filter(None, map(_HEADING.match, top)), None)
-        conversation = session[1] if session else 0
-        time = find_time(session[2] or "") if session else None
-        if heading:
-            time = time or find_time(heading[0])
-            yield Title(conversation, "" if find_time(heading[1][:10]) else heading[1])
-        command_time = None
-        for header, opened, lines_of_pieces, tools in _sections(text):
-            stated, pieces = find_time(header["detail"]), _trimmed(lines_of_pieces)
-            time = stated or find_time(opened or "") or time
-            is_template, command_time = stated is not None and stated == command_time, None
-            if " - sidechain" in header["detail"] or "<synthetic>" in header["detail"]:
-                continue
-            if header["speaker"] != "User":
-                calls = [piece for piece in pieces if _is_call(piece, len(pieces))]
-                files = tuple(
-                    "".join(groups) for start in (*tools, *calls) for groups in _CHANGED.findall(start[:1000])
-                )
-                reply = joined(piece for piece in pieces if not _is_call(piece, len(pieces)))
-                yield Utterance(ASSISTANT, reply, conversation, time=time, files=files)
-            elif not is_template:
-                command_time = stated if pieces[0].startswith("<command-message>") else None
-                yield Utterance(USER, typed_in(pieces[0]), conversation, time=time)
+def read(lines: Lines, path: Path | None) -> Iterator[Said]:
+    text = list(lines())
+    top = list(takewhile(lambda line: not _HEADER.match(line), text[:20]))
+    session = next(filter(None, map(_SESSION.match, top)), None)
+    heading = next(filter(None, map(_HEADING.match, top)), None)
+    conversation = session[1] if session else 0
+    time = find_time(session[2] or "") if session else None
+    if heading:
+        time = time or find_time(heading[0])
+        yield Title(conversation, "" if find_time(heading[1][:10]) else heading[1])
+    command_time, time_in = None, cache(find_time)  # many messages share a minute
+    for header, opened, lines_of_pieces, tools in _sections(text):
+        stated, pieces = time_in(header["detail"]), _trimmed(lines_of_pieces)
+        time = stated or time_in(opened or "") or time
+        is_template, command_time = stated is not None and stated == command_time, None
+        if " - sidechain" in header["detail"] or "<synthetic>" in header["detail"]:
+            continue
+        if header["speaker"] != "User":
+            calls = dict.fromkeys(piece for piece in pieces if _is_call(piece, len(pieces)))
+            files = tuple("".join(groups) for start in (*tools, *calls) for groups in _CHANGED.findall(start[:1000]))
+            reply = joined(piece for piece in pieces if piece not in calls)
+            yield Utterance(ASSISTANT, reply, conversation, time=time, files=files)
+        elif not is_template:
+            command_time = stated if pieces[0].startswith("<command-message>") else None
+            yield Utterance(USER, typed_in(pieces[0]), conversation, time=time)
 
 
 def _is_call(piece: str, pieces: int) -> bool:
@@ -88,6 +86,10 @@ def _sections(lines: list[str]) -> Iterator[_Section]:
     fence, last_line, row = Fence(), "", 0
     while row < len(lines):
         line = lines[row]
+        if (bare := line.strip())[:1] not in _MARKUP:
+            pieces[-1].append(line)
+            last_line, row = bare or last_line, row + 1
+            continue
         block = _BLOCK_START.match(line) if section and section.header["speaker"] != "User" else None
         if section and block and row in block_ends and not (fence.opener and block[1] == "details"):
             end, column = block_ends.pop(row)
@@ -110,8 +112,7 @@ def _sections(lines: list[str]) -> Iterator[_Section]:
             pieces.append([line] if block else [])  # a block that is never closed runs to the next rule
         elif not _MESSAGE_ID.match(line):
             pieces[-1].append(line)
-        last_line = line.strip() or last_line
-        row += 1
+        last_line, row = bare, row + 1
     if section:
         yield section
 

@@ -1,15 +1,14 @@
 """The little that matters in tool calls: the files that they change, and the questions that they put to the person."""
 
-import json
 import posixpath
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import PureWindowsPath
 from typing import Any
 
+from bitacorista_tui.sources.fields import Record, objects, parsed, string
 from bitacorista_tui.sources.files import project_path
-from bitacorista_tui.sources.messages import ASSISTANT, USER, Record, Utterance, digest, joined, objects, string
+from bitacorista_tui.sources.messages import ASSISTANT, USER, Utterance, digest, joined
 
 # In lower case and without underscores, since every client spells them in its own way.
 _EDITING = {
@@ -20,17 +19,9 @@ _EDITING = {
 }
 _PATCHING = {"applypatch", "patch", "exec", "shell", "execcommand"}
 _PATH = ("file_path", "filePath", "path", "notebook_path", "target_file", "targetFile", "relativeWorkspacePath")
-_PATCHED = re.compile(r"\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.{1,500}?)(?=\n|\\n)")
+_PATCHED = r"\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.{1,500}?)(?=\n|\\n)"
 _ASYNC_REPLY = "<send_user_message_question_reply>"
-_ANSWER_NOISE = re.compile(r"^None of the above$|^user_note: |^User (?:selected|responded): | \(Recommended\)$")
-
-
-def parsed(value: object) -> Record:
-    """The object that a value is, or that it spells in JSON. Else an empty one."""
-    if isinstance(value, str | bytes):
-        with suppress(ValueError, RecursionError):
-            value = json.loads(value)
-    return value if isinstance(value, dict) else {}
+_ANSWER_NOISE = r"^None of the above$|^user_note: |^User (?:selected|responded): | \(Recommended\)$"
 
 
 def changed_by(name: object, arguments: object, cwd: str | None = None) -> tuple[str, ...]:
@@ -38,7 +29,7 @@ def changed_by(name: object, arguments: object, cwd: str | None = None) -> tuple
     name = str(name).lower().replace("_", "")
     if name in _EDITING and (path := string(parsed(arguments), *_PATH)):
         return (placed(path, cwd),)
-    return tuple(placed(path, cwd) for path in _PATCHED.findall(str(arguments))) if name in _PATCHING else ()
+    return tuple(placed(path, cwd) for path in re.findall(_PATCHED, str(arguments))) if name in _PATCHING else ()
 
 
 def placed(path: str, cwd: str | None) -> str:
@@ -51,19 +42,18 @@ def placed(path: str, cwd: str | None) -> str:
 def asked(question: Record) -> str:
     """A question and its options, as a reply would list them."""
     lines = [string(question, "question", "response") or ""]
-    for number, option in enumerate(
-        question.get("options") or question.get("choices") or question.get("suggest") or ()
-    ):
+    options = question.get("options") or question.get("choices") or question.get("suggest")
+    for number, option in enumerate(options or (), 1):
         fields = option if isinstance(option, dict) else {"label": option}
-        words = (_ANSWER_NOISE.sub("", string(fields, "label", "answer") or ""), string(fields, "description"))
-        lines.append(f"{number + 1}. {': '.join(filter(None, words))}")
+        words = (re.sub(_ANSWER_NOISE, "", string(fields, "label", "answer") or ""), string(fields, "description"))
+        lines.append(f"{number}. {': '.join(filter(None, words))}")
     return "\n".join(lines).strip()
 
 
 def dialog(place: Utterance, question: Record, answer: Any) -> Iterator[Utterance]:
     """The question ends a reply, and the answer opens a turn. `place` gives them their chat, time and id."""
     parts = answer if isinstance(answer, list) else [answer]
-    if words := joined(_ANSWER_NOISE.sub("", part) for part in parts if isinstance(part, str)):
+    if words := joined(re.sub(_ANSWER_NOISE, "", part) for part in parts if isinstance(part, str)):
         asking = asked(question)
         place = place._replace(files=(), resumes=False)
         yield place._replace(role=ASSISTANT, text=asking, id=f"{place.id}:{digest(asking)}")

@@ -1,18 +1,16 @@
 """Pairs messages into turns, and gives each a time, and a key that is the same in every later or longer copy."""
 
-from __future__ import annotations
-
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 
 from bitacorista_tui.domain.records import Turn
+from bitacorista_tui.sources.formats import NOTES
 from bitacorista_tui.sources.messages import USER, Rewind, Said, Title, Utterance, digest
 from bitacorista_tui.sources.times import find_time, parse_time
 from bitacorista_tui.system.wording import t
 
 # Starts the key of a turn from a chat with no id. Another chat that begins with the same words may share that key.
 NAMELESS = "nameless:"
-NOTES = "notes"
 REWINDABLE = 200
 _MOST_HELD = 200  # turns at the start of a chat that may wait for a later one's time
 
@@ -26,7 +24,7 @@ class Pairing:
         """`name` is the file's."""
         self._client, self._name, self._warn, self._resumed = client, name, warn, resumed
         self._standing: deque[Turn] = deque(maxlen=REWINDABLE)
-        self._repeats: Counter[int] = Counter()
+        self._repeats: dict[int, int] = {}
         self._chat: str | int | None = None
         self._conversation = self._scope = self._previous = ""
         self._titles: dict[str | int, str] = {}
@@ -55,24 +53,22 @@ class Pairing:
         yield from self._release()
 
     def _close(self, group: list[Utterance]) -> Iterator[Turn]:
-        if not any(message.text for message in group):
+        if not (spoken := [message for message in group if message.text]):
             return
         if group[0].conversation != self._chat:
             yield from self._release()
-        self._held.append(self._turn(group))
-        self._last_time = self._time(group) or self._last_time
+        self._held.append(self._turn(group, spoken))
         if self._last_time or group[0].resumes or len(self._held) == _MOST_HELD:
             yield from self._release()
 
-    def _release(self) -> Iterator[Turn]:
+    def _release(self) -> list[Turn]:
         """A turn with no time has its neighbour's, or else the date in its title or its file's name."""
-        held, self._held = self._held, []
-        time = held and (self._last_time or find_time(held[0].title or "") or find_time(self._name))
-        for turn in held:
-            turn = turn._replace(timestamp=time) if time else turn._replace(dated=False)
-            if turn.user:
-                self._standing.append(turn)
-            yield turn
+        turns, self._held = self._held, []
+        if turns and not turns[0].timestamp:
+            time = self._last_time or find_time(turns[0].title or "") or find_time(self._name)
+            turns = [turn._replace(timestamp=time, dated=bool(time)) for turn in turns]
+        self._standing += [turn for turn in turns if turn.user]
+        return turns
 
     def _rewind(self, count: int) -> Iterator[Turn]:
         yield from self._release()
@@ -81,17 +77,18 @@ class Pairing:
         for _ in range(min(count, len(self._standing))):
             yield self._standing.pop()._replace(rewound=True)
 
-    def _turn(self, group: list[Utterance]) -> Turn:
-        first = next(message for message in group if message.text)
+    def _turn(self, group: list[Utterance], spoken: list[Utterance]) -> Turn:
+        first, client = spoken[0], self._client
         user = first.text if first.role == USER else None
-        reply = "\n\n".join([message.text for message in group if message.role != USER and message.text]) or None
+        reply = "\n\n".join([message.text for message in spoken if message.role != USER]) or None
         if first.conversation != self._chat:
             self._begin(first, reply)
-        key = f"{self._client}:{first.id}" if first.id else self._key_by_text(user, reply)
+        self._last_time = self._time(group) or self._last_time
+        key = _storable(f"{client}:{first.id}" if first.id else self._key_by_text(user, reply))
         title = self._titles.get(first.conversation) or (None if isinstance(first.conversation, str) else self._name)
-        files = tuple(dict.fromkeys(_storable(path) for message in group for path in message.files))
-        conversation = _storable(self._conversation)
-        return Turn(user, reply, _storable(key), conversation, None, self._client, title, first.rewound, files=files)
+        paths = [_storable(path) for message in group for path in message.files]
+        files = tuple(dict.fromkeys(paths)) if paths else ()
+        return Turn(user, reply, key, self._conversation, self._last_time, client, title, first.rewound, files=files)
 
     def _begin(self, first: Utterance, reply: str | None) -> None:
         self._chat, self._previous, self._last_time = first.conversation, "", None
@@ -102,6 +99,7 @@ class Pairing:
         else:  # a chat with no id is known by how it begins
             self._conversation = digest(first.text, (reply or "").partition("\n")[0])
             self._scope = NAMELESS + digest(first.text)
+        self._conversation = _storable(self._conversation)
 
     def _key_by_text(self, user: str | None, reply: str | None) -> str:
         """Text alone would not do: people type "sí" twice. So a key also counts repeats of the same words."""
@@ -110,15 +108,16 @@ class Pairing:
         key = f"{self._scope}:{digest(self._previous, words)}"
         if self._scope.startswith(NAMELESS):
             self._previous = digest(user, reply)
-        self._repeats[hash(key)] += 1  # by hash, which takes half the memory
-        return f"{key}:{self._repeats[hash(key)]}"
+        repeats = self._repeats[hash(key)] = self._repeats.get(hash(key), 0) + 1  # by hash: half the memory
+        return f"{key}:{repeats}"
 
     def _time(self, group: list[Utterance]) -> float | None:
-        written = next((message.time for message in group if message.time), None)
-        seconds = parse_time(written) if written else None
-        if written and seconds is None:
-            self._warn(t("a time such as {} is not used. Write the year first", repr(str(written)[:40])))
-        return seconds
+        for message in group:
+            if message.time:
+                if (seconds := parse_time(message.time)) is None:
+                    self._warn(t("a time such as {} is not used. Write the year first", repr(str(message.time)[:40])))
+                return seconds
+        return None
 
 
 def is_keyed_by_text(turn: Turn) -> bool:

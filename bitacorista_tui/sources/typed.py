@@ -26,19 +26,20 @@ _GENERATED = (
     # Copilot
     *("@agent Continue", "@agent Try Again", "File editing session", "<skill-context"),
 )
-_GENERATED_WHOLE = re.compile(r"Tool loaded\.|Implement the plan\.|</?image( name=[^>]*)?>")
+_GENERATED_WHOLE = ("Tool loaded.", "Implement the plan.")
+_IMAGE = r"</?image( name=[^>]*)?>"
 _ELEMENTS = (
     "system-reminder|system_instruction|teammate-message|ide_opened_file|ide_selection"
     "|user-prompt-submit-hook|hook_context"
 )
 # At the start of a line. One who names such a tag in mid-sentence is still speaking.
-_INJECTED = re.compile(rf"^(?:[ \t]*<({_ELEMENTS})(?: [^>\n]*)?>.*?(?:</\1>|\Z))+", re.DOTALL | re.MULTILINE)
-_EXPANSION = re.compile(r"^--- Cursor Command.*?(?:^--- End Command ---|\Z)", re.DOTALL | re.MULTILINE)
-_PICKED_ELEMENT = re.compile(r"^DOM Path: .*(?:\n(?:Position|React Component|HTML Element): .*)*", re.MULTILINE)
+_INJECTED = rf"(?ms)^(?:[ \t]*<({_ELEMENTS})(?: [^>\n]*)?>.*?(?:</\1>|\Z))+"
+_EXPANSION = r"(?ms)^--- Cursor Command.*?(?:^--- End Command ---|\Z)"
+_PICKED_ELEMENT = r"(?m)^DOM Path: .*(?:\n(?:Position|React Component|HTML Element): .*)*"
 _EXPANDED_FILES = "--- Content from referenced files ---"
 _EDITOR_CONTEXT = ("# Context from my IDE setup:", "# Files mentioned by the user:")
-_REQUEST = re.compile(r"^## My request(?: for Codex)?:", re.MULTILINE)
-_COMMAND = re.compile(r"(/[\w:-]+)(?:\s+(.*))?", re.DOTALL)
+_REQUEST = r"(?m)^## My request(?: for Codex)?:"
+_COMMAND = r"(?s)/[\w:-]+(?:\s+(.*))?"
 _FEWEST_WORDS = 3  # "/model opus" and "/effort very high" set an option
 
 
@@ -46,21 +47,23 @@ def typed_in(block: str) -> str:
     """What the person typed in one block of a user message."""
     words = block.partition(_EXPANDED_FILES)[0]
     if "<" in words:
-        words = _INJECTED.sub("", words)
+        words = re.sub(_INJECTED, "", words)
     if "--- Cursor Command" in words or "DOM Path: " in words:
-        words = _PICKED_ELEMENT.sub("", _EXPANSION.sub("", words))
+        words = re.sub(_PICKED_ELEMENT, "", re.sub(_EXPANSION, "", words))
     words = words.strip()
     if words.startswith(("<command-name>", "<command-message>")):
         return _after_command(inside(words, "command-args"))
     if words.startswith(_EDITOR_CONTEXT):
-        return "".join(_REQUEST.split(words, maxsplit=1)[1:]).strip()
-    return "" if words.startswith(_GENERATED) or _GENERATED_WHOLE.fullmatch(words) else words
+        return "".join(re.split(_REQUEST, words, maxsplit=1)[1:]).strip()
+    is_image = words.startswith("<") and re.fullmatch(_IMAGE, words)
+    return "" if is_image or words.startswith(_GENERATED) or words in _GENERATED_WHOLE else words
 
 
 def typed_in_prompt(prompt: str) -> str:
     """For a prompt in which a slash command is still as it was typed. "/etc/hosts is wrong" is no command."""
     words = joined([typed_in(prompt)])
-    return _after_command(command[2] or "") if (command := _COMMAND.fullmatch(words)) else words
+    command = words.startswith("/") and re.fullmatch(_COMMAND, words)
+    return _after_command(command[1] or "") if command else words
 
 
 def inside(text: str, *tags: str) -> str:

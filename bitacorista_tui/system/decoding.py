@@ -38,9 +38,14 @@ def decode(data: bytes) -> str:
     return _decoded(data)[0]
 
 
+def decode_line(line: bytes) -> str:
+    """For text whose `encoding_of` is "utf-8". A mark at its start stays."""
+    return line.decode("utf-8", _STRAY_BYTES)
+
+
 def is_text(decoded: str) -> bool:
     """False for what was binary, or UTF-16 that had lost its mark: both are full of NULs."""
-    return 4 * decoded.count("\0") <= len(decoded)
+    return "\0" not in decoded or 4 * decoded.count("\0") <= len(decoded)
 
 
 def encoding_of(start: bytes) -> str:

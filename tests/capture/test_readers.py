@@ -1,6 +1,9 @@
 import io
 import json
+import os
 import random
+import subprocess
+import sys
 from contextlib import suppress
 
 import pytest
@@ -10,6 +13,7 @@ from hypothesis import strategies as st
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.vocabulary import BEGIN, END
 from bitacorista_tui.sources import json_stream
+from bitacorista_tui.sources.files import files_in
 from bitacorista_tui.sources.times import parse_time
 from tests.capture.transcripts import SAMPLES, claude, codex, codex_turn, gemini, jsonl, read, reading
 
@@ -324,3 +328,21 @@ def test_cut_and_spliced_transcripts_are_stored_or_refused(memory):
             memory.capture.ingest_stream(io.BytesIO(data))
     assert memory.log.count() > 50
     assert memory.capture.failures() == []
+
+
+def test_logs_with_random_names_are_listed_oldest_first(tmp_path):
+    names = ["a.md", "b.md", *(f"{digit * 8}-1111-4111-8111-{digit * 12}.jsonl" for digit in "f07")]
+    for name, modified in zip(names, (9, 8, 1, 2, 3), strict=True):
+        (tmp_path / name).touch()
+        os.utime(tmp_path / name, (modified, modified))
+    assert [path.name for path in files_in(tmp_path)] == names
+
+
+def test_only_the_reader_that_is_needed_is_imported():
+    program = (
+        "import sys; from bitacorista_tui.sources import files, reading;"
+        "list(reading.SourceReader(files.from_stream(sys.stdin.buffer, 'log'))); print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", program], input=jsonl(claude("user", "hi")), text=True)
+    assert "sources.claude_code" in loaded
+    assert not any(f"sources.{other}" in loaded for other in ("codex", "specstory", "pasted", "databases"))
