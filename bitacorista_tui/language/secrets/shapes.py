@@ -14,7 +14,8 @@ from bitacorista_tui.system.decoding import read_text
 
 Span = tuple[int, int]
 
-SHORTEST_TOKEN, LONG# After an escaped line end, or anything but a letter, a hyphen or a backslash. Looking back comes second, for speed.
+SHORTEST_TOKEN, LONG_TOKEN = 18, 60
+# After an escaped line end, or anything but a letter, a hyphen or a backslash. Looking back comes second, for speed.
 _TOKEN = rf"[A-Za-z0-9](?:(?<![\w\\-].)|(?<=\\n.)|(?<=\\[^n]))[\w.~-]{{2,{SHORTEST_TOKEN}}}"
 _TOKEN_END = r"[\w.~+/=-]{0,4000}(?<![./])"
 # Turns what a token may hold into "x", and all else into a space. "?" stands for what is not ASCII.
