@@ -10,7 +10,7 @@ from typing import Any
 
 from bitacorista_tui.domain.errors import NotFound, Refusal
 from bitacorista_tui.domain.records import Entry, Exchange, entry_number
-from bitacorista_tui.domain.vocabulary import Estado, Link, parse_estado
+from bitacorista_tui.domain.vocabulary import Estado, Link
 from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.system.wording import t
 
@@ -72,7 +72,7 @@ def get_entries(db: Memory, tipo: str | None = None, estado: str | None = None) 
 
 
 def update_estado(db: Memory, entry_id: str, nuevo_estado: str) -> None:
-    db.review.set_estado(entry_id, parse_estado(nuevo_estado))
+    db.review.set_estado(entry_id, nuevo_estado)
 
 
 def add_edge(db: Memory, source: str, target: str, edge_type: str = Link.RELATED, peso: float = 1.0) -> None:

@@ -47,7 +47,7 @@ class ConsoleApp(Shell):
 
     async def on_mount(self) -> None:
         self.version = self.memory.version()
-        self.home = Home(self.background)
+        self.home = Home()
         await self.push_screen(self.home)
         self.home.call_after_refresh(self._after_first_paint)
 
@@ -74,7 +74,7 @@ class ConsoleApp(Shell):
                 self.background.tick(TICK)
 
     def everywhere(self) -> list[object]:
-        return [self, DistilFlow(self, self.background), SharingFlow(self, self.background)]
+        return [self, DistilFlow(self), SharingFlow(self)]
 
     # Screens
 
@@ -91,7 +91,7 @@ class ConsoleApp(Shell):
         from bitacorista_tui.console.screens.browser import Browser
 
         if self.browser is None:
-            self.browser = Browser(self.background)
+            self.browser = Browser()
             self.install_screen(self.browser, "browser")
         if self.screen is self.browser:
             then(self.browser)
@@ -121,22 +121,24 @@ class ConsoleApp(Shell):
 
         memory = Memory(place.path, folder=place.folder, wait=self.memory.wait)
         version = memory.version()  # a file that is not ours is refused before anything changes
-        self._close_screens()
         self.background.close()
+        self.spawn(self.memory.refresh)  # the last verdicts reach its kept blocks and the personal rules
         self.visited.append(Place(self.memory.path, self.memory.folder))
         self.memory, self.version, self.session = memory, version, None
         memory.settings = self.settings
         self.background = Background(self)
-        self.home = Home(self.background)
-        self.open(self.home, arrived)
+        self._start_again(arrived)
 
-    def _close_screens(self) -> None:
+    def _start_again(self, then: Callable[[], object]) -> None:
+        """With new screens, for another memory or language."""
         self.go_home()
         self.pop_screen()
         if self.browser:
             self.uninstall_screen(self.browser)
             self.browser.remove()
             self.browser = None
+        self.home = Home()
+        self.open(self.home, then)
 
     def do_home(self) -> None:
         self.go_home()
@@ -144,7 +146,7 @@ class ConsoleApp(Shell):
     def do_resumen(self) -> None:
         from bitacorista_tui.console.screens.preview import PreviewScreen
 
-        self._go(PreviewScreen(self.background))
+        self._go(PreviewScreen())
 
     def do_to_chat(self) -> None:
         self.browse(lambda browser: browser.visit(browser.chat))
@@ -170,29 +172,29 @@ class ConsoleApp(Shell):
     def on_paste(self, event: events.Paste) -> None:
         """Text that was pasted with no box to take it."""
         if '"facts"' in event.text and not self.screen.is_modal:
-            DistilFlow(self, self.background).take_answer(event.text)
+            DistilFlow(self).take_answer(event.text)
         elif not self.screen.is_modal:
             self.browse(lambda browser: browser.write(event.text))
 
     def do_review(self) -> None:
         from bitacorista_tui.console.screens.review import ReviewScreen
 
-        self._go(ReviewScreen(self.background))
+        self._go(ReviewScreen())
 
     def do_timeline(self) -> None:
         from bitacorista_tui.console.screens.timeline import TimelineScreen
 
-        self._go(TimelineScreen(self.background))
+        self._go(TimelineScreen())
 
     def do_stats(self) -> None:
         from bitacorista_tui.console.screens.stats import StatsScreen
 
-        self._go(StatsScreen(self.background))
+        self._go(StatsScreen())
 
     def do_tracks(self) -> None:
         from bitacorista_tui.console.screens.tracks import TracksScreen
 
-        self._go(TracksScreen(self.background))
+        self._go(TracksScreen())
 
     def do_switch(self) -> None:
         from bitacorista_tui.console.dialogs.switcher import switcher
@@ -286,6 +288,4 @@ class ConsoleApp(Shell):
     def _set_language(self, code: str) -> None:
         wording.speak(code)
         self.remember(language=code)
-        self._close_screens()
-        self.home = Home(self.background)
-        self.open(self.home, self.background.look_for_offers)
+        self._start_again(self.background.look_for_offers)

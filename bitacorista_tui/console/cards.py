@@ -3,19 +3,19 @@
 from rich.console import RenderableType
 
 from bitacorista_tui.console.drawing import (
-    BLANK,
     STATES,
     Hanging,
     Piece,
     Spread,
     aside,
-    bullet,
     excerpt,
     highlighted,
     line,
+    listed,
     moment,
     named,
     paragraph,
+    spaced,
     stack,
 )
 from bitacorista_tui.domain.records import Entry, Exchange, local_date
@@ -99,7 +99,7 @@ def source(memory: Memory, entry: Entry, *, is_roomy: bool) -> RenderableType:
     reading = fact(t("Read as"), entry.resumen) if is_reworded and entry.origin == Origin.DETECTOR else None
     if entry.ruled_out and entry.subject and not entry.confirmed and entry.origin == Origin.DETECTOR:
         reading = aside(t("Keeping these words bans nothing. To ban “{}”, reject it.", entry.subject))
-    return stack(words, BLANK if words else None, headline(entry), reading, *_facts(memory, entry, quoting=not words))
+    return spaced(words, stack(headline(entry), reading, *_facts(memory, entry, quoting=not words)))
 
 
 def said(memory: Memory, entry: Entry, *, is_roomy: bool) -> RenderableType | None:
@@ -121,18 +121,18 @@ def said(memory: Memory, entry: Entry, *, is_roomy: bool) -> RenderableType | No
 
 def ending(memory: Memory, recap: Recap) -> RenderableType:
     """All that a conversation did and left open, and its last words."""
-    parts: list[RenderableType | None] = []
-    lists = (
-        (t("Left open"), "inferred", recap.open_items),
-        (t("Did"), "firm", recap.done),
-        (t("Files"), "relation", recap.files),
+    last_words = (
+        _spoken(speaker, highlighted(excerpt(text, [], *room[:2])))
+        for last in memory.log.before(recap.last + 1, 1)
+        for speaker, text, room in (("you", last.user, CRAMPED), ("ai", last.assistant, ROOMY))
+        if text
     )
-    for heading, style, items in lists:
-        parts += [line((heading, style)), *map(bullet, items[:MOST_LISTED]), BLANK] if items else []
-    for last in memory.log.before(recap.last + 1, 1):
-        parts.append(_spoken("you", highlighted(excerpt(last.user, [], *CRAMPED[:2]))) if last.user else None)
-        parts.append(_spoken("ai", highlighted(excerpt(last.assistant, [], *ROOMY[:2]))) if last.assistant else None)
-    return stack(*parts)
+    return spaced(
+        listed(t("Left open"), "inferred", recap.open_items[:MOST_LISTED]),
+        listed(t("Did"), "firm", recap.done[:MOST_LISTED]),
+        listed(t("Files"), "relation", recap.files[:MOST_LISTED]),
+        stack(*last_words),
+    )
 
 
 def _whereabouts(memory: Memory, exchange: Exchange) -> RenderableType:

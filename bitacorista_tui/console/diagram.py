@@ -14,14 +14,13 @@ WIRES = 4  # columns between a side and the box
 # By whether a wire leaves upwards, downwards, to the left and to the right.
 JOINTS = {"1100": "│", "0011": "─", "0110": "╮", "1010": "╯", "0101": "╭", "1001": "╰"}
 JOINTS |= {"1110": "┤", "1101": "├", "0111": "┬", "1011": "┴", "1111": "┼"}
+STYLES = {Link.CONTRADICTS: "discarded", Link.SUPPORTS: "firm", Link.SIMILAR: "muted"}
 
 
 def relation(edge: Edge) -> tuple[str, str]:
     """A guessed edge is marked, like a guessed entry."""
     words = display(edge.kind) + ("?" if edge.proposed and edge.kind != Link.SIMILAR else "")
-    return words, {Link.CONTRADICTS: "discarded", Link.SUPPORTS: "firm", Link.SIMILAR: "muted"}.get(
-        edge.kind, "relation"
-    )
+    return words, STYLES.get(edge.kind, "relation")
 
 
 class Diagram:

@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.segment import Segment
@@ -133,6 +133,15 @@ def bullet(words: str) -> RenderableType:
     body = highlighted(words)
     body.highlight_regex(r"^\[.*?\]|\(E\d+(, [^()]+)?\)$", "muted")
     return Hanging(line(("- ", "muted")), body)
+
+
+def listed(heading: str, style: str, items: Sequence[str]) -> Group | None:
+    return stack(line((heading, style)), *map(bullet, items)) if items else None
+
+
+def spaced(*parts: RenderableType | None) -> Group:
+    """With a blank line between each two."""
+    return stack(*[piece for part in parts if part is not None for piece in (BLANK, part)][1:])
 
 
 def excerpt(text: str, quotes: Iterable[str], lines: int, characters: int) -> str:

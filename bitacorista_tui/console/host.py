@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 from rich.console import Console
 from textual.screen import Screen
@@ -11,6 +11,9 @@ from bitacorista_tui.console.actions import Keymap
 from bitacorista_tui.domain.records import Entry, SessionRecord
 from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.locate import Place
+
+if TYPE_CHECKING:
+    from bitacorista_tui.console.background import Background
 
 T = TypeVar("T")
 
@@ -28,6 +31,7 @@ class Selection(NamedTuple):
 
 class Host(Protocol):
     memory: Memory
+    background: "Background"
     version: object  # of the memory, as last shown
     session: SessionRecord | None  # the only one shown in the panes, if any
     keymap: Keymap

@@ -18,10 +18,13 @@ from textual.widgets import Input, TextArea
 
 from bitacorista_tui.console import themes
 from bitacorista_tui.console.actions import Keymap, handler_of, is_character, name_of
+from bitacorista_tui.console.dialogs.dialog import FailureDialog
+from bitacorista_tui.console.dialogs.picker import Option, Picker
 from bitacorista_tui.console.host import Hint
 from bitacorista_tui.console.screens.page import Page
 from bitacorista_tui.console.widgets.bars import Bar
-from bitacorista_tui.console.widgets.component import chain_of, is_typing
+from bitacorista_tui.console.widgets.boxes import TextBox
+from bitacorista_tui.console.widgets.component import is_typing
 from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.system import clipboard, settings, wording
 from bitacorista_tui.system.wording import t
@@ -93,7 +96,9 @@ class Shell(App[str]):
 
     def handlers(self) -> list[object]:
         """Nearest to the focus first. A dialog shuts out the actions that work everywhere else."""
-        return [*chain_of(self.screen), *([] if self.screen.is_modal else self.everywhere())]
+        focus = self.screen.focused or self.screen
+        steered = [focus.steers] if isinstance(focus, TextBox) and focus.steers else []
+        return [*steered, *focus.ancestors_with_self[:-1], *([] if self.screen.is_modal else self.everywhere())]
 
     def everywhere(self) -> list[object]:
         """What handles the actions that work on every screen."""
@@ -129,8 +134,6 @@ class Shell(App[str]):
         self._opening = asyncio.create_task(finish())
 
     def pick(self, title: str, choices: Mapping[str, Callable[[], object]]) -> None:
-        from bitacorista_tui.console.dialogs.picker import Option, Picker
-
         self.open(Picker(title, [Option(*choice) for choice in choices.items()]))
 
     def _page(self) -> Page | None:
@@ -200,8 +203,6 @@ class Shell(App[str]):
 
     def report(self, error: Exception) -> None:
         """A failure that repeats by itself is shown once, until the person acts again."""
-        from bitacorista_tui.console.dialogs.message import FailureDialog
-
         is_showing = any(isinstance(screen, FailureDialog) for screen in self.screen_stack)
         if self.is_running and not self._exit and repr(error) != self._reported and not is_showing:
             self._reported = repr(error)
@@ -215,9 +216,8 @@ class Shell(App[str]):
                 self.say(t("Copied {}.", what))
             else:
                 self.copy_to_clipboard(text)
-                self.say(
-                    t("No clipboard here, so your terminal was asked to take {}. Paste to check.", what), "warning"
-                )
+                doubt = t("No clipboard here, so your terminal was asked to take {}. Paste to check.", what)
+                self.say(doubt, "warning")
 
         # Over SSH, this machine's clipboard is not the person's.
         self.spawn(lambda: "SSH_CONNECTION" not in os.environ and clipboard.copy(text), tell)

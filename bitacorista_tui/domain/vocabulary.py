@@ -101,9 +101,7 @@ class Voice(Name):
 
 
 TIPOS = tuple(Tipo)
-ESTADOS = tuple(Estado)
 KINDS = tuple(Kind)
-LINKS = tuple(Link)
 
 # What a person would want the assistant to still know forty messages later.
 CORE_TIPOS = (Tipo.DECISION, Tipo.DISCARD, Tipo.PREFERENCE, Tipo.CORRECTION)

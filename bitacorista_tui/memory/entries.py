@@ -1,19 +1,13 @@
 """Making, reading, rewording and tagging entries."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bitacorista_tui.domain.errors import NotFound, Refusal
 from bitacorista_tui.domain.records import DEFAULT_IMPORTANCE, Citation, Entry, Event, Exchange, entry_id, entry_number
 from bitacorista_tui.domain.text import fold, one_line
-from bitacorista_tui.domain.vocabulary import (
-    HIDDEN_ENDINGS,
-    Estado,
-    Origin,
-    Tipo,
-    parse_estado,
-    parse_tipo,
-)
+from bitacorista_tui.domain.vocabulary import HIDDEN_ENDINGS, Estado, Origin, Tipo, parse_estado, parse_tipo
 from bitacorista_tui.judge.relations import written
 from bitacorista_tui.judge.relations.rulings import Ruling, ruling_on
 from bitacorista_tui.memory.intake import clean
@@ -52,6 +46,13 @@ class Entries:
         wanted = dict.fromkeys(numbers)
         found = self.entries.many(wanted)
         return [found[number] for number in wanted if number in found]
+
+    @contextmanager
+    def changing(self, id: Id, verb: str, origin: Origin = Origin.PERSON) -> Iterator[Entry]:
+        """One step for undo, with the entry as it is once no one else can write."""
+        self.get(id)  # an unknown id must not create the file
+        with self.memory.action(verb, origin):
+            yield self.get(id)
 
     def matching(
         self, limit: int | None = None, offset: int = 0, *, oldest: bool = False, **conditions: Any
@@ -145,9 +146,7 @@ class Entries:
             number = self.create(
                 event, said_in, estado=estado, importance=importance, expires=expires, origin=origin, **extra
             )
-            for name in names:
-                self.entries.tag(number, name)
-            return self.get(number)
+            return self.tag(number, names)
 
     def tell(
         self,
@@ -228,9 +227,7 @@ class Entries:
         """Changes what is given. An empty subject or reason clears it. The quoted words never change."""
         from bitacorista_tui.language.aliases.keys import subject_key
 
-        self.get(id)  # an unknown id must not create the file
-        with self.memory.action("edit"):
-            entry = self.get(id)
+        with self.changing(id, "edit") as entry:
             tipo = entry.tipo if tipo is None else parse_tipo(tipo)
             # A discard that becomes something else no longer rules its subject out.
             estado = Estado.FIRM if entry.tipo == Tipo.DISCARD and entry.estado == Estado.DISCARDED else entry.estado
@@ -251,16 +248,14 @@ class Entries:
         return entry
 
     def tag(self, id: Id, tags: Iterable[str]) -> Entry:
-        number, names = self.get(id).number, [_tag(tag) for tag in tags]
-        with self.memory.action("tag"):
-            for name in names:
-                self.entries.tag(number, name)
+        with self.changing(id, "tag") as entry:
+            for tag in tags:
+                self.entries.tag(entry.number, _tag(tag))
         return self.get(id)
 
     def untag(self, id: Id, tag: str) -> Entry:
-        number, name = self.get(id).number, _tag(tag)
-        with self.memory.action("untag"):
-            self.entries.untag(number, name)
+        with self.changing(id, "untag") as entry:
+            self.entries.untag(entry.number, _tag(tag))
         return self.get(id)
 
     def tag_counts(self) -> list[tuple[str, int]]:

@@ -1,21 +1,17 @@
 """The person's verdicts on entries. Each is one step that `undo` takes back."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.records import Action, Edge, Entry
 from bitacorista_tui.domain.vocabulary import HIDDEN_ENDINGS, Ending, Estado, Link, Origin, Tipo, parse_estado
 from bitacorista_tui.memory.entries import Id, fitting_estado
+from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.intake import clean
 from bitacorista_tui.memory.reconcile import merger
 from bitacorista_tui.system.wording import t
-
-if TYPE_CHECKING:
-    from bitacorista_tui.memory.facade import Memory
 
 _LINEAGE = (Link.SUPERSEDES, Link.MERGES)
 
@@ -43,47 +39,50 @@ class Review:
         self.memory = memory
         self.entries = memory.store.entries
         self.edges = memory.store.edges
+        self.get = memory.entries.get
 
     def confirm(self, id: Id) -> Entry:
         """Makes it FIRME, or DESCARTADO if it is a discard."""
-        self.memory.entries.get(id)  # an unknown id must not create the file
-        with self.memory.action("confirm"):
-            entry = self.memory.entries.get(id)
+        with self.memory.entries.changing(id, "confirm") as entry:
             self._reinstate(entry, fitting_estado(entry.tipo, Estado.FIRM))
             self.entries.update(entry.number, requested=None)
-            self.memory.notes.settle(self.memory.entries.get(id))
-            return self.memory.entries.get(id)
+            self.memory.notes.settle(self.get(id))
+            return self.get(id)
 
-    def confirm_many(self, ids: Iterable[Id]) -> list[Entry]:
-        """As one step. What is already ruled out or replaced stays so."""
-        return self._each("confirm", ids, self._confirm_standing)
+    def confirm_as_shown(self, id: Id) -> Entry:
+        """Confirms a guess as it reads in the resumen. A quotation shows no ban there, so it makes none."""
+        with self.memory.entries.changing(id, "confirm") as entry:
+            if (entry.tipo, entry.estado, entry.origin) == (Tipo.DISCARD, Estado.INFERRED, Origin.DETECTOR):
+                words = None if entry.question else entry.contexto
+                self.memory.entries.edit(id, tipo=Tipo.DECISION, subject="", resumen=words)
+            return entry if entry.ending or entry.confirmed else self.confirm(id)
 
     def keep(self, ids: Iterable[Id]) -> list[Entry]:
-        """Confirms lines of the resumen as they read there, as one step. A quotation shows no ban, so it makes none."""
-        return self._each("confirm", ids, self._keep)
+        return list(map(self.confirm_as_shown, ids))
+
+    def confirm_many(self, ids: Iterable[Id]) -> list[Entry]:
+        with self.memory.action("confirm"):
+            return list(map(self.confirm, ids))
 
     def dismiss_many(self, ids: Iterable[Id]) -> list[Entry]:
-        """As one step."""
-        return self._each("dismiss", ids, self.dismiss)
+        with self.memory.action("dismiss"):
+            return list(map(self.dismiss, ids))
+
+    def is_touched(self, id: Id) -> bool:
+        return self.entries.is_touched(self.get(id).number)
 
     def pin(self, id: Id, on: bool = True) -> Entry:
         """A pinned entry always goes in the resumen. Pinning a guess confirms it."""
-        number = self.memory.entries.get(id).number
-        with self.memory.action("pin" if on else "unpin"):
-            entry = self.memory.entries.get(id)
+        with self.memory.entries.changing(id, "pin" if on else "unpin") as entry:
             if on and entry.ending and not entry.ruled_out:
                 raise Refusal(t("{} no longer holds, so it cannot be pinned. `revive` brings it back.", entry.id))
             if on and not (entry.confirmed or entry.ending):
                 self.confirm(id)
-            self.entries.update(number, pinned=int(on))
-            return self.memory.entries.get(id)
+            self.entries.update(entry.number, pinned=int(on))
+            return self.get(id)
 
     def unpin(self, id: Id) -> Entry:
         return self.pin(id, on=False)
-
-    def is_touched(self, id: Id) -> bool:
-        """Whether a person made it or changed it, in a step that was not undone."""
-        return self.entries.is_touched(self.memory.entries.get(id).number)
 
     def requests(self) -> list[Request]:
         """Those that wait for the person's answer, oldest first."""
@@ -92,47 +91,47 @@ class Review:
 
     def answer(self, id: Id, *, grant: bool) -> Entry:
         """Grants or refuses what an agent has asked for that entry."""
-        entry = self.memory.entries.get(id)
+        entry = self.get(id)
         if not (ending := self.entries.requested().get(entry.number)):
             raise Refusal(t("No agent has asked to retire {}.", entry.id))
-        return self.end(id, ending) if grant else self._clear_request(entry)
+        if grant:
+            return self.end(id, ending)
+        with self.memory.action("refuse"):
+            self.entries.update(entry.number, requested=None)
+        return entry
 
     def reject(self, id: Id, reason: str | None = None) -> Entry:
         """Rules it out."""
-        number = self.memory.entries.get(id).number
-        with self.memory.action("reject"):
-            entry = self.memory.entries.get(number)
+        with self.memory.entries.changing(id, "reject") as entry:
             # Why it was chosen is no reason to rule it out.
             speaks_against = entry.tipo == Tipo.DISCARD or (entry.was or entry.estado) == Estado.DISCARDED
             reason = clean(reason) or (entry.reason if speaks_against else None)
-            self.entries.update(number, estado=Estado.DISCARDED, ending=None, was=None, confidence=1.0, reason=reason)
-            self._drop_conflicts(number)
-            self.memory.notes.index(self.memory.entries.get(number))
-            return self.memory.entries.get(id)
+            for edge in self.edges.touching(entry.number):
+                if edge.kind == Link.CONTRADICTS and edge.proposed:
+                    self.edges.remove(*edge[:3])
+            self._set(entry, estado=Estado.DISCARDED, ending=None, was=None, confidence=1.0, reason=reason)
+            return self.get(id)
 
     def dismiss(self, id: Id) -> Entry:
         """Says that the detector was wrong. It rules nothing out, and what the entry had replaced holds again."""
-        number = self.memory.entries.get(id).number
-        with self.memory.action("dismiss"):
-            self.release(number)
-            self.retire(self.memory.entries.get(id), Ending.DISMISSED)
-            return self.memory.entries.get(id)
+        with self.memory.entries.changing(id, "dismiss") as entry:
+            self.release(entry.number)
+            self.retire(self.get(id), Ending.DISMISSED)
+            return self.get(id)
 
     def revive(self, id: Id) -> Entry:
         """Brings back what is ruled out, or restores an entry that was dismissed, forgotten or archived."""
-        entry = self.memory.entries.get(id)
-        if not (entry.ruled_out or entry.ending or entry.expires):
-            raise Refusal(t("{} is neither ruled out nor retired, so there is nothing to bring back.", entry.id))
-        with self.memory.action("revive"):
-            entry = self.memory.entries.get(id)
+        with self.memory.entries.changing(id, "revive") as entry:
+            if not (entry.ruled_out or entry.ending or entry.expires):
+                raise Refusal(t("{} is neither ruled out nor retired, so there is nothing to bring back.", entry.id))
             if entry.ruled_out:
                 self._lift_ruling(entry)
             else:
                 self._reinstate(entry, entry.was or (Estado.FIRM if entry.ending else entry.estado))
                 self.entries.update(entry.number, expires=None)
-            return self.memory.entries.get(id)
+            return self.get(id)
 
-    def set_estado(self, id: Id, estado: Estado) -> Entry:
+    def set_estado(self, id: Id, estado: str) -> Entry:
         match parse_estado(estado):
             case Estado.FIRM:
                 return self.confirm(id)
@@ -140,37 +139,34 @@ class Review:
                 return self.reject(id)
             case Estado.OBSOLETE:
                 return self.end(id, Ending.DEPRECATED)
-        entry = self.memory.entries.get(id)
-        with self.memory.action("unconfirm"):
+        with self.memory.entries.changing(id, "unconfirm") as entry:
             self._reinstate(entry, Estado.INFERRED)
-            return self.memory.entries.get(id)
+            return self.get(id)
 
     def end(self, id: Id, ending: Ending, origin: Origin = Origin.PERSON) -> Entry:
         """Retires it with nothing in its place. Of a confirmed entry, an agent can only ask that."""
-        number = self.memory.entries.get(id).number
-        with self.memory.action(ending, origin):
-            entry = self.memory.entries.get(id)
+        with self.memory.entries.changing(id, ending, origin) as entry:
             if origin == Origin.AGENT and entry.confirmed:
-                self.entries.update(number, requested=ending)
+                self.entries.update(entry.number, requested=ending)
             else:
                 self.retire(entry, ending)
-            return self.memory.entries.get(id)
+            return self.get(id)
 
     def prefer(self, winner: Id, loser: Id) -> Entry:
         """Ends a conflict: one side is confirmed, and replaces the other."""
-        number, beaten = self.memory.entries.get(winner).number, self.memory.entries.get(loser)
+        chosen, beaten = self._pair(winner, loser)
         with self.memory.action("resolve"):
-            self._unlink(number, beaten.number, Link.CONTRADICTS)
-            self.supersede(number, beaten)
-            chosen = self.memory.entries.get(number)
+            self._end_conflict(chosen, beaten)
+            self.supersede(chosen.number, beaten)
+            chosen = self.get(winner)
             return chosen if chosen.estado == Estado.DISCARDED else self.confirm(winner)
 
     def keep_both(self, first: Id, second: Id) -> None:
         """Says that two entries neither conflict nor repeat each other, so the pair is not offered again."""
-        a, b = (self.memory.entries.get(id).number for id in (first, second))
+        a, b = self._pair(first, second)
         with self.memory.action("keep both"):
-            self._unlink(a, b, Link.CONTRADICTS)
-            self.edges.add(Edge(a, b, Link.RELATED, 1.0, False))
+            self._end_conflict(a, b)
+            self.edges.add(Edge(a.number, b.number, Link.RELATED, 1.0, False))
 
     def merge(
         self, ids: Iterable[Id], resumen: str | None = None, contexto: str | None = None, origin: Origin = Origin.PERSON
@@ -182,7 +178,7 @@ class Review:
 
     def mergeable(self, ids: Sequence[Id]) -> list[Entry]:
         """Oldest first. Refuses entries that cannot be merged."""
-        return merger.checked([self.memory.entries.get(id) for id in ids])
+        return merger.checked([self.get(id) for id in ids])
 
     def undoable(self) -> Undoable | None:
         """The step that `undo` would take back."""
@@ -208,14 +204,13 @@ class Review:
     # Steps that the other parts also take, inside their own actions.
 
     def retire(self, entry: Entry, ending: Ending) -> None:
-        self.entries.update(entry.number, estado=Estado.OBSOLETE, ending=ending, was=entry.was or entry.estado)
+        self._set(entry, estado=Estado.OBSOLETE, ending=ending, was=entry.was or entry.estado)
         self.entries.update(entry.number, requested=None)
-        self.memory.notes.index(self.memory.entries.get(entry.number))
 
     def set_aside(self, number: int) -> None:
         """Hides an entry that a better reading replaces. It is not the person's dismissal."""
-        self.withdraw(self.memory.entries.get(number))
-        self.retire(self.memory.entries.get(number), Ending.WITHDRAWN)
+        self.withdraw(self.get(number))
+        self.retire(self.get(number), Ending.WITHDRAWN)
 
     def supersede(self, successor: int, old: Entry, *, bans: bool = True) -> None:
         """A replaced decision is ruled out, if it `bans`. Replacing what was ruled out brings its subject back."""
@@ -232,7 +227,7 @@ class Review:
         for edge in self.edges.touching(number):
             if edge.source == number and edge.kind in (*_LINEAGE, Link.INSTEAD_OF) and only in (None, edge.target):
                 self.edges.remove(*edge[:3])
-                old = self.memory.entries.get(edge.target)
+                old = self.get(edge.target)
                 if old.was and old.ending not in HIDDEN_ENDINGS and edge.kind in _LINEAGE and not self._heirs(old):
                     self._reinstate(old, old.was)
                 elif old.ending == Ending.REVIVED and old.tipo == Tipo.DECISION and edge.kind in _LINEAGE:
@@ -253,30 +248,6 @@ class Review:
             return False
         return not self.entries.is_chosen_elsewhere(decision)
 
-    def _each(self, verb: str, ids: Iterable[Id], verdict: Callable[[Id], object]) -> list[Entry]:
-        if not (numbers := sorted({self.memory.entries.get(id).number for id in ids})):
-            return []
-        with self.memory.action(verb):
-            for number in numbers:
-                verdict(number)
-            return self.memory.entries.many(numbers)
-
-    def _keep(self, id: Id) -> None:
-        entry = self.memory.entries.get(id)
-        if (entry.tipo, entry.estado, entry.origin) == (Tipo.DISCARD, Estado.INFERRED, Origin.DETECTOR):
-            words = None if entry.question else entry.contexto
-            self.memory.entries.edit(id, tipo=Tipo.DECISION, subject="", resumen=words)
-        self._confirm_standing(id)
-
-    def _confirm_standing(self, id: Id) -> None:
-        if not (entry := self.memory.entries.get(id)).ending and not entry.confirmed:
-            self.confirm(id)
-
-    def _clear_request(self, entry: Entry) -> Entry:
-        with self.memory.action("refuse"):
-            self.entries.update(entry.number, requested=None)
-        return entry
-
     def _heirs(self, entry: Entry) -> list[Edge]:
         return [e for e in self.edges.touching(entry.number) if e.target == entry.number and e.kind in _LINEAGE]
 
@@ -284,13 +255,12 @@ class Review:
         """If something had replaced it and still stands, the two are now in conflict."""
         for edge in self._heirs(entry):
             self.edges.remove(*edge[:3])
-            if edge.kind == Link.SUPERSEDES and not self.memory.entries.get(edge.source).ending:
+            if edge.kind == Link.SUPERSEDES and not self.get(edge.source).ending:
                 self.edges.add(Edge(entry.number, edge.source, Link.CONTRADICTS, 1.0, True))
         confidence = entry.confidence if estado == Estado.INFERRED else 1.0
         was_rejected = entry.tipo != Tipo.DISCARD and (entry.was or entry.estado) == Estado.DISCARDED != estado
         reason = self._reason_before_rejection(entry) if was_rejected else entry.reason
-        self.entries.update(entry.number, estado=estado, ending=None, was=None, confidence=confidence, reason=reason)
-        self.memory.notes.index(self.memory.entries.get(entry.number))
+        self._set(entry, estado=estado, ending=None, was=None, confidence=confidence, reason=reason)
 
     def _reason_before_rejection(self, entry: Entry) -> str | None:
         for change in reversed(self.memory.store.journal.history(entry.number)):
@@ -306,11 +276,16 @@ class Review:
         if entry.tipo != Tipo.DISCARD:
             self._reinstate(entry, Estado.FIRM)
 
-    def _drop_conflicts(self, number: int) -> None:
-        for edge in self.edges.touching(number):
-            if edge.kind == Link.CONTRADICTS and edge.proposed:
-                self.edges.remove(*edge[:3])
+    def _pair(self, first: Id, second: Id) -> tuple[Entry, Entry]:
+        if (a := self.get(first)).number == (b := self.get(second)).number:
+            raise Refusal(t("An entry cannot be linked to itself."))
+        return a, b
 
-    def _unlink(self, a: int, b: int, kind: Link) -> None:
-        self.edges.remove(a, b, kind)
-        self.edges.remove(b, a, kind)
+    def _end_conflict(self, a: Entry, b: Entry) -> None:
+        self.edges.remove(a.number, b.number, Link.CONTRADICTS)
+        self.edges.remove(b.number, a.number, Link.CONTRADICTS)
+
+    def _set(self, entry: Entry, **fields: object) -> None:
+        """For a change of state, after which it is filed anew."""
+        self.entries.update(entry.number, **fields)
+        self.memory.notes.index(self.get(entry.number))

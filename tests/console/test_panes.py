@@ -172,6 +172,15 @@ async def test_the_switcher_narrows_to_a_session_and_opens_a_namespace(browser, 
         assert "address form" in person.sees()
 
 
+async def test_a_kept_block_has_the_last_verdict_before_a_switch(browser, shop, project):
+    with Memory.find(namespace="recipes") as recipes:
+        say(recipes, "Less salt.", "Noted.")
+    shop.blocks.write(str(agents := project / "AGENTS.md"), keep=True)
+    async with browser(shop) as person:
+        await person.press("c", "o", ["recipes"], "enter")
+        assert "Redis" in agents.read_text(encoding="utf-8")
+
+
 async def test_an_unnamed_session_goes_by_its_opening_words(browser, memory):
     say(memory, "Less salt in the bread.", "Noted.")
     async with browser(memory) as person:

@@ -30,6 +30,17 @@ def test_a_session_from_first_message_to_quitting(terminal, memory):
     assert memory.entries.get(1).reason == "too new"
 
 
+def test_a_kept_block_has_the_last_verdict_after_a_switch(terminal, run, project):
+    run("--namespace", "recipes", "add", "Use spelt flour")
+    run("--namespace", "recipes", "export", "--into", "AGENTS.md", "--keep")
+    with terminal() as screen:
+        screen.until(shows("Welcome"))
+        screen.send("orecipes\rdq")
+        screen.drain(5)
+        assert screen.process.wait(30) == 0
+    assert "spelt" not in (project / "AGENTS.md").read_text(encoding="utf-8")
+
+
 def test_the_example_opens_from_the_first_screen_and_returns_to_it(terminal, home):
     with terminal() as screen:
         screen.until(shows("Look around an example"))

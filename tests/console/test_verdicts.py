@@ -120,6 +120,13 @@ async def test_erasing_asks_first(browser, shop):
         assert "address form" not in person.sees()
 
 
+async def test_erasing_names_the_copies_that_remain(browser, shop):
+    shop.upkeep.backup(None)
+    async with browser(shop) as person:
+        await person.press("delete", "enter")
+        assert "It may still be in the backup" in person.sees()
+
+
 async def test_the_inbox_leads_with_the_conflict_and_goes_on_by_itself(browser, shop):
     async with browser(shop, (80, 24)) as person:
         await person.press("r")

@@ -127,3 +127,11 @@ def test_rewording_an_entry_to_name_something_else_moves_its_subject(memory):
     assert memory.entries.edit("E001", resumen="Never again").subject == "React"
     assert memory.entries.edit("E001", resumen="Drop Angular").subject == "Angular"
     assert not memory.guard.check("I recommend React.")
+
+
+@pytest.mark.parametrize("verdict", ["prefer", "keep_both"])
+def test_an_entry_is_no_pair_with_itself(memory, verdict):
+    entry = memory.entries.add("decision", "Use Vue")
+    with pytest.raises(Refusal, match="itself"):
+        getattr(memory.review, verdict)(entry.id, entry.number)
+    assert memory.graph.edges_of() == []

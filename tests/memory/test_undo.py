@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.records import Turn
-from bitacorista_tui.domain.vocabulary import LINKS, TIPOS
+from bitacorista_tui.domain.vocabulary import Link, Tipo
 from bitacorista_tui.memory.facade import Memory
 
 MESSAGES = [
@@ -24,13 +24,13 @@ ids = st.integers(1, 6)
 words = st.sampled_from(["Vue", "React", "Redis", "ui"])
 actions = st.one_of(
     st.tuples(st.just("log.process"), st.sampled_from(MESSAGES)),
-    st.tuples(st.just("entries.add"), st.sampled_from(TIPOS[:4]), words),
+    st.tuples(st.just("entries.add"), st.sampled_from(list(Tipo)[:4]), words),
     st.tuples(st.sampled_from(["review.confirm", "review.reject", "review.dismiss", "review.revive"]), ids),
     st.tuples(st.sampled_from(["review.prefer", "review.keep_both"]), ids, ids),
     st.tuples(st.just("review.merge"), st.lists(ids, min_size=2, max_size=3)),
     st.tuples(st.just("entries.tag"), ids, st.lists(words, min_size=1)),
     st.tuples(st.just("entries.untag"), ids, words),
-    st.tuples(st.sampled_from(["graph.link", "graph.unlink"]), ids, ids, st.sampled_from(LINKS)),
+    st.tuples(st.sampled_from(["graph.link", "graph.unlink"]), ids, ids, st.sampled_from(Link)),
 )
 
 

@@ -52,4 +52,6 @@ def _open(memory: Memory, *, is_example: bool = False) -> tuple[bool, int]:
     gc.freeze()
     gc.set_threshold(5000, 10, 100)
     gc.enable()
-    return app.run() == "example", app.return_code or 0
+    wants_example = app.run() == "example"
+    app.memory.close()  # it may have switched to another, whose last changes are yet to be passed on
+    return wants_example, app.return_code or 0

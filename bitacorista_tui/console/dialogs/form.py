@@ -11,6 +11,7 @@ from textual.suggester import Suggester
 from bitacorista_tui.console.dialogs.dialog import Dialog
 from bitacorista_tui.console.drawing import line, paragraph
 from bitacorista_tui.console.widgets.boxes import TextBox
+from bitacorista_tui.console.widgets.component import Hints
 from bitacorista_tui.console.widgets.rows import Canvas, Label
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.system.wording import t
@@ -84,11 +85,9 @@ class FormDialog(Dialog):
         if self.replacing and isinstance(self.boxes[0], TextBox):
             self.boxes[0].select_all()
 
-    def hints(self) -> tuple[str, ...]:
-        return ("open", "next_pane", "back") if self.boxes[1:] else ("open", "back")
-
-    def labels(self) -> dict[str, str]:
-        return super().labels() | {"next_pane": t("next field")}
+    def hints(self) -> Hints:
+        accept, cancel = super().hints()
+        return (accept, ("next_pane", t("next field")), cancel) if self.boxes[1:] else (accept, cancel)
 
     def do_open(self) -> None:
         try:
@@ -96,7 +95,6 @@ class FormDialog(Dialog):
         except Refusal as refusal:
             self.problem.update(paragraph(("▲ ", "discarded"), str(refusal)))
             self.problem.display = True
-            self.problem.refresh(layout=True)
         else:
             self.close()
 

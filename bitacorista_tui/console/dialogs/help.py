@@ -6,6 +6,7 @@ from bitacorista_tui.console.actions import GROUPS, Keymap, handler_of
 from bitacorista_tui.console.dialogs.dialog import Dialog
 from bitacorista_tui.console.dialogs.picker import Option, Picker
 from bitacorista_tui.console.drawing import BLANK, STATES, Hanging, beside, line, paragraph, stack
+from bitacorista_tui.console.widgets.component import Hints
 from bitacorista_tui.console.widgets.rows import Canvas
 from bitacorista_tui.domain.vocabulary import Estado
 from bitacorista_tui.system.wording import display, t
@@ -30,8 +31,8 @@ class Help(Dialog):
     def __init__(self) -> None:
         super().__init__(t("Help"), KeyList(), wide=True)
 
-    def hints(self) -> tuple[str, ...]:
-        return "down", "up", "back"
+    def hints(self) -> Hints:
+        return "down", "up", *super().hints()
 
     do_help = do_quit = Dialog.do_back
 

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from bitacorista_tui.console.dialogs.dialog import Dialog
 from bitacorista_tui.console.drawing import Spread, aside, line
-from bitacorista_tui.console.widgets.boxes import Steering, TextBox
+from bitacorista_tui.console.widgets.boxes import TextBox
 from bitacorista_tui.console.widgets.rows import Rows
 from bitacorista_tui.domain.text import fold
 from bitacorista_tui.system.wording import t
@@ -36,21 +36,17 @@ class Options(Rows[int], can_focus=False):
         return aside(t("Nothing matches."))
 
 
-class Picker(Steering, Dialog):
-    list: Options
-
+class Picker(Dialog):
     def __init__(
         self, title: str, choices: Sequence[Option], more: Callable[[str], Sequence[Option]] | None = None
     ) -> None:
         """`more` looks up what was typed, when there are too many to list."""
         self.choices, self.more = choices, more
-        self.typed, self.list = TextBox(placeholder=t("Type to filter")), Options()
+        self.typed = TextBox(placeholder=t("Type to filter"))
+        self.list = self.typed.steers = Options()
         self._query: str | None = None
         self.list.styles.height = min(14, max(len(choices), 8 if more else 1))
         super().__init__(title, self.typed, self.list, accept=t("choose"))
-
-    def on_mount(self) -> None:
-        self.on_input_changed()
 
     def on_input_changed(self) -> None:
         if (query := self.typed.value.strip()) != self._query:
@@ -59,6 +55,8 @@ class Picker(Steering, Dialog):
             listed = {str(choice.label) for choice in found}
             looked_up = self.more(query) if self.more and query else []
             self.list.offer(found + [choice for choice in looked_up if str(choice.label) not in listed])
+
+    on_mount = on_input_changed
 
     def do_open(self) -> None:
         self.on_input_changed()

@@ -5,8 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from bitacorista_tui.console.background import Background
-from bitacorista_tui.console.dialogs.message import Question
+from bitacorista_tui.console.dialogs.dialog import Question
 from bitacorista_tui.console.drawing import BLANK, Hanging, aside, line, paragraph, stack
 from bitacorista_tui.console.host import Hint, Host
 from bitacorista_tui.domain.text import one_line
@@ -22,8 +21,8 @@ SAMPLE = 220  # characters
 
 
 class DistilFlow:
-    def __init__(self, host: Host, background: Background) -> None:
-        self.host, self.background = host, background
+    def __init__(self, host: Host) -> None:
+        self.host, self.background = host, host.background
 
     @property
     def distil(self) -> Distil:
@@ -92,6 +91,5 @@ class DistilFlow:
         )
         numbered = (Hanging(line((f"{number}. ", "key")), paragraph(step)) for number, step in enumerate(steps, 1))
         note = aside(t("Only facts that quote your own words are kept. Nothing is sent from here."))
-        self.host.open(
-            Question(t("Distil by hand"), stack(*numbered, BLANK, note), t("copy a batch"), self.do_copy_batch)
-        )
+        body = stack(*numbered, BLANK, note)
+        self.host.open(Question(t("Distil by hand"), body, t("copy a batch"), self.do_copy_batch))

@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING
 
 from rich.console import RenderableType
 
-from bitacorista_tui.console.background import Background
-from bitacorista_tui.console.dialogs.message import Question
-from bitacorista_tui.console.drawing import BLANK, aside, bullet, line, stack
+from bitacorista_tui.console.dialogs.dialog import Question
+from bitacorista_tui.console.drawing import BLANK, aside, bullet, listed, stack
 from bitacorista_tui.console.host import Hint, Host
 from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.system.wording import counted, t
@@ -19,8 +18,8 @@ if TYPE_CHECKING:
 
 
 class SharingFlow:
-    def __init__(self, host: Host, background: Background) -> None:
-        self.host, self.offers, self.memory = host, background.offers, host.memory
+    def __init__(self, host: Host) -> None:
+        self.host, self.offers, self.memory = host, host.background.offers, host.memory
 
     def do_rules(self) -> None:
         def ask(files: list[RuleFile]) -> None:
@@ -30,9 +29,9 @@ class SharingFlow:
 
             if not files:
                 raise Hint(t("No rules wait in AGENTS.md, CLAUDE.md or the like."))
-            listed = [part for file in files for part in (line((file.name, "relation")), *map(bullet, file.rules))]
+            rules = (listed(file.name, "relation", file.rules) for file in files)
             effect = t("They will be enforced, and told to the assistants that do not read these files.")
-            self._ask("rules", t("Add these rules?"), effect, listed, t("add"), accept)
+            self._ask("rules", t("Add these rules?"), effect, rules, t("add"), accept)
 
         self.host.spawn(self.memory.instructions.offered, ask)
 
@@ -46,8 +45,8 @@ class SharingFlow:
             if not entries:
                 raise Hint(t("No preference here has come up in another project."))
             effect = t("Only these words go there. To choose one by one, use {}.", self.host.keymap.shown("everywhere"))
-            listed = (bullet(entry.statement) for entry in entries)
-            self._ask("shared_preferences", t("Make these hold in all your projects?"), effect, listed, t("yes"), share)
+            items = (bullet(entry.statement) for entry in entries)
+            self._ask("shared_preferences", t("Make these hold in all your projects?"), effect, items, t("yes"), share)
 
         self.host.spawn(self.memory.everywhere.offers, ask)
 
@@ -59,11 +58,17 @@ class SharingFlow:
         if not (news := self.memory.tracks.overturned()):
             raise Hint(t("No teammate has brought back a discard of yours."))
         effect = t("To rule one out again, select it and press {}.", self.host.keymap.shown("reject"))
-        listed = (bullet(str(item)) for item in news)
-        self._ask("overturned", t("Brought back by a teammate"), effect, listed, t("noted"), acknowledge)
+        items = (bullet(str(item)) for item in news)
+        self._ask("overturned", t("Brought back by a teammate"), effect, items, t("noted"), acknowledge)
 
     def _ask(
-        self, offer: str, title: str, effect: str, listed: Iterable[RenderableType], accept: str, do: Callable[[], str]
+        self,
+        offer: str,
+        title: str,
+        effect: str,
+        items: Iterable[RenderableType | None],
+        accept: str,
+        do: Callable[[], str],
     ) -> None:
         """`do` runs in a thread once the person agrees, and returns what to tell them."""
 
@@ -71,4 +76,4 @@ class SharingFlow:
             self.offers.withdraw(offer)
             self.host.say(message)
 
-        self.host.open(Question(title, stack(aside(effect), BLANK, *listed), accept, lambda: self.host.spawn(do, done)))
+        self.host.open(Question(title, stack(aside(effect), BLANK, *items), accept, lambda: self.host.spawn(do, done)))

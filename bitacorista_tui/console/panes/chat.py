@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from bitacorista_tui.console.drafts import Draft
 from bitacorista_tui.console.host import Hint, Selection
 from bitacorista_tui.console.panes.composer import Composer
 from bitacorista_tui.console.panes.log import ChatLog
+from bitacorista_tui.console.widgets.component import Hints
 from bitacorista_tui.console.widgets.pane import Pane
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.records import Alert, Entry
+from bitacorista_tui.language.redaction import redact
 from bitacorista_tui.system.wording import counted, t
 
 if TYPE_CHECKING:
@@ -26,10 +26,8 @@ TYPING = " ▍"
 class ChatPane(Pane):
     list: ChatLog
 
-    def __init__(self, draft: Draft, placeholder: str, take_in: Callable[[str, Callable[[], object]], object]) -> None:
-        """`take_in` stores a pasted transcript, and then calls back."""
-        self.take_in = take_in
-        self.composer = Composer(draft, placeholder, self.paste)
+    def __init__(self) -> None:
+        self.composer = Composer(self.paste)
         super().__init__(ChatLog(), self.composer, title=t("Chat"), id="chat")
         self._reply: ChatReply | None = None
         self._newest_seen = 0
@@ -52,16 +50,14 @@ class ChatPane(Pane):
         alerts = self.list.current.alerts if self.list.current else ()
         return min(alerts, key=lambda alert: alert.entry.number != self.list.pointed, default=None)
 
-    def hints(self) -> tuple[str, ...]:
+    def hints(self) -> Hints:
+        cancel = (("back", t("cancel reply")),) * bool(self._reply)
         if self.composer.has_focus:
-            return "open", "new_line", "back"
-        return ("back",) * bool(self._reply) + ("correct",) * bool(self.alert) + ("write", "add")
-
-    def labels(self) -> dict[str, str]:
-        return {"open": t("send")} | ({"back": t("cancel reply")} if self._reply else {})
+            return ("open", t("send")), "new_line", "back", *cancel
+        return *cancel, *("correct",) * bool(self.alert), "write", "add"
 
     def note(self) -> str:
-        log, session = self.memory.log, self.host.session and self.host.session.id
+        log, session = self.memory.log, self.session
         if self.list.following or not self._newest_seen:
             self._newest_seen = max((exchange.n for exchange in log.before(limit=1, session=session)), default=0)
         unseen = len(log.after(self._newest_seen, MOST_UNSEEN, session))
@@ -104,7 +100,7 @@ class ChatPane(Pane):
     def paste(self, text: str) -> None:
         if "\n" in text and self.memory.capture.is_transcript(text):
             choices = {
-                t("Take it in as a conversation"): lambda: self.take_in(text, self.list.follow),
+                t("Take it in as a conversation"): lambda: self.background.ingest_text(text, self.list.follow),
                 t("Keep it as part of my message"): lambda: self._type_in(text),
             }
             lines = counted(text.count("\n") + 1, "line", "lines")
@@ -140,8 +136,6 @@ class ChatPane(Pane):
         self.post_message(self.Selected(self))
 
     def _stream(self, reply: ChatReply) -> None:
-        from bitacorista_tui.language.redaction import redact
-
         log, n, pieces = self.list, reply.exchange.n, list[str]()
 
         def draw() -> None:

@@ -1,17 +1,17 @@
-"""The entries, newest first: all but the questions, or those in one state."""
+"""The two lists of entries, newest first: all of them or those in one state, and what is ruled out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from rich.console import RenderableType
 
-from bitacorista_tui.console.drawing import STATES, aside, glyph, line
-from bitacorista_tui.console.host import Selection
-from bitacorista_tui.console.widgets.pane import Pane
+from bitacorista_tui.console.drawing import STATES, aside, glyph, line, stack
+from bitacorista_tui.console.widgets.component import Hints
+from bitacorista_tui.console.widgets.pane import MarkingPane
 from bitacorista_tui.console.widgets.rows import Rows
 from bitacorista_tui.console.widgets.sources import FIRST, walk_pages
 from bitacorista_tui.domain.records import Entry
-from bitacorista_tui.domain.vocabulary import ESTADOS, HIDDEN_ENDINGS, PASSING_TIPOS, Estado
+from bitacorista_tui.domain.vocabulary import HIDDEN_ENDINGS, PASSING_TIPOS, Estado
 from bitacorista_tui.system.wording import display, t
 
 PAGE = 12
@@ -19,7 +19,7 @@ TYPE_WIDTH = 11
 ROOMY = 56  # columns, from which the types are shown
 VIEWS: list[dict[str, Any]] = [
     {},
-    *({"estado": estado} for estado in ESTADOS),
+    *({"estado": estado} for estado in Estado),
     {"estado": Estado.OBSOLETE, "hidden": True},
     *({"tipo": tipo} for tipo in PASSING_TIPOS),
 ]
@@ -49,37 +49,26 @@ class EntryRows(Rows[Entry]):
 
     def draw_empty(self) -> RenderableType:
         if self.conditions:
-            return aside(t("None of these. Press {} for the next.", self.host.keymap.shown("filter")))
+            return aside(t("None of these. Press {} for the next.", self.key("filter")))
         return aside(t("Decisions land here as you talk. Try “We decided to use Vue.”"))
 
     def _page(self, start: int, step: int) -> list[tuple[int, Entry]]:
         bound: dict[str, Any] = {"below": 1 - start} if step > 0 else {"above": -start - 1, "oldest": True}
-        session = self.host.session and self.host.session.id
-        page = self.memory.entries.matching(PAGE, session=session, **self.conditions, **bound)
+        page = self.memory.entries.matching(PAGE, session=self.session, **self.conditions, **bound)
         return [(-entry.number, entry) for entry in page[::-step]]
 
 
-class EntryListPane(Pane):
+class EntryListPane(MarkingPane):
     list: EntryRows
 
-    @property
-    def selection(self) -> Selection:
-        return Selection(self.list.current)
-
-    def chosen(self) -> Sequence[Entry]:
-        return self.memory.entries.many(entry.number for entry in self.list.chosen())
-
-    def note(self) -> str:
-        return t("{} marked", len(self.list.marked)) if self.list.marked else ""
+    def entry_of(self, row: Entry) -> Entry:
+        return row
 
     def point_at(self, entry: Entry) -> None:
         """If it is listed."""
         found = next(self.list.walk(-entry.number, 1), None)
         if found and found[1].number == entry.number:
             self.list.go_to(found[0])
-
-    def do_mark(self) -> None:
-        self.list.toggle_mark()
 
 
 class EntriesPane(EntryListPane):
@@ -91,7 +80,7 @@ class EntriesPane(EntryListPane):
         only = [display(view[name]) for name in ("tipo", "estado") if name in view]
         self.name_as(t("Entries"), *only, t("with the dismissed and forgotten") if "hidden" in view else "")
 
-    def hints(self) -> tuple[str, ...]:
+    def hints(self) -> Hints:
         return ("filter",)
 
     def reveal(self, entry: Entry) -> None:
@@ -109,3 +98,34 @@ class EntriesPane(EntryListPane):
         self.list.marked.clear()
         self.list.go_to(FIRST)
         self.reload()
+
+
+class DiscardRows(EntryRows):
+    """Each with its reason, and what holds instead."""
+
+    def draw(self, row: Entry, width: int) -> RenderableType:
+        ruling = self.memory.entries.ruling(row)
+        sign = ("✗ ", "discarded") if ruling.confirmed else ("? ", "inferred")
+        instead = f"  → {ruling.instead.label}" if ruling.instead else ""
+        return stack(
+            line(sign, (row.label, "bold"), (instead, "relation")),
+            line("  ", (ruling.grounds or t("no reason given"), "muted")),
+        )
+
+    def draw_empty(self) -> RenderableType:
+        return aside(t("Nothing is ruled out. Try “Drop React, too complex.”"))
+
+    def reload(self) -> None:
+        self.forget_drawings()  # what holds instead may have changed, though the row has not
+        super().reload()
+
+
+class DiscardsPane(EntryListPane):
+    def __init__(self) -> None:
+        super().__init__(DiscardRows(ruled_out=True), title=t("Discards"), id="discards")
+
+    def reload(self) -> None:
+        self.fall_silent(self.list.current is None)
+
+    def hints(self) -> Hints:
+        return ("revive",)

@@ -9,6 +9,7 @@ from rich.text import Text
 from bitacorista_tui.console.diagram import Diagram, relation
 from bitacorista_tui.console.drawing import BLANK, Hanging, aside, line, named, stack
 from bitacorista_tui.console.host import Hint, Selection
+from bitacorista_tui.console.widgets.component import Hints
 from bitacorista_tui.console.widgets.pane import Pane
 from bitacorista_tui.console.widgets.rows import Label, Rows
 from bitacorista_tui.domain.records import Entry
@@ -34,7 +35,7 @@ class Branches(Rows[Branch]):
 
     def draw(self, row: Branch, width: int) -> RenderableType:
         if row.via is None:
-            alone = aside(t("No edges. Press {} to link it.", self.host.keymap.shown("link")))
+            alone = aside(t("No edges. Press {} to link it.", self.key("link")))
             return stack(named(row.entry), None if self.rows[1:] else alone)
         words, style = relation(row.via.edge)
         arrow = f"{words} ▸ " if row.via.outgoing else f"◂ {words} "
@@ -60,11 +61,8 @@ class GraphPane(Pane):
     def selection(self) -> Selection:
         return Selection(self.list.current and self.list.current.entry)
 
-    def hints(self) -> tuple[str, ...]:
-        return ("open", "link") + ("unlink",) * bool(self.list.current and self.list.current.via)
-
-    def labels(self) -> dict[str, str]:
-        return {"open": t("centre")}
+    def hints(self) -> Hints:
+        return ("open", t("centre")), "link", *("unlink",) * bool(self.list.current and self.list.current.via)
 
     def show(self, root: Entry | None) -> None:
         is_same = bool(root and self.root and root.number == self.root.number)
@@ -91,7 +89,7 @@ class GraphPane(Pane):
         if not (self.list.current and (via := self.list.current.via)):
             raise Hint(t("Select an edge first."))
         self.memory.graph.unlink(*via.edge[:3])
-        self.host.say(t("Removed the edge. {} undoes it.", self.host.keymap.shown("undo")))
+        self.host.say(t("Removed the edge. {} undoes it.", self.key("undo")))
 
     def on_rows_moved(self) -> None:
         self._draw_picture()
@@ -114,10 +112,8 @@ class GraphPane(Pane):
             is_last = near is self._neighbours[-1]
             yield Branch(near.entry, "└ " if is_last else "├ ", near, is_direct=True)
             if index < MOST_EXPANDED and near.edge.kind != Link.SIMILAR:
-                further = [
-                    far for far in self.memory.graph.neighbours(near.entry.number) if far.entry.number not in shown
-                ]
-                further = [far for far in further if far.edge.kind != Link.SIMILAR][:MOST_EXPANDED]
+                stated = (n for n in self.memory.graph.neighbours(near.entry.number) if n.edge.kind != Link.SIMILAR)
+                further = [far for far in stated if far.entry.number not in shown][:MOST_EXPANDED]
                 shown.update(far.entry.number for far in further)
                 for far in further:
                     yield Branch(far.entry, ("  " if is_last else "│ ") + ("└ " if far is further[-1] else "├ "), far)
@@ -129,23 +125,16 @@ class GraphPane(Pane):
         most = max(2, (self.size.height - 13) // 2)
         diagram = self.root and Diagram(self.root, [*self._neighbours], via.edge if via else None, most)
         self.picture.update(stack(BLANK, diagram, BLANK, *self._findings(self.root), BLANK) if self.root else BLANK)
-        self.picture.refresh(layout=True)
 
     def _findings(self, root: Entry) -> Iterator[RenderableType]:
-        graph = self.memory.graph
-        versions, evidence, reach = (
-            graph.versions(root.number),
-            graph.evidence(root.number),
-            graph.blast_radius(root.number),
-        )
+        graph, number = self.memory.graph, root.number
+        versions, evidence, reach = graph.versions(number), graph.evidence(number), graph.blast_radius(number)
+        reached = counted(min(reach, WIDEST_WALK), "entry", "entries")
         findings = {
             t("Versions"): _listed(versions[-MOST_NAMED:] if versions[1:] else [], " → "),
             t("For"): _listed(evidence.supports, ", "),
             t("Against"): _listed(evidence.contradicts, ", "),
-            t("Blast radius"): line(
-                t("{} within {} edges", counted(min(reach, WIDEST_WALK), "entry", "entries"), BLAST_DEPTH),
-                "+" * (reach >= WIDEST_WALK),
-            ),
+            t("Blast radius"): line(t("{} within {} edges", reached, BLAST_DEPTH), "+" * (reach >= WIDEST_WALK)),
         }
         for label, text in findings.items():
             yield Hanging(line(" ", (label.ljust(LABEL_WIDTH), "muted")), line(text))

@@ -1,26 +1,22 @@
 """Where we left off: the last few conversations, with what was done, what is open and the files changed."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from rich.console import RenderableType
 
 from bitacorista_tui.console.drawing import Spread, client_name, line, stack
 from bitacorista_tui.console.host import Selection
+from bitacorista_tui.console.widgets.component import Hints
 from bitacorista_tui.console.widgets.pane import Pane
 from bitacorista_tui.console.widgets.rows import Rows
+from bitacorista_tui.memory.episodes.recap import Recap
 from bitacorista_tui.system.wording import age, t
-
-if TYPE_CHECKING:
-    from bitacorista_tui.memory.episodes.recap import Recap
 
 ROOMY = 85  # columns, from which the client is named
 TALL = 36  # rows of the terminal, from which not only the newest conversation has its details
 
 
-class Recaps(Rows["Recap"]):
+class Recaps(Rows[Recap]):
     KEEPS_CURSOR = False
 
     def identity(self, row: Recap) -> int:
@@ -48,17 +44,11 @@ class LeftOffPane(Pane):
         self.fall_silent(not recaps)
         if recaps != self.list.rows:
             self.list.show(recaps, None if self.list.has_focus else 0)
-            self.redraw()
+            self.list.forget_drawings()
 
-    def redraw(self) -> None:
-        self.list.forget_drawings()
-        self.list.refresh(layout=True)
-
-    def hints(self) -> tuple[str, ...]:
-        return "open", "next_pane", "copy", "timeline"
-
-    def labels(self) -> dict[str, str]:
-        return {"open": t("read it"), "next_pane": t("to the resumen")}
+    def hints(self) -> Hints:
+        onwards = ("next_pane", t("to the resumen")) if self.list.has_focus else "next_pane"
+        return ("open", t("read it")), onwards, ("copy", t("copy")), "timeline"
 
 
 def _details(recap: Recap, most: int) -> Iterator[RenderableType]:

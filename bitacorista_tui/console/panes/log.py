@@ -35,6 +35,7 @@ MESSAGE_SHARE, REPLY_SHARE = 0.3, 0.35  # of the pane's height
 UNFOLDED = 5000, 200_000  # lines, characters
 MOST_CHIPS = 12
 LONGEST_CHIP = 40
+VOICES = {Voice.FOREIGN: "came from git, and is not trusted", Voice.RELAYED: "relayed by an agent"}
 
 
 class Row(NamedTuple):
@@ -86,9 +87,8 @@ class ChatLog(Rows[Row]):
             self.go_to(self.cursor)
 
     def draw_empty(self) -> RenderableType:
-        keys = self.host.keymap.shown
-        advice = t("No exchanges yet. Press {} to write one, or {} to import a file.", keys("write"), keys("import"))
-        return aside(advice)
+        keys = self.key("write"), self.key("import")
+        return aside(t("No exchanges yet. Press {} to write one, or {} to import a file.", *keys))
 
     def draw(self, row: Row, width: int) -> RenderableType:
         exchange = row.exchange
@@ -112,10 +112,7 @@ class ChatLog(Rows[Row]):
         if exchange.rewound:
             parts.append(said("", line((t("rewound in the client"), "muted"))))
         if exchange.voice != Voice.OWN:
-            whose = (
-                t("came from git, and is not trusted") if exchange.voice == Voice.FOREIGN else t("relayed by an agent")
-            )
-            parts.append(said("", line((whose, "muted"))))
+            parts.append(said("", line((t(VOICES[exchange.voice]), "muted"))))
         return stack(*parts)
 
     def on_resize(self) -> None:
@@ -129,21 +126,20 @@ class ChatLog(Rows[Row]):
     def _reply(self, row: Row, text: str, width: int) -> RenderableType:
         lines, characters = self._room(row, REPLY_SHARE, width)
         words = excerpt(text, row.quotes, lines + 2, characters + width)
-        more = line((t("… {} unfolds it", self.host.keymap.shown("open")), "muted"))
+        more = line((t("… {} unfolds it", self.key("open")), "muted"))
         return Clipped(markdown.reply(words, row.quotes, dark=self.host.is_dark), lines + 1, more)
 
     def _page(self, start: int, step: int) -> list[tuple[int, Row]]:
-        log, session = self.memory.log, self.host.session and self.host.session.id
         if step > 0:
-            page = log.after(start - 1, PAGE, session)
+            page = self.memory.log.after(start - 1, PAGE, self.session)
         else:
-            page = log.before(min(start, LAST) + 1, PAGE, session) if start > 0 else []
-        return [(exchange.n, self._row(exchange, session)) for exchange in page[::step]]
+            page = self.memory.log.before(min(start, LAST) + 1, PAGE, self.session) if start > 0 else []
+        return [(exchange.n, self._row(exchange)) for exchange in page[::step]]
 
-    def _row(self, exchange: Exchange, only_session: int | None) -> Row:
+    def _row(self, exchange: Exchange) -> Row:
         n = exchange.n
-        if (stored := self._stored.get(key := (n, only_session, self.host.version))) is None:
-            stored = self._stored[key] = self._read(exchange, only_session)
+        if (stored := self._stored.get(key := (n, self.session, self.host.version))) is None:
+            stored = self._stored[key] = self._read(exchange)
         return stored._replace(
             exchange=exchange._replace(assistant=self.streaming.get(n, exchange.assistant)),
             quotes=self.quotes.get(n, ()),
@@ -151,9 +147,9 @@ class ChatLog(Rows[Row]):
             unfolded=n in self.unfolded,
         )
 
-    def _read(self, exchange: Exchange, only_session: int | None) -> Row:
+    def _read(self, exchange: Exchange) -> Row:
         memory, n = self.memory, exchange.n
-        session, earlier = memory.sessions.get(exchange.session), memory.log.before(n, 1, only_session)
+        session, earlier = memory.sessions.get(exchange.session), memory.log.before(n, 1, self.session)
         return Row(
             exchange,
             None if earlier and earlier[0].session == session.id else session,

@@ -1,22 +1,18 @@
 """The resumen, a line an entry, for the person to put right."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from rich.console import RenderableType
 
 from bitacorista_tui.console.drawing import BLANK, STATES, Hanging, aside, line, paragraph, stack
-from bitacorista_tui.console.host import Selection
-from bitacorista_tui.console.widgets.pane import Pane
+from bitacorista_tui.console.widgets.component import Hints
+from bitacorista_tui.console.widgets.pane import MarkingPane
 from bitacorista_tui.console.widgets.rows import Rows
 from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.domain.vocabulary import Estado, Origin
+from bitacorista_tui.memory.resumen.recall import Resumen
 from bitacorista_tui.system.wording import counted, t
-
-if TYPE_CHECKING:
-    from bitacorista_tui.memory.resumen.recall import Resumen
 
 PIN = "★", "key"
 
@@ -37,33 +33,23 @@ class Bullets(Rows[Bullet]):
         return stack(gap, line((row.heading.rstrip(":"), "relation"))) if row.heading else None
 
     def draw(self, row: Bullet, width: int) -> RenderableType:
-        state = Estado.INFERRED if not row.confirmed else Estado.DISCARDED if row.entry.ruled_out else Estado.FIRM
-        would_ban = (
-            not row.confirmed and row.entry.ruled_out and row.entry.subject and row.entry.origin != Origin.DETECTOR
-        )
-        effect = f"  {t('(kept, it rules out {})', row.entry.subject)}" if would_ban else ""
-        return Hanging(
-            line(PIN if row.entry.pinned else STATES[state], " "), paragraph(row.words, (effect, "discarded"))
-        )
+        entry = row.entry
+        state = Estado.INFERRED if not row.confirmed else Estado.DISCARDED if entry.ruled_out else Estado.FIRM
+        would_ban = not row.confirmed and entry.ruled_out and entry.subject and entry.origin != Origin.DETECTOR
+        effect = f"  {t('(kept, it rules out {})', entry.subject)}" if would_ban else ""
+        return Hanging(line(PIN if entry.pinned else STATES[state], " "), paragraph(row.words, (effect, "discarded")))
 
     def draw_empty(self) -> RenderableType:
-        keys = map(self.host.keymap.shown, ("add", "to_chat"))
+        keys = map(self.key, ("add", "to_chat"))
         return aside(t("Nothing lasting has been noted yet. Press {} to add something, or {} to read the chat.", *keys))
 
 
-class ResumenPane(Pane):
+class ResumenPane(MarkingPane):
     list: Bullets
 
     def __init__(self) -> None:
         super().__init__(Bullets(), title=t("Resumen"), id="resumen")
         self._wanted: int | None = None
-
-    @property
-    def selection(self) -> Selection:
-        return Selection(self.list.current and self.list.current.entry)
-
-    def chosen(self) -> Sequence[Entry]:
-        return self.memory.entries.many(bullet.entry.number for bullet in self.list.chosen())
 
     def unreviewed(self) -> Sequence[Entry]:
         """As they are now, since the lines may be a key behind."""
@@ -94,19 +80,12 @@ class ResumenPane(Pane):
         self._wanted = entry.number
 
     def note(self) -> str:
-        if self.list.marked:
-            return t("{} marked", len(self.list.marked))
-        return t("{} of {}", self.list.cursor + 1, len(self.list.rows)) if self.list.rows else ""
+        return super().note() or (t("{} of {}", self.list.cursor + 1, len(self.list.rows)) if self.list.rows else "")
 
-    def hints(self) -> tuple[str, ...]:
+    def hints(self) -> Hints:
         if not self.list.rows:
             return "add", "undo", "import"
+        keep, reword, copy = ("confirm", t("keep")), ("edit", t("reword")), ("copy", t("copy"))
         if all(bullet.confirmed for bullet in self.list.rows):
-            return "copy", "dismiss", "edit", "pin", "undo", "add", "reject"
-        return "confirm", "dismiss", "edit", "pin", "confirm_all", "dismiss_rest", "copy", "undo", "reject"
-
-    def labels(self) -> dict[str, str]:
-        return {"edit": t("reword")}
-
-    def do_mark(self) -> None:
-        self.list.toggle_mark()
+            return copy, "dismiss", reword, "pin", "undo", "add", "reject"
+        return keep, "dismiss", reword, "pin", "confirm_all", "dismiss_rest", copy, "undo", "reject"

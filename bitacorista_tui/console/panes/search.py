@@ -9,7 +9,8 @@ from rich.console import RenderableType
 
 from bitacorista_tui.console.drawing import Spread, aside, glyph, line, stack
 from bitacorista_tui.console.host import Selection
-from bitacorista_tui.console.widgets.boxes import Steering, TextBox
+from bitacorista_tui.console.widgets.boxes import TextBox
+from bitacorista_tui.console.widgets.component import Hints
 from bitacorista_tui.console.widgets.pane import Pane
 from bitacorista_tui.console.widgets.rows import Rows
 from bitacorista_tui.domain.errors import Refusal
@@ -98,12 +99,13 @@ class Hits(Rows[HitRow], can_focus=False):
         return aside(self.nothing or t("Filters: type:decision state:confirmed tag:ui from:ai since:7d file:app.py"))
 
 
-class SearchPane(Steering, Pane):
+class SearchPane(Pane):
     list: Hits
 
     def __init__(self) -> None:
         self.typed = TextBox(placeholder=t("words, an id, or “what changed last week?”"))
         super().__init__(Hits(), self.typed, title=t("Search"), id="search")
+        self.typed.steers = self.list
         self.scope: str | None = None
         self._caveat = ""
         self._answered = Asked()  # what the hits are for
@@ -129,11 +131,8 @@ class SearchPane(Steering, Pane):
 
     on_descendant_focus = reload
 
-    def hints(self) -> tuple[str, ...]:
-        return "open", "filter", "back"
-
-    def labels(self) -> dict[str, str]:
-        return {"open": t("jump"), "filter": t("where")}
+    def hints(self) -> Hints:
+        return ("open", t("jump")), ("filter", t("where")), "back"
 
     def note(self) -> str:
         if self._is_waiting:
@@ -162,8 +161,8 @@ class SearchPane(Steering, Pane):
         return self._answered != (self.typed.value, self.scope)
 
     def _look_up(self) -> None:
-        asked, session = Asked(self.typed.value, self.scope), self.host.session and self.host.session.id
-        self.host.spawn(partial(_find, self.memory, asked, session), partial(self._show, asked), group="lookup")
+        asked = Asked(self.typed.value, self.scope)
+        self.host.spawn(partial(_find, self.memory, asked, self.session), partial(self._show, asked), group="lookup")
         self.on_rows_viewed()
 
     def _show(self, asked: Asked, found: Results) -> None:

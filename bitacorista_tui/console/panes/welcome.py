@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from rich.console import RenderableType
 
 from bitacorista_tui.console.drawing import BLANK, Hanging, aside, client_name, file_size, line, paragraph, stack
+from bitacorista_tui.console.widgets.component import Hints
 from bitacorista_tui.console.widgets.pane import Pane
 from bitacorista_tui.console.widgets.rows import Label, Rows
 from bitacorista_tui.system.wording import age, counted, t
@@ -31,7 +32,7 @@ class Ways(Rows[Way]):
         return row.action
 
     def draw(self, row: Way, width: int) -> RenderableType:
-        key = line((f" {self.host.keymap.shown(row.action):3}", "key"))
+        key = line((f" {self.key(row.action):3}", "key"))
         return Hanging(key, stack(line((row.title, "bold")), line((row.details, "muted")) if row.details else None))
 
 
@@ -48,11 +49,8 @@ class WelcomePane(Pane):
         texts = Label(stack(paragraph(purpose), BLANK), id="purpose"), Label(advice, id="advice")
         super().__init__(Ways(), *texts, title=t("Welcome to Bitacorista"), id="welcome")
 
-    def hints(self) -> tuple[str, ...]:
-        return "open", "write", "import", "switch", "quit"
-
-    def labels(self) -> dict[str, str]:
-        return {"open": t("choose")}
+    def hints(self) -> Hints:
+        return ("open", t("choose")), "write", "import", "switch", "quit"
 
     def offer(self, unread: Sequence[Found], offers: Mapping[str, str]) -> None:
         """`unread` are the project's transcripts, newest first."""
@@ -66,12 +64,11 @@ class WelcomePane(Pane):
             clients = ", ".join(dict.fromkeys(client_name(found.client) for found in unread))
             newest = t("last written {}", age(unread[0].modified, self.memory.clock()))
             title = t("Take in this project's history: {}", counted(len(unread), "transcript", "transcripts"))
-            ways.insert(
-                0, Way("take", title, f"{clients} · {file_size(sum(found.size for found in unread))} · {newest}")
-            )
+            size = file_size(sum(found.size for found in unread))
+            ways.insert(0, Way("take", title, f"{clients} · {size} · {newest}"))
         if ways != self.list.rows:
             self.list.show(ways, cursor=0)
-            self.list.refresh(layout=True)
+            self.list.forget_drawings()
 
     def do_open(self) -> None:
         if self.list.current:

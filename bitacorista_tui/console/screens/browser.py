@@ -1,19 +1,15 @@
 """The panes: chat, entries, discards, graph, detail and search. What is selected in one is shown in the others."""
 
 from collections.abc import Sequence
-from functools import partial
 
-from bitacorista_tui.console.background import Background
-from bitacorista_tui.console.drafts import Draft
 from bitacorista_tui.console.host import Selection
 from bitacorista_tui.console.panes.chat import ChatPane
 from bitacorista_tui.console.panes.detail import DetailPane
-from bitacorista_tui.console.panes.discards import DiscardsPane
-from bitacorista_tui.console.panes.entries import EntriesPane
+from bitacorista_tui.console.panes.entries import DiscardsPane, EntriesPane
 from bitacorista_tui.console.panes.graph import GraphPane
 from bitacorista_tui.console.panes.search import SearchPane
-from bitacorista_tui.console.screens.verdicts import Verdicts
-from bitacorista_tui.console.widgets.component import is_typing
+from bitacorista_tui.console.screens.editing import Editing
+from bitacorista_tui.console.widgets.component import Hints, is_typing
 from bitacorista_tui.console.widgets.pane import Pane
 from bitacorista_tui.console.widgets.sources import FIRST
 from bitacorista_tui.domain.records import Entry
@@ -22,13 +18,11 @@ from bitacorista_tui.system.wording import t
 MAIN_KEYS = "confirm", "dismiss", "reject", "undo", "search"
 
 
-class Browser(Verdicts):
-    def __init__(self, background: Background) -> None:
-        placeholder = t("{}  write or paste a message", self.host.keymap.shown("write"))
-        self.chat = ChatPane(Draft(self.memory.path), placeholder, background.ingest_text)
-        self.entries, self.discards = EntriesPane(), DiscardsPane()
+class Browser(Editing):
+    def __init__(self) -> None:
+        self.chat, self.entries, self.discards = ChatPane(), EntriesPane(), DiscardsPane()
         self.graph, self.detail, self.search = GraphPane(), DetailPane(), SearchPane()
-        super().__init__(background, self.chat, self.entries, self.discards, self.search, self.detail, self.graph)
+        super().__init__(self.chat, self.entries, self.discards, self.search, self.detail, self.graph)
         self._lists = self.chat, self.entries, self.discards
         self._last_list: Pane | None = None  # since the screen was last opened
 
@@ -36,7 +30,7 @@ class Browser(Verdicts):
         self.entries.enter()
         self.entries.list.go_to(FIRST)
         self.discards.list.go_to(FIRST)
-        self._link(self.entries, move=False)
+        self._link(self.entries)
 
     def start_over(self) -> None:
         self.chat.list.following = True
@@ -45,7 +39,7 @@ class Browser(Verdicts):
             pane.list.go_to(FIRST)
         self.visit(self.entries)
 
-    def hints(self) -> tuple[str, ...]:
+    def hints(self) -> Hints:
         if is_typing(self):
             return *self.pane.hints(), "palette", "help"
         if self.has_class("-zoomed"):
@@ -60,7 +54,7 @@ class Browser(Verdicts):
         self.body.set_class(self.pane is self.search, "-searching")
         if self.pane in self._lists and self.pane is not self._last_list and not self.pane.is_silent:
             self._last_list = self.pane
-            self._link(self.pane, move=False)
+            self._link(self.pane)
 
     # Keeping the panes linked
 
@@ -70,22 +64,24 @@ class Browser(Verdicts):
 
     def reload(self) -> None:
         if self.pane in self._lists:
-            self._link(self.pane, move=False)
+            self._link(self.pane)
         else:
             self.graph.show(self._fresh(self.graph.root))
-            self.detail.show(self._fresh(self.graph.selection.entry if self.pane is self.graph else self.detail.entry))
+            self.detail.explain(
+                self._fresh(self.graph.selection.entry if self.pane is self.graph else self.detail.entry)
+            )
 
     def on_pane_selected(self, message: Pane.Selected) -> None:
-        self._link(message.pane)
+        self._link(message.pane, move=message.pane is not self.chat)
         self.host.catch_up()
 
-    def _link(self, source: Pane, *, move: bool = True) -> None:
-        self._show(source.selection, source, move=move and source is not self.chat)
+    def _link(self, source: Pane, *, move: bool = False) -> None:
+        self._show(source.selection, source, move=move)
 
     def _show(self, selection: Selection, source: Pane | None = None, *, move: bool = True) -> None:
         """With no entry selected, the detail keeps to the list's, so that the panes do not shift at every key."""
         entry = self._fresh(selection.entry)
-        self.detail.show(explained := entry or self.entries.list.current)
+        self.detail.explain(explained := entry or self.entries.list.current)
         self.chat.show(selection._replace(entry=entry), move=move)
         if source is not self.graph:
             self.graph.show(explained)
@@ -157,6 +153,6 @@ class Browser(Verdicts):
     def do_delete(self) -> None:
         if self.pane is self.chat and (row := self.chat.list.current):
             n = row.exchange.n
-            self.ask_to_erase(t("exchange {} and its entries", n), partial(self.memory.upkeep.delete_exchange, n))
+            self.ask_to_erase(t("exchange {} and its entries", n), lambda: [self.memory.upkeep.delete_exchange(n)])
         else:
             super().do_delete()

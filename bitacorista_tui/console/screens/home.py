@@ -1,40 +1,37 @@
 """The first screen: where we left off, and the resumen to put right, with the source of the selected line."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Any
 
 from bitacorista_tui.console import cards
-from bitacorista_tui.console.background import Background
-from bitacorista_tui.console.drawing import BLANK
+from bitacorista_tui.console.dialogs.form import Field, FormDialog
+from bitacorista_tui.console.drawing import BLANK, aside, paragraph, stack
 from bitacorista_tui.console.host import Hint
 from bitacorista_tui.console.panes.left_off import LeftOffPane
 from bitacorista_tui.console.panes.resumen import ResumenPane
 from bitacorista_tui.console.panes.welcome import WelcomePane
-from bitacorista_tui.console.screens.verdicts import Verdicts, names
+from bitacorista_tui.console.screens.editing import Editing
+from bitacorista_tui.console.screens.verdicts import names
 from bitacorista_tui.console.widgets.bars import OfferBar
-from bitacorista_tui.console.widgets.pane import Pane
-from bitacorista_tui.console.widgets.rows import Canvas
+from bitacorista_tui.console.widgets.component import Hints
+from bitacorista_tui.console.widgets.pane import Pane, TextPane
 from bitacorista_tui.domain.records import Entry
+from bitacorista_tui.domain.vocabulary import Origin
+from bitacorista_tui.memory.episodes.recap import Recap
 from bitacorista_tui.memory.facade import Memory
+from bitacorista_tui.memory.resumen.recall import Resumen
 from bitacorista_tui.system.wording import counted, t
-
-if TYPE_CHECKING:
-    from bitacorista_tui.memory.episodes.recap import Recap
-    from bitacorista_tui.memory.resumen.recall import Resumen
 
 MOST_OFFERS = 2
 
 
-class Home(Verdicts):
-    def __init__(self, background: Background) -> None:
+class Home(Editing):
+    def __init__(self) -> None:
         self.left_off, self.resumen, self.welcome = LeftOffPane(), ResumenPane(), WelcomePane()
-        self.canvas = Canvas()
-        self.source = Pane(self.canvas, id="source")
-        super().__init__(background, self.left_off, self.resumen, self.source, self.welcome)
-        self.bottom[:0] = [OfferBar(background, index) for index in range(MOST_OFFERS)]
+        self.source = TextPane(id="source")
+        super().__init__(self.left_off, self.resumen, self.source, self.welcome)
+        self.bottom[:0] = [OfferBar(index) for index in range(MOST_OFFERS)]
         self.header.ways = {"to_chat": t("panes"), "search": t("search")}
         self._explained: Pane = self.resumen
         self._has_loaded = False
@@ -42,13 +39,10 @@ class Home(Verdicts):
     def start(self) -> None:
         self.visit(self.welcome if self.has_class("-welcoming") else self.resumen)
 
-    def hints(self) -> tuple[str, ...]:
+    def hints(self) -> Hints:
         if self.pane is self.welcome:
             return *self.pane.hints(), "palette", "help"
         return *("back",) * self.has_class("-zoomed"), *self._explained.hints(), "palette", "quit", "help"
-
-    def labels(self) -> dict[str, str]:
-        return {"confirm": t("keep"), "copy": t("copy")}
 
     def tab_order(self) -> list[Pane]:
         return [] if self.pane is self.welcome else super().tab_order()
@@ -88,7 +82,7 @@ class Home(Verdicts):
         self._explain()
 
     def on_resize(self) -> None:
-        self.left_off.redraw()
+        self.left_off.list.forget_drawings()
         self.resumen.list.forget_drawings()
         self._explain()
 
@@ -104,18 +98,12 @@ class Home(Verdicts):
     def _explain(self) -> None:
         entry, n, *_ = self._explained.selection
         if entry and self.memory.entries.many([entry.number]):
-            self.source.name_as(t("Source"), entry.id)
-            self.canvas.update(
-                cards.source(
-                    self.memory, entry, is_roomy=self.app.size.width >= cards.ROOMY_FROM or self.has_class("-zoomed")
-                )
-            )
+            is_roomy = self.app.size.width >= cards.ROOMY_FROM or self.has_class("-zoomed")
+            self.source.show(cards.source(self.memory, entry, is_roomy=is_roomy), t("Source"), entry.id)
         elif n and (recap := self.left_off.list.current):
-            self.source.name_as(t("How it ended"))
-            self.canvas.update(cards.ending(self.memory, recap))
+            self.source.show(cards.ending(self.memory, recap), t("How it ended"))
         else:
-            self.source.name_as(t("Source"))
-            self.canvas.update(BLANK)
+            self.source.show(BLANK, t("Source"))
 
     # Putting it right
 
@@ -133,8 +121,7 @@ class Home(Verdicts):
     def do_confirm(self) -> None:
         """On a line that is confirmed already, it only moves on."""
         if guesses := [entry for entry in self.chosen() if not entry.confirmed]:
-            self.memory.review.keep(entry.number for entry in guesses)
-            self.decided(t("Kept {}.", names(guesses)))
+            self.apply("confirm", guesses, self.memory.review.confirm_as_shown, t("Kept {}.", names(guesses)))
         self.resumen.list.do_down()
 
     def do_dismiss(self) -> None:
@@ -151,34 +138,46 @@ class Home(Verdicts):
         """For an action that confirms a guess on its way."""
         if guesses := [entry.number for entry in self.chosen() if not entry.confirmed]:
             with self.memory.action(verb):
-                self.memory.review.keep(guesses)
+                for number in guesses:
+                    self.memory.review.confirm_as_shown(number)
                 action()
             self.resumen.list.do_down()
         else:
             action()
 
     def do_edit(self) -> None:
-        from bitacorista_tui.console.dialogs.entries import reword_form
+        """What the resumen shows of it. To put it in one's own words is also to keep it."""
 
-        def reworded(entry: Entry) -> None:
+        def save(words: str, reason: str) -> None:
+            changes: dict[str, Any] = {name: words}
+            with self.memory.action("edit"):
+                self.memory.review.confirm_as_shown(entry.number)
+                self.memory.entries.edit(entry.number, reason=reason, **changes)
             self.decided(t("Kept {} in your words.", entry.id))
             self.resumen.list.do_down()
 
-        self.host.open(reword_form(self.memory, self.chosen()[0], reworded))
+        entry = self.chosen()[0]
+        is_quotation = entry.origin == Origin.DETECTOR and not entry.confirmed
+        name = "subject" if entry.ruled_out and entry.subject and not is_quotation else "resumen"
+        label = t("Ruled out") if name == "subject" else t("Wording")
+        fields = [Field(label, getattr(entry, name)), Field(t("Because"), entry.reason or "")]
+        question = aside(entry.question) if entry.question else None
+        said = stack(question, paragraph(f"“{entry.contexto or entry.resumen}”"))
+        title = t("Reword {}", entry.id)
+        self.host.open(FormDialog(title, fields, t("keep"), save, above=said, wide=True, replacing=True))
 
     def do_confirm_all(self) -> None:
-        self._settle_the_rest(self.memory.review.keep, t("Kept {}."))
+        self._settle_the_rest("confirm", self.memory.review.confirm_as_shown, t("Kept {}."))
 
     def do_dismiss_rest(self) -> None:
-        self._settle_the_rest(self.memory.review.dismiss_many, t("Dismissed {}."))
+        self._settle_the_rest("dismiss", self.memory.review.dismiss, t("Dismissed {}."))
 
-    def _settle_the_rest(self, verdict: Callable[[list[int]], object], message: str) -> None:
+    def _settle_the_rest(self, verb: str, verdict: Callable[[int], object], message: str) -> None:
         if not (entries := self.resumen.unreviewed()):
             raise Hint(t("Every line is confirmed already."))
-        verdict([entry.number for entry in entries])
+        advice = t("Press {} to copy the resumen, or {} to undo.", self.key("copy"), self.key("undo"))
+        self.apply(verb, sorted(entries), verdict, f"{message.format(counted(len(entries), 'line', 'lines'))} {advice}")
         self.resumen.list.do_first()
-        advice = t("Press {} to copy the resumen, or {} to undo.", *map(self.host.keymap.shown, ("copy", "undo")))
-        self.decided(f"{message.format(counted(len(entries), 'line', 'lines'))} {advice}")
 
     def do_open(self) -> None:
         entry, n, *_ = selection = self._explained.selection
@@ -207,7 +206,7 @@ class Home(Verdicts):
             super().do_stop()
         else:
             self.background.offers.decline(action)
-            self.host.say(t("That will not be offered again. {} still does it.", self.host.keymap.shown(action)))
+            self.host.say(t("That will not be offered again. {} still does it.", self.key(action)))
 
 
 def _read(memory: Memory) -> tuple[Resumen, list[Recap]]:

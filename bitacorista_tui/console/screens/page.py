@@ -5,23 +5,22 @@ from textual.containers import Vertical
 from textual.screen import Screen
 from textual.widget import Widget
 
-from bitacorista_tui.console.background import Background
 from bitacorista_tui.console.host import Hint
 from bitacorista_tui.console.widgets.bars import Activity, Footer, Header, Notice
-from bitacorista_tui.console.widgets.component import Component
+from bitacorista_tui.console.widgets.component import Component, Hints
 from bitacorista_tui.console.widgets.pane import Pane
 from bitacorista_tui.memory.resumen.recall import Resumen
 from bitacorista_tui.system.wording import counted, t
 
 
 class Page(Component, Screen[None]):
-    def __init__(self, background: Background, *panes: Pane) -> None:
+    def __init__(self, *panes: Pane) -> None:
         """The first of the panes gets the focus."""
         super().__init__()
-        self.background, self.panes = background, panes
-        self.header, self.notice = Header(background), Notice()
+        self.panes = panes
+        self.header, self.notice = Header(), Notice()
         self.body = Widget(*panes, id="body")
-        self.bottom: list[Widget] = [Activity(background), Footer()]
+        self.bottom: list[Widget] = [Activity(), Footer()]
         self._showing: object = None
         self._has_panes = False
 
@@ -63,7 +62,7 @@ class Page(Component, Screen[None]):
     def on_screen_resume(self) -> None:
         self.host.catch_up()
 
-    def hints(self) -> tuple[str, ...]:
+    def hints(self) -> Hints:
         return "back", "help"
 
     def do_back(self) -> None:

@@ -1,43 +1,35 @@
 """The resumen as the assistant will get it, with a focus and a budget to try."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from rich.console import RenderableType
 from textual.containers import Horizontal
 
-from bitacorista_tui.console.background import Background
 from bitacorista_tui.console.drawing import aside, bullet, line, paragraph, stack
 from bitacorista_tui.console.host import Hint
 from bitacorista_tui.console.screens.page import Page
 from bitacorista_tui.console.widgets.boxes import TextBox
-from bitacorista_tui.console.widgets.component import is_typing
-from bitacorista_tui.console.widgets.pane import Pane
-from bitacorista_tui.console.widgets.rows import Canvas, Label
+from bitacorista_tui.console.widgets.component import Hints, is_typing
+from bitacorista_tui.console.widgets.pane import TextPane
+from bitacorista_tui.console.widgets.rows import Label
 from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.memory.resumen.recall import Resumen
 from bitacorista_tui.system.wording import counted, t
-
-if TYPE_CHECKING:
-    from bitacorista_tui.memory.resumen.recall import Resumen
 
 
 class PreviewScreen(Page):
-    def __init__(self, background: Background) -> None:
-        self.canvas = Canvas()
+    def __init__(self) -> None:
         self.focus_box = TextBox(placeholder=t("what the next conversation is about"), id="focus")
         self.budget_box = TextBox(placeholder=t("tokens"), restrict="[0-9]{0,6}", id="budget")
         focus, budget = (Label(line((label, "muted"))) for label in (t("Focus"), t("Budget")))
         controls = Horizontal(focus, self.focus_box, budget, self.budget_box, id="controls")
-        super().__init__(background, Pane(self.canvas, controls, title=t("Resumen"), id="preview"))
+        self.preview = TextPane(controls, id="preview")
+        self.preview.name_as(t("Resumen"))
+        super().__init__(self.preview)
         self._shown: tuple[tuple[str, str], Resumen] | None = None
         self._copy_when_ready = False
 
-    def hints(self) -> tuple[str, ...]:
-        return "open" if is_typing(self) else "copy", "next_pane", "back", "help"
-
-    def labels(self) -> dict[str, str]:
-        return {"open": t("copy resumen"), "next_pane": t("focus and budget")}
+    def hints(self) -> Hints:
+        copy = ("open", t("copy resumen")) if is_typing(self) else "copy"
+        return copy, ("next_pane", t("focus and budget")), "back", "help"
 
     def reload(self) -> None:
         memory, (query, budget) = self.memory, self._asked()
@@ -50,8 +42,7 @@ class PreviewScreen(Page):
 
         self.host.spawn(work, lambda result: self._show((query, budget), result), group="lookup")
 
-    def on_input_changed(self) -> None:
-        self.reload()
+    on_input_changed = reload
 
     def do_next_pane(self) -> None:
         self.focus_next()
@@ -63,7 +54,7 @@ class PreviewScreen(Page):
         self.set_focus(self.focus_box)
 
     def do_back(self) -> None:
-        self.set_focus(self.canvas) if is_typing(self) else super().do_back()
+        self.preview.enter() if is_typing(self) else super().do_back()
 
     def do_copy(self) -> None:
         """What is copied is what the preview shows for what is typed."""
@@ -82,14 +73,15 @@ class PreviewScreen(Page):
         wants_copy, self._copy_when_ready = self._copy_when_ready, False
         if isinstance(result, Refusal):
             self._shown = None
-            self.canvas.update(paragraph((str(result), "inferred")))
+            self.preview.show(paragraph((str(result), "inferred")), t("Resumen"))
             if wants_copy:
                 raise Hint(str(result))
             return
-        self.canvas.update(_drawn(result.text), keep_place=bool(self._shown and self._shown[0] == asked))
+        is_same = bool(self._shown and self._shown[0] == asked)
         self._shown = asked, result
         sizes = counted(result.tokens, "token", "tokens"), counted(len(result.entries), "entry", "entries")
-        self.panes[0].name_as(t("Resumen"), *sizes, t("{} left out", result.left_out) if result.left_out else "")
+        left_out = t("{} left out", result.left_out) if result.left_out else ""
+        self.preview.show(_drawn(result.text), t("Resumen"), *sizes, left_out, keep_place=is_same)
         if wants_copy:
             self.do_copy()
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from rich.console import RenderableType
 
-from bitacorista_tui.console.background import Background
 from bitacorista_tui.console.cards import ROOMY_FROM, said, titled_card
 from bitacorista_tui.console.drawing import BLANK, Hanging, aside, beside, line, stack
 from bitacorista_tui.console.host import Hint
-from bitacorista_tui.console.screens.verdicts import Verdicts
-from bitacorista_tui.console.widgets.pane import Pane
-from bitacorista_tui.console.widgets.rows import Canvas, Rows
+from bitacorista_tui.console.screens.editing import Editing
+from bitacorista_tui.console.widgets.component import Hints
+from bitacorista_tui.console.widgets.pane import MarkingPane, TextPane
+from bitacorista_tui.console.widgets.rows import Rows
 from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.domain.text import one_line
 from bitacorista_tui.domain.vocabulary import Tipo
@@ -18,19 +18,13 @@ from bitacorista_tui.memory.inbox import InboxItem
 from bitacorista_tui.system.wording import display, t
 
 AHEAD = 60  # items read past the cursor
+PAIRS = "conflict", "merge"
 QUESTIONS = {
     "pending": "Is this right?",
     "discard": "Did you rule this out?",
     "conflict": "These conflict. Which holds?",
     "merge": "Do these say the same?",
     "forget": "An agent asks to forget this. Agree?",
-}
-HINTS = {
-    "discard": ("confirm", "dismiss", "reject", "skip", "edit", "retype", "undo", "merge", "mark"),
-    "pending": ("confirm", "dismiss", "reject", "skip", "edit", "retype", "undo", "merge", "mark"),
-    "conflict": ("keep_first", "keep_second", "keep_both", "skip", "undo"),
-    "forget": ("confirm", "dismiss", "skip", "undo"),
-    "merge": ("merge", "keep_both", "skip", "undo"),
 }
 
 
@@ -39,9 +33,8 @@ class Queue(Rows[InboxItem]):
     first_optional: InboxItem | None = None  # the first of those that the header does not count
 
     def caption(self, row: InboxItem) -> RenderableType | None:
-        return (
-            line((t("These can wait: they are not in the resumen"), "relation")) if row == self.first_optional else None
-        )
+        heading = line((t("These can wait: they are not in the resumen"), "relation"))
+        return heading if row == self.first_optional else None
 
     def identity(self, row: InboxItem) -> tuple[object, ...]:
         return row.kind, row.entry.number, row.other and row.other.number
@@ -51,50 +44,58 @@ class Queue(Rows[InboxItem]):
             return line(("▲ ", "discarded"), (f"{t('forget?')} ", "muted"), row.entry.resumen)
         if row.other is None:
             return line(("? ", "inferred"), (f"{row.entry.id} {display(row.entry.tipo)} ", "muted"), row.entry.resumen)
-        sign, word = (
-            (("▲ ", "discarded"), t("conflict")) if row.kind == "conflict" else (("≈ ", "relation"), t("alike"))
-        )
-        return line(
-            sign, (f"{word} ", "muted"), one_line(row.entry.label, width // 2), (" / ", "muted"), row.other.label
-        )
+        sign = ("▲ ", "discarded") if row.kind == "conflict" else ("≈ ", "relation")
+        word = t("conflict") if row.kind == "conflict" else t("alike")
+        first = one_line(row.entry.label, width // 2)
+        return line(sign, (f"{word} ", "muted"), first, (" / ", "muted"), row.other.label)
 
     def draw_empty(self) -> RenderableType:
         return line(("✓ ", "firm"), t("Nothing awaits review."))
 
 
-class QueuePane(Pane):
+class QueuePane(MarkingPane):
     list: Queue
 
     def note(self) -> str:
-        rows, marked = self.list.rows, self.list.marked
-        more = "+" * self.list.has_more
-        place = t("{} of {}", self.list.cursor + 1, f"{len(rows)}{more}") if rows else ""
-        return f"{t('{} marked', len(marked))} · {place}" if marked else place
+        count = f"{len(self.list.rows)}{'+' * self.list.has_more}"
+        place = t("{} of {}", self.list.cursor + 1, count) if self.list.rows else ""
+        return " · ".join(filter(None, (super().note(), place)))
+
+    def do_mark(self) -> None:
+        if self.list.current and self.list.current.kind != "pending":
+            raise Hint(t("This one is settled on its own."))
+        super().do_mark()
 
 
-class ReviewScreen(Verdicts):
-    def __init__(self, background: Background) -> None:
-        self.queue, self.canvas = Queue(), Canvas()
-        self.context = Pane(self.canvas, id="context")
-        super().__init__(background, QueuePane(self.queue, title=t("Review"), id="queue"), self.context)
+class ReviewScreen(Editing):
+    def __init__(self) -> None:
+        self.queue, self.context = Queue(), TextPane(id="context")
+        super().__init__(QueuePane(self.queue, title=t("Review"), id="queue"), self.context)
         self._return_to: set[int] = set()
         self._resumen = self.memory.recall.resumen()  # it gives the order, and is too slow to make again for each key
 
-    def hints(self) -> tuple[str, ...]:
-        return *HINTS.get(self._question, ("undo",)), "back", "help"
-
-    def labels(self) -> dict[str, str]:
-        """To reject a guessed discard is to agree with it, which "reject" would not tell anyone."""
-        if self._question == "forget":
-            return {"confirm": t("forget it"), "dismiss": t("keep it")}
-        is_discard = self._question == "discard" and not self.queue.marked
-        return {"confirm": t("yes"), "dismiss": t("no"), "reject": t("yes, because…")} if is_discard else {}
+    def hints(self) -> Hints:
+        usual = "skip", "edit", "retype", "undo", "merge", "mark"
+        hints: dict[str, Hints] = {
+            "pending": ("confirm", "dismiss", "reject", *usual),
+            # To reject a guessed discard is to agree with it, which "reject" would not tell anyone.
+            "discard": (("confirm", t("yes")), ("dismiss", t("no")), ("reject", t("yes, because…")), *usual),
+            "conflict": ("keep_first", "keep_second", "keep_both", "skip", "undo"),
+            "forget": (("confirm", t("forget it")), ("dismiss", t("keep it")), "skip", "undo"),
+            "merge": ("merge", "keep_both", "skip", "undo"),
+        }
+        return *hints.get(self._asked, ("undo",)), "back", "help"
 
     @property
     def _question(self) -> str:
         if (item := self.queue.current) is None:
             return ""
         return "discard" if item.kind == "pending" and item.entry.tipo == Tipo.DISCARD else item.kind
+
+    @property
+    def _asked(self) -> str:
+        """The question that a verdict answers. Marked guesses come before the item under the cursor."""
+        return "pending" if self.queue.marked else self._question
 
     def reload(self) -> None:
         items = self.memory.inbox.items(limit := max(0, self.queue.cursor) + AHEAD, self._resumen)
@@ -115,9 +116,9 @@ class ReviewScreen(Verdicts):
 
     def chosen(self) -> Sequence[Entry]:
         """Of a pair, the first."""
-        if not (items := self.queue.chosen()):
+        if not self.queue.rows:
             raise Hint(t("Nothing awaits review."))
-        return self.memory.entries.many(item.entry.number for item in items)
+        return self.panes[0].chosen()
 
     def decided(self, message: str, entries: Sequence[Entry] = ()) -> None:
         self.queue.marked.clear()
@@ -127,51 +128,44 @@ class ReviewScreen(Verdicts):
     def do_skip(self) -> None:
         self.queue.do_down()
 
-    def do_mark(self) -> None:
-        if self._pair() or self._question == "forget":
-            raise Hint(t("This one is settled on its own."))
-        self.queue.toggle_mark()
-
     def do_confirm(self) -> None:
         """Agrees with the question: the first of a conflict holds, or duplicates are merged."""
-        if self._question == "forget" and not self.queue.marked:
-            self._answer_request(grant=True)
-        elif not self._pair() or self.queue.marked:
-            super().do_confirm()
-        elif self._question == "conflict":
-            self.do_keep_first()
+        if self._asked == "forget":
+            self._answer(grant=True)
+        elif self._asked in PAIRS:
+            self.do_keep_first() if self._asked == "conflict" else self.do_merge()
         else:
-            self.do_merge()
-
-    def do_reject(self) -> None:
-        self._unless_pair()
-        super().do_reject()
+            super().do_confirm()
 
     def do_dismiss(self) -> None:
-        if self._question == "forget" and not self.queue.marked:
-            self._answer_request(grant=False)
-        elif self._pair() and not self.queue.marked:
+        if self._asked == "forget":
+            self._answer(grant=False)
+        elif self._asked in PAIRS:
             self.do_keep_both()
         else:
             super().do_dismiss()
 
-    def _answer_request(self, *, grant: bool) -> None:
-        entry = self.memory.review.answer(self.chosen()[0].number, grant=grant)
-        self.decided(
-            t("Forgot {}. It is hidden, and can be brought back.", entry.id) if grant else t("Kept {}.", entry.id)
-        )
+    def do_reject(self) -> None:
+        if self._asked in PAIRS:
+            keys = map(self.key, ("keep_first", "keep_second", "keep_both"))
+            raise Hint(t("For a pair, press {} or {} to keep one, or {} to keep both.", *keys))
+        super().do_reject()
+
+    def _answer(self, *, grant: bool) -> None:
+        id = self.memory.review.answer(self.chosen()[0].number, grant=grant).id
+        self.decided(t("Forgot {}. It is hidden, and can be brought back.", id) if grant else t("Kept {}.", id))
 
     def do_merge(self) -> None:
-        self.offer_merge(*pair) if (pair := self._pair()) and not self.queue.marked else super().do_merge()
+        self.offer_merge(*self._pair()) if self._asked in PAIRS else super().do_merge()
 
     def do_keep_first(self) -> None:
-        self._prefer(*self._required_pair())
+        self._prefer(*self._pair())
 
     def do_keep_second(self) -> None:
-        self._prefer(*reversed(self._required_pair()))
+        self._prefer(*reversed(self._pair()))
 
     def do_keep_both(self) -> None:
-        first, second = self._required_pair()
+        first, second = self._pair()
         self.memory.review.keep_both(first.number, second.number)
         self.decided(t("Kept both {} and {}.", first.id, second.id))
 
@@ -183,33 +177,20 @@ class ReviewScreen(Verdicts):
             self.memory.review.prefer(winner.number, loser.number)
         self.decided(t("Kept {} over {}.", winner.id, loser.id))
 
-    def _pair(self) -> tuple[Entry, Entry] | None:
-        item = self.queue.current
-        return (item.entry, item.other) if item and item.other else None
-
-    def _required_pair(self) -> tuple[Entry, Entry]:
-        if not (pair := self._pair()):
+    def _pair(self) -> tuple[Entry, Entry]:
+        if not ((item := self.queue.current) and item.other):
             raise Hint(t("That key is for a pair."))
-        return pair
-
-    def _unless_pair(self) -> None:
-        if self._pair() and not self.queue.marked:
-            keys = map(self.host.keymap.shown, ("keep_first", "keep_second", "keep_both"))
-            raise Hint(t("For a pair, press {} or {} to keep one, or {} to keep both.", *keys))
+        return item.entry, item.other
 
     def _explain(self) -> None:
-        item = self.queue.current
-        self.context.name_as(t(QUESTIONS[self._question]) if item else "")
-        if item is None:
-            self.canvas.update(aside(t("Guesses, conflicts and duplicates gather here as you talk.")))
+        if (item := self.queue.current) is None:
+            self.context.show(aside(t("Guesses, conflicts and duplicates gather here as you talk.")))
         elif item.other is None:
-            self.canvas.update(self._in_context(item.entry, is_roomy=True))
+            self.context.show(self._in_context(item.entry, is_roomy=True), t(QUESTIONS[self._question]))
         else:
-            keys = (self.host.keymap.shown(id) for id in ("keep_first", "keep_second"))
-            sides = zip(keys, (item.entry, item.other), strict=True)
-            self.canvas.update(
-                beside(*(Hanging(line((f"{key} ", "key")), self._in_context(one)) for key, one in sides))
-            )
+            pair = (self.key("keep_first"), item.entry), (self.key("keep_second"), item.other)
+            sides = (Hanging(line((f"{key} ", "key")), self._in_context(entry)) for key, entry in pair)
+            self.context.show(beside(*sides), t(QUESTIONS[self._question]))
 
     def _in_context(self, entry: Entry, *, is_roomy: bool = False) -> RenderableType:
         words = said(self.memory, entry, is_roomy=is_roomy and self.app.size.width >= ROOMY_FROM)

@@ -2,15 +2,13 @@
 
 from collections.abc import Mapping
 from datetime import date, timedelta
-from typing import NamedTuple
+from functools import partial
 
-from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
+from rich.console import Console, ConsoleOptions, RenderResult
 
-from bitacorista_tui.console.background import Background
 from bitacorista_tui.console.drawing import STATES, Spread, aside, bar, line, named, stack
 from bitacorista_tui.console.screens.page import Page
-from bitacorista_tui.console.widgets.pane import Pane
-from bitacorista_tui.console.widgets.rows import Canvas
+from bitacorista_tui.console.widgets.pane import TextPane
 from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.domain.vocabulary import Estado
 from bitacorista_tui.memory.entries import Stats
@@ -21,12 +19,6 @@ from bitacorista_tui.system.wording import counted, display, t
 DAYS = 30
 BLOCKS = " ▁▂▃▄▅▆▇█"
 MOST_CONNECTED = 10
-
-
-class Figures(NamedTuple):
-    counts: Stats
-    by_day: dict[date, int]
-    connected: list[tuple[Entry, int]]
 
 
 class Bars:
@@ -63,39 +55,32 @@ class Columns:
 
 
 class StatsScreen(Page):
-    def __init__(self, background: Background) -> None:
-        titles = {"days": "", "types": t("By type"), "states": t("By state"), "connected": t("Best connected")}
-        self.canvases = {id: Canvas() for id in titles}
-        super().__init__(background, *(Pane(self.canvases[id], title=title, id=id) for id, title in titles.items()))
+    def __init__(self) -> None:
+        self.charts = [TextPane(id=id) for id in ("days", "types", "states", "connected")]
+        super().__init__(*self.charts)
 
     def reload(self) -> None:
-        memory = self.memory
-        self.host.spawn(lambda: _figures(memory), self._show, group="lookup")
+        self.host.spawn(partial(_figures, self.memory), lambda figures: self._show(*figures), group="lookup")
 
-    def _show(self, figures: Figures) -> None:
-        counts, nothing = figures.counts, aside(t("Nothing yet."))
-        self.panes[0].name_as(
+    def _show(self, counts: Stats, by_day: dict[date, int], connected: list[tuple[Entry, int]]) -> None:
+        (days, types, states, best), nothing = self.charts, aside(t("Nothing yet."))
+        caption = line((t("Exchanges a day, at most {}", max(by_day.values())), "muted"))
+        days.show(
+            stack(caption, Columns(by_day, max(3, self.size.height // 6))),
             counted(counts.exchanges, "exchange", "exchanges"),
             counted(counts.entries, "entry", "entries"),
             counted(counts.sessions, "session", "sessions"),
         )
-        caption = line((t("Exchanges a day, at most {}", max(figures.by_day.values())), "muted"))
-        connected = [Spread(named(entry), line((str(edges), "muted"))) for entry, edges in figures.connected]
-        drawings: dict[str, RenderableType] = {
-            "days": stack(caption, Columns(figures.by_day, max(3, self.size.height // 6))),
-            "types": Bars(counts.by_tipo) if counts.entries else nothing,
-            "states": Bars(counts.by_estado) if counts.entries else nothing,
-            "connected": stack(*connected) if connected else nothing,
-        }
-        for id, drawing in drawings.items():
-            self.canvases[id].update(drawing, keep_place=True)
-            self.canvases[id].refresh(layout=True)
+        types.show(Bars(counts.by_tipo) if counts.entries else nothing, t("By type"), keep_place=True)
+        states.show(Bars(counts.by_estado) if counts.entries else nothing, t("By state"), keep_place=True)
+        rows = [Spread(named(entry), line((str(edges), "muted"))) for entry, edges in connected]
+        best.show(stack(*rows) if rows else nothing, t("Best connected"), keep_place=True)
 
 
-def _figures(memory: Memory) -> Figures:
+def _figures(memory: Memory) -> tuple[Stats, dict[date, int], list[tuple[Entry, int]]]:
     """The days are those up to the last exchange, so that imported history has a chart too."""
     newest = max((session.last_active for session in memory.sessions.newest(DAYS)), default=memory.clock())
     counted_days, last = memory.log.count_by_day(newest - DAYS * DAY), date.fromtimestamp(newest)
     days = (last - timedelta(back) for back in reversed(range(DAYS)))
     by_day = {day: counted_days.get(str(day), 0) for day in days}
-    return Figures(memory.entries.stats(), by_day, memory.graph.best_connected(MOST_CONNECTED))
+    return memory.entries.stats(), by_day, memory.graph.best_connected(MOST_CONNECTED)

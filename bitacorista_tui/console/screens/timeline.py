@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from rich.console import RenderableType
 
-from bitacorista_tui.console.background import Background
-from bitacorista_tui.console.drawing import BLANK, aside, bullet, line, moment, paragraph, stack
+from bitacorista_tui.console.drawing import BLANK, aside, line, listed, moment, paragraph, spaced, stack
 from bitacorista_tui.console.host import Selection
 from bitacorista_tui.console.screens.page import Page
-from bitacorista_tui.console.widgets.pane import Pane
-from bitacorista_tui.console.widgets.rows import Canvas, Rows
+from bitacorista_tui.console.widgets.component import Hints
+from bitacorista_tui.console.widgets.pane import Pane, TextPane
+from bitacorista_tui.console.widgets.rows import Rows
 from bitacorista_tui.console.widgets.sources import walk_pages
 from bitacorista_tui.memory.episodes.episodes import Episode
 from bitacorista_tui.system.wording import counted, t
@@ -34,7 +34,7 @@ class EpisodeRows(Rows[Episode]):
         )
 
     def draw_empty(self) -> RenderableType:
-        key = self.host.keymap.shown("checkpoint")
+        key = self.key("checkpoint")
         advice = t("A session becomes an episode after an hour of quiet. Press {} to close the current one now.", key)
         return aside(advice)
 
@@ -45,9 +45,9 @@ class EpisodeRows(Rows[Episode]):
 
 
 class TimelineScreen(Page):
-    def __init__(self, background: Background) -> None:
-        self.episodes, self.canvas = EpisodeRows(), Canvas()
-        super().__init__(background, Pane(self.episodes, id="timeline"), Pane(self.canvas, id="episode"))
+    def __init__(self) -> None:
+        self.episodes, self.story = EpisodeRows(), TextPane(id="episode")
+        super().__init__(Pane(self.episodes, id="timeline"), self.story)
 
     def start(self) -> None:
         super().start()
@@ -62,30 +62,24 @@ class TimelineScreen(Page):
         if message.pane.list is self.episodes:
             self._explain()
 
-    def hints(self) -> tuple[str, ...]:
-        return "open", "checkpoint", "back", "help"
-
-    def labels(self) -> dict[str, str]:
-        return {"open": t("jump")}
+    def hints(self) -> Hints:
+        return ("open", t("jump")), "checkpoint", "back", "help"
 
     def do_open(self) -> None:
         if episode := self.episodes.current:
             self.host.jump(Selection(exchange=episode.exchange))
 
     def _explain(self, *, keep_place: bool = False) -> None:
-        episode = self.episodes.current
-        self.panes[1].name_as(moment(episode.timestamp) if episode else "")
-        self.canvas.update(stack(*_story(episode)) if episode else BLANK, keep_place=keep_place)
+        if episode := self.episodes.current:
+            self.story.show(_story(episode), moment(episode.timestamp), keep_place=keep_place)
+        else:
+            self.story.show(BLANK)
 
 
-def _story(episode: Episode) -> Iterator[RenderableType]:
-    yield paragraph((episode.title, "bold"))
-    lists = (
-        (t("Outcome"), "firm", episode.outcomes),
-        (t("Left open"), "inferred", episode.open_items),
-        (t("Did"), "relation", episode.actions),
+def _story(episode: Episode) -> RenderableType:
+    return spaced(
+        paragraph((episode.title, "bold")),
+        listed(t("Outcome"), "firm", episode.outcomes),
+        listed(t("Left open"), "inferred", episode.open_items),
+        listed(t("Did"), "relation", episode.actions),
     )
-    for heading, style, items in lists:
-        if items:
-            yield from (BLANK, line((heading, style)))
-            yield from (bullet(item) for item in items)

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from rich.console import RenderableType
 
-from bitacorista_tui.console.background import Background
+from bitacorista_tui.console.dialogs.dialog import Question
 from bitacorista_tui.console.dialogs.form import Field, FormDialog
-from bitacorista_tui.console.dialogs.message import Question
 from bitacorista_tui.console.drawing import BLANK, Hanging, Spread, aside, bar, highlighted, line, paragraph, stack
 from bitacorista_tui.console.host import Hint
 from bitacorista_tui.console.screens.page import Page
-from bitacorista_tui.console.widgets.pane import Pane
-from bitacorista_tui.console.widgets.rows import Canvas, Rows
+from bitacorista_tui.console.widgets.component import Hints
+from bitacorista_tui.console.widgets.pane import Pane, TextPane
+from bitacorista_tui.console.widgets.rows import Rows
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.system.wording import t
 from bitacorista_tui.trackfiles import places
@@ -45,7 +45,7 @@ class TrackRows(Rows[Track]):
         )
 
     def draw_empty(self) -> RenderableType:
-        key = self.host.keymap.shown("new_track")
+        key = self.key("new_track")
         advice = t("Tracks keep goals, tasks and decisions as Markdown in your repository. Press {} to start one.", key)
         return aside(advice)
 
@@ -59,18 +59,13 @@ class TaskRows(Rows[Task]):
         return Hanging(box, paragraph((row.text, "muted" if row.done else "")))
 
     def draw_empty(self) -> RenderableType:
-        return aside(t("No tasks. Press {} to add one.", self.host.keymap.shown("add_task")))
+        return aside(t("No tasks. Press {} to add one.", self.key("add_task")))
 
 
 class TracksScreen(Page):
-    def __init__(self, background: Background) -> None:
-        self.tracks, self.tasks, self.story = TrackRows(), TaskRows(), Canvas()
-        panes = (
-            Pane(self.tracks, id="tracks"),
-            Pane(self.tasks, title=t("Tasks"), id="tasks"),
-            Pane(self.story, id="story"),
-        )
-        super().__init__(background, *panes)
+    def __init__(self) -> None:
+        self.tracks, self.tasks, self.story = TrackRows(), TaskRows(), TextPane(id="story")
+        super().__init__(Pane(self.tracks, id="tracks"), Pane(self.tasks, title=t("Tasks"), id="tasks"), self.story)
         self._errors: list[str] = []
         self._shown: object = None
 
@@ -81,15 +76,12 @@ class TracksScreen(Page):
     def tab_order(self) -> list[Pane]:
         return list(self.panes[:1] if self.has_class("-empty") else self.panes)
 
-    def hints(self) -> tuple[str, ...]:
+    def hints(self) -> Hints:
         if not self.tracks.current:
             return "new_track", "back", "help"
         trust = () if self.memory.tracks.trusted else ("trust",)
-        first = "tick" if self.pane.list is self.tasks else "open"
+        first = "tick" if self.pane.list is self.tasks else ("open", t("tasks"))
         return *trust, first, "log", "add_task", "compact", "status", "new_track", "back", "help"
-
-    def labels(self) -> dict[str, str]:
-        return {"open": t("tasks")}
 
     def reload(self) -> None:
         project = self.memory.tracks.project
@@ -136,18 +128,12 @@ class TracksScreen(Page):
 
     def do_new_track(self) -> None:
         def create(title: str, goal: str, priority: str) -> None:
-            track = self.memory.tracks.begin(title, goal=goal or None, priority=priorities[priority])
-            self.tracks.current = track
+            self.tracks.current = self.memory.tracks.begin(title, goal=goal or None, priority=priorities[priority])
 
         priorities = {t(priority): priority for priority in PRIORITIES}
         fields = [Field(t("Title")), Field(t("Goal")), Field(t("Priority"), t("medium"), choices=list(priorities))]
-        folder = Path(self.memory.tracks.start).name
-        note = (
-            None
-            if self.memory.tracks.project
-            else paragraph(t("This adds a bitacora/ folder and its skill to {}.", folder))
-        )
-        self._ask(t("A new track"), fields, create, note)
+        note = paragraph(t("This adds a bitacora/ folder and its skill to {}.", Path(self.memory.tracks.start).name))
+        self._ask(t("A new track"), fields, create, None if self.memory.tracks.project else note)
 
     def do_trust(self) -> None:
         def trust() -> None:
@@ -157,10 +143,8 @@ class TracksScreen(Page):
         self._current()
         if self.memory.tracks.trusted:
             raise Hint(t("This folder is trusted already."))
-        body = paragraph(
-            t("What these tracks say will reach your assistant. Trust them only if you trust who writes here.")
-        )
-        self.host.open(Question(t("Trust this folder?"), body, t("trust"), trust))
+        warning = t("What these tracks say will reach your assistant. Trust them only if you trust who writes here.")
+        self.host.open(Question(t("Trust this folder?"), paragraph(warning), t("trust"), trust))
 
     def do_compact(self) -> None:
         def compact() -> None:
@@ -178,7 +162,7 @@ class TracksScreen(Page):
 
     def _current(self) -> tuple[Project, Track]:
         if not ((project := self.memory.tracks.project) and (track := self.tracks.current)):
-            raise Hint(t("No track is active. Press {} to start one.", self.host.keymap.shown("new_track")))
+            raise Hint(t("No track is active. Press {} to start one.", self.key("new_track")))
         return project, track
 
     def _ask(
@@ -198,12 +182,12 @@ class TracksScreen(Page):
     def _explain(self, cursor: int | None = None) -> None:
         track = self.tracks.current
         self.tasks.show(track.tasks if track else [], cursor)
-        self.panes[2].name_as(*((track.id, t(track.status), t(track.priority)) if track else ()))
+        title = (track.id, t(track.status), t(track.priority)) if track else ()
         parts: list[RenderableType] = [paragraph(("▲ ", "discarded"), error) for error in self._errors[:3]]
         if track:
             parts += [*map(paragraph, track.prose(OVERVIEW)), *_items(t("Decisions"), track.decisions)]
             parts += _items(t("Log"), track.log)
-        self.story.update(stack(*parts, BLANK), keep_place=cursor is None)
+        self.story.show(stack(*parts, BLANK), *title, keep_place=cursor is None)
 
 
 def _items(title: str, items: list[Item]) -> list[RenderableType]:

@@ -1,7 +1,7 @@
 """The lines around every screen: the header, the work in progress, the latest notice and the keys."""
 
 from itertools import islice
-from typing import Any
+from typing import Any, cast
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -11,9 +11,8 @@ from textual.timer import Timer
 from textual.widget import Widget
 
 from bitacorista_tui.console.actions import ACTIONS
-from bitacorista_tui.console.background import Background
 from bitacorista_tui.console.drawing import BLANK, Spread, bar, client_name, file_size, line, paragraph
-from bitacorista_tui.console.widgets.component import Component, chain_of, is_typing
+from bitacorista_tui.console.widgets.component import Component, is_typing
 from bitacorista_tui.console.widgets.rows import Label
 from bitacorista_tui.domain.records import SESSION_GAP
 from bitacorista_tui.memory.resumen.recall import Resumen
@@ -28,10 +27,7 @@ class Bar(Component, Widget):
     """One line, parts of which run an action when they are clicked."""
 
     ALLOW_SELECT = False
-
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**options)
-        self._state: object = None
+    _state: object = None
 
     def state(self) -> object:
         """All that `draw` depends on, so that an idle console paints nothing."""
@@ -65,9 +61,8 @@ class Bar(Component, Widget):
 class Header(Bar):
     """It counts only what needs the person now: doubts in the resumen, and alerts in a live conversation."""
 
-    def __init__(self, background: Background) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.background = background
         self.ways: dict[str, str] = {}  # to other screens: actions with their labels, shown if there is room
         self.waiting = 0
         self.alerts: list[int] = []  # the exchange of each
@@ -105,16 +100,12 @@ class Header(Bar):
         return Spread(left, line((DOT, "muted")).join(counts))
 
     def _way(self, action: str, words: str, style: str) -> Text:
-        key = self.host.keymap.shown(action)
+        key = self.key(action)
         return self.button(action, (words, style), (f" ({key})" if key else "", "muted"))
 
 
 class Activity(Bar):
     """Shown only while there is long work."""
-
-    def __init__(self, background: Background) -> None:
-        super().__init__()
-        self.background = background
 
     def state(self) -> object:
         job = self.background.shown_job
@@ -131,7 +122,7 @@ class Activity(Bar):
             "rescan": t("Reading the conversations again"),
         }
         share = job.done / job.total if job.total else 0
-        stop = self.key_hint("stop", self.host.keymap.shown("stop"), t("decline") if job.name == "fetch" else t("stop"))
+        stop = self.key_hint("stop", self.key("stop"), t("decline") if job.name == "fetch" else t("stop"))
         label = labels.get(job.name, t("Taking in"))
         return Spread(line(label, GAP, bar(share, max(8, width // 6)), f" {share:.0%}"), stop)
 
@@ -139,9 +130,9 @@ class Activity(Bar):
 class OfferBar(Bar):
     """One of the things that would make the memory better, with its key."""
 
-    def __init__(self, background: Background, index: int) -> None:
+    def __init__(self, index: int) -> None:
         super().__init__()
-        self.background, self.index = background, index
+        self.index = index
 
     def state(self) -> tuple[str, str, bool] | None:
         offer = next(islice(self.background.offers.words.items(), self.index, None), None)
@@ -151,19 +142,18 @@ class OfferBar(Bar):
     def draw(self, width: int) -> RenderableType:
         if (offer := self.state()) is None:
             return BLANK
-        (action, words, can_decline), key = offer, self.host.keymap.shown
-        decline = self.button("stop", (key("stop"), "key"), (f" {t('no thanks')}", "muted")) if can_decline else line()
-        return Spread(self.key_hint(action, key(action), words), decline)
+        action, words, can_decline = offer
+        decline = self.button("stop", (self.key("stop"), "key"), (f" {t('no thanks')}", "muted"))
+        return Spread(self.key_hint(action, self.key(action), words), decline if can_decline else line())
 
 
 class Footer(Bar):
     """The keys that work where the focus is. The last one, the way to all the others, is never crowded out."""
 
     def state(self) -> list[tuple[str, str, str]]:
-        chain, typing = chain_of(self.screen), is_typing(self.screen)
-        labels = {id: label for part in reversed(chain) for id, label in part.labels().items()}
-        keys = {id: self.host.keymap.shown(id, typing=typing) for id in chain[-1].hints()}
-        return [(id, key, labels.get(id) or t(ACTIONS[id].label)) for id, key in keys.items() if key]
+        hints, typing = cast(Component, self.screen).hints(), is_typing(self.screen)
+        labels = dict((hint, t(ACTIONS[hint].label)) if isinstance(hint, str) else hint for hint in hints)
+        return [(id, key, label) for id, label in labels.items() if (key := self.host.keymap.shown(id, typing=typing))]
 
     def draw(self, width: int) -> RenderableType:
         hints = [self.key_hint(*hint) for hint in self.state()]

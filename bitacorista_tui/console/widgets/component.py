@@ -9,8 +9,11 @@ from textual.message_pump import MessagePump
 from textual.screen import Screen
 from textual.widgets import Input, TextArea
 
+from bitacorista_tui.console.background import Background
 from bitacorista_tui.console.host import Host
 from bitacorista_tui.memory.facade import Memory
+
+Hints = tuple[str | tuple[str, str], ...]  # actions, alone or with better words for them here
 
 
 class Component(MessagePump):
@@ -22,6 +25,18 @@ class Component(MessagePump):
     def memory(self) -> Memory:
         return self.host.memory
 
+    @property
+    def background(self) -> Background:
+        return self.host.background
+
+    @property
+    def session(self) -> int | None:
+        """The id of the only session that is shown, if any."""
+        return self.host.session and self.host.session.id
+
+    def key(self, action: str) -> str:
+        return self.host.keymap.shown(action)
+
     def paint(self, drawing: RenderableType, width: int) -> list[list[Segment]]:
         painter = self.host.painter
         return painter.render_lines(drawing, painter.options.update_width(max(1, width))) or [[]]
@@ -29,23 +44,14 @@ class Component(MessagePump):
     def reload(self) -> None:
         """Called when the memory has changed."""
 
-    def hints(self) -> tuple[str, ...]:
+    def hints(self) -> Hints:
         """The actions for the footer, most useful first. A screen may pass on those of its panes."""
         return ()
-
-    def labels(self) -> dict[str, str]:
-        """Better words for some of those actions, here."""
-        return {}
 
     async def _dispatch_message(self, message: Message) -> None:
         # Textual ends the app when a handler raises, and has no public hook to prevent that.
         with self.host.reporting():
             await super()._dispatch_message(message)
-
-
-def chain_of(screen: Screen[Any]) -> list[Component]:
-    """From the focused widget out to its screen."""
-    return [node for node in (screen.focused or screen).ancestors_with_self if isinstance(node, Component)]
 
 
 def is_typing(screen: Screen[Any]) -> bool:

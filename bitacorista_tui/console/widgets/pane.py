@@ -1,17 +1,19 @@
 """A titled box around a list or a drawing."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
+from rich.console import RenderableType
 from textual.content import Content
 from textual.message import Message
 from textual.widget import Widget
 
 from bitacorista_tui.console.host import Selection
 from bitacorista_tui.console.widgets.component import Component
-from bitacorista_tui.console.widgets.rows import Rows
+from bitacorista_tui.console.widgets.rows import Canvas, Rows
 from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.domain.text import one_line, printable
+from bitacorista_tui.system.wording import t
 
 
 class Pane(Component, Widget):
@@ -74,3 +76,34 @@ class Pane(Component, Widget):
         if (text := printable(one_line(text))) != self._titles[border]:
             self._titles[border] = text
             setattr(self, border, Content(text))
+
+
+class TextPane(Pane):
+    list: Canvas
+
+    def __init__(self, *others: Widget, id: str) -> None:
+        super().__init__(Canvas(), *others, id=id)
+
+    def show(self, drawing: RenderableType, *title: str, keep_place: bool = False) -> None:
+        self.name_as(*title)
+        self.list.update(drawing, keep_place=keep_place)
+
+
+class MarkingPane(Pane):
+    """Each row has an entry, and several can be marked to act on at once."""
+
+    def entry_of(self, row: Any) -> Entry:
+        return cast(Entry, row.entry)
+
+    @property
+    def selection(self) -> Selection:
+        return Selection(self.list.current and self.entry_of(self.list.current))
+
+    def chosen(self) -> Sequence[Entry]:
+        return self.memory.entries.many(self.entry_of(row).number for row in self.list.chosen())
+
+    def note(self) -> str:
+        return t("{} marked", len(self.list.marked)) if self.list.marked else ""
+
+    def do_mark(self) -> None:
+        self.list.toggle_mark()

@@ -42,7 +42,7 @@ class Rows(Component, Widget, Generic[T], can_focus=True):
     """Subclasses give `draw`, and either call `show` with a list or give `walk`. Equal rows must draw alike."""
 
     ALLOW_SELECT = False
-    GUTTER = 1  # columns, for the cursor and marks
+    GUTTER = 1  # a column for the cursor and marks, or none
     KEEPS_CURSOR = True  # whether the cursor shows while another list has the focus
     IS_SPACED = False  # whether rows are blocks of text: set apart by a blank line, and never shaded
 
@@ -174,6 +174,8 @@ class Rows(Component, Widget, Generic[T], can_focus=True):
     def forget_drawings(self) -> None:
         self._drawn.clear()
         self.redraw()
+        if self.styles.height and self.styles.height.is_auto:
+            self.refresh(layout=True)
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         lines = (line for _, row in self.walk(FIRST, 1) for line in self._lines_of(row, width))
@@ -205,10 +207,7 @@ class Rows(Component, Widget, Generic[T], can_focus=True):
         if isinstance(line, Margin) or not (is_current or is_marked):
             return [Segment(" " * self.GUTTER), *line]
         styles, is_active = self.host.painter.get_style, self.has_focus or not self.can_focus
-        line = [
-            Segment(("◆" if is_marked else "▌").ljust(self.GUTTER), styles("cursor" if is_active else "faint")),
-            *line,
-        ]
+        line = [Segment("◆" if is_marked else "▌", styles("cursor" if is_active else "faint")), *line]
         is_shaded = is_current and is_active and not self.IS_SPACED
         return list(Segment.apply_style(line, styles("selected"))) if is_shaded else line
 
