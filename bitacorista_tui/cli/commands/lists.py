@@ -54,7 +54,7 @@ def descartes(cli: Invocation) -> None:
 def pendientes(cli: Invocation) -> None:
     inbox, threshold, limit = cli.memory.inbox, cli.args.threshold, cli.args.limit
     is_stale, silence = inbox.staleness(STALE_AFTER if threshold is None else threshold), inbox.silence()
-    found = inbox.pending(limit) if threshold is None else list(filter(is_stale, inbox.pending()))[:limit]
+    found = inbox.pending(limit) if threshold is None else inbox.stale(threshold, limit)
     cli.emit(
         ({**entry.as_json(), "stale": is_stale(entry), "exchanges_since": silence(entry)} for entry in found),
         (entry_line(e) + (f" ({t('stale: {} exchanges', silence(e))})" if is_stale(e) else "") for e in found),

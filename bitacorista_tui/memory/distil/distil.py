@@ -39,7 +39,7 @@ class Distil:
         self.distilled = memory.store.distilled
 
     def waiting(self) -> int:
-        return len(self.distilled.waiting())
+        return self.distilled.count_waiting()
 
     def readers(self) -> list[Reader]:
         return readers.available(self.memory.settings)
@@ -50,11 +50,11 @@ class Distil:
 
     def offer(self, name: str | None = None) -> Offer:
         """Sends nothing. Past the first batch, the tokens are estimated from it."""
-        agreed, waiting = self.agreed(), self.distilled.waiting()
+        agreed, waiting = self.agreed(), self.waiting()
         reader = readers.choose(self.memory.settings, name or (agreed.name if agreed else None))
-        batch = next_batch(self.memory, waiting, reader.window)
-        tokens = batch.tokens * len(waiting) // max(len(batch.numbers), 1)
-        return Offer(reader, len(waiting), tokens, batch.sample, self.memory.settings.distil_budget)
+        batch = next_batch(self.memory, self.distilled.waiting(), reader.window)
+        tokens = batch.tokens * waiting // max(len(batch.numbers), 1)
+        return Offer(reader, waiting, tokens, batch.sample, self.memory.settings.distil_budget)
 
     def agree(self, reader: Reader, everywhere: bool = False) -> None:
         for scope in (self.memory.path, consent.EVERYWHERE) if everywhere else (self.memory.path,):
@@ -86,12 +86,11 @@ class Distil:
 
     def prompt(self) -> Prompt:
         """The next batch, for the person to take to any chat. It is the one that `answer` expects."""
-        waiting = self.distilled.waiting()
-        batch = next_batch(self.memory, waiting, LARGE_WINDOW)
+        batch = next_batch(self.memory, self.distilled.waiting(), LARGE_WINDOW)
         if not batch.prompt:
             return Prompt(None, 0, 0)
         self.memory.store.set_meta(PRINTED, json.dumps(batch.numbers))
-        return Prompt(batch.prompt, batch.tokens, len(waiting) - len(batch.numbers))
+        return Prompt(batch.prompt, batch.tokens, self.waiting() - len(batch.numbers))
 
     def answer(self, text: str) -> Outcome:
         """Takes the answer to the batch last printed, or else to the next. A refusal changes nothing."""
@@ -132,7 +131,7 @@ class Distil:
             self._store_received(outcome)
             while (waiting := due()) and not (outcome.failure or stop.is_set()) and self.agreed() == reader:
                 if progress:
-                    progress(outcome.exchanges, outcome.exchanges + len(waiting), outcome.tokens)
+                    progress(outcome.exchanges, outcome.exchanges + self.waiting(), outcome.tokens)
                 if budget is None:
                     self._send(next_batch(self.memory, waiting, reader.window), reader, stop, outcome)
                 elif not self._send_within(budget, waiting, reader, outcome):
@@ -179,8 +178,7 @@ class Distil:
         os.remove(path)
 
     def _still_waiting(self, numbers: list[int]) -> list[int]:
-        waiting = set(self.distilled.waiting())
-        return [n for n in numbers if n in waiting]
+        return list(filter(self.distilled.is_waiting, numbers))
 
     def _received_file(self) -> str:
         return consent.file_for(self.memory.path, ".answer")
