@@ -1,7 +1,5 @@
 """A search result, ready to show."""
 
-from __future__ import annotations
-
 from math import exp
 from typing import Any, NamedTuple
 

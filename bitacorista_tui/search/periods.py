@@ -1,7 +1,5 @@
 """The stretches of time that a query names, in English or Spanish: "last week", "en marzo", "on 3 May 2026"."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from datetime import date, datetime, timedelta

@@ -1,7 +1,5 @@
 """What a person typed, read as terms, quoted phrases and hints about time. No query is a syntax error."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise

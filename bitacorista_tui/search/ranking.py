@@ -3,8 +3,6 @@
 One telling word in common with the query is worth about 2. docs/search.md gives the measurements.
 """
 
-from __future__ import annotations
-
 from math import log, sqrt
 from typing import NamedTuple
 
@@ -48,6 +46,7 @@ class Match(NamedTuple):
 
     weight: float  # higher for a rarer term
     sides: Sides
+    holders: set[int]  # on either side
 
 
 class Signals(NamedTuple):

@@ -47,15 +47,15 @@ class Retrieval:
 
     def best(self, k: int, meaning: Meaning | None) -> list[Ranked]:
         terms = [Term(())] if self.query.only_time else self._terms()
-        found = [{kind: self._holders(kind, term) for kind in self.scope.kinds} for term in terms]
-        counts = [sum(len(own | reply) for own, reply in holders.values()) for holders in found]
+        found = [{kind: self._match(kind, term) for kind in self.scope.kinds} for term in terms]
+        counts = [sum(len(match.holders) for match in by_kind.values()) for by_kind in found]
         items = sum(map(self.store.candidates.last_number, self.scope.kinds))
         weights = [term.emphasis * ranking.rarity(count, items) for term, count in zip(terms, counts, strict=True)]
         found_weight = sum(weight for weight, count in zip(weights, counts, strict=True) if count)
         ranker = Ranker(weights, found_weight, meaning.scale if meaning else None, self.now)
         ranked = []
         for kind in self.scope.kinds:
-            matches = [Match(weight, holders[kind]) for weight, holders in zip(weights, found, strict=True)]
+            matches = [by_kind[kind]._replace(weight=weight) for weight, by_kind in zip(weights, found, strict=True)]
             required = [match for match, term in zip(matches, terms, strict=True) if term.required]
             allowed = self._allowed(kind, required)
             ranked += ranker.rank(self._evidence(kind, matches, allowed, meaning, max(k, CANDIDATES[kind])))
@@ -82,11 +82,16 @@ class Retrieval:
         counts = {term: sum(len(newest(kind, term.phrases, CONTENDERS)) for kind in kinds) for term in terms}
         return sorted(terms, key=lambda term: (not term.required, not counts[term], counts[term]))[:RAREST_TERMS]
 
-    def _holders(self, kind: Kind, term: Term) -> Sides:
+    def _match(self, kind: Kind, term: Term) -> Match:
+        """It has no weight yet."""
+        own, replies = sides = self._sides(kind, term)
+        return Match(0, sides, own | replies if replies else own)
+
+    def _sides(self, kind: Kind, term: Term) -> Sides:
         keywords, side = self.store.keywords, self.scope.side
+        if self.query.only_time:
+            return self.store.candidates.during(kind, self.query.periods), set()
         if not term.words:
-            if self.query.only_time:
-                return self.store.candidates.during(kind, self.query.periods), set()
             return self.store.candidates.containing(kind, self.query.text, side), set()
         sides = keywords.matching(kind, term.phrases)
         if sum(map(len, sides)) < SCARCE and term.prefixes:
@@ -95,7 +100,7 @@ class Retrieval:
 
     def _allowed(self, kind: Kind, required: list[Match]) -> set[int] | None:
         """None stands for everything."""
-        limits = [set.union(*match.sides) for match in required]
+        limits = [match.holders for match in required]
         if (passing := self.store.candidates.passing(kind, self.scope.filters, self.now)) is not None:
             limits.append(passing)
         if self.scope.speaker:
@@ -139,13 +144,14 @@ def _best_by_word(
     scores: dict[int, float] = {}
     unit = sqrt(sum(match.weight for match in matches))
     for match in sorted(matches, key=lambda match: -match.weight):
-        holders = _within(set.union(*match.sides), allowed)
-        for number in holders.intersection(scores) if len(scores) > CONTENDERS else holders:
-            scores[number] = scores.get(number, 0) + match.weight
+        raised = {number: scores[number] + match.weight for number in scores.keys() & match.holders}
+        if len(scores) <= CONTENDERS:
+            scores = dict.fromkeys(_within(match.holders, allowed), match.weight) | scores
+        scores |= raised
     for boost, numbers in boosts:
-        for number in numbers.intersection(scores):
+        for number in scores.keys() & numbers:
             scores[number] += boost * unit
-    return [number for _, number in nlargest(count, zip(scores.values(), scores, strict=True))]
+    return nlargest(count, sorted(scores, reverse=True), key=scores.__getitem__)
 
 
 def _within(numbers: set[int], allowed: set[int] | None) -> set[int]:

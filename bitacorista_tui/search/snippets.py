@@ -1,7 +1,5 @@
 """The line of a text that best shows why it was found, and where the query's words are in it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import islice

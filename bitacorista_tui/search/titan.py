@@ -1,7 +1,5 @@
 """Amazon Titan Text Embeddings V2 on Bedrock. Choosing it sends the text of the memory to AWS."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
