@@ -108,7 +108,8 @@ class Vectors:
         for other, similarity in similarities.items():
             self.store.run(
                 """INSERT OR IGNORE INTO edges (source, target, kind, weight, proposed) SELECT ?1, ?2, ?3, ?4, TRUE
-                WHERE NOT EXISTS (SELECT 1 FROM edges WHERE source = ?2 AND target = ?1 AND kind = ?3)""",
+                WHERE (SELECT count(*) FROM entries WHERE id IN (?1, ?2)) = 2
+                    AND NOT EXISTS (SELECT 1 FROM edges WHERE source = ?2 AND target = ?1 AND kind = ?3)""",
                 (max(entry, other), min(entry, other), Link.SIMILAR, round(similarity, 4)),
             )
 
