@@ -3,7 +3,6 @@
 import os
 import threading
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from bitacorista_tui.memory.facade import Memory
@@ -56,7 +55,10 @@ def _work(tell: Tell, stop: Stop, path: str, folder: str | None, language: str, 
     if hasattr(os, "nice"):
         os.nice(NICENESS)
     wording.speak(language)
-    progress = partial(_tell_progress, tell)
+
+    def progress(done: int, total: int) -> None:
+        tell((done, total))
+
     with Memory(path, folder=folder) as memory:
         match name:
             case "take":
@@ -77,7 +79,3 @@ def _work(tell: Tell, stop: Stop, path: str, folder: str | None, language: str, 
                 memory.episodes.catch_up(pause=0.01)
                 memory.facts.keep_to_budget()
     return None
-
-
-def _tell_progress(tell: Tell, done: int, total: int) -> None:
-    tell((done, total))

@@ -1,23 +1,19 @@
 """A whole memory as one JSON file, and taking in such a file, a backup, or a file written by bitacorista 2.x."""
 
-from __future__ import annotations
-
 import json
 import os
 from codecs import BOM_UTF8
 from collections.abc import Generator, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from bitacorista_tui.domain.errors import Busy, Refusal
 from bitacorista_tui.domain.vocabulary import EXPORT_MARKER
+from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.store import dump, legacy
 from bitacorista_tui.store.dump import Dump
 from bitacorista_tui.store.schema import FORMAT_VERSION
 from bitacorista_tui.system.decoding import decode
 from bitacorista_tui.system.wording import t
-
-if TYPE_CHECKING:
-    from bitacorista_tui.memory.facade import Memory
 
 SQLITE_HEADER = b"SQLite format 3\0"
 LARGEST_READ_WHOLE = 32 << 20  # bytes; a larger export is read a table at a time

@@ -1,20 +1,16 @@
 """How entries relate: neighbours, version chains, evidence, and what a change would touch."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from math import isfinite
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from bitacorista_tui.domain.errors import NotFound, Refusal
 from bitacorista_tui.domain.records import Edge, Entry, entry_number
 from bitacorista_tui.domain.vocabulary import HIDDEN_ENDINGS, Link
 from bitacorista_tui.memory.entries import Id
+from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.intake import clean
 from bitacorista_tui.system.wording import display, t
-
-if TYPE_CHECKING:
-    from bitacorista_tui.memory.facade import Memory
 
 BLAST_DEPTH = 3
 WIDEST_WALK = 500  # entries; past this a blast radius only says "a lot"

@@ -1,21 +1,16 @@
 """Looking after a memory as a whole: creating, copying, and erasing for good."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.memory.entries import Id
 from bitacorista_tui.memory.erasure import Erased, Erasure
+from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.intake import clean
 from bitacorista_tui.store import schema, upkeep
 from bitacorista_tui.system.files import backup_name
 from bitacorista_tui.system.wording import t
-
-if TYPE_CHECKING:
-    from bitacorista_tui.memory.facade import Memory
 
 
 class Upkeep:

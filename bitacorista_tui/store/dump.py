@@ -1,7 +1,5 @@
 """A memory as plain rows: reading them out, and the few writes that taking in another memory's rows needs."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager

@@ -1,26 +1,21 @@
 """Lasting facts: storing one, archiving the expired, and merging those that overlap."""
 
-from __future__ import annotations
-
 import time
 from contextlib import suppress
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.records import DEFAULT_IMPORTANCE, Edge, Entry, Event
 from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Ending, Estado, Link, Origin, Tipo, parse_tipo
 from bitacorista_tui.language.aliases.keys import subject_key
 from bitacorista_tui.memory.entries import Id, checked_importance
+from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.facts import overlap
 from bitacorista_tui.memory.facts.overlap import Overlap
 from bitacorista_tui.memory.intake import clean
 from bitacorista_tui.store.entries import Tally
 from bitacorista_tui.system.times import DAY, parse_duration
 from bitacorista_tui.system.wording import display, t
-
-if TYPE_CHECKING:
-    from bitacorista_tui.memory.facade import Memory
 
 __all__ = ["DEFAULT_KIND", "FactKeeper", "Overlap"]
 

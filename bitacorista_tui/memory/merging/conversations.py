@@ -1,7 +1,5 @@
 """Takes in another memory's sessions and exchanges. They are only ever added to, or deleted."""
 
-from __future__ import annotations
-
 from bitacorista_tui.domain.vocabulary import Kind, Voice
 from bitacorista_tui.memory.merging.incoming import cleaned
 from bitacorista_tui.store import dump, tracks

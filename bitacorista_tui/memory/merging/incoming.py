@@ -1,19 +1,14 @@
 """Another memory's rows as we take them: checked against our tables, and with no secrets."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from functools import cache
-from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.records import Event
 from bitacorista_tui.domain.vocabulary import Ending, parse_estado, parse_tipo
+from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.intake import clean
 from bitacorista_tui.store import dump
 from bitacorista_tui.store.dump import Dump, Row
-
-if TYPE_CHECKING:
-    from bitacorista_tui.memory.facade import Memory
 
 _IDENTIFIERS = {
     "key",

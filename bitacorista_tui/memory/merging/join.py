@@ -1,7 +1,5 @@
 """Two replicas to one. It is pure, and gives the same whichever comes first."""
 
-from __future__ import annotations
-
 from hashlib import blake2b
 from itertools import combinations
 

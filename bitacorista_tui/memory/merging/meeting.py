@@ -1,7 +1,5 @@
 """Lays two memories side by side, with their entries under common names, once their conversations are level."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from bitacorista_tui.domain.vocabulary import Ending, Origin

@@ -1,12 +1,10 @@
 """Takes another memory's rows into this one, inside the caller's transaction."""
 
-from __future__ import annotations
-
 import json
-from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.records import Edge, Entry
 from bitacorista_tui.domain.vocabulary import Kind, Link, Origin
+from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.merging.conversations import Conversations
 from bitacorista_tui.memory.merging.incoming import cleaned, prepared
 from bitacorista_tui.memory.merging.join import DISPUTE, Join
@@ -14,9 +12,6 @@ from bitacorista_tui.memory.merging.meeting import Meeting
 from bitacorista_tui.memory.merging.writing import VERB, Writing
 from bitacorista_tui.store import dump
 from bitacorista_tui.store.dump import Dump, Row
-
-if TYPE_CHECKING:
-    from bitacorista_tui.memory.facade import Memory
 
 CARRIED_SETTINGS = ("modo", "packs", "created")
 _IN_JOURNAL = {"entry": "entries", "source": "entries", "target": "entries"}

@@ -9,19 +9,17 @@ from collections import Counter
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager, suppress
 from glob import escape, glob
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from bitacorista_tui.domain.errors import Busy, NotFound, Refusal
 from bitacorista_tui.memory import locate
+from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.sharing import local, personal
 from bitacorista_tui.memory.sharing.mirror import key_of
 from bitacorista_tui.store import dump
 from bitacorista_tui.system import folders, marks
 from bitacorista_tui.system.files import write_atomically
 from bitacorista_tui.system.wording import t
-
-if TYPE_CHECKING:
-    from bitacorista_tui.memory.facade import Memory
 
 NOTE = "sync"
 ENDING = ".bitacorista.json"

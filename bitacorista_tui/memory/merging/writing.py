@@ -1,19 +1,14 @@
 """Makes this memory's entries, tags and edges what the join says."""
 
-from __future__ import annotations
-
 import json
-from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.vocabulary import Kind, Origin
 from bitacorista_tui.language.aliases.keys import subject_key
+from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.merging.meeting import Meeting
 from bitacorista_tui.memory.merging.replica import EDGE, MERGED_UP_TO, TAG, Part, Replica, Version, columns_of
 from bitacorista_tui.store import dump
 from bitacorista_tui.store.dump import Row
-
-if TYPE_CHECKING:
-    from bitacorista_tui.memory.facade import Memory
 
 VERB = "ingest"
 MENTION = "mentioned_at"  # it moves with every echo, so the journal leaves it out

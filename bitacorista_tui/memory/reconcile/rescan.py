@@ -1,18 +1,14 @@
 """Entries are derived, so a better judge can redo whatever no person has touched."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from bitacorista_tui.domain.records import Citation, Entry, Event, Exchange
 from bitacorista_tui.domain.vocabulary import HIDDEN_ENDINGS, Ending, Origin, Voice
 from bitacorista_tui.judge.relations.phrases import is_guarded
 from bitacorista_tui.language.aliases.keys import subject_key
+from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.store import tracks
-
-if TYPE_CHECKING:
-    from bitacorista_tui.memory.facade import Memory
 
 DUE = "rescan due"  # set by the upgrade from format 1
 
