@@ -5,5 +5,5 @@ from bitacorista_tui.language.redaction import redact
 
 
 def outgoing(text: str, width: int | None = LONGEST_TEXT) -> str:
-    """One inert line. It is redacted again, since what was stored by an earlier version may hold a secret."""
+    """One inert line. It is redacted again: a track file, or what an earlier version stored, may hold a secret."""
     return inert(redact(text), width)

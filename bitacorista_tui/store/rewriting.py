@@ -12,12 +12,16 @@ if TYPE_CHECKING:
     from bitacorista_tui.store.facade import Store
 
 PAGE = 500
+ENTRY_WORDS = (
+    *("resumen", "contexto", "subject", "reason", "purpose", "why", "conecta_raw"),
+    *("question", "aliases", "tasks", "paths"),
+)
 _COLUMNS = {
-    "exchanges": "user assistant",
-    "entries": "resumen contexto subject reason purpose why conecta_raw question aliases tasks",
-    "citations": "quote",
-    "sessions": "name",
-    "distilled": "left_open",
+    "exchanges": ("user", "assistant"),
+    "entries": ENTRY_WORDS,
+    "citations": ("quote",),
+    "sessions": ("name",),
+    "distilled": ("left_open",),
 }
 _SEARCHED = {"exchanges": Kind.EXCHANGE, "entries": Kind.ENTRY}
 
@@ -30,8 +34,8 @@ class StoredText(NamedTuple):
 
 
 def texts(store: Store) -> Iterator[StoredText]:
-    for table, names in _COLUMNS.items():
-        columns, last = names.split(), 0
+    for table, columns in _COLUMNS.items():
+        last = 0
         sql = f"SELECT rowid, {', '.join(columns)} FROM {table} WHERE rowid > ? ORDER BY rowid LIMIT {PAGE}"
         while page := store.rows(sql, (last,)):
             for last, *values in page:
