@@ -91,8 +91,10 @@ class Invocation:
             sys.stdout.write((", " if index else "") + _json(item))
         print("]")
 
-    def notice(self, message: str) -> None:
-        print(printable(message), file=sys.stderr)
+    def notice(self, *messages: str | None) -> None:
+        """Each that is not empty, on stderr."""
+        for message in filter(None, messages):
+            print(printable(message), file=sys.stderr)
 
     def text(self, value: str) -> str:
         """The argument itself, or all of stdin for `-`."""
