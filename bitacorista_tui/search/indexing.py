@@ -170,10 +170,16 @@ class Indexer:
                 if self.store.candidates.texts(item.kind, item.number) == item.texts != ():
                     self.vectors.put(item.kind, item.number, name, embedded)
                     saved.append(item)
-            for number in (item.number for item in saved if item.kind == Kind.ENTRY):
-                if vector := self.vectors.get(Kind.ENTRY, number):
-                    self.vectors.link(number, self._links(number, vector))
+        self._link([item.number for item in saved if item.kind == Kind.ENTRY])
         return len(saved)
+
+    def _link(self, entries: list[int]) -> None:
+        """Each search goes through all the entries, so they are made before taking the lock."""
+        links = {n: self._links(n, vector) for n in entries if (vector := self.vectors.get(Kind.ENTRY, n))}
+        if any(links.values()):
+            with self.store.write():
+                for number, similarities in links.items():
+                    self.vectors.link(number, similarities)
 
     def _links(self, number: int, vector: bytes) -> dict[int, float]:
         near = self._near(vector, LINKS_AN_ENTRY, besides=number)
