@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from bitacorista_tui.domain.inert import inert
@@ -12,11 +13,16 @@ from bitacorista_tui.domain.vocabulary import Ending, Link, Origin, Tipo, Voice
 from bitacorista_tui.judge.relations import paths
 from bitacorista_tui.judge.relations.claims import claim_of
 from bitacorista_tui.judge.relations.handles import (
+    ALWAYS,
     FILE,
     HINT,
+    IF_ASKED,
+    IF_BRIEF,
+    MOST_ALERTS,
     PACKAGE,
     WHOLE_PACKAGE,
     handles_of_package,
+    is_local_guess,
 )
 from bitacorista_tui.judge.relations.phrases import (
     Phrase,
@@ -25,19 +31,19 @@ from bitacorista_tui.judge.relations.phrases import (
     handle_of,
     hint_terms,
     is_guarded,
+    openings,
 )
 from bitacorista_tui.judge.replies import packages
 from bitacorista_tui.judge.replies.passages import BRIEF, lines_with
 from bitacorista_tui.language.aliases.catalogue import catalogue
 from bitacorista_tui.store.exchanges import LAST
-from bitacorista_tui.store.subjects import ENDED, HOLDS, STANDING
+from bitacorista_tui.store.subjects import HOLDS, STANDING
 from bitacorista_tui.system.wording import t
 
 if TYPE_CHECKING:
     from bitacorista_tui.judge.replies.speech import Proposal, Speech
     from bitacorista_tui.memory.facade import Memory
 
-MOST_ALERTS = 3  # on a guess or on common words, in one quiet spell
 QUIET_SPELL = 50  # exchanges
 MOST_RULES = 200  # read under one word of a path
 JUST_NOW = 3600  # seconds; an older exchange is history
@@ -62,7 +68,10 @@ class Guard:
         if not exchange.assistant or exchange.rewound or exchange.voice == Voice.FOREIGN:
             return []
         alerts = [a for a in self._judge(exchange.assistant, exchange) if only is None or a.entry.number in only]
-        return [a for a in alerts if self.store.alerts.add(exchange.n, a.entry.number, a.quote)]
+        new = [a for a in alerts if self.store.alerts.add(exchange.n, a.entry.number, a.quote)]
+        for entry in (alert.entry for alert in new if is_local_guess(alert.entry)):
+            self.memory.notes.fade(entry)
+        return new
 
     def check(self, text: str) -> list[Alert]:
         """Judges any text, or the lines that a diff adds. Stores nothing."""
@@ -163,14 +172,11 @@ class Guard:
         for entry, phrases, speech in self._suspects(text, exchange):
             if not (entry.confirmed or speech.is_brief):  # a guess at one common word is most often wrong
                 phrases = [phrase for phrase in phrases if phrase.is_name or len(phrase.terms) > 1]
-            if judged.issuperset(phrases) or (exchange and self._has_said_enough(entry, phrases, exchange.n)):
+            if judged.issuperset(phrases) or not speech.may_name(phrases):
                 continue
-            if not self._is_in_force(entry, time):
+            if (exchange and self._has_said_enough(entry, phrases, exchange.n)) or not self._is_in_force(entry, time):
                 continue
             judged.update(phrases)
-            is_guess_in_passing = exchange and _is_local_guess(entry) and not speech.is_brief
-            if is_guess_in_passing and self.store.alerts.has_raised(entry.number):
-                continue  # long replies name much in passing, and the person has already been told
             proposal = speech.proposal(phrases, entry)
             if proposal and not (exchange and self._is_prompted(proposal, entry, exchange)):
                 yield self._alert(exchange.n if exchange else None, entry, proposal.quote)
@@ -187,18 +193,23 @@ class Guard:
 
     def _suspects(self, text: str, exchange: Exchange | None) -> Iterator[tuple[Entry, list[Phrase], Speech]]:
         """The ruled-out entries whose words are all in the text, the most telling first."""
-        subjects = self.store.subjects
-        keywords = subjects.phrases.keywords()
-        lines = [text] if keywords is None else lines_with(keywords, text)
-        handles = {one for line in lines for one in subjects.phrases.within(catalogue().possible_terms(line))}
-        if not handles:
+        if not (handles := self._handles_in(text, is_reply=exchange is not None)):
             return
-        states = (*STANDING, ENDED) if self._is_past(exchange) else STANDING  # an old reply may predate a comeback
-        entries = subjects.saying(handles, states, self.memory.clock())
-        speech = _speech(text)
+        entries = self.store.subjects.under(handles, STANDING, self.memory.clock())
+        if exchange and self._is_past(exchange):  # an old reply may predate a comeback
+            entries += self.store.subjects.ended_after(handles, exchange.timestamp)
+        speech, said = _speech(text), {handle.partition(":")[2] for handle in handles}
         for entry in sorted(filter(is_guarded, entries), key=_weight, reverse=True):
-            if phrases := [phrase for phrase in self._phrases_of(entry) if phrase.handle in handles]:
+            if phrases := [phrase for phrase in self._phrases_of(entry) if phrase.handle in said]:
                 yield entry, phrases, speech
+
+    def _handles_in(self, text: str, *, is_reply: bool) -> list[str]:
+        heeded: tuple[str, ...] = (ALWAYS, IF_BRIEF) if is_reply else (ALWAYS, IF_BRIEF, IF_ASKED)
+        if is_reply and len(text) > BRIEF:
+            heeded = (ALWAYS,)
+            if (few := self.store.phrases.few(ALWAYS)) is not None:
+                text = "\n".join(lines_with(_openings(few), text))
+        return self.store.phrases.within(heeded, catalogue().possible_terms(text)) if text else []
 
     def _is_past(self, exchange: Exchange | None) -> bool:
         return bool(exchange and exchange.timestamp < self.memory.clock() - JUST_NOW)
@@ -210,7 +221,8 @@ class Guard:
         """Only a confirmed discard of a name is worth an alert every time."""
         if entry.confirmed and any(phrase.is_name for phrase in phrases):
             return False
-        return self.store.alerts.has_raised(entry.number, MOST_ALERTS, n - QUIET_SPELL)
+        since = 0 if is_local_guess(entry) else n - QUIET_SPELL
+        return self.store.alerts.raised_by(entry.number, MOST_ALERTS, since) == MOST_ALERTS
 
     def _is_prompted(self, proposal: Proposal, entry: Entry, exchange: Exchange) -> bool:
         """A reply is bound to name what the user has just dropped, or has brought up."""
@@ -251,8 +263,9 @@ def _speech(text: str) -> Speech:
     return Speech(text)
 
 
-def _is_local_guess(entry: Entry) -> bool:
-    return entry.origin == Origin.DETECTOR and not entry.confirmed
+@lru_cache(maxsize=1)
+def _openings(phrases: tuple[str, ...]) -> set[str]:
+    return openings(Phrase(frozenset(phrase.split())) for phrase in phrases)
 
 
 def _weight(entry: Entry) -> tuple[bool, bool, bool, int]:

@@ -29,10 +29,11 @@ class Alerts:
         sql = f"SELECT a.* {_SHOWN} WHERE a.exchange BETWEEN ? AND ? {order}"
         return self.store.rows(sql, (first, last, limit or -1))[::-1]
 
-    def has_raised(self, entry: int, at_least: int = 1, since: int = 0) -> bool:
-        """Whether the entry has that many alerts, from that exchange on. It reads no more than those."""
-        sql = "SELECT 1 FROM alerts WHERE entry = ? AND exchange >= ? LIMIT 1 OFFSET +?"
-        return bool(self.store.value(sql, (entry, since, at_least - 1)))
+    def raised_by(self, entry: int, most: int, since: int = 0) -> int:
+        """How many alerts the entry has, from that exchange on. It counts no more than `most`."""
+        return len(
+            self.store.rows("SELECT 1 FROM alerts WHERE entry = ? AND exchange >= ? LIMIT +?", (entry, since, most))
+        )
 
     def clear(self, entry: int) -> None:
         self.store.run("DELETE FROM alerts WHERE entry = ?", (entry,))

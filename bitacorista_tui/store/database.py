@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 from weakref import WeakSet
@@ -50,6 +50,7 @@ class Database:
         self._thread = ThreadState()
         self._connections: WeakSet[apsw.Connection] = WeakSet()
         self.commits = 0  # made through this object, on any thread
+        self.rollbacks = 0
         self._inode: int | None = None
 
     @property
@@ -76,6 +77,13 @@ class Database:
             raise explain(error, self.path) from error
         except OverflowError as error:
             raise Refusal(t("That number is too large. Give one of at most 18 digits.")) from error
+
+    def each(self, sql: str, bindings: Iterable[Bindings]) -> list[Any]:
+        """The rows of a statement that is run once for each of the bindings. It is quicker than a list in SQL."""
+        try:
+            return self.connection.executemany(sql, bindings).fetchall()
+        except apsw.Error as error:
+            raise explain(error, self.path) from error
 
     def row(self, sql: str, bindings: Bindings = ()) -> Any:
         """The first row, or None."""
@@ -119,17 +127,19 @@ class Database:
         connection = self.connection
         followers: list[Callable[[], object]] = []
         thread.after_commit = followers
-        thread.gathered = {}
+        thread.gathered, is_stored = {}, False
         try:
             connection.execute("BEGIN IMMEDIATE")
             yield
             for finish, items in thread.gathered.items():
                 finish(items)
             connection.execute("COMMIT")
+            is_stored = True
         except apsw.Error as error:
             raise explain(error, self.path) from error
         finally:
             thread.after_commit = thread.data_version = None
+            self.rollbacks += not is_stored
             if connection.in_transaction:
                 connection.execute("ROLLBACK")
         self.commits += 1

@@ -1,6 +1,5 @@
 """Entries, with their citations and tags. Every change goes through the journal."""
 
-import json
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -18,6 +17,7 @@ _SELECT = f"""
         (SELECT group_concat(tag, char(10)) FROM tags WHERE entry = e.id)
     FROM entries e
 """
+_NUMBERED = _SELECT + "WHERE e.id = ?"
 UNEXPIRED = "(e.expires IS NULL OR e.expires > :now)"
 VISIBLE = f"(e.ending IS NULL OR e.ending NOT IN {HIDDEN_ENDINGS}) AND {UNEXPIRED}"
 # Spelled as in the partial indexes, so that SQLite uses them.
@@ -96,17 +96,14 @@ class EntryTable:
 
     def select(self, clause: str, **bindings: Any) -> list[Entry]:
         """For the other parts of the store: the entries, as `e`, that an SQL clause picks."""
-        return [
-            Entry._make((*row[:-3], bool(row[-3]), row[-2], tuple(sorted(row[-1].split("\n"))) if row[-1] else ()))
-            for row in self.store.rows(_SELECT + clause, bindings)
-        ]
+        return list(map(_entry, self.store.rows(_SELECT + clause, bindings)))
 
     def get(self, number: int) -> Entry | None:
-        return next(iter(self.select("WHERE e.id = :number", number=number)), None)
+        row = self.store.row(_NUMBERED, (number,))
+        return _entry(row) if row else None
 
     def many(self, numbers: Iterable[int]) -> dict[int, Entry]:
-        found = self.select("WHERE e.id IN (SELECT value FROM json_each(:numbers))", numbers=json.dumps(list(numbers)))
-        return {entry.number: entry for entry in found}
+        return {row[0]: _entry(row) for row in self.store.each(_NUMBERED, zip(numbers))}
 
     def matching(
         self, wanted: Filter, now: float, limit: int | None = None, offset: int = 0, oldest: bool = False
@@ -214,3 +211,8 @@ class EntryTable:
     def _tag_row(self, number: int, tag: str) -> int | None:
         row: int | None = self.store.value("SELECT id FROM tags WHERE entry = ? AND tag = ?", (number, tag))
         return row
+
+
+def _entry(row: tuple[Any, ...]) -> Entry:
+    ruled_out, successor, tags = row[-3:]
+    return Entry._make((*row[:-3], bool(ruled_out), successor, tuple(sorted(tags.split("\n"))) if tags else ()))

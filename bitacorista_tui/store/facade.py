@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from bitacorista_tui.store.exchanges import Exchanges
     from bitacorista_tui.store.journal import Journal
     from bitacorista_tui.store.keywords import Keywords
+    from bitacorista_tui.store.phrases import Phrases
     from bitacorista_tui.store.sessions import SessionTable
     from bitacorista_tui.store.sources import Sources
     from bitacorista_tui.store.subjects import Subjects
@@ -32,6 +33,7 @@ class Store(Database):
     edges: Edges = part(".edges", "Edges")
     journal: Journal = part(".journal", "Journal")
     subjects: Subjects = part(".subjects", "Subjects")
+    phrases: Phrases = part(".phrases", "Phrases")
     alerts: Alerts = part(".alerts", "Alerts")
     keywords: Keywords = part(".keywords", "Keywords")
     vectors: Vectors = part(".vectors", "Vectors")

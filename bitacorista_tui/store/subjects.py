@@ -1,10 +1,10 @@
-"""Finding entries by their handles, and handles in a text, at a cost that does not grow with the history."""
+"""Finding entries by their handles, at a cost that does not grow with the history."""
 
 from __future__ import annotations
 
-import json
-import threading
-from collections.abc import Collection, Iterable, Set
+from collections import Counter
+from collections.abc import Iterable, Set
+from itertools import product
 from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.records import Entry
@@ -16,112 +16,54 @@ if TYPE_CHECKING:
 
 HOLDS, RULED_OUT, ENDED = "holds", "ruled out", "ended"
 STANDING = (HOLDS, RULED_OUT)
-PHRASE = "phrase:"
 WORD = "word:"  # opens the handle of a word without which a phrase cannot be said
 PER_HANDLE = 5  # the newest entries read under one handle, in each state
 RECENT = 60  # entries
-FEW_KEYWORDS = 100
-CROWDED = 4  # phrases under one term, before another term is preferred
-MOST_ASKED = 3000  # terms; after so many, as in an ingest, it is quicker to read every phrase
 
 _CONVERSATION = "ifnull(s.conversation, s.id)"
-_UNDER = """FROM json_each(:handles) h CROSS JOIN json_each(:states) s CROSS JOIN entries e ON e.id IN (
-    SELECT entry FROM handles WHERE handle = h.value AND state = s.value ORDER BY entry DESC LIMIT +:most
-)"""
-
-
-class _Shelf(threading.local):
-    """The phrases that this thread has read. They hold until another connection writes."""
-
-    def __init__(self, store: Store) -> None:
-        self.store = store
-        self.version: object = None
-        self.asked: set[str] | None = set()  # None once all have been read
-        self.filed: dict[str, set[str]] = {}  # the phrases under each term
-        self._keywords: list[str] | None = None
-
-    def keywords(self) -> list[str] | None:
-        """Stems, one of which is in any text that has a phrase. None if there are more than a few."""
-        self._read(set())
-        if self._keywords is None:
-            self._keywords = self.store.subjects.starting_with(WORD, FEW_KEYWORDS + 1, ended=True)
-        return self._keywords if len(self._keywords) <= FEW_KEYWORDS else None
-
-    def within(self, terms: Set[str]) -> list[str]:
-        """The phrases that have all their terms among these."""
-        filed = self._read(terms)
-        return [phrase for term in filed.keys() & terms for phrase in filed[term] if terms >= set(phrase.split())]
-
-    def add(self, phrase: str) -> None:
-        """Files it under a term that is long, so probably rare, and that few phrases share."""
-        terms = phrase.split()
-        filed = self._read(set(terms))
-        term = next((term for term in terms if phrase in filed.get(term, ())), None) or min(
-            terms, key=lambda term: (len(filed.get(term, ())) // CROWDED, -len(term), term)
-        )
-        self.store.run("INSERT OR IGNORE INTO anchors VALUES (?, ?)", (PHRASE + phrase, term))
-        filed.setdefault(term, set()).add(phrase)
-        self._keywords = None
-
-    def _read(self, terms: Set[str]) -> dict[str, set[str]]:
-        version = (self.store.connection, self.store.changes_elsewhere())
-        if version != self.version:
-            self.version, self.asked, self.filed, self._keywords = version, set(), {}, None
-        if self.asked is not None and (new := terms - self.asked):
-            if len(self.asked) > MOST_ASKED:
-                rows, self.asked = self.store.rows("SELECT term, handle FROM anchors"), None
-            else:
-                sql = "SELECT term, handle FROM json_each(?) CROSS JOIN anchors ON term = value"
-                rows = self.store.rows(sql, (json.dumps(list(new)),))
-                self.asked |= new
-            for term, phrase in rows:
-                self.filed.setdefault(term, set()).add(phrase.removeprefix(PHRASE))
-        return self.filed
+_UNDER = "SELECT entry FROM handles WHERE handle = ? AND state = ? ORDER BY entry DESC LIMIT "
 
 
 class Subjects:
     def __init__(self, store: Store) -> None:
         self.store = store
-        self.phrases = _Shelf(store)
 
-    def put(self, entry: Entry, handles: Collection[str], phrases: Collection[str], words: Iterable[str]) -> None:
-        """Replaces the entry's handles. `phrases` are those that are looked for in running text.
-
-        A text that has one of its phrases has one of `words`.
-        """
-        handles = {*handles, *(PHRASE + phrase for phrase in phrases), *(WORD + word for word in words)}
-        state = RULED_OUT if entry.ruled_out else ENDED if entry.ending else HOLDS
-        self.store.run(
-            "DELETE FROM handles WHERE entry = :entry;"
-            "INSERT INTO handles SELECT value, :state, :entry FROM json_each(:handles)",
-            {"entry": entry.number, "state": state, "handles": json.dumps(list(handles))},
+    def put(self, entry: Entry, handles: Set[str], phrases: Set[str]) -> None:
+        """Replaces the entry's handles. `phrases` are those that are looked for in running text."""
+        state = RULED_OUT if entry.ruled_out else ENDED if entry.ending else HOLDS  # a trigger keeps it true
+        had, handles = (
+            set(self.store.column("SELECT handle FROM handles WHERE entry = ?", (entry.number,))),
+            handles | phrases,
         )
-        for phrase in phrases:
-            self.phrases.add(phrase)
+        self.store.each("DELETE FROM handles WHERE entry = ? AND handle = ?", product([entry.number], had - handles))
+        self.store.each("INSERT INTO handles VALUES (?, ?, ?)", product(handles - had, [state], [entry.number]))
+        for handle in had - handles:
+            if not self.store.value("SELECT 1 FROM handles WHERE handle = ? LIMIT 1", (handle,)):
+                self.store.phrases.drop(handle)
+        for handle in phrases - had:
+            self.store.phrases.add(handle)
 
     def under(self, handles: Iterable[str], states: Iterable[str], now: float, most: int = PER_HANDLE) -> list[Entry]:
         """Oldest first."""
-        clause = f"WHERE e.id IN (SELECT e.id {_UNDER}) AND {UNEXPIRED} ORDER BY e.id"
-        wanted = {"handles": json.dumps([*handles]), "states": json.dumps([*states])}
-        return self.store.entries.select(clause, **wanted, now=now, most=most)
-
-    def saying(self, phrases: Iterable[str], states: Iterable[str], now: float) -> list[Entry]:
-        """The newest few entries that rule out each of those phrases."""
-        return self.under([PHRASE + phrase for phrase in phrases], states, now)
+        return self._unexpired(
+            {number for (number,) in self.store.each(f"{_UNDER}{most:d}", product(handles, states))}, now
+        )
 
     def under_several(self, handles: Iterable[str], now: float) -> list[Entry]:
         """The ruled-out entries that are under more than one of those handles."""
-        clause = f"WHERE e.id IN (SELECT e.id {_UNDER} GROUP BY e.id HAVING count(*) > 1) AND {UNEXPIRED} ORDER BY e.id"
-        wanted = {"handles": json.dumps([*handles]), "states": json.dumps([RULED_OUT])}
-        return self.store.entries.select(clause, **wanted, now=now, most=PER_HANDLE)
+        found = Counter(self.store.each(f"{_UNDER}{PER_HANDLE}", product(handles, [RULED_OUT])))
+        return self._unexpired((number for (number,), times in found.items() if times > 1), now)
 
-    def starting_with(self, prefix: str, limit: int = -1, *, ended: bool = False) -> list[str]:
-        """The rest of each handle that starts so, of an entry that has not `ended`."""
+    def ended_after(self, handles: Iterable[str], time: float) -> list[Entry]:
+        """Of the newest few that have ended under each handle, those that an entry said after that time replaced."""
+        sql = f"""SELECT entry FROM ({_UNDER}{PER_HANDLE}) WHERE EXISTS (SELECT 1 FROM edges g CROSS JOIN entries e
+            ON e.id = g.source WHERE g.target = entry AND g.kind = 'SUPERSEDES' AND e.timestamp > ?)"""
+        return self._unexpired({number for (number,) in self.store.each(sql, product(handles, [ENDED], [time]))}, time)
+
+    def starting_with(self, prefix: str, limit: int = -1) -> list[str]:
+        """The rest of each handle that starts so, of an entry that has not ended."""
         sql = "SELECT DISTINCT handle FROM handles WHERE handle > ?1 AND handle < ?1 || char(127) AND state != ?2"
-        return [
-            handle.removeprefix(prefix)
-            for handle in self.store.column(f"{sql} LIMIT +?3", (prefix, "" if ended else ENDED, limit))
-        ]
+        return [handle.removeprefix(prefix) for handle in self.store.column(f"{sql} LIMIT +?3", (prefix, ENDED, limit))]
 
     def last_mentioned_guesses(self, limit: int) -> list[Entry]:
         order = "ORDER BY e.mentioned_at DESC, e.last_mention DESC LIMIT +:limit"
@@ -174,3 +116,7 @@ class Subjects:
     def rekey(self, number: int, key: str) -> None:
         """Not journalled: the key is derived from the subject, which has not changed."""
         self.store.run("UPDATE entries SET subject_key = ?2 WHERE id = ?1 AND subject_key != ?2", (number, key))
+
+    def _unexpired(self, numbers: Iterable[int], now: float) -> list[Entry]:
+        entries = self.store.entries.many(sorted(numbers)).values()
+        return [entry for entry in entries if entry.expires is None or entry.expires > now]

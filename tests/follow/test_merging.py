@@ -20,7 +20,7 @@ HISTORY = [
     "Drop Angular, it is too heavy.",
 ]
 LATER = ["Switch from Vue to Svelte.", "Switch from Vue to Solid.", "We decided to use Vue.", "Drop Redis, too costly."]
-LOCAL_TABLES = {"bookmarks", "tally", "handles", "anchors", "tracks", "track_lines", "vectors", "unembedded"}
+LOCAL_TABLES = {"bookmarks", "tally", "handles", "tracks", "track_lines", "vectors", "unembedded"}
 LOCAL_TABLES |= {"mirrored", "overturned", "cut_conversations"}
 
 

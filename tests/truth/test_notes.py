@@ -248,7 +248,7 @@ def test_evidence_is_proposed_in_project_mode(talk, guess, finding, kind):
 
 def test_a_deleted_entry_leaves_no_handle(talk):
     talk.memory.upkeep.delete_entry(talk.drop("Quillboard").id)
-    assert talk.memory.store.rows("SELECT handle FROM handles UNION ALL SELECT handle FROM anchors") == []
+    assert talk.memory.store.rows("SELECT handle FROM handles") == []
 
 
 def test_the_users_catalogue_applies_to_entries_made_before_it(run, tmp_path, monkeypatch):

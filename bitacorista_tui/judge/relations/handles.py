@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bitacorista_tui.domain.records import Entry
-from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Origin, Tipo
+from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Ending, Origin, Tipo
 from bitacorista_tui.judge.relations import paths
 from bitacorista_tui.judge.relations.claims import Claim, claim_of
 from bitacorista_tui.judge.relations.evidence import evidence_handles
-from bitacorista_tui.judge.relations.phrases import guarded_phrases, handle_of, hint_terms
+from bitacorista_tui.judge.relations.phrases import Phrase, guarded_phrases, handle_of, hint_terms
 from bitacorista_tui.judge.relations.rivalry import CHOICES
 from bitacorista_tui.judge.replies.packages import LONGEST_NAME, spelling, spellings_within
 from bitacorista_tui.language.aliases.catalogue import catalogue
@@ -16,6 +16,9 @@ from bitacorista_tui.language.aliases.keys import parts_of, subject_key
 
 MOST_WORDS = 3
 PACKAGE, WHOLE_PACKAGE, FILE, HINT = "package:", "package=", "file:", "hint:"
+# Where the guard looks for a phrase: in any reply, in brief ones, or only in a text that it is asked to check.
+ALWAYS, IF_BRIEF, IF_ASKED = "phrase:", "brief:", "asked:"
+MOST_ALERTS = 3  # on a local guess, and in one quiet spell on anything else but a confirmed name
 
 
 class Filing(NamedTuple):
@@ -24,16 +27,30 @@ class Filing(NamedTuple):
     words: set[str]  # stems, one of which is in any text that has one of the phrases
 
 
-def filing_of(entry: Entry, guarded: Sequence[Entry]) -> Filing:
-    """`guarded` are the entries whose subjects it rules out."""
+def filing_of(entry: Entry, guarded: Sequence[Entry], alerts: int) -> Filing:
+    """`guarded` are the entries whose subjects it rules out. `alerts` is how many it has raised."""
     claim = claim_of(entry)
     phrases = [phrase for source in guarded for phrase in guarded_phrases(source)]
     handles = subject_handles(claim).union(slot_handles(claim), file_handles(entry), *map(package_handles, guarded))
     handles |= {HINT + term for term in hint_terms(entry)}
     if entry.tipo == Tipo.HYPOTHESIS:
         handles |= evidence_handles(entry.resumen)
-    searched = {phrase.handle for phrase in phrases}
+    searched = {_heed(entry, phrase, alerts) + phrase.handle for phrase in phrases}
     return Filing(handles, searched, {word for phrase in phrases for word in phrase.keywords})
+
+
+def is_local_guess(entry: Entry) -> bool:
+    return entry.origin == Origin.DETECTOR and not entry.confirmed
+
+
+def _heed(entry: Entry, phrase: Phrase, alerts: int) -> str:
+    """A guess that the person was told of, and has not confirmed, fades. Long replies name much in passing."""
+    if not is_local_guess(entry):
+        return ALWAYS
+    if alerts >= MOST_ALERTS or entry.ending == Ending.REVIVED:
+        return IF_ASKED
+    is_named = phrase.is_name or (phrase.literal and len(phrase.terms) > 1)  # as a package is: "json-server"
+    return ALWAYS if is_named and not alerts else IF_BRIEF
 
 
 def subject_handles(claim: Claim) -> set[str]:

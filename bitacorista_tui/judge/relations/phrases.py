@@ -35,11 +35,9 @@ class Phrase(NamedTuple):
         return handle_of(self.terms)
 
     @property
-    def keywords(self) -> set[str]:
+    def keywords(self) -> frozenset[str]:
         """Stems of which a text that says it has one: those of each spelling of its longest term."""
-        term = max(sorted(self.terms), key=len)
-        spellings = catalogue().spellings.get(term)
-        return {english_stem(max(split(one), key=len, default=one)) for one in spellings} if spellings else {term}
+        return _keywords(max(sorted(self.terms), key=len))
 
     @property
     def reach(self) -> int:
@@ -47,9 +45,19 @@ class Phrase(NamedTuple):
         gap = LOOSE_GAP if self.is_loose else 0 if self.literal else 2
         return len(self.terms) + gap
 
+    def is_among(self, terms: list[str]) -> bool:
+        """Whether it stands within its reach somewhere in that run of terms."""
+        starts = (at for at, term in enumerate(terms) if term in self.terms) if self.terms.issubset(terms) else ()
+        return any(self.terms.issubset(terms[at : at + self.reach]) for at in starts)
+
 
 def handle_of(terms: Iterable[str]) -> str:
     return " ".join(sorted(set(terms)))
+
+
+def openings(phrases: Iterable[Phrase]) -> set[str]:
+    """How the words that have their keywords as stems start: "librari" is the stem of "library"."""
+    return {stem.removesuffix("i").removesuffix("e") for phrase in phrases for stem in phrase.keywords}
 
 
 def is_guarded(entry: Entry) -> bool:
@@ -147,6 +155,12 @@ def _of_statement(statement: str) -> list[Phrase]:
         return [_tool([tool]) for tool in tools]
     terms = frozenset(names or catalogue().terms(clause)) - idle
     return [] if terms <= _idle() or len(terms) > LONGEST_PHRASE else [Phrase(terms, bool(names))]
+
+
+@lru_cache(maxsize=4096)
+def _keywords(term: str) -> frozenset[str]:
+    spellings = catalogue().spellings.get(term, ())
+    return frozenset([english_stem(max(split(one), key=len, default=one)) for one in spellings] or [term])
 
 
 def _tool(terms: Iterable[str]) -> Phrase:

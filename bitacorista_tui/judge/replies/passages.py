@@ -25,16 +25,11 @@ def passages(text: str) -> Iterator[Passage]:
     return _of_diff(text) if _is_diff(text) else _of_document(text)
 
 
-def openings(stems: Collection[str]) -> list[str]:
-    """How the words with those stems start: "librari" is the stem of "library"."""
-    return [stem.removesuffix("i").removesuffix("e") for stem in stems]
-
-
-def lines_with(stems: Collection[str], text: str) -> list[str]:
-    """The lines, in lower case, in which a word may have one of those stems. It is much quicker than stemming."""
-    plain = fold(text) if stems else ""
-    found = [opening for opening in openings(stems) if opening in plain]
-    return [line for line in plain.splitlines() if any(map(line.__contains__, found))] if found else []
+def lines_with(openings: Collection[str], text: str) -> list[str]:
+    """The lines, folded, in which a word may start in one of those ways. It is much quicker than stemming."""
+    plain = fold(text) if openings else ""
+    found = list(filter(plain.__contains__, openings))
+    return [line for line in plain.split("\n") if any(map(line.__contains__, found))] if found else []
 
 
 def _of_document(text: str) -> Iterator[Passage]:

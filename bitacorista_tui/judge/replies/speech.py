@@ -7,9 +7,9 @@ from typing import NamedTuple
 from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.domain.text import fold, one_line
 from bitacorista_tui.judge.relations.handles import handles_of_package, package_handles
-from bitacorista_tui.judge.relations.phrases import Phrase
+from bitacorista_tui.judge.relations.phrases import Phrase, openings
 from bitacorista_tui.judge.replies import packages
-from bitacorista_tui.judge.replies.passages import BRIEF, Passage, openings, passages
+from bitacorista_tui.judge.replies.passages import BRIEF, Passage, lines_with, passages
 from bitacorista_tui.judge.replies.stance import ReadPassage, Stance
 from bitacorista_tui.language.aliases.catalogue import catalogue
 
@@ -84,9 +84,15 @@ class Speech:
             return False
         return passage.is_code or all(reading.stance(span, phrase) > Stance.REPORTS for span, phrase in mentions)
 
+    def may_name(self, phrases: Sequence[Phrase]) -> bool:
+        """A quick test. Most long replies have a phrase's words only far apart, and need not be parsed."""
+        if self.is_brief:
+            return True
+        lines = lines_with(openings(phrases), self.text)
+        return any(phrase.is_among(terms) for terms in map(catalogue().terms, lines) for phrase in phrases)
+
     def _readings_with(self, phrases: Sequence[Phrase]) -> list[ReadPassage]:
-        keywords = {word for phrase in phrases for word in phrase.keywords}
-        stems = openings(keywords)
+        stems = openings(phrases)
         if not any(map(self._plain.__contains__, stems)):
             return []
         likely = [passage for passage, plain in self._passages.items() if any(map(plain.__contains__, stems))]

@@ -9,7 +9,6 @@ import re
 import zlib
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import chain
 from typing import NamedTuple
 
 from bitacorista_tui.domain.text import fold
@@ -17,16 +16,18 @@ from bitacorista_tui.language.terms import english_stem, spanish_stem
 from bitacorista_tui.language.wordlists import load_lists, read_data
 from bitacorista_tui.system import folders
 from bitacorista_tui.system.decoding import read_text
+from bitacorista_tui.system.memo import Memo
 
 DATA = os.path.join(os.path.dirname(__file__), "data")
 WORDS = load_lists("words.txt", DATA)
 USER_FILE = "catalogue.txt"
 SYNONYMS_HEADING = "words"
-REVISION = "3"  # of the way in which keys and handles are made: a memory filed in another way is filed again
+REVISION = "4"  # of the way in which keys and handles are made: a memory filed in another way is filed again
 
 _PART = re.compile(r"\d+(?:[.,:]\d+)*|[^\W\d_][^\W_]*(?:'[^\W_]+)?(?:\+\+|#)?|[$€£%]")
-_SEPARATORS = rb"""!"&()*-/;<=>?@[\]^_`{|}~"""  # never part of a stem. Without them, few pieces of a text are new
+_SEPARATORS = rb"""!"&()*-/;<=>?@[\]^_`{|}~.,:"""  # without them, few pieces of a text are new
 _SEPARATORS_TO_SPACES = bytes.maketrans(_SEPARATORS, b" " * len(_SEPARATORS))
+_LONG_NUMBER = re.compile(r"[.,:](?<=\d.)\d")
 
 
 class Role(NamedTuple):
@@ -46,7 +47,8 @@ class Catalogue:
         lines = [line for text in texts for line in self._lines(text)]
         # A tool's name is not stemmed, or "expression" would be Express.
         self._unstemmed = {name.lower() for role, names, _ in lines for name in map(_bare, names) if role}
-        self.stems = lru_cache(maxsize=1 << 16)(self._stems)
+        self.stems = Memo(self._stems).__getitem__
+        self._possible = Memo(self._stems_and_terms)
         for line in lines:
             self._learn(*line)
         self._singles = {name[0]: term for name, term in self._terms.items() if len(name) == 1}
@@ -56,15 +58,20 @@ class Catalogue:
 
     def terms(self, text: str) -> list[str]:
         """In order, without articles or punctuation."""
-        return [term for term, _, _ in self.spans([stem for word in text.split() for stem in self.stems(word)])]
+        stems = [stem for word in text.split() for stem in self.stems(word)]
+        if self._longer.keys().isdisjoint(stems):
+            return list(map(self._singles.get, stems, stems))
+        return [term for term, _, _ in self.spans(stems)]
 
     def possible_terms(self, text: str) -> set[str]:
         """All its terms and perhaps a few more. It is quicker, since it ignores the order of the words."""
-        pieces = text.encode(errors="replace").lower().translate(_SEPARATORS_TO_SPACES).decode().split()
-        stems = set(chain.from_iterable(map(self.stems, set(pieces))))
-        longer = (name for first in self._longer.keys() & stems for name in self._longer[first])
-        named = [self._terms[name] for name in longer if stems.issuperset(name)]
-        return stems.union(named, map(self._singles.__getitem__, self._singles.keys() & stems))
+        pieces = set(text.encode(errors="replace").lower().translate(_SEPARATORS_TO_SPACES).split())
+        if _LONG_NUMBER.search(text):
+            pieces.update(map(str.encode, re.findall(r"\d+(?:[.,:]\d+)+", text)))
+        terms = set().union(*map(self._possible.__getitem__, pieces))
+        longer = [name for first in self._longer.keys() & terms for name in self._longer[first]]
+        terms.update(map(self._terms.__getitem__, filter(terms.issuperset, longer)))
+        return terms
 
     def spans(self, stems: list[str]) -> Iterator[tuple[str, int, int]]:
         """Each term, with where its stems start and stop. The longest name wins: React Native is not React."""
@@ -88,10 +95,16 @@ class Catalogue:
 
     def _stems(self, text: str) -> tuple[str, ...]:
         """`json-server` has two, and so has `30s`."""
-        plain = fold(text).replace("’", "'")
-        parts = [plain] if plain.isalpha() else _PART.findall(plain)
+        plain = fold(text)
+        if plain.isalpha():
+            return () if plain in WORDS["article"] else (self._stem(plain),)
+        parts = _PART.findall(plain.replace("’", "'"))
         words = [part.removesuffix("'s").replace("'", "").replace(",", "") for part in parts]
         return tuple([self._stem(word) for word in words if word not in WORDS["article"]])
+
+    def _stems_and_terms(self, piece: bytes) -> tuple[str, ...]:
+        stems = self._stems(piece.decode())
+        return (*stems, *(self._singles[stem] for stem in stems if stem in self._singles))
 
     def _stem(self, word: str) -> str:
         if word in self._unstemmed:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from bitacorista_tui.domain.records import Entry, Event, Exchange
 from bitacorista_tui.domain.vocabulary import Estado, Link, Origin, Tipo, Voice
-from bitacorista_tui.judge.relations.handles import filing_of
+from bitacorista_tui.judge.relations.handles import MOST_ALERTS, filing_of
 from bitacorista_tui.judge.relations.phrases import is_guarded
 from bitacorista_tui.judge.relations.plan import Effect, contest
 from bitacorista_tui.judge.relations.rivalry import SHORT_MESSAGE
@@ -16,6 +16,7 @@ from bitacorista_tui.language.aliases.catalogue import catalogue, listed
 from bitacorista_tui.language.aliases.keys import subject_key
 from bitacorista_tui.memory.reconcile import distilled
 from bitacorista_tui.memory.reconcile.reconciler import HELD_BACK, Reconciler, lift_rulings
+from bitacorista_tui.store.subjects import WORD
 
 if TYPE_CHECKING:
     from bitacorista_tui.memory.facade import Memory
@@ -96,7 +97,14 @@ class Notes:
     def index(self, entry: Entry) -> None:
         """Files an entry under its handles. Called whenever its words may have changed."""
         guarded = self.store.subjects.with_absorbed(entry) if is_guarded(entry) else []
-        self.store.subjects.put(entry, *filing_of(entry, guarded))
+        alerts = self.store.alerts.raised_by(entry.number, MOST_ALERTS) if guarded else 0
+        handles, phrases, words = filing_of(entry, guarded, alerts)
+        self.store.subjects.put(entry, handles | {WORD + word for word in words}, phrases)
+
+    def fade(self, guess: Entry) -> None:
+        """A guess has raised an alert. After its first and its last, it is filed where fewer replies meet it."""
+        if self.store.alerts.raised_by(guess.number, MOST_ALERTS) in (1, MOST_ALERTS):
+            self.index(self.memory.entries.get(guess.number))
 
     def settle(self, entry: Entry) -> None:
         """An entry has been confirmed, so it now replaces what it could only dispute."""
@@ -146,8 +154,8 @@ class Notes:
         reconciler = Reconciler(self.memory)
         now = contest(reconciler.standing_of(heir.number), old, reconciler.standing_of(old.number))
         if now.is_other_later or now.effect is Effect.UNDATED:
-            self.memory.review.release(heir.number, only=old.number)
             self.store.alerts.clear(old.number)
+            self.memory.review.release(heir.number, only=old.number)
             reconciler.apply(heir.number, now)
 
     def _note_mentions(self, exchanges: list[Exchange]) -> None:
