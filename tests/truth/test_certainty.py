@@ -111,13 +111,15 @@ def test_an_agent_can_only_ask_to_forget_what_is_confirmed(talk, grant, ending):
 
 
 def test_several_verdicts_are_one_step(talk):
-    review = talk.memory.review
-    ids = [talk.decide(name, guess=True).id for name in ("Stripe", "Sentry")]
-    for verdict, state in ((review.confirm_many, "FIRME"), (review.dismiss_many, "OBSOLETO")):
-        assert [entry.estado for entry in verdict(ids)] == [state, state]
-        assert review.is_touched(ids[0])
+    memory, review = talk.memory, talk.memory.review
+    numbers = [talk.decide(name, guess=True).number for name in ("Stripe", "Sentry")]
+    for verdict, state in ((review.confirm, "FIRME"), (review.dismiss, "OBSOLETO")):
+        with memory.action("review"):
+            assert [verdict(number).estado for number in numbers] == [state, state]
+        assert memory.store.entries.is_touched(numbers[0])
         review.undo()
-        assert [(talk.memory.entries.get(id).estado, review.is_touched(id)) for id in ids] == [("INFERIDO", False)] * 2
+        after = [(memory.entries.get(n).estado, memory.store.entries.is_touched(n)) for n in numbers]
+        assert after == [("INFERIDO", False)] * 2
 
 
 def test_pinning_confirms(talk):
@@ -139,5 +141,5 @@ def test_add_needs_no_flags(ask, run):
 
 
 def test_keeping_a_quotation_makes_no_ban(talk):
-    (kept,) = talk.memory.review.keep([talk.drop("EU", guess=True).id])
+    kept = talk.memory.review.confirm_as_shown(talk.drop("EU", guess=True).id)
     assert (kept.estado, kept.subject, talk.ruled_out()) == ("FIRME", None, [])
