@@ -4,10 +4,10 @@ They are named tuples because the prompt hook cannot afford to import `dataclass
 """
 
 import time
-from typing import Any, NamedTuple
 
 from bitacorista_tui.domain.errors import NotFound
 from bitacorista_tui.domain.text import fold
+from bitacorista_tui.domain.typing import Any, NamedTuple
 from bitacorista_tui.domain.vocabulary import Ending, Estado, Link, Origin, Tipo, Voice
 
 DEFAULT_IMPORTANCE = 3

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections import defaultdict
 from math import log, sqrt
-from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.records import Entry
+from bitacorista_tui.domain.typing import TYPE_CHECKING
 from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Kind, Origin
 from bitacorista_tui.language import terms as words
 from bitacorista_tui.store.keywords import USER

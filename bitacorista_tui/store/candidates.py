@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import json
 from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING, NamedTuple
 
 from bitacorista_tui.domain.records import DEFAULT_IMPORTANCE, Entry
+from bitacorista_tui.domain.typing import TYPE_CHECKING, NamedTuple
 from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Estado, Kind, Tipo, Voice
 from bitacorista_tui.store.database import Bindings
 from bitacorista_tui.store.entries import VISIBLE

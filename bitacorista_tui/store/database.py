@@ -7,12 +7,12 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any
 from weakref import WeakSet
 
 import apsw
 
 from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.typing import Any
 from bitacorista_tui.store import schema
 from bitacorista_tui.store.faults import explain
 from bitacorista_tui.system import folders

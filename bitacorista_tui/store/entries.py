@@ -1,9 +1,9 @@
 """Entries, with their citations and tags. Every change goes through the journal."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bitacorista_tui.domain.records import Citation, Entry
+from bitacorista_tui.domain.typing import TYPE_CHECKING, Any, NamedTuple
 from bitacorista_tui.domain.vocabulary import HIDDEN_ENDINGS, PASSING_TIPOS, Ending, Estado, Kind, Tipo
 
 if TYPE_CHECKING:

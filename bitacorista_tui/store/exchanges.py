@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
 
 from bitacorista_tui.domain.records import Exchange
+from bitacorista_tui.domain.typing import TYPE_CHECKING, Any
 from bitacorista_tui.domain.vocabulary import Kind, Voice
 
 if TYPE_CHECKING:

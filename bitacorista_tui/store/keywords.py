@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING
 
+from bitacorista_tui.domain.typing import TYPE_CHECKING
 from bitacorista_tui.domain.vocabulary import KINDS, Kind
 from bitacorista_tui.language import terms as words
 

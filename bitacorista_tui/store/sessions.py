@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import time
-from typing import TYPE_CHECKING, Any
 
 from bitacorista_tui.domain.records import SessionRecord
+from bitacorista_tui.domain.typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from bitacorista_tui.store.facade import Store

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Set
 from itertools import product
-from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.records import Entry
+from bitacorista_tui.domain.typing import TYPE_CHECKING
 from bitacorista_tui.domain.vocabulary import Link, Tipo
 from bitacorista_tui.store.entries import PENDING, UNEXPIRED
 

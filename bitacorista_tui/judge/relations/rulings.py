@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable
-from typing import Any, NamedTuple
 
 from bitacorista_tui.domain.records import Entry
+from bitacorista_tui.domain.typing import Any, NamedTuple
 from bitacorista_tui.domain.vocabulary import Estado, Tipo
 
 # In a subject's key, whose terms are English stems.

@@ -8,8 +8,8 @@ import json
 import os
 import time
 from contextlib import suppress
-from typing import NamedTuple
 
+from bitacorista_tui.domain.typing import NamedTuple
 from bitacorista_tui.memory.intake import clean
 from bitacorista_tui.system import folders
 
