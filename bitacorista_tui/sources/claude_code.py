@@ -105,9 +105,8 @@ class ClaudeCode(RecordReader):
             if words := _reason_for_refusing(joined(text_blocks(result.get("content"))), record):
                 yield self._opening(self._message(record, USER, words))
         elif "answers" in outcome:
-            questions = {
-                q.get("question"): q for q in objects(outcome.get("questions")) + objects(given.get("questions"))
-            }
+            listed = objects(outcome.get("questions")) + objects(given.get("questions"))
+            questions = {asking.get("question"): asking for asking in listed}
             for question, answer in child(outcome, "answers").items():
                 notes = child(child(outcome, "annotations"), question).get("notes")
                 asking = questions.get(question, {"question": question})

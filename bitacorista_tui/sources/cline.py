@@ -29,9 +29,8 @@ class ClineTask(RecordReader):
         if kind in ("task", "user_feedback") or (kind == "text" and is_first):
             yield place._replace(role=USER, text=text)
         elif kind in _REPLIES:
-            yield place._replace(
-                text=asked(question) if record["type"] == "ask" and (question := parsed(text)) else text
-            )
+            question = parsed(text) if record["type"] == "ask" else None
+            yield place._replace(text=asked(question) if question else text)
         elif kind == "tool":
             yield place._replace(files=changed_by(parsed(text).get("tool"), text))
 

@@ -5,6 +5,7 @@ model saw. We read the events, and the items only if there are none.
 """
 
 import glob
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -107,10 +108,8 @@ class Codex(RecordReader):
         elif kind == "Plan":
             yield self._place(body.get("id"), time)._replace(text=joined(text_blocks(body.get("text"))))
         elif kind in ("FileChange", "patch_apply_end") and body.get("status", "completed") == "completed":
-            paths = [
-                *child(body, "changes"),
-                *(change["path"] for change in objects(body.get("changes")) if "path" in change),
-            ]
+            listed = [change["path"] for change in objects(body.get("changes")) if "path" in change]
+            paths = listed or child(body, "changes")
             yield self._place("", time)._replace(files=tuple(placed(path, self.state.get("cwd")) for path in paths))
         elif kind in _ROLES:
             # A thread may change from one style of event to the other, or write a message in both.
@@ -150,9 +149,7 @@ def _rewound(path: Path, base: Record) -> Iterator[Utterance]:
         for offset, record in json_stream.lines(stream):
             if not isinstance(record, dict):
                 continue
-            at, end = (
-                (record["ordinal"], "end_ordinal_exclusive") if "ordinal" in record else (offset, "end_byte_offset")
-            )
+            end = base.get("end_ordinal_exclusive" if "ordinal" in record else "end_byte_offset", math.inf)
             for message in reader.read(record):
-                if isinstance(message, Utterance) and at >= base.get(end, at + 1):
+                if isinstance(message, Utterance) and record.get("ordinal", offset) >= end:
                     yield message._replace(rewound=True, resumes=False)

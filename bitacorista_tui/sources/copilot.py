@@ -11,6 +11,7 @@ from bitacorista_tui.sources.tools import changed_by, dialog
 from bitacorista_tui.sources.typed import typed_in, typed_in_prompt
 
 _WHOLE, _SET, _APPEND, _DELETE = range(4)
+_EDITS = ("textEditGroup", "notebookEditGroup")
 _EMPTY_FENCE = re.compile(r"^(`{3,})\w*\s+\1$", re.MULTILINE)  # where an edit was shown
 
 
@@ -42,20 +43,15 @@ class CopilotChat(RecordReader):
         chat = string(self._session, "sessionId") or 0
         yield Title(chat, string(self._session, "customTitle") or "")
         for request in objects(self._session.get("requests")):
-            time, items = (
-                request.get("timestamp") or self._session.get("creationDate"),
-                objects(request.get("response")),
-            )
+            time = request.get("timestamp") or self._session.get("creationDate")
             if not (request.get("confirmation") or request.get("isSystemInitiated")):  # a button wrote it
                 words = typed_in_prompt(string(child(request, "message"), "text") or "")
                 yield Utterance(USER, words, chat, string(request, "requestId"), time)
-            edited = [
-                child(item, "uri") for item in items if item.get("kind") in ("textEditGroup", "notebookEditGroup")
-            ]
+            items = objects(request.get("response"))
+            edited = [child(item, "uri") for item in items if item.get("kind") in _EDITS]
             files = tuple(filter(None, (string(uri, "fsPath", "path") for uri in edited)))
-            yield Utterance(
-                ASSISTANT, joined(_EMPTY_FENCE.split("".join(map(_shown, items)))[::2]), chat, None, time, files=files
-            )
+            reply = joined(_EMPTY_FENCE.split("".join(map(_shown, items)))[::2])
+            yield Utterance(ASSISTANT, reply, chat, time=time, files=files)
 
 
 def _shown(item: Record) -> str:

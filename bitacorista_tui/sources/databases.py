@@ -70,10 +70,8 @@ def _opened(path: Path) -> Iterator[tuple[apsw.Connection, set[str]]]:
     try:
         with closing(apsw.Connection(str(path), apsw.SQLITE_OPEN_READONLY)) as database:
             database.set_busy_timeout(_LOCK_WAIT)
-            yield (
-                database,
-                {name for (name,) in database.execute("SELECT name FROM sqlite_schema WHERE type = 'table'")},
-            )
+            tables = database.execute("SELECT name FROM sqlite_schema WHERE type = 'table'")
+            yield database, {name for (name,) in tables}
     except (apsw.Error, UnicodeError) as error:
         raise Refusal(t("Cannot read {}: {}.", path, error)) from error
 
@@ -125,7 +123,6 @@ def _opencode_session(database: apsw.Connection, sessions: str, id: str) -> Iter
             sql = "SELECT id, type, data FROM session_message WHERE session_id = ? ORDER BY seq"
             for message, role, data in database.execute(sql, (id,)):
                 info = parsed(data) | {"id": message, "role": role}
-                messages.append(
-                    {"info": info, "parts": info.get("content") or [{"type": "text", "text": info.get("text")}]}
-                )
+                content = info.get("content") or [{"type": "text", "text": info.get("text")}]
+                messages.append({"info": info, "parts": content})
         yield {"info": {"id": id, "directory": folder, "title": title, "revert": parsed(revert)}, "messages": messages}

@@ -3,8 +3,6 @@
 A conversation belongs to the folder that it started in, wherever the assistant went afterwards.
 """
 
-from __future__ import annotations
-
 import hashlib
 import math
 import os
@@ -183,9 +181,8 @@ class Finder:
         cwds: dict[str, str] = {}
         for storage, cwd in self._workspaces("Cursor") if client == "cursor" else ():
             if self._is_ours(cwd, 0) or self._is_ours(cwd, found.modified):
-                cwds |= dict.fromkeys(
-                    self._load(storage / "state.vscdb", databases.cursor_workspace_chats, set[str]()), cwd
-                )
+                named = self._load(storage / "state.vscdb", databases.cursor_workspace_chats, set[str]())
+                cwds |= dict.fromkeys(named, cwd)
         listed = self._load(path, databases.listed, list[databases.Listed]())
         chats = {chat.id: chat.version for chat in listed if self._is_ours(chat.folder or cwds.get(chat.id), chat.time)}
         return [found._replace(chats=chats)] if chats else []
@@ -254,9 +251,8 @@ def _cwd_of(path: Path) -> str | None:
     with suppress(OSError, Refusal, TypeError), next(sources_in(path)).open() as stream:
         for _, record in islice(json_stream.lines(stream), _RECORDS_TO_FIND_CWD):
             fields = parsed(record)
-            if (
-                cwd := _cwd_in(child(fields, "payload") or child(child(fields, "data"), "context") or fields)
-            ) is not None:
+            fields = child(fields, "payload") or child(child(fields, "data"), "context") or fields
+            if (cwd := _cwd_in(fields)) is not None:
                 return cwd
     return None
 

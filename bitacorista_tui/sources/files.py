@@ -99,7 +99,8 @@ def files_in(folder: Path) -> Iterator[Path]:
         folders[:] = sorted(set(folders) - _SKIPPED_FOLDERS)
         if "ui_messages.json" in names:  # the other files of a Cline task tell the same, less well
             names = ["ui_messages.json"]
-        found = filter(None, (Found.at(Path(parent, name)) for name in sorted(names) if _may_be_transcript(name)))
+        paths = [Path(parent, name) for name in sorted(names) if name.lower().endswith(_SUFFIXES)]
+        found = filter(None, map(Found.at, paths))
         for file in sorted(found, key=lambda file: file.modified if re.match(_UUID_NAME, file.path.name) else 0):
             yield file.path
 
@@ -116,10 +117,6 @@ def sources_in(path: Path, named: bool = True) -> Iterator[Source]:
         yield Source(str(path), lambda: path.open("rb", buffering=1 << 16), size, named, path)
 
 
-def _may_be_transcript(name: str) -> bool:
-    return name.lower().endswith(_SUFFIXES)
-
-
 def _members(path: Path) -> Iterator[Source]:
     import zipfile
 
@@ -131,7 +128,7 @@ def _members(path: Path) -> Iterator[Source]:
         names = [name for name in archive.namelist() if _SKIPPED_FOLDERS.isdisjoint(PurePosixPath(name).parts)]
         # The other files of a web export are attachments and account details.
         exported = [name for name in names if re.fullmatch(_EXPORT_MEMBER, PurePosixPath(name).name)]
-        members = [archive.getinfo(name) for name in sorted(exported or names) if _may_be_transcript(name)]
+        members = [archive.getinfo(name) for name in sorted(exported or names) if name.lower().endswith(_SUFFIXES)]
         # zipfile never returns more than the size that a member declares.
         _check_expansion(path, sum(member.file_size for member in members), path.stat().st_size)
         for member in members:

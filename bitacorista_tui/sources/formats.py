@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from bitacorista_tui.sources.fields import Record, RecordReader, child, objects, speaker, text_blocks
 from bitacorista_tui.sources.messages import ASSISTANT, USER
+from bitacorista_tui.sources.turns import NOTES
 
-NOTES = "notes"
 AIDER_FILE = ".aider.chat.history.md"
 CURSOR_FOLDER = "agent-transcripts"
 CLINE_OPENINGS = ("<task>", "<user_message>", "<user_input", "<environment_details>")

@@ -15,6 +15,7 @@ from bitacorista_tui.sources.typed import typed_in_prompt
 _NUDGE = "Please continue."
 _SYNTHETIC_REPLY = "Got it. Thanks for the additional context!"
 _DIALOGS = ("ask_user", "exit_plan_mode")
+_KEPT_CALLS = (*_DIALOGS, "write_file")
 
 
 class Gemini(RecordReader):
@@ -76,9 +77,7 @@ class Gemini(RecordReader):
         files = tuple(path for call in done for path in changed_by(call.get("name"), call.get("args")))
         message = Utterance(role, text, self._session, unique_id(id, self._session), record.get("timestamp"))
         self._messages[place] = self._messages.get(place, message)._replace(text=text, files=files)
-        self._calls[place] = [
-            {**call, "result": None} for call in calls if call.get("name") in (*_DIALOGS, "write_file")
-        ]
+        self._calls[place] = [{**call, "result": None} for call in calls if call.get("name") in _KEPT_CALLS]
         for part in objects(record.get("content")) + [part for call in calls for part in objects(call.get("result"))]:
             if (response := child(part, "functionResponse")).get("name") in _DIALOGS:
                 self._outputs[string(response, "id")] = string(child(response, "response"), "output", "error") or ""
@@ -105,6 +104,5 @@ def _speech(record: Record) -> tuple[str, str]:
 def _text(content: Any) -> str:
     parts = content if isinstance(content, list) else [content]
     texts = (part.get("text") if isinstance(part, dict) and not part.get("thought") else part for part in parts)
-    return "".join(
-        f"\n{text}" if text.startswith("<hook_context>") else text for text in texts if isinstance(text, str)
-    )
+    strings = (text for text in texts if isinstance(text, str))
+    return "".join(f"\n{text}" if text.startswith("<hook_context>") else text for text in strings)

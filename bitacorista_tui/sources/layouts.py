@@ -32,9 +32,8 @@ def unknown_speakers(lines: Iterable[str]) -> tuple[str, str] | None:
     labels, inline = list[str](), set[str]()
     for line in outside_fences(lines):
         labels += [mark for mark in _REPLY_MARKS + _PROMPT_MARKS if line.startswith(mark)][:1]
-        if (match := _LABEL.match(line[:200])) and not _FIELD.fullmatch(
-            name := fold(match["name"]).removesuffix(" said")
-        ):
+        match = _LABEL.match(line[:200])
+        if match and not _FIELD.fullmatch(name := fold(match["name"]).removesuffix(" said")):
             labels.append(name)
             inline.update([name] if match["colon"] else [])
     counts = Counter(labels)

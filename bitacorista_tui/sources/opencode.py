@@ -22,10 +22,8 @@ class OpenCode(RecordReader):
         if not (title := string(session, "title") or "").startswith(_UNTITLED):
             yield Title(chat, title)
         for message in objects(record["messages"]) if "messages" in record else self._stored(chat):
-            info = child(message, "info")
-            parts = [
-                part for part in objects(message.get("parts")) if not (part.get("synthetic") or part.get("ignored"))
-            ]
+            info, parts = child(message, "info"), objects(message.get("parts"))
+            parts = [part for part in parts if not (part.get("synthetic") or part.get("ignored"))]
             rewound = rewound or info.get("id", "") == child(session, "revert").get("messageID")
             time = child(info, "time").get("created")
             # A fork copies messages under new ids, but keeps their times.

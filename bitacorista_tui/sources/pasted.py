@@ -1,4 +1,4 @@
-"""Text with speaker labels: typed by hand ("User: ..."), or copied from a chat page or a terminal."""
+"""Text with speaker labels: typed by hand ("User: ..."), or copied from a chat page."""
 
 import re
 from collections.abc import Iterable, Iterator

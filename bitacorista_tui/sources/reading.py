@@ -16,7 +16,7 @@ from bitacorista_tui.sources.files import Source
 from bitacorista_tui.sources.formats import JSON_FORMATS, JsonFormat, TextFormat
 from bitacorista_tui.sources.json_stream import MAX_RECORD, Unreadable, too_large
 from bitacorista_tui.sources.messages import ASSISTANT, USER, Rewind, Said, Title, Utterance
-from bitacorista_tui.sources.turns import Pairing, RewoundPastStart
+from bitacorista_tui.sources.turns import NOTES, Pairing, RewoundPastStart
 from bitacorista_tui.system.decoding import decode, encoding_of, is_text, text_stream
 from bitacorista_tui.system.wording import t
 
@@ -132,7 +132,7 @@ class SourceReader:
                 cause = cause or str(fault)
                 continue
             for kind in JSON_FORMATS:
-                if kind.recognises(record) and (self.source.named or kind.client != formats.NOTES):
+                if kind.recognises(record) and (self.source.named or kind.client != NOTES):
                     return kind
         if is_blank:
             raise self._refusal(t("holds no whole JSON record. Each must be on a line of its own, ended by LF or CRLF"))

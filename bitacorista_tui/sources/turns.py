@@ -4,13 +4,13 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 
 from bitacorista_tui.domain.records import Turn
-from bitacorista_tui.sources.formats import NOTES
 from bitacorista_tui.sources.messages import USER, Rewind, Said, Title, Utterance, digest
 from bitacorista_tui.sources.times import find_time, parse_time
 from bitacorista_tui.system.wording import t
 
 # Starts the key of a turn from a chat with no id. Another chat that begins with the same words may share that key.
 NAMELESS = "nameless:"
+NOTES = "notes"
 REWINDABLE = 200
 _MOST_HELD = 200  # turns at the start of a chat that may wait for a later one's time
 
