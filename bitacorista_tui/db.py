@@ -104,8 +104,8 @@ def get_stats(db: Memory) -> Row:
 
 
 def get_stale_inferidos(db: Memory, threshold: int = 5) -> list[Row]:
-    stale, silence = filter(db.inbox.staleness(threshold), db.inbox.pending()), db.inbox.silence()
-    return [{**entry_row(db, entry), "exchanges_since": silence(entry)} for entry in stale]
+    silence = db.inbox.silence()
+    return [{**entry_row(db, entry), "exchanges_since": silence(entry)} for entry in db.inbox.stale(threshold)]
 
 
 def merge_entries(db: Memory, entry_a_id: str, entry_b_id: str, resumen: str, contexto: str | None = None) -> str:

@@ -1,17 +1,13 @@
-"""How entries, sessions and alerts read on the command line."""
+"""How entries and alerts read on the command line."""
 
-from bitacorista_tui.domain.records import Alert, Entry, SessionRecord, local_date
+from bitacorista_tui.domain.records import Alert, Entry
 from bitacorista_tui.domain.text import one_line
-from bitacorista_tui.system.wording import age, label, t
+from bitacorista_tui.system.wording import label, t
 
 
 def entry_line(entry: Entry) -> str:
     tags = f" [{', '.join(entry.tags)}]" if entry.tags else ""
     return one_line(f"{entry.id} [{label(entry.tipo)}] [{label(entry.estado)}] {entry.statement}{tags}")
-
-
-def session_line(session: SessionRecord, title: str, now: float) -> str:
-    return one_line(f"{session.code} — {title} ({local_date(session.started)}, {age(session.last_active, now)})")
 
 
 def alert_line(alert: Alert) -> str:

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from bitacorista_tui.domain.inert import inert
 from bitacorista_tui.domain.records import Entry
-from bitacorista_tui.domain.vocabulary import Ending, Kind, Origin, Tipo, Voice, parse_tipo
+from bitacorista_tui.domain.vocabulary import Ending, Kind, Origin, Voice
 from bitacorista_tui.hooks.rulings import for_assistant
 from bitacorista_tui.mcp.memories import Memories
 from bitacorista_tui.memory.chat.chat import RECENT_TURNS
@@ -56,8 +56,7 @@ class Tools:
 
     def memory_search(self, query: str, limit: Limit = 8, kind: str | None = None, namespace: Namespace = None) -> str:
         """Search facts, decisions and discards."""
-        hits = self._memory(namespace).search.find(query, limit, kinds=[Kind.ENTRY], tipo=_tipo(kind))
-        return _hits(hits)
+        return _hits(self._memory(namespace).search.find(query, limit, kinds=[Kind.ENTRY], tipo=kind or None))
 
     def memory_list(
         self, limit: Limit = 20, kind: str | None = None, since: str | None = None, namespace: Namespace = None
@@ -65,10 +64,9 @@ class Tools:
         """List the newest facts. since: like 2026-03-01 or 7d."""
         memory = self._memory(namespace)
         moment = parse_moment(since, memory.clock()) if since else None
-        found = memory.entries.matching(limit + 1, tipo=_tipo(kind), since=moment)[::-1]
-        return _lines(
-            [*map(described, found[:limit]), *("(There are older ones.)" for _ in found[limit:])], "No facts."
-        )
+        found = memory.entries.matching(limit + 1, tipo=kind or None, since=moment)[::-1]
+        older = ["(There are older ones.)"] if found[limit:] else []
+        return _lines([*map(described, found[:limit]), *older], "No facts.")
 
     def memory_forget(self, id: str, namespace: Namespace = None) -> str:
         """Hide a fact by its id, such as E007. A confirmed one waits for the user."""
@@ -100,8 +98,7 @@ class Tools:
 
     def archive_search(self, query: str, limit: Limit = 8, namespace: Namespace = None) -> str:
         """Search every turn ever said, however old."""
-        hits = self._memory(namespace).search.find(query, limit, kinds=[Kind.EXCHANGE])
-        return _hits(hits)
+        return _hits(self._memory(namespace).search.find(query, limit, kinds=[Kind.EXCHANGE]))
 
     def namespace_list(self) -> str:
         """List the named memories that `namespace` can choose."""
@@ -120,10 +117,6 @@ class Tools:
     def distil_answer(self, answer: str) -> str:
         """Only when the distil prompt asks: hand in its JSON."""
         return "\n".join(self._memory().distil.answer(answer).lines())
-
-
-def _tipo(kind: str | None) -> Tipo | None:
-    return parse_tipo(kind) if kind else None
 
 
 def _lines(lines: Iterable[str], empty: str) -> str:

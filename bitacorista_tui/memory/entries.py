@@ -54,9 +54,7 @@ class Entries:
         with self.memory.action(verb, origin):
             yield self.get(id)
 
-    def matching(
-        self, limit: int | None = None, offset: int = 0, *, oldest: bool = False, **conditions: Any
-    ) -> list[Entry]:
+    def matching(self, limit: int | None = None, *, oldest: bool = False, **conditions: Any) -> list[Entry]:
         """The newest, or else the `oldest`, that meet the conditions (the fields of `Filter`). Oldest first."""
         wanted = Filter(**conditions)
         wanted = wanted._replace(
@@ -64,11 +62,11 @@ class Entries:
             estado=wanted.estado and parse_estado(wanted.estado),
             tag=wanted.tag and _tag(wanted.tag),
         )
-        return self.entries.matching(wanted, self.memory.clock(), limit, offset, oldest)
+        return self.entries.matching(wanted, self.memory.clock(), limit, oldest=oldest)
 
-    def ruled_out(self, limit: int | None = None, offset: int = 0) -> list[Entry]:
+    def ruled_out(self, limit: int | None = None) -> list[Entry]:
         """Discards and replaced decisions, one a subject; most important first, then newest."""
-        return self.entries.ruled_out(self.memory.clock(), limit, offset)
+        return self.entries.ruled_out(self.memory.clock(), limit)
 
     def ruling(self, entry: Entry) -> Ruling:
         return ruling_on(entry, self.get)

@@ -57,20 +57,6 @@ class Review:
                 self.memory.entries.edit(id, tipo=Tipo.DECISION, subject="", resumen=words)
             return entry if entry.ending or entry.confirmed else self.confirm(id)
 
-    def keep(self, ids: Iterable[Id]) -> list[Entry]:
-        return list(map(self.confirm_as_shown, ids))
-
-    def confirm_many(self, ids: Iterable[Id]) -> list[Entry]:
-        with self.memory.action("confirm"):
-            return list(map(self.confirm, ids))
-
-    def dismiss_many(self, ids: Iterable[Id]) -> list[Entry]:
-        with self.memory.action("dismiss"):
-            return list(map(self.dismiss, ids))
-
-    def is_touched(self, id: Id) -> bool:
-        return self.entries.is_touched(self.get(id).number)
-
     def pin(self, id: Id, on: bool = True) -> Entry:
         """A pinned entry always goes in the resumen. Pinning a guess confirms it."""
         with self.memory.entries.changing(id, "pin" if on else "unpin") as entry:

@@ -30,7 +30,7 @@ async def test_nothing_is_sent_before_consent_and_then_it_takes_one_key(console,
         assert "Shelf 1 has a teal label" in person.sees("#resumen")
         assert ("900" in person.sees(), OFFER in person.sees()) == (True, False)
         await person.press(":", ["last run"], "enter")
-        assert memory.distil.unreviewed() == []
+        assert memory.store.distilled.unreviewed() == []
         say("and the crates are stacked in threes")
         await person.press("B")
         assert "crates" in last_call()["stdin"]

@@ -64,7 +64,7 @@ def test_a_fact_is_a_guess_with_its_source_and_hints(memory, say):
         "src/invoice.py",
     )
     assert memory.store.distilled.left_open(1) == ["Check the totals"]
-    assert entry.id in memory.distil.unreviewed()[0].id
+    assert entry.id in memory.store.distilled.unreviewed()[0].id
     assert [entry.estado for entry in memory.distil.confirm()] == [Estado.FIRM]
 
 

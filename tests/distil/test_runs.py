@@ -2,9 +2,13 @@
 
 import re
 import threading
+from argparse import Namespace
+from io import StringIO
 
 import pytest
 
+from bitacorista_tui.cli.commands.distil import offer
+from bitacorista_tui.cli.invocation import Invocation
 from bitacorista_tui.domain.errors import Busy, Refusal
 from bitacorista_tui.domain.records import Turn
 from bitacorista_tui.domain.text import count_tokens
@@ -140,3 +144,16 @@ def test_the_background_reads_only_finished_conversations(agreed, llm, memory, e
     keep_up_soon(memory)
     eventually(lambda: memory.store.meta("distil: last failure") == "")
     assert distilled(memory) == [3, 33] and memory.distil.waiting() == 1
+
+
+@pytest.mark.parametrize(
+    ("typed", "agrees"), [("y", True), ("Sí", True), ("skip", False), ("stop", False), ("", False)]
+)
+def test_only_a_yes_agrees_to_the_offer_in_setup(memory, install, monkeypatch, typed, agrees):
+    install("claude")
+    cli = Invocation(Namespace(yes=False))
+    cli.memory = memory
+    monkeypatch.setattr(Invocation, "is_interactive", True)
+    monkeypatch.setattr("sys.stdin", StringIO(typed))
+    offer(cli)
+    assert bool(memory.distil.agreed()) == agrees

@@ -72,11 +72,10 @@ def _discover(cli: Invocation) -> int:
     found = cli.memory.capture.discover()
     rows = [{"path": str(f.path), "client": f.client, "size": f.size, "modified": iso(f.modified)} for f in found]
     nothing = t("No transcripts of this project were found. `bitacorista ingest PATH` reads one from anywhere.")
+    if cli.args.list or not cli.args.json:
+        cli.emit(rows, map(_found_line, found), empty=nothing)
     if cli.args.list:
-        cli.emit(rows, map(_found_line, found), empty=nothing)
         return 0
-    if not cli.args.json:
-        cli.emit(rows, map(_found_line, found), empty=nothing)
     # With nobody to ask, asking for discovery is consent enough.
     is_asked = found and not cli.args.yes and sys.stdin.isatty()
     if is_asked and cli.ask(t("Take them in? [Y/n]")).lower() not in ("", "y", "yes", "s", "si", "sí"):
@@ -92,17 +91,16 @@ def _found_line(found: Found) -> str:
 
 def _show(cli: Invocation, report: IngestReport, **more: object) -> int:
     cli.emit({**report.as_json(), **more}, [str(report)])
-    for notice in [*(report.warnings + report.passed_over)[:MOST_NOTICES], *report.refused]:
-        cli.notice(notice)
-    _notice_untrusted(cli, report)
+    cli.notice(*(report.warnings + report.passed_over)[:MOST_NOTICES])
+    _notice_left_out(cli, report)
     return 1 if report.refused else 0
 
 
-def _notice_untrusted(cli: Invocation, report: IngestReport) -> None:
+def _notice_left_out(cli: Invocation, report: IngestReport) -> None:
+    cli.notice(*report.refused)
     if report.untrusted:
-        why = t(
-            "Searchable only, since git tracks their files: {}.", counted(report.untrusted, "exchange", "exchanges")
-        )
+        exchanges = counted(report.untrusted, "exchange", "exchanges")
+        why = t("Searchable only, since git tracks their files: {}.", exchanges)
         cli.notice(f"{why} {t('If they are your own words, run `bitacorista ingest --trust`.')}")
 
 
@@ -119,7 +117,5 @@ def _show_changes(cli: Invocation, report: IngestReport) -> None:
         ]
         notes = [*map(entry_line, entries), *map(alert_line, alerts)]
         cli.emit(row, [f"{exchange.n} {one_line(said, 100)}", *(f"    {note}" for note in notes)])
-    for refusal in report.refused:
-        cli.notice(refusal)
-    _notice_untrusted(cli, report)
+    _notice_left_out(cli, report)
     sys.stdout.flush()

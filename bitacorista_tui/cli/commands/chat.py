@@ -28,19 +28,18 @@ CHECKPOINT = "/checkpoint"
     flag("--no-llm", help="print the memories themselves, even if an LLM is chosen"),
     argument("-k", type=count, default=RELATED, metavar="N", help="at most this many memories"),
 )
-def ask(cli: Invocation) -> int | None:
+def ask(cli: Invocation) -> int:
     """With an LLM, its answer. Without, the most relevant memories, each with its source."""
     question = cli.text(" ".join(cli.args.question))
-    if cli.args.no_llm or not cli.memory.chat.has_llm:
-        _recollect(cli, question)
-        return None
     try:
-        answer = _converse(cli, question)
+        if cli.memory.chat.has_llm and not cli.args.no_llm:
+            cli.emit(_converse(cli, question), [])
+        else:
+            _recollect(cli, question)
     except llm.Cancelled as cancelled:
         cli.notice(str(cancelled))
         return INTERRUPTED
-    cli.emit(answer, [])
-    return None
+    return 0
 
 
 @command()
@@ -79,8 +78,7 @@ def _recollect(cli: Invocation, question: str) -> None:
     episodes = [cli.memory.episodes.get(hit.number).as_json() for hit in hits if hit.kind == Kind.EPISODE]
     report = {"answer": None, "memories": [hit.as_json() for hit in hits], "episodes": episodes}
     cli.emit(report, [line for hit in hits for line in _told(hit)], t("The memory has nothing on that."))
-    if notice := cli.memory.search.notice:
-        cli.notice(notice)
+    cli.notice(cli.memory.search.notice)
 
 
 def _told(hit: Hit) -> list[str]:
@@ -97,9 +95,8 @@ def _converse(cli: Invocation, message: str) -> dict[str, Any]:
     except KeyboardInterrupt:
         raise llm.Cancelled(f"{t(CANCELLED)} {reply.kept}") from None
     finally:
-        notes = [*(t("Noted {}", entry_line(entry)) for entry in reply.entries), *map(alert_line, reply.alerts)]
-        for note in filter(None, [reply.notice, *notes]):
-            cli.notice(note)
+        noted = (t("Noted {}", entry_line(entry)) for entry in reply.entries)
+        cli.notice(reply.notice, *noted, *map(alert_line, reply.alerts))
     return {
         "answer": reply.text,
         "exchange": reply.exchange.n,

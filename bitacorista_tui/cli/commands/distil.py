@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from bitacorista_tui.cli.commands.common import emit_each
 from bitacorista_tui.cli.invocation import Invocation, argument, command, flag
 from bitacorista_tui.cli.lines import entry_line
 from bitacorista_tui.cli.program import INTERRUPTED
@@ -41,8 +43,7 @@ def distil(cli: Invocation) -> int | None:
     elif args.answer is not None:
         return _report(cli, distiller.answer(cli.text("-") if args.answer == "-" else read_text(args.answer)))
     elif args.confirm:
-        entries = distiller.confirm()
-        cli.emit([entry.as_json() for entry in entries], map(entry_line, entries))
+        emit_each(cli, distiller.confirm())
     elif args.stop:
         distiller.stop(args.everywhere)
         _status(cli)
@@ -58,8 +59,9 @@ def offer(cli: Invocation) -> None:
     distiller = cli.memory.distil
     if cli.is_interactive and distiller.readers() and not distiller.agreed():
         offered = distiller.offer()
-        cli.notice("\n".join(["", t("Your own assistant can write a much better logbook."), *offered.lines()]))
-        if cli.ask(t("{} [y/N]", t("Distil this project?"))).lower().startswith(("y", "s")):
+        cli.notice("\n" + t("Your own assistant can write a much better logbook."), *offered.lines())
+        with suppress(Refusal):
+            cli.confirm(t("Distil this project?"))
             distiller.agree(offered.reader)
             cli.notice(t("It starts after your next conversation, or now with `bitacorista distil`."))
 
@@ -68,7 +70,7 @@ def _run(cli: Invocation) -> Outcome:
     distiller = cli.memory.distil
     offered = distiller.offer(cli.args.reader)
     if offered.reader != distiller.agreed() or cli.args.everywhere:
-        cli.notice("\n".join(offered.lines()))
+        cli.notice(*offered.lines())
         cli.confirm(t("Send it, from all your projects?") if cli.args.everywhere else t("Send it?"))
         distiller.agree(offered.reader, cli.args.everywhere)
     with cli.progress(t("Distilling")) as advance:
@@ -83,11 +85,10 @@ def _run(cli: Invocation) -> Outcome:
 def _report(cli: Invocation, outcome: Outcome) -> int:
     cli.emit(outcome.as_json(), map(entry_line, outcome.entries))
     if outcome.exchanges or outcome.tokens or not outcome.failure:
-        cli.notice("\n".join(outcome.lines()))
+        cli.notice(*outcome.lines())
     if outcome.entries:
         cli.notice(t("`bitacorista distil --confirm` confirms them all; `bitacorista undo` takes them back."))
-    if outcome.failure:
-        cli.notice(outcome.failure)
+    cli.notice(outcome.failure)
     return INTERRUPTED if outcome.cancelled else int(bool(outcome.failure))
 
 

@@ -1,17 +1,14 @@
 """Lasting facts, episodes and namespaces."""
 
-from collections.abc import Iterator
-
+from bitacorista_tui.cli.commands.common import LIMIT, SINCE, YES, emit_each, emit_entry, moment
 from bitacorista_tui.cli.invocation import Invocation, argument, command, count, flag
 from bitacorista_tui.cli.lines import entry_line
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.text import one_line
 from bitacorista_tui.memory import locate, namespaces
 from bitacorista_tui.memory.facts.facts import DEFAULT_KIND, Overlap
-from bitacorista_tui.system.times import parse_moment
 from bitacorista_tui.system.wording import t
 
-YES = flag("--yes", "-y", help="do not ask")
 PREVIEW = flag("--dry-run", "--preview", help="show what would change, and change nothing")
 
 
@@ -23,8 +20,7 @@ PREVIEW = flag("--dry-run", "--preview", help="show what would change, and chang
 )
 def store(cli: Invocation) -> None:
     args, facts = cli.args, cli.memory.facts
-    entry = facts.store(cli.text(" ".join(args.text)), args.kind, args.importance, args.ttl)
-    cli.emit(entry.as_json(), [entry_line(entry)])
+    emit_entry(cli, facts.store(cli.text(" ".join(args.text)), args.kind, args.importance, args.ttl))
     if facts.count() > (budget := cli.memory.settings.fact_budget) and cli.memory.inbox.merge_candidates(1):
         cli.notice(t("There are more than {} facts, and some overlap. `bitacorista consolidate` shows them.", budget))
 
@@ -33,8 +29,7 @@ def store(cli: Invocation) -> None:
 def prune(cli: Invocation) -> None:
     """Archive the facts whose time to live is over. `restore ID` or `undo` brings them back."""
     facts = cli.memory.facts
-    entries = facts.expired() if cli.args.dry_run else facts.prune()
-    cli.emit([entry.as_json() for entry in entries], map(entry_line, entries), t("Nothing has expired."))
+    emit_each(cli, facts.expired() if cli.args.dry_run else facts.prune(), t("Nothing has expired."))
 
 
 @command(PREVIEW, YES)
@@ -42,38 +37,32 @@ def consolidate(cli: Invocation) -> None:
     """Merge facts that say the same, after a preview. Their sources are kept, and `undo` takes it all back."""
     overlaps = cli.memory.facts.overlaps()
     if cli.args.dry_run or not overlaps:
-        cli.emit([overlap.as_json() for overlap in overlaps], _preview(overlaps), t("No facts overlap."))
+        emit_each(cli, overlaps, t("No facts overlap."), _preview)
         return
-    cli.notice("\n".join(_preview(overlaps)))
+    cli.notice(*map(_preview, overlaps))
     cli.confirm(t("Merge these {} facts into {}?", sum(len(overlap.entries) for overlap in overlaps), len(overlaps)))
-    merged = cli.memory.facts.consolidate(overlaps)
-    cli.emit([entry.as_json() for entry in merged], map(entry_line, merged))
+    emit_each(cli, cli.memory.facts.consolidate(overlaps))
     cli.notice(t("`bitacorista undo` takes this back."))
 
 
 @command(
     argument("number", nargs="?", type=count, metavar="N", help="only this episode"),
     flag("--checkpoint", help="close the current session, and show its episode"),
-    argument("--since", metavar="WHEN", help="a date such as 2026-03-01, or an age such as 7d"),
-    argument("--limit", "-n", type=count, metavar="N", help="at most this many"),
+    SINCE,
+    LIMIT,
 )
 def episodes(cli: Invocation) -> None:
     """List the episodes of finished sessions, newest first. A session ends on an hour's quiet or a checkpoint."""
     args, episodes = cli.args, cli.memory.episodes
+    empty = t("No episodes. --checkpoint closes the current session.")
     if args.checkpoint:
-        found = list(filter(None, [episodes.checkpoint()]))
+        found, empty = list(filter(None, [episodes.checkpoint()])), t("Nothing has been said yet.")
     elif args.number:
         found = [episodes.get(args.number)]
     else:
-        since = parse_moment(args.since, cli.memory.clock()) if args.since else None
         episodes.catch_up(most=args.limit)
-        found = episodes.latest(args.limit, since)
-    empty = (
-        t("Nothing has been said yet.")
-        if args.checkpoint
-        else t("No episodes. --checkpoint closes the current session.")
-    )
-    cli.emit([episode.as_json() for episode in found], (line for e in found for line in e.lines()), empty)
+        found = episodes.latest(args.limit, moment(cli, args.since))
+    emit_each(cli, found, empty, lambda episode: "\n".join(episode.lines()))
 
 
 @command(
@@ -90,9 +79,8 @@ def namespace(cli: Invocation) -> None:
         raise Refusal(t("Name the namespace: `bitacorista namespace {} NAME`.", action))
     elif action == "create":
         created = namespaces.create(name)
-        cli.emit(
-            {"name": name, "created": created}, [t("Created {}.", name) if created else t("{} already exists.", name)]
-        )
+        line = t("Created {}.", name) if created else t("{} already exists.", name)
+        cli.emit({"name": name, "created": created}, [line])
     else:
         namespaces.existing_path(name)
         cli.confirm(t("Remove the namespace {}, and all that it holds, for good?", name))
@@ -101,7 +89,5 @@ def namespace(cli: Invocation) -> None:
         cli.emit({"name": name, "removed": True, "backups": backups}, lines)
 
 
-def _preview(overlaps: list[Overlap]) -> Iterator[str]:
-    for overlap in overlaps:
-        yield from map(entry_line, overlap.entries)
-        yield f"  → {one_line(overlap.text)}"
+def _preview(overlap: Overlap) -> str:
+    return "\n".join([*map(entry_line, overlap.entries), f"  → {one_line(overlap.text)}"])

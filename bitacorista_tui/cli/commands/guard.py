@@ -3,10 +3,10 @@
 import os
 import re
 
+from bitacorista_tui.cli.commands.common import emit_each
 from bitacorista_tui.cli.invocation import Invocation, argument, command, count, read_within_limit
 from bitacorista_tui.cli.lines import alert_line
 from bitacorista_tui.domain.errors import Refusal
-from bitacorista_tui.domain.records import Alert
 from bitacorista_tui.system.wording import t
 
 _FILE_NAME = r"(?i)\S*[/\\]\S*|\S+\.(?!js$|io$|net$)[a-z]\w{0,7}|.+\.(?:diff|patch)"  # but not Node.js
@@ -16,8 +16,7 @@ _FILE_NAME = r"(?i)\S*[/\\]\S*|\S+\.(?!js$|io$|net$)[a-z]\w{0,7}|.+\.(?:diff|pat
 def alertas(cli: Invocation) -> None:
     """List the replies that recommended or used something that was ruled out at the time."""
     alerts = cli.memory.guard.alerts(cli.args.limit)
-    lines = (f"{alert.exchange:>5}  {alert_line(alert)}" for alert in alerts)
-    cli.emit(map(Alert.as_json, alerts), lines, t("No reply has gone against a discard."))
+    emit_each(cli, alerts, t("No reply has gone against a discard."), lambda a: f"{a.exchange:>5}  {alert_line(a)}")
 
 
 @command(argument("text", nargs="?", default="-", help="a text or a file; stdin if left out"))
@@ -33,8 +32,7 @@ def check(cli: Invocation) -> int:
         raise Refusal(t("There is no file {}. To check those very words, give them on stdin.", cli.args.text))
     else:
         text = cli.text(cli.args.text)
-    if notice := cli.memory.tracks.notice:
-        cli.notice(notice)
+    cli.notice(cli.memory.tracks.notice)
     alerts = cli.memory.guard.check(text)
-    cli.emit(map(Alert.as_json, alerts), map(alert_line, alerts))
+    emit_each(cli, alerts, worded=alert_line)
     return int(any(alert.confirmed for alert in alerts))

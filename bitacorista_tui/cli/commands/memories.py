@@ -3,14 +3,14 @@
 import os
 
 from bitacorista_tui.cli.invocation import Invocation, argument, command, flag
-from bitacorista_tui.cli.lines import session_line
 from bitacorista_tui.domain.errors import NotFound, Refusal
-from bitacorista_tui.domain.records import local_date
+from bitacorista_tui.domain.records import SessionRecord, local_date
+from bitacorista_tui.domain.text import one_line
 from bitacorista_tui.memory import binding, locate, projects
 from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.upkeep import checked_packs
 from bitacorista_tui.system import settings
-from bitacorista_tui.system.wording import t
+from bitacorista_tui.system.wording import age, t
 
 
 @command(
@@ -89,13 +89,13 @@ def list_projects(cli: Invocation) -> None:
 
 @command()
 def sesiones(cli: Invocation) -> None:
-    sessions, active = cli.memory.sessions.newest(), cli.memory.sessions.active()
-    title, now = cli.memory.sessions.title, cli.memory.clock()
-    cli.emit(
-        [{**session.as_json(), "title": title(session), "active": session == active} for session in sessions],
-        (session_line(session, title(session), now) + " *" * (session == active) for session in sessions),
-        t("No sessions."),
-    )
+    def line(session: SessionRecord) -> str:
+        when = f"{local_date(session.started)}, {age(session.last_active, cli.memory.clock())}"
+        return one_line(f"{session.code} — {title(session)} ({when})") + " *" * (session == active)
+
+    sessions, active, title = cli.memory.sessions.newest(), cli.memory.sessions.active(), cli.memory.sessions.title
+    rows = ({**session.as_json(), "title": title(session), "active": session == active} for session in sessions)
+    cli.emit(rows, map(line, sessions), t("No sessions."))
 
 
 @command(

@@ -18,9 +18,7 @@ FORMATS = {".json": "json", ".mmd": "mermaid", ".mermaid": "mermaid"}
 def resumen(cli: Invocation) -> None:
     args = cli.args
     made = cli.memory.recall.resumen(args.query, most=args.max, budget=args.budget)
-    for notice in (args.query and cli.memory.search.notice, *cli.memory.tracks.notices):
-        if notice:
-            cli.notice(notice)
+    cli.notice(args.query and cli.memory.search.notice, *cli.memory.tracks.notices)
     waiting = [t("Older entries to review: {}. See `bitacorista pending`.", made.stale_count)] * bool(made.stale_count)
     cli.emit(made.as_json(), made.text.splitlines(), " ".join([t("Nothing to remember yet."), *waiting]))
     if args.copy and made.text:

@@ -2,6 +2,7 @@
 
 from contextlib import nullcontext
 
+from bitacorista_tui.cli.commands.common import emit_each
 from bitacorista_tui.cli.invocation import Invocation, argument, command, flag
 from bitacorista_tui.cli.lines import alert_line, entry_line
 from bitacorista_tui.domain.errors import Refusal
@@ -21,8 +22,7 @@ def process(cli: Invocation) -> None:
     done = cli.memory.log.process(cli.text(cli.args.user), cli.text(cli.args.assistant))
     rows = map(cli.memory.graph.with_blast_radius, done.entries)
     cli.emit(rows, map(entry_line, done.entries), t("Stored as exchange {}. Nothing to note in it.", done.exchange.n))
-    for alert in done.alerts:
-        cli.notice(alert_line(alert))
+    cli.notice(*map(alert_line, done.alerts))
 
 
 @command(
@@ -63,7 +63,7 @@ def scan(cli: Invocation) -> None:
     if cli.args.apply:
         with cli.progress(t("Scanning")) as advance:
             noted, withdrawn = cli.memory.rescan.apply(advance)
-        cli.emit([entry.as_json() for entry in noted], map(entry_line, noted), t("Nothing was missed."))
+        emit_each(cli, noted, t("Nothing was missed."))
         if withdrawn:
             cli.notice(t("Entries withdrawn: {}. `bitacorista undo` takes the whole scan back.", len(withdrawn)))
         return

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from bitacorista_tui.cli.commands.common import ID, YES, emit_entry
 from bitacorista_tui.cli.invocation import Invocation, argument, command, flag
 from bitacorista_tui.cli.lines import entry_line
 from bitacorista_tui.domain.errors import Refusal
@@ -10,7 +11,6 @@ from bitacorista_tui.domain.text import one_line
 from bitacorista_tui.domain.vocabulary import Ending, Estado
 from bitacorista_tui.system.wording import label, t
 
-ID = argument("id", metavar="ID")
 IDS = argument("ids", nargs="+", metavar="ID")
 CANDIDATES = 9
 
@@ -37,7 +37,7 @@ def dismiss(cli: Invocation) -> None:
 
 @command(IDS, flag("--off", help="unpin them"))
 def pin(cli: Invocation) -> None:
-    _each(cli, "pin", cli.memory.review.unpin if cli.args.off else cli.memory.review.pin)
+    _each(cli, "unpin", cli.memory.review.unpin) if cli.args.off else _each(cli, "pin", cli.memory.review.pin)
 
 
 @command(IDS)
@@ -57,7 +57,7 @@ def edit(cli: Invocation) -> None:
     changes = {name: getattr(cli.args, name) for name in ("resumen", "subject", "reason", "tipo", "importance")}
     if all(value is None for value in changes.values()):
         raise Refusal(t("Say what to change: --resumen, --subject, --reason, --tipo or --importance."))
-    _show(cli, cli.memory.entries.edit(cli.args.id, **changes))
+    emit_entry(cli, cli.memory.entries.edit(cli.args.id, **changes))
 
 
 @command(
@@ -66,42 +66,36 @@ def edit(cli: Invocation) -> None:
 )
 def merge(cli: Invocation) -> None:
     ids = cli.args.ids or _choose_pair(cli)
-    for entry in cli.memory.review.mergeable(ids):
-        cli.notice(entry_line(entry))
+    cli.notice(*map(entry_line, cli.memory.review.mergeable(ids)))
     _warn_of_reach(cli, ids)
     if not (resumen := cli.args.resumen or cli.ask(t("Summary of the merged entry (empty cancels):"))):
         raise Refusal(t("Nothing was merged: no summary was given. Type one, or pass --resumen."))
-    _show(cli, cli.memory.review.merge(ids, resumen))
+    emit_entry(cli, cli.memory.review.merge(ids, resumen))
 
 
 @command(ID, argument("tags", nargs="+", metavar="TAG"))
 def tag(cli: Invocation) -> None:
-    _show(cli, cli.memory.entries.tag(cli.args.id, cli.args.tags))
+    emit_entry(cli, cli.memory.entries.tag(cli.args.id, cli.args.tags))
 
 
 @command(ID, argument("tag", metavar="TAG"))
 def untag(cli: Invocation) -> None:
-    _show(cli, cli.memory.entries.untag(cli.args.id, cli.args.tag))
+    emit_entry(cli, cli.memory.entries.untag(cli.args.id, cli.args.tag))
 
 
 @command()
 def undo(cli: Invocation) -> None:
-    undone = cli.memory.review.undo()
-    cli.emit(
-        {"undone": undone.action.verb, "entries": [e.as_json() for e in undone.entries], "removed": undone.removed},
-        [
-            t("Undid: {}", undone.action.verb),
-            *map(entry_line, undone.entries),
-            *(t("{} removed. `bitacorista revive {}` brings it back.", id, id) for id in undone.removed),
-        ],
-    )
+    action, entries, removed = cli.memory.review.undo()
+    hidden = (t("{} removed. `bitacorista revive {}` brings it back.", id, id) for id in removed)
+    report = {"undone": action.verb, "entries": [entry.as_json() for entry in entries], "removed": removed}
+    cli.emit(report, [t("Undid: {}", action.verb), *map(entry_line, entries), *hidden])
 
 
 @command(
     argument("id", nargs="?", metavar="ID", help="an entry (E007), an exchange's number (12) or a session (S-…)"),
     argument("--exchange", type=int, metavar="N"),
     argument("--session", metavar="NAME"),
-    flag("--yes", "-y", help="do not ask"),
+    YES,
 )
 def delete(cli: Invocation) -> None:
     """Erase it from the file, its indexes and the journal. This cannot be undone, and no ingest brings it back."""
@@ -115,28 +109,19 @@ def delete(cli: Invocation) -> None:
         erased = memory.upkeep.delete_session(session.id)
     elif args.exchange is not None or id.isdecimal():
         exchange = memory.log.get(int(id or args.exchange))
-        cli.confirm(
-            t(
-                "Delete exchange {}, “{}”, for good?",
-                exchange.n,
-                one_line(exchange.user or exchange.assistant or "", 60),
-            )
-        )
+        words = one_line(exchange.user or exchange.assistant or "", 60)
+        cli.confirm(t("Delete exchange {}, “{}”, for good?", exchange.n, words))
         erased = memory.upkeep.delete_exchange(exchange.n)
     else:
         entry = memory.entries.get(id)
         cli.confirm(t("Delete {} for good?", entry_line(entry)))
         erased = memory.upkeep.delete_entry(id)
         if entry.ending == Ending.MERGED and entry.successor:
-            cli.notice(
-                t("Its words remain in {}, into which it was merged. Delete that too.", entry_id(entry.successor))
-            )
-        if entry.exchange:
-            cli.notice(
-                t("Its words remain in the log; `bitacorista delete --exchange {}` erases those.", entry.exchange)
-            )
-    for copy in erased.copies:
-        cli.notice(copy)
+            merged = entry_id(entry.successor)
+            cli.notice(t("Its words remain in {}, into which it was merged. Delete that too.", merged))
+        if n := entry.exchange:
+            cli.notice(t("Its words remain in the log; `bitacorista delete --exchange {}` erases those.", n))
+    cli.notice(*erased.copies)
     cli.emit(erased._asdict(), [t("Deleted. Entries: {}. Exchanges: {}.", len(erased.entries), len(erased.exchanges))])
 
 
@@ -150,10 +135,6 @@ def _each(cli: Invocation, verb: str, verdict: Callable[[str], Entry]) -> None:
             cli.notice(t("{} was {}. `bitacorista undo` takes this back.", old.id, label(old.estado)))
     rows = [entry.as_json() for entry in after]
     cli.emit(rows[0] if len(rows) == 1 else rows, map(entry_line, after))
-
-
-def _show(cli: Invocation, entry: Entry) -> None:
-    cli.emit(entry.as_json(), [entry_line(entry)])
 
 
 def _warn_of_reach(cli: Invocation, ids: list[str]) -> None:

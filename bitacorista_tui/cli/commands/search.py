@@ -8,13 +8,13 @@ import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from bitacorista_tui.cli.commands.common import ESTADO, SESSION, SINCE, TAG, moment, session
 from bitacorista_tui.cli.invocation import Invocation, argument, command, count, flag
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.records import local_date
 from bitacorista_tui.domain.text import one_line, printable
 from bitacorista_tui.domain.vocabulary import Kind
 from bitacorista_tui.search.embedder import Offline
-from bitacorista_tui.system.times import parse_moment
 from bitacorista_tui.system.wording import display, t
 
 if TYPE_CHECKING:
@@ -33,12 +33,12 @@ BOLD, PLAIN = "\x1b[1;33m", "\x1b[0m"
     argument("--in", dest="places", action="append", choices=PLACES, type=str.lower, help="only here; may be repeated"),
     flag("--keyword", help="by keyword only, without loading the model"),
     argument("--tipo", "--type", help="only this type"),
-    argument("--estado", "--state", help="only this state"),
-    argument("--tag", help="only those with this tag"),
-    argument("--session", metavar="NAME", help="only this session, by its id or name"),
+    ESTADO,
+    TAG,
+    SESSION,
     argument("--file", metavar="PATH", help="only where this file or folder was changed; needs no query"),
     argument("--speaker", metavar="WHO", help="user, assistant, or a name that opens messages"),
-    argument("--since", metavar="WHEN", help="a date such as 2026-03-01, or an age such as 7d"),
+    SINCE,
     argument("--until", metavar="WHEN", help="likewise; a date includes that whole day"),
     flag("--jsonl", help='read {"query": ...} lines on stdin, and print a list of hits for each'),
 )
@@ -51,8 +51,7 @@ def buscar(cli: Invocation) -> None:
     if not (query := cli.text(" ".join(cli.args.query)).strip()) and not cli.args.file:
         raise Refusal(t('Say what to search for: bitacorista search "which database".'))
     hits = search.find(query, **options)
-    if search.notice:
-        cli.notice(search.notice)
+    cli.notice(search.notice)
     if cli.args.json or not hits:
         cli.emit([hit.as_json() for hit in hits], [], t("Nothing found."))
         return
@@ -94,15 +93,15 @@ def _fetch_model(cli: Invocation) -> None:
 
 
 def _options(cli: Invocation) -> dict[str, Any]:
-    args, now = cli.args, cli.memory.clock()
+    args = cli.args
     return {
         **{name: getattr(args, name) for name in ("keyword", "tipo", "estado", "tag", "speaker")},
         "k": args.limit or (USUAL_HITS if args.query or args.jsonl else WHOLE_LIST),
         "file": os.path.abspath(args.file) if args.file and args.file.startswith("..") else args.file,
         "kinds": [PLACES[place] for place in dict.fromkeys(args.places or ())],
-        "session": cli.memory.sessions.named(args.session).id if args.session else None,
-        "since": parse_moment(args.since, now) if args.since else None,
-        "until": parse_moment(args.until, now, end=True) if args.until else None,
+        "session": session(cli),
+        "since": moment(cli, args.since),
+        "until": moment(cli, args.until, end=True),
     }
 
 

@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from bitacorista_tui.cli.commands import distil
+from bitacorista_tui.cli.commands.common import YES
 from bitacorista_tui.cli.invocation import Invocation, argument, command, flag
 from bitacorista_tui.clients import provider, wiring
 from bitacorista_tui.clients.catalogue import KnownClient, clients
@@ -18,7 +19,7 @@ GLYPHS = {OK: "✓", WARNING: "!", FAILED: "✗"}
     argument("clients", nargs="*", metavar="CLIENT", help=", ".join(client.name for client in clients())),
     flag("--remove", help="take our hooks and MCP server out again"),
     flag("--dry-run", help="only show what would change"),
-    flag("--yes", "-y", help="do not ask first"),
+    YES,
     argument("--llm", choices=[*provider.LIBRARIES, provider.NONE], help="choose the optional LLM instead"),
     argument("--model", default="", help="the LLM's name"),
     argument("--url", default="", help="of an OpenAI-compatible server, such as http://localhost:11434/v1"),
@@ -45,7 +46,7 @@ def setup(cli: Invocation) -> int:
 @command(
     flag("--rebuild", help="first rebuild every index from the stored text"),
     flag("--erase-secrets", help="first erase the secrets that are stored, for good"),
-    flag("--yes", "-y", help="do not ask first"),
+    YES,
 )
 def doctor(cli: Invocation) -> int:
     """Checks the settings, the database, the search model, the clipboard and each client's wiring.
@@ -83,9 +84,8 @@ def _chosen(names: list[str]) -> list[KnownClient]:
     known = {client.name: client for client in clients()}
     if unknown := [name for name in names if name.lower() not in known]:
         raise Refusal(t("There is no client called {}. Use: {}.", repr(unknown[0]), ", ".join(known)))
-    return [known[name] for name in dict.fromkeys(map(str.lower, names))] or [
-        c for c in known.values() if c.is_installed
-    ]
+    named = [known[name] for name in dict.fromkeys(map(str.lower, names))]
+    return named or [client for client in known.values() if client.is_installed]
 
 
 def _wire(cli: Invocation, chosen: list[KnownClient]) -> int:
@@ -103,10 +103,8 @@ def _wire(cli: Invocation, chosen: list[KnownClient]) -> int:
         except Refusal as refusal:
             refused.append(str(refusal))
             continue
-        path = str(edit.path)
-        rows.append(
-            {"client": edit.client.name, "path": path, "changes": edit.changes, "backup": backup and str(backup)}
-        )
+        paths = {"path": str(edit.path), "backup": backup and str(backup)}
+        rows.append({"client": edit.client.name, "changes": edit.changes, **paths})
         done += [t("Backup: {}", backup)] if backup else []
     if not (cli.args.dry_run or cli.args.remove):
         changed = {row["client"] for row in rows}
@@ -114,8 +112,7 @@ def _wire(cli: Invocation, chosen: list[KnownClient]) -> int:
     if not edits and not refused:
         done = [t("Nothing to change.") if chosen else t("No AI client was found. Name one to wire it anyway.")]
     cli.emit({"applied": not cli.args.dry_run, "edits": rows, "notes": done, "refused": refused}, done)
-    for cause in refused:
-        cli.notice(cause)
+    cli.notice(*refused)
     return 1 if refused else 0
 
 

@@ -1,5 +1,6 @@
 """Rules and memories that are shared: between projects, with AGENTS.md and its kin, and between machines."""
 
+from bitacorista_tui.cli.commands.common import emit_each
 from bitacorista_tui.cli.invocation import Invocation, argument, command, flag
 from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.domain.text import one_line
@@ -9,28 +10,16 @@ from bitacorista_tui.system.wording import counted, t
 @command(argument("ids", nargs="*", metavar="ID"), flag("--withdraw", help="make them hold only where they were made"))
 def everywhere(cli: Invocation) -> None:
     """Make entries hold in all of your projects. With none named, list those that do."""
-    rules = cli.memory.everywhere
-    if cli.args.ids:
-        entries = [(rules.withdraw if cli.args.withdraw else rules.share)(id) for id in cli.args.ids]
-        lines = (
-            t("{} now holds in all of your projects.", _line(entry))
-            if rules.holds(entry)
-            else t("{} no longer holds everywhere.", _line(entry))
-            for entry in entries
-        )
-        cli.emit([entry.as_json() for entry in entries], lines)
+    rules, ids = cli.memory.everywhere, cli.args.ids
+    if ids:
+        change = rules.withdraw if cli.args.withdraw else rules.share
+        told = t("{} no longer holds everywhere.") if cli.args.withdraw else t("{} now holds in all of your projects.")
+        emit_each(cli, list(map(change, ids)), worded=lambda entry: told.format(_line(entry)))
         return
-    entries = rules.entries()
-    lines = (_line(entry) + f" ({t('not in this project')})" * bool(entry.ending) for entry in entries)
-    cli.emit([entry.as_json() for entry in entries], lines, t("No personal rules yet."))
-    for entry in rules.offers():
-        cli.notice(
-            t(
-                "You have also said this in another project: {}. `bitacorista everywhere {}` shares it.",
-                _line(entry),
-                entry.id,
-            )
-        )
+    overruled = f" ({t('not in this project')})"
+    emit_each(cli, rules.entries(), t("No personal rules yet."), lambda e: _line(e) + overruled * bool(e.ending))
+    offer = t("You have also said this in another project: {}. `bitacorista everywhere {}` shares it.")
+    cli.notice(*(offer.format(_line(entry), entry.id) for entry in rules.offers()))
 
 
 @command(
@@ -42,8 +31,7 @@ def rules(cli: Invocation) -> None:
     """Show the rules in AGENTS.md, CLAUDE.md, Cursor's rules and your clients' notes, or take them in."""
     instructions, names = cli.memory.instructions, cli.args.files or None
     if cli.args.accept:
-        entries = instructions.accept(names)
-        cli.emit([entry.as_json() for entry in entries], map(_line, entries), t("No new rules."))
+        emit_each(cli, instructions.accept(names), t("No new rules."), _line)
     elif cli.args.drop:
         dropped = instructions.drop(names)
         cli.emit(dropped, (t("{} is no longer followed.", name) for name in dropped), t("No file was being followed."))
@@ -67,25 +55,14 @@ def rules(cli: Invocation) -> None:
 def sync(cli: Invocation) -> None:
     """Merge this memory with your other machines' copies of it, and leave it in FOLDER for them."""
     done = cli.memory.sync.run(cli.args.folder, cli.args.name)
-    news = [
-        counted(done.added["exchanges"], "exchange", "exchanges"),
-        counted(done.added["entries"], "entry", "entries"),
-    ]
-    lines = [
-        t(
-            "Synced with {}. New: {} and {}. Changed: {}. Deleted: {}.",
-            done.folder,
-            *news,
-            done.added["changed"],
-            done.added["deleted"],
-        )
-    ]
-    lines += [t("Disagreements for you to review: {}.", done.added["disagreements"])] * bool(
-        done.added["disagreements"]
-    )
+    added = done.added
+    news = counted(added["exchanges"], "exchange", "exchanges"), counted(added["entries"], "entry", "entries")
+    counts = *news, added["changed"], added["deleted"]
+    lines = [t("Synced with {}. New: {} and {}. Changed: {}. Deleted: {}.", done.folder, *counts)]
+    if added["disagreements"]:
+        lines.append(t("Disagreements for you to review: {}.", added["disagreements"]))
     cli.emit(done._asdict(), lines)
-    for notice in done.notices:
-        cli.notice(notice)
+    cli.notice(*done.notices)
 
 
 def _line(entry: Entry) -> str:

@@ -19,8 +19,6 @@ from bitacorista_tui.system.wording import display, t
 MOST_OFFERED = 200
 MOST_FOUND = 20
 SIDE_BY_SIDE = 2
-SENTENCE_END = re.compile(r"(?<=[.!?…])\s+|\s*\n\s*")
-MARKDOWN_EDGES = re.compile(r"^(?:[-*>]\s+|#+\s+)?(?:\*\*)?|\*\*$")
 
 
 class Editing(Verdicts):
@@ -145,15 +143,11 @@ class Editing(Verdicts):
 
 def _unnoted(memory: Memory, exchange: Exchange) -> list[tuple[str, str]]:
     """Its sentences, each with its speaker."""
+    from bitacorista_tui.language.document import Document
+
     quoted = [entry.contexto or "" for entry in memory.entries.cited_by(exchange.n, exchange.n).get(exchange.n, [])]
-    return [
-        (sentence, speaker)
-        for speaker, text in ((t("you"), exchange.user), (t("ai"), exchange.assistant))
-        for sentence in _sentences(text or "")
-        if not any(sentence.rstrip(".") in quote for quote in quoted)
-    ]
-
-
-def _sentences(text: str) -> list[str]:
-    bare = (MARKDOWN_EDGES.sub("", piece) for piece in SENTENCE_END.split(text, MOST_OFFERED)[:MOST_OFFERED])
-    return [sentence for sentence in bare if any(map(str.isalpha, sentence))]
+    sides = (t("you"), Document(exchange.user or "")), (t("ai"), Document(exchange.assistant or ""))
+    said = (
+        (side.of(span).replace("**", ""), speaker) for speaker, side in sides for span in side.sentences[:MOST_OFFERED]
+    )
+    return [(words, speaker) for words, speaker in said if not any(words.rstrip(".") in quote for quote in quoted)]

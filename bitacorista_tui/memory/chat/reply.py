@@ -1,19 +1,14 @@
 """A reply on its way from the LLM."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Generator
-from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.records import Alert
 from bitacorista_tui.llm import providers as llm
 from bitacorista_tui.llm.interruption import interruptibly
+from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.ingest.log import Processed
 from bitacorista_tui.system.wording import t
-
-if TYPE_CHECKING:
-    from bitacorista_tui.memory.facade import Memory
 
 CUT_SHORT = " […]"
 CANCELLED = "The reply was cancelled."

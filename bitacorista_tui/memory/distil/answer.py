@@ -58,10 +58,8 @@ def parse(text: str) -> Answer | None:
     if '"facts"' not in text:  # small models may give the bare list
         text = re.sub(r'\[(?=\s*\{\s*")', '"facts": [', text, count=1)
     lists = list(_lists(text))
-    opened = [
-        (_number(item.get("n")), _text(item.get("says"))) for key, items, _ in lists if key == "open" for item in items
-    ]
-    left_open = [(n, says) for n, says in opened if n and says]
+    opened = (item for key, items, _ in lists if key == "open" for item in items)
+    left_open = [(n, says) for item in opened if (n := _number(item.get("n"))) and (says := _text(item.get("says")))]
     answers = []
     for key, items, whole in lists:
         if key == "facts":

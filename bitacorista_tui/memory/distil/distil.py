@@ -108,13 +108,9 @@ class Distil:
         outcome.remaining = self.waiting()
         return outcome
 
-    def unreviewed(self) -> list[Entry]:
-        """The facts of the last run that nobody has given a verdict on."""
-        return self.distilled.unreviewed()
-
     def confirm(self) -> list[Entry]:
-        """Confirms those, as one step."""
-        if not (entries := self.unreviewed()):
+        """Confirms the facts of the last run that nobody has given a verdict on, as one step."""
+        if not (entries := self.distilled.unreviewed()):
             raise Refusal(t("The last run has no fact left to confirm."))
         with self.memory.action("confirm"):
             return [self.memory.review.confirm(entry.number) for entry in entries]

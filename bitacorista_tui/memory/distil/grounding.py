@@ -46,11 +46,8 @@ def ground(fact: Fact, message: str, reply: str) -> Fact:
     if not _numbers_agree(fact.says, own[start:end], sentence, own, reply):
         raise Ungrounded(t("its numbers are not those that were said"))
     against = (fact.subject or fact.says) if fact.tipo == Tipo.DISCARD else None
-    if (
-        fact.tipo != FAILED
-        and not sentence.endswith("?")
-        and contradicts(fact.says, against, _clauses(own, start, end), own)
-    ):
+    takes_a_side = fact.tipo != FAILED and not sentence.endswith("?")
+    if takes_a_side and contradicts(fact.says, against, _clauses(own, start, end), own):
         raise Ungrounded(t("it says the opposite of your words"))
     if not _speaks_of(fact.says, evidence):
         raise Ungrounded(t("it speaks of something that was not said"))

@@ -1,23 +1,19 @@
 """The resumen as a marked block in a file that clients load, such as AGENTS.md."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from zlib import crc32
 
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.domain.vocabulary import BEGIN, END
+from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.sharing import local
 from bitacorista_tui.system import folders
 from bitacorista_tui.system.wording import t
-
-if TYPE_CHECKING:
-    from bitacorista_tui.memory.facade import Memory
 
 NOTE = "blocks"
 TRACKS_LINE = "Tracks read: {}"
@@ -73,7 +69,6 @@ class Blocks:
 
     def stated_in(self, name: str) -> set[int]:
         """The entries that the file's block states as they now stand."""
-
         made = self.exported()[name]
         if made["text"] != _digest(block_in(self._path(name))):
             return set()
@@ -133,7 +128,6 @@ def block_in(path: str) -> str | None:
 
 
 def _standing(entry: Entry) -> list[object]:
-
     return [entry.number, _digest(entry.estado, entry.ruled_out, entry.successor, entry.wording)]
 
 
@@ -143,10 +137,9 @@ def _tracks_line(path: str) -> str:
 
     from bitacorista_tui.trackfiles.project import Project
 
-    project = Project.find(Path(os.path.abspath(path)).parent)
-    versions = (
-        [version for track in project.validate().tracks for version in project.versions(track)] if project else []
-    )
+    if not (project := Project.find(Path(os.path.abspath(path)).parent)):
+        return ""
+    versions = (version for track in project.validate().tracks for version in project.versions(track))
     decisions = sorted({item.text for version in versions for item in version.decisions})
     return TRACKS_LINE.format(_digest(decisions)) if decisions else ""
 

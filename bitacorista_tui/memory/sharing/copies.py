@@ -1,21 +1,16 @@
 """Where text that has been deleted from a memory may still be."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterable
 from glob import escape, glob
-from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.text import fold
+from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.sharing import personal
 from bitacorista_tui.system.decoding import read_text
 from bitacorista_tui.system.wording import t
 from bitacorista_tui.trackfiles.places import FOLDER
-
-if TYPE_CHECKING:
-    from bitacorista_tui.memory.facade import Memory
 
 TELLING_WORDS = 8  # a copy may be cut short, so only its opening is looked for
 

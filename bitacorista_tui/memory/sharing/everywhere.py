@@ -1,24 +1,21 @@
 """Personal rules. Each is an entry of one memory, and every other project holds a copy of its statement."""
 
-from __future__ import annotations
-
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.records import Entry, Event
 from bitacorista_tui.domain.vocabulary import HIDDEN_ENDINGS, Ending, Estado, Origin, Tipo, parse_tipo
 from bitacorista_tui.memory import locate
+from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.sharing import personal
 from bitacorista_tui.memory.sharing.personal import DELETED, HOLDS, LAPSED, WITHDRAWN, PersonalRule
 from bitacorista_tui.store import mirrored
 from bitacorista_tui.system.folders import fingerprint
 from bitacorista_tui.system.wording import t
 
-if TYPE_CHECKING:
-    from bitacorista_tui.memory.facade import Memory
-
 SOURCE = Origin.EVERYWHERE
+HABITS = Tipo.PREFERENCE, Tipo.DISCARD
+OWN = Origin.PERSON, Origin.DETECTOR, Origin.LLM
 MOST_COMPARED = 300  # preferences of each project
 
 
@@ -70,7 +67,7 @@ class Everywhere:
         theirs: list[Entry] = []
         for known in projects.known() if ours else ():
             if known.path != self.memory.path:
-                with suppress(Refusal), type(self.memory)(known.path) as other:
+                with suppress(Refusal), Memory(known.path) as other:
                     theirs += _preferences(other)
         said = {_gist(entry.resumen) for entry in theirs}
         shared = {_gist(rule.words[1]) for rule in decided.values() if rule.words}
@@ -124,7 +121,7 @@ class Everywhere:
 
     def _rule_uid(self, entry: Entry) -> str:
         uid = mirrored.uid_of(self.store, entry.number)
-        return _source_uid(uid) if uid.startswith(f"{SOURCE}:") else uid
+        return uid.removeprefix(f"{SOURCE}:").rsplit(":", 2)[0] if uid.startswith(f"{SOURCE}:") else uid
 
     def _say(self, changes: dict[str, tuple[str, list[str]]]) -> None:
         if changes:
@@ -132,10 +129,6 @@ class Everywhere:
             # Later than what it replaces, even if another machine's clock is ahead.
             now = max([self.memory.clock(), *(before[uid].changed + 0.001 for uid in changes if uid in before)])
             personal.save(PersonalRule(uid, now, *change) for uid, change in changes.items())
-
-
-def _source_uid(uid: str) -> str:
-    return uid.removeprefix(f"{SOURCE}:").rsplit(":", 2)[0]
 
 
 def _words(entry: Entry) -> list[str]:
@@ -152,13 +145,9 @@ def _event(rule: PersonalRule) -> Event:
 
 def _preferences(memory: Memory) -> list[Entry]:
     """The person's own: not copies, and not what an agent noted. "No emojis" may have been noted as a discard."""
-    preferences = (
-        entry for entry in memory.entries.matching(MOST_COMPARED, tipo=Tipo.PREFERENCE) if not entry.ruled_out
-    )
-    found = [*preferences, *memory.entries.matching(MOST_COMPARED, tipo=Tipo.DISCARD)]
-    return [
-        entry for entry in found if not entry.ending and entry.origin in (Origin.PERSON, Origin.DETECTOR, Origin.LLM)
-    ]
+    preferences, discards = (memory.entries.matching(MOST_COMPARED, tipo=tipo) for tipo in HABITS)
+    found = [*(entry for entry in preferences if not entry.ruled_out), *discards]
+    return [entry for entry in found if not entry.ending and entry.origin in OWN]
 
 
 def _gist(statement: str) -> tuple[object, ...]:

@@ -1,29 +1,24 @@
 """Rules from AGENTS.md, CLAUDE.md and the like. Once the person accepts a file, its rules are entries and follow it."""
 
-from __future__ import annotations
-
 import json
 import os
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from bitacorista_tui.domain.errors import NotFound
 from bitacorista_tui.domain.records import Entry, Event
 from bitacorista_tui.domain.vocabulary import Origin, Tipo
+from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.sharing import rulefiles
 from bitacorista_tui.store import mirrored
 from bitacorista_tui.system import folders, projects
 from bitacorista_tui.system.wording import t
-
-if TYPE_CHECKING:
-    from bitacorista_tui.memory.facade import Memory
 
 TRUST = "instructions"
 ACCEPTED = "rule files"  # in meta: each file's fingerprint when it was last read
 
 
 class RuleFile(NamedTuple):
-    path: str
     name: str
     rules: list[str]
 
@@ -43,14 +38,13 @@ class Instructions:
 
     def offered(self) -> list[RuleFile]:
         """The files that hold rules and have not been accepted."""
-
         accepted = self.accepted
         seen = {os.path.realpath(self._path(name)) for name in accepted}
         found = []
         for name in rulefiles.find(self.folder):
             if (real := os.path.realpath(self._path(name))) not in seen and (rules := self._rules(name)):
                 seen.add(real)
-                found.append(RuleFile(self._path(name), name, rules))
+                found.append(RuleFile(name, rules))
         return found
 
     def accept(self, names: Iterable[str] | None = None) -> list[Entry]:
@@ -80,7 +74,6 @@ class Instructions:
         accepted, blocks = self.accepted, self.memory.blocks.exported()
         if not (accepted or blocks):
             return set()
-
         loaded = rulefiles.loaded_by(client, self.folder, [*accepted, *blocks])
         numbers = {number for name in loaded & accepted.keys() for number in mirrored.standing(self.store, name)}
         return numbers.union(*(self.memory.blocks.stated_in(name) for name in loaded & blocks.keys()))
@@ -108,7 +101,6 @@ class Instructions:
 
     def _events(self, rule: str, name: str) -> list[Event]:
         """The rule as written. The detector adds what it is about, and what it rules out."""
-
         is_guess = rulefiles.is_by_assistant(name)
         stated = Event(Tipo.PREFERENCE, rule, rule, inferred=is_guess, why=f"written in {os.path.basename(name)}")
         found = [event for event in self.memory.log.detect(rule) if event.subject and not event.inferred]

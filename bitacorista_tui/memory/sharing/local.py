@@ -3,17 +3,13 @@
 A memory may have come with a clone. It cannot know this machine's name, which is random.
 """
 
-from __future__ import annotations
-
 import json
 import os
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.system import folders
 from bitacorista_tui.system.files import write_atomically
-
-if TYPE_CHECKING:
-    from bitacorista_tui.memory.facade import Memory
 
 
 def read(memory: Memory, name: str) -> Any:

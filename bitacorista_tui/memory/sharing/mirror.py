@@ -1,17 +1,12 @@
 """Keeps entries in step with rules that are written down elsewhere."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from hashlib import blake2b
-from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.records import Event
 from bitacorista_tui.domain.vocabulary import Ending, Origin
+from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.store import mirrored
-
-if TYPE_CHECKING:
-    from bitacorista_tui.memory.facade import Memory
 
 Reading = Callable[[str], tuple[list[Event], float]]  # a rule's key to what it says, and when it was said
 
@@ -30,9 +25,8 @@ def level(memory: Memory, origin: Origin, source: str, keys: Mapping[str, object
         mirrored.remove(store, source, key)
         for entry in memory.entries.many(held[key]):
             is_copy = mirrored.uid_of(store, entry.number).startswith(f"{origin}:")
-            if is_copy and not (
-                entry.ending or mirrored.is_held(store, entry.number) or _reworded(memory, entry.number)
-            ):
+            is_still_wanted = mirrored.is_held(store, entry.number) or _reworded(memory, entry.number)
+            if is_copy and not (entry.ending or is_still_wanted):
                 memory.review.release(entry.number)
                 memory.review.retire(entry, Ending.WITHDRAWN)
     # Nobody knows when a file's rule was written, so it disputes what is here rather than replacing it.
@@ -54,7 +48,5 @@ def level(memory: Memory, origin: Origin, source: str, keys: Mapping[str, object
 
 def _reworded(memory: Memory, number: int) -> bool:
     """Then it is the project's own."""
-    changes = memory.store.journal.history(number)
-    return any(
-        change.before and "resumen" in change.before and change.action.origin == Origin.PERSON for change in changes
-    )
+    changes = (change for change in memory.store.journal.history(number) if change.action.origin == Origin.PERSON)
+    return any("resumen" in (change.before or ()) for change in changes)
