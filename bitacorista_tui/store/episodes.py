@@ -44,6 +44,8 @@ class Episode(NamedTuple):
 
 
 _COLUMNS = ("id", *Episode._fields[1:])
+# One whose session is due again is out of date, and hidden until it is written again.
+_CURRENT = "(SELECT crystallised FROM sessions WHERE sessions.id = episodes.id)"
 _TRUSTED = f"NOT rewound AND voice != '{Voice.FOREIGN}'"
 _ENDED = f"(closed OR last_active <= ?) AND client IS NOT '{tracks.CLIENT}'"  # a track's log is no conversation
 
@@ -55,7 +57,7 @@ class EpisodeTable:
     def due(self, quiet_since: float, among: int | None = None, since: float = 0) -> int | None:
         """The newest session that has ended and still lacks its episode, if that would be `among` so many newest."""
         if among:
-            last = "SELECT timestamp FROM episodes ORDER BY timestamp DESC LIMIT 1 OFFSET +?"
+            last = f"SELECT timestamp FROM episodes WHERE {_CURRENT} ORDER BY timestamp DESC LIMIT 1 OFFSET +?"
             since = max(since, self.store.value(last, (among - 1,)) or 0)
         sql = f"""SELECT id FROM sessions INDEXED BY sessions_to_crystallise
             WHERE NOT crystallised AND {_ENDED} AND last_active >= ? ORDER BY last_active DESC LIMIT 1"""
@@ -64,16 +66,17 @@ class EpisodeTable:
 
     def put(self, episode: Episode, entries: Iterable[Entry]) -> None:
         """`entries` are those whose change or deletion must take the episode with it."""
-        self.store.keywords.drop(Kind.EPISODE, episode.number)
-        self.store.run("DELETE FROM episodes WHERE id = ?", (episode.number,))
-        values = ("\n".join(value) if isinstance(value, tuple) else value for value in episode)
-        self.store.insert("episodes", dict(zip(_COLUMNS, values, strict=True)))
+        self.mark_done(episode.number)
+        if episode != self.get(episode.number):  # erasing its terms takes longer than all the rest
+            self.store.run("DELETE FROM episodes WHERE id = ?", (episode.number,))
+            values = ("\n".join(value) if isinstance(value, tuple) else value for value in episode)
+            self.store.insert("episodes", dict(zip(_COLUMNS, values, strict=True)))
+            self.store.keywords.put(Kind.EPISODE, episode.number)
+            self.mark_done(episode.number)
         self.store.run(
-            "INSERT INTO episode_entries SELECT value, ? FROM json_each(?)",
+            "INSERT OR IGNORE INTO episode_entries SELECT value, ? FROM json_each(?)",
             (episode.number, json.dumps([entry.number for entry in entries])),
         )
-        self.store.keywords.put(Kind.EPISODE, episode.number)
-        self.mark_done(episode.number)
 
     def mark_done(self, session: int) -> None:
         self.store.run("UPDATE sessions SET crystallised = 1 WHERE id = ?", (session,))
@@ -82,10 +85,10 @@ class EpisodeTable:
         return bool(self.store.value("SELECT crystallised FROM sessions WHERE id = ?", (session,)))
 
     def get(self, number: int) -> Episode | None:
-        return next(iter(self._select("WHERE id = ?", number)), None)
+        return next(iter(self._select("id = ?", number)), None)
 
     def latest(self, limit: int | None, since: float = 0, offset: int = 0) -> list[Episode]:
-        clause = "WHERE timestamp >= ? ORDER BY timestamp DESC, id DESC LIMIT ? OFFSET ?"
+        clause = "timestamp >= ? ORDER BY timestamp DESC, id DESC LIMIT ? OFFSET ?"
         return self._select(clause, since, limit or -1, offset)
 
     def count(self, quiet_since: float) -> int:
@@ -93,7 +96,7 @@ class EpisodeTable:
         return int(self.store.value(f"SELECT count(*) FROM sessions WHERE {_ENDED} AND {spoken_in}", (quiet_since,)))
 
     def count_written(self) -> int:
-        return int(self.store.value("SELECT count(*) FROM episodes"))
+        return int(self.store.value(f"SELECT count(*) FROM episodes WHERE {_CURRENT}"))
 
     def exchange_numbers(self, session: int) -> list[int]:
         return self.store.column(f"SELECT n FROM exchanges WHERE session = ? AND {_TRUSTED} ORDER BY n", (session,))
@@ -124,7 +127,7 @@ class EpisodeTable:
         return [n for order in ("ASC", "DESC") for n in self.store.column(sql(order), bindings)]
 
     def before(self, episode: Episode, limit: int) -> list[Episode]:
-        return self._select("WHERE timestamp < ? ORDER BY timestamp DESC LIMIT ?", episode.timestamp, limit)
+        return self._select("timestamp < ? ORDER BY timestamp DESC LIMIT ?", episode.timestamp, limit)
 
     def conversation_numbers(self, session: int) -> list[int]:
         """The trusted exchanges of a session, and of the earlier sessions of its conversation."""
@@ -163,5 +166,5 @@ class EpisodeTable:
         )
 
     def _select(self, clause: str, *bindings: Any) -> list[Episode]:
-        rows = self.store.rows(f"SELECT {', '.join(_COLUMNS)} FROM episodes {clause}", bindings)
+        rows = self.store.rows(f"SELECT {', '.join(_COLUMNS)} FROM episodes WHERE {_CURRENT} AND {clause}", bindings)
         return [Episode._make((*row[:2], *(tuple(text.splitlines()) for text in row[2:5]), *row[5:])) for row in rows]

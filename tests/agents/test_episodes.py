@@ -139,3 +139,13 @@ def test_a_list_writes_only_the_episodes_that_it_shows(memory, clock):
     assert memory.episodes.get(1).exchanges == 1
     assert memory.episodes.count_written() == 2
     assert len(memory.episodes.latest()) == 5
+
+
+def test_an_episode_is_never_shown_out_of_date(memory):
+    shop_session(memory)
+    memory.episodes.checkpoint()
+    memory.review.dismiss("E1")
+    with memory.twin() as other, other.store.write():  # so that it cannot be written again yet
+        assert memory.episodes.latest() == memory.episodes.search("frontend", 5) == []
+        assert "Vue" not in str(memory.episodes.get(1).outcomes)
+    assert [len(episode.outcomes) for episode in memory.episodes.latest()] == [1]

@@ -69,8 +69,7 @@ class Episodes:
 
     def get(self, number: int) -> Episode:
         """One that is still open, or not written yet, is told as it stands."""
-        written = self.episodes.get(number) if self.episodes.is_done(number) else None
-        if not (episode := written or self._draft(number, self.episodes.entries(number))):
+        if not (episode := self.episodes.get(number) or self._draft(number, self.episodes.entries(number))):
             raise NotFound(t("There is no episode {}. `bitacorista episodes` lists them.", number))
         return episode
 
