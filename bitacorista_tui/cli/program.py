@@ -7,13 +7,16 @@ import io
 import os
 import sys
 from collections.abc import Callable, Collection, Sequence
-from typing import Any, NamedTuple, NoReturn
 
 from bitacorista_tui import __version__
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.text import printable
+from bitacorista_tui.domain.typing import TYPE_CHECKING, Any, NamedTuple
 from bitacorista_tui.system import settings
 from bitacorista_tui.system.wording import speak, t
+
+if TYPE_CHECKING:
+    from typing import NoReturn
 
 Argument = tuple[tuple[str, ...], dict[str, Any]]
 INTERRUPTED = 130

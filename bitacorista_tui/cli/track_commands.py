@@ -5,11 +5,10 @@ from __future__ import annotations
 import os
 from argparse import Namespace
 from collections.abc import Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.text import one_line
+from bitacorista_tui.domain.typing import TYPE_CHECKING, Any, NamedTuple
 from bitacorista_tui.system import folders
 from bitacorista_tui.system.wording import t
 from bitacorista_tui.trackfiles.lines import single
@@ -33,10 +32,10 @@ def init(arguments: Namespace) -> TrackReply:
     """Create bitacora/ with a first track, and the skill for agents"""
     from bitacorista_tui.trackfiles import scaffold
 
-    root = _root(arguments)
+    root = (project := Project(_root(arguments))).root
     backup, notices = scaffold.init(root, force=arguments.force)
     try:
-        with _memory(arguments, Project(root)) as memory:
+        with _memory(arguments, project) as memory:
             memory.tracks.trust()
     except (Refusal, OSError) as fault:
         notices.append(t("The tracks are ready, but did not join the memory. {}", fault))
@@ -210,9 +209,9 @@ def trust_folder(arguments: Namespace) -> TrackReply:
     return TrackReply(text, {"root": str(project.root), "trusted": not arguments.revoke})
 
 
-def _root(arguments: Namespace) -> Path:
-    root = Path(os.path.abspath(os.path.expanduser(arguments.root or ".")))
-    if root.is_file():
+def _root(arguments: Namespace) -> str:
+    root = os.path.abspath(os.path.expanduser(arguments.root or "."))
+    if os.path.isfile(root):
         raise NotADirectoryError(t("--root names a file, {}. Give the project's folder.", root))
     return root
 
@@ -221,9 +220,8 @@ def _project(arguments: Namespace) -> Project:
     root = _root(arguments)
     if arguments.root:
         return Project(root)
-    return Project.find(root) or Project(
-        Path(folders.checkout(str(root)) or root) if arguments.command in ("decide", "file") else root
-    )
+    may_start_one = arguments.command in ("decide", "file")
+    return Project.find(root) or Project((may_start_one and folders.checkout(root)) or root)
 
 
 def _memory(arguments: Namespace, project: Project) -> Memory:

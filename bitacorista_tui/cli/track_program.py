@@ -5,11 +5,11 @@ from __future__ import annotations
 import sys
 from argparse import Namespace
 from collections.abc import Callable
-from typing import NamedTuple
 
 from bitacorista_tui.cli import track_commands as run
 from bitacorista_tui.cli.program import COMMON, Argument, Program, UsageError, argument, flag
 from bitacorista_tui.domain.text import printable
+from bitacorista_tui.domain.typing import NamedTuple
 from bitacorista_tui.system.wording import t
 from bitacorista_tui.trackfiles.track import PRIORITIES, STATUSES
 

@@ -2,9 +2,9 @@
 
 import re
 from itertools import islice
-from typing import NamedTuple
 
 from bitacorista_tui.domain.text import count_tokens
+from bitacorista_tui.domain.typing import NamedTuple
 from bitacorista_tui.trackfiles import lines
 from bitacorista_tui.trackfiles.track import DECISIONS, LOG, OVERVIEW, TASKS, Track
 

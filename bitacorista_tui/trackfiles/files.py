@@ -8,12 +8,16 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from bitacorista_tui.domain.errors import Busy, Refusal
+from bitacorista_tui.domain.typing import TYPE_CHECKING
+from bitacorista_tui.system import folders
 from bitacorista_tui.system.decoding import decode
 from bitacorista_tui.system.files import write_atomically
 from bitacorista_tui.system.wording import t
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 MAX_MEGABYTES = 32
 LOCK_WAIT_SECONDS = 30
@@ -61,14 +65,13 @@ def lock(root: Path) -> Iterator[None]:
     """One writer at a time in a project. It puts no file there, and the system frees it if the holder dies."""
     busy = Busy(t("Another process has been writing the tracks in {} for {} s. Try again.", root, LOCK_WAIT_SECONDS))
     if sys.platform == "win32":
-        import hashlib
         import tempfile
 
         import filelock
 
-        name = hashlib.sha256(os.fsencode(os.path.normcase(root.resolve()))).hexdigest()
+        name = f"bitacora-{folders.folder_key(os.path.realpath(root))}.lock"
         try:
-            held = filelock.FileLock(Path(tempfile.gettempdir(), f"bitacora-{name}.lock")).acquire(LOCK_WAIT_SECONDS)
+            held = filelock.FileLock(os.path.join(tempfile.gettempdir(), name)).acquire(LOCK_WAIT_SECONDS)
         except filelock.Timeout:
             raise busy from None
         with held:

@@ -3,10 +3,10 @@
 import io
 import re
 from datetime import datetime, timezone
-from typing import NamedTuple
 
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.inert import defused
+from bitacorista_tui.domain.typing import NamedTuple
 from bitacorista_tui.system.wording import t
 
 MAX_CHARACTERS = 100_000

@@ -5,12 +5,11 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.typing import TYPE_CHECKING
 from bitacorista_tui.system.wording import t
-from bitacorista_tui.trackfiles import files, gitmerge, lines, validation
+from bitacorista_tui.trackfiles import files, lines, validation
 from bitacorista_tui.trackfiles.places import TRACK_FILE, find_root, standard_history
 from bitacorista_tui.trackfiles.registry import Registry
 from bitacorista_tui.trackfiles.track import DECISIONS, LOG, OVERVIEW, PRIORITIES, STATUSES, TASKS, Track, choose
@@ -20,7 +19,7 @@ if TYPE_CHECKING:  # imported where they are used, so that `log` and `validate` 
     from bitacorista_tui.trackfiles import compaction, decisions
 
 MAX_TRACKS = 999
-TEMPLATES = Path(__file__).with_name("templates")
+TEMPLATES = os.path.join(os.path.dirname(__file__), "templates")
 _PLACEHOLDER_TASKS = (
     *("Write a test that fails", "Make it pass", "Tidy up, with the tests still passing"),
     "RED: add failing test(s)",
@@ -31,9 +30,8 @@ _PLACEHOLDER_TASKS = (
 
 class Project(Tree):
     @classmethod
-    def find(cls, start: Path | None = None) -> Project | None:
-        root = find_root(str(start or Path.cwd()))
-        return cls(Path(root)) if root else None
+    def find(cls, start: str | os.PathLike[str] = ".") -> Project | None:
+        return cls(root) if (root := find_root(os.fspath(start))) else None
 
     def validate(self) -> validation.Report:
         return validation.validate(self)
@@ -155,6 +153,8 @@ class Project(Tree):
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
+        from bitacorista_tui.trackfiles import gitmerge
+
         self.require()
         gitmerge.install(str(self.root))
         with files.lock(self.root):
@@ -232,11 +232,16 @@ def fresh_track(
     tasks: Sequence[str] = (),
 ) -> Track:
     """The template, with whatever is given in place of its own."""
-    template = (TEMPLATES / TRACK_FILE).read_text(encoding="utf-8")
+    template = template_text(TRACK_FILE)
     track = Track(id, template.format(id=id, now=lines.stamp())).with_fields(**_settings(title, status, priority))
     if goal is not None:
         track = track.with_section(OVERVIEW, [f"- Goal: {lines.single(goal, 'goal')}"])
     return track.with_section(TASKS, [_task_line(task) for task in tasks]) if tasks else track
+
+
+def template_text(name: str) -> str:
+    with open(os.path.join(TEMPLATES, name), encoding="utf-8") as file:
+        return file.read()
 
 
 def is_placeholder_task(text: str) -> bool:

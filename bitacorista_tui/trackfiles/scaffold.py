@@ -14,7 +14,7 @@ from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.system.wording import t
 from bitacorista_tui.trackfiles import files, gitmerge, lines
 from bitacorista_tui.trackfiles.places import FOLDER, SHARED_TITLE, TRACK_FILE
-from bitacorista_tui.trackfiles.project import TEMPLATES, Project, fresh_track
+from bitacorista_tui.trackfiles.project import TEMPLATES, Project, fresh_track, template_text
 from bitacorista_tui.trackfiles.registry import Registry
 from bitacorista_tui.trackfiles.track import TASKS, Track
 
@@ -48,9 +48,9 @@ def init(root: Path, *, force: bool = False) -> tuple[Path | None, list[str]]:
     return backup, notices
 
 
-def start(root: Path, first: Track | None = None) -> Track:
+def start(folder: str, first: Track | None = None) -> Track:
     """The least that is a valid tree: one track. By default it is for decisions, and has no tasks."""
-    project = Project(root)
+    root, project = Path(folder), Project(folder)
     if first is None:
         first = fresh_track(FIRST_ID, SHARED_TITLE, goal="keep what we have decided and ruled out, and why")
         first = first.with_section(TASKS, [])
@@ -71,7 +71,7 @@ def install_skill(root: Path) -> list[str]:
 
 
 def _fill(folder: Path, tracks: list[Track], inside: Callable[[Path], Path]) -> None:
-    templates = TEMPLATES / "tree"
+    templates = Path(TEMPLATES, "tree")
     for template in templates.rglob("*.md"):
         if not (path := inside(folder / template.relative_to(templates))).exists():
             files.write(path, template.read_text(encoding="utf-8"))
@@ -84,7 +84,7 @@ def _fill(folder: Path, tracks: list[Track], inside: Callable[[Path], Path]) -> 
 
 def _install_skill(project: Project) -> list[str]:
     path, lock_path = project.inside(project.root / SKILL_PATH), project.inside(project.root / LOCK_PATH)
-    text = (TEMPLATES / "SKILL.md").read_text(encoding="utf-8").format(version=__version__)
+    text = template_text("SKILL.md").format(version=__version__)
     notices = []
     try:
         lock = _read_lock(lock_path)

@@ -20,7 +20,7 @@ REQUIRED_KEYS = ("track_id", "status", "priority", "created_at", "updated_at")
 SECTIONS = OVERVIEW, TASKS, DECISIONS, LOG = ("Overview", "Tasks", "Decisions", "Log")
 
 _HEADING = re.compile(r" {0,3}(#{1,6})(?:\s|$|(?=(?:overview|tasks|decisions|log)\s*$))", re.IGNORECASE)
-_QUOTED = re.compile(r"""(["'“‘])(.*?)(?:\1|[”’])(?:\s+#.*)?""")
+_QUOTED = r"""(["'“‘])(.*?)(?:\1|[”’])(?:\s+#.*)?"""
 
 
 def choose(typed: str, choices: Sequence[str], what: str) -> str:
@@ -268,7 +268,7 @@ def _joined(group: list[str], separator: str) -> Item:
 
 
 def _unquoted(key: str, value: str) -> str:
-    if not value[:1].isalnum() and (quoted := _QUOTED.fullmatch(value)):
+    if not value[:1].isalnum() and (quoted := re.fullmatch(_QUOTED, value)):
         return quoted[2].strip()
     return value if key == "title" else value.partition(" #")[0].rstrip()
 

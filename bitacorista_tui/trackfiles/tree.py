@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import os
 import re
-from pathlib import Path
+from functools import cached_property
 
 from bitacorista_tui.domain.errors import NotFound, Refusal
+from bitacorista_tui.domain.typing import TYPE_CHECKING
 from bitacorista_tui.system.wording import t
 from bitacorista_tui.trackfiles import files
 from bitacorista_tui.trackfiles.places import FOLDER, TRACK_FILE, is_track_id, standard_history
 from bitacorista_tui.trackfiles.track import Track
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 
 def track_id(typed: str) -> str:
@@ -20,17 +24,43 @@ def track_id(typed: str) -> str:
     return f"TRACK-{int(number[1]):03}"
 
 
+def parse_track(id: str, text: str) -> Track:
+    try:
+        return Track(id, text)
+    except Refusal as fault:
+        raise _invalid(id, fault) from None
+
+
+def _invalid(id: str, fault: Exception) -> Refusal:
+    return Refusal(t("Invalid track file {}: {}", id, fault))
+
+
 class Tree:
-    def __init__(self, root: Path) -> None:
-        self.root = root
-        self.folder = root / FOLDER
-        self.tracks_folder = self.folder / "tracks"
-        self._has_linked_tracks = os.path.islink(self.tracks_folder)
-        self._bounds = tuple(os.path.join(os.path.realpath(path), "") for path in (root, self.folder))
+    """Reading tracks needs no `pathlib`, which would add a tenth to the time of `validate`."""
+
+    def __init__(self, root: str | Path) -> None:
+        self._root = os.fspath(root)
+        self._tracks = os.path.join(root, FOLDER, "tracks")
+        self._has_linked_tracks = os.path.islink(self._tracks)
+        self._bounds = tuple(os.path.join(os.path.realpath(top), "") for top in (root, os.path.dirname(self._tracks)))
+
+    @cached_property
+    def root(self) -> Path:
+        from pathlib import Path
+
+        return Path(self._root)
+
+    @property
+    def folder(self) -> Path:
+        return self.root / FOLDER
+
+    @property
+    def tracks_folder(self) -> Path:
+        return self.folder / "tracks"
 
     @property
     def exists(self) -> bool:
-        return self.tracks_folder.is_dir()
+        return os.path.isdir(self._tracks)
 
     @property
     def missing_message(self) -> str:
@@ -53,31 +83,34 @@ class Tree:
 
     def folder_names(self) -> list[str]:
         self.require()
-        with os.scandir(self.tracks_folder) as found:
+        with os.scandir(self._tracks) as found:
             return sorted(entry.name for entry in found if entry.is_dir())
 
     def ids(self) -> list[str]:
         return list(filter(is_track_id, self.folder_names()))
 
     def track_path(self, id: str) -> Path:
-        return Path(self.track_file(id))
+        return self.tracks_folder / id / TRACK_FILE
 
     def track_file(self, id: str) -> str:
         """As text, which is much quicker to make for each of hundreds of tracks."""
-        return f"{self.tracks_folder}{os.sep}{id}{os.sep}{TRACK_FILE}"
+        return f"{self._tracks}{os.sep}{id}{os.sep}{TRACK_FILE}"
 
     def get(self, typed_id: str) -> Track:
         id = typed_id if is_track_id(typed_id) else track_id(typed_id)
+        return parse_track(id, self.read(id))
+
+    def read(self, id: str) -> str:
         path = self.track_file(id)
         try:
-            return Track(id, files.read(self.inside(Path(path)) if self._is_linked(path) else path))
+            return files.read(self.inside(self.track_path(id)) if self._is_linked(path) else path)
         except FileNotFoundError:
             self.require()
             if os.path.isdir(os.path.dirname(path)):
                 raise NotFound(t("Missing {}: {}", TRACK_FILE, id)) from None
             raise NotFound(t("Track not found: {}. `bitacora list` shows the tracks.", id)) from None
         except (Refusal, OSError) as fault:
-            raise Refusal(t("Invalid track file {}: {}", id, fault)) from None
+            raise _invalid(id, fault) from None
 
     def history_path(self, track: Track) -> Path:
         written = (track.fields.get("history_path") or standard_history(track.id)).replace("\\", "/")

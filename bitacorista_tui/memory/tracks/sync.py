@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from hashlib import blake2b
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from bitacorista_tui.domain.errors import Refusal
@@ -43,7 +42,7 @@ class Sync:
         self.memory = memory
         self.store = memory.store
         self.root = root
-        self.project = Project(Path(root))
+        self.project = Project(root)
         self.last_entry = self.store.entries.last_number()
 
     def run(self, fingerprints: dict[str, str], everything: bool) -> None:
