@@ -3,10 +3,10 @@
 import os
 import time
 from contextlib import suppress
-from typing import Any
 
 from bitacorista_tui.domain.inert import defused, inert
 from bitacorista_tui.domain.records import Alert
+from bitacorista_tui.domain.typing import Any
 from bitacorista_tui.domain.vocabulary import OUR_MARK
 from bitacorista_tui.hooks import protocols
 from bitacorista_tui.hooks.conversation import (
@@ -18,9 +18,9 @@ from bitacorista_tui.hooks.conversation import (
 )
 from bitacorista_tui.hooks.failures import despite_failure
 from bitacorista_tui.hooks.protocols import COPILOT, CURSOR, GEMINI, HookEvent, Output
-from bitacorista_tui.hooks.watchlist import Watchlist
 from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.ingest.spool import Heard, Spool
+from bitacorista_tui.system import settings
 from bitacorista_tui.system.wording import t
 
 READING_TIME = 3.0  # seconds; the rest of a long transcript is read by the next hook
@@ -51,13 +51,12 @@ class Hook:
             protocols.END: self._end,
         }
         is_subagent = self.event.text("agent_id")  # its prompts are not the person's
-        if self.event.moment not in handlers or is_subagent or self._is_echo():
-            return None
-        return handlers[self.event.moment]()
+        return None if is_subagent or self._is_echo() else handlers[self.event.moment]()
 
     def _start(self) -> Output:
         with suppress(OSError):
             forget_old_conversations()
+            settings.keep_parsed()
         with despite_failure():
             self.memory.refresh()
             catch_up(self.memory, self.state)
@@ -143,7 +142,7 @@ class Hook:
         return handout.text
 
     def _already_loaded(self) -> set[int]:
-        return self.memory.instructions.loaded_by(self.event.client)
+        return self.memory.instructions.loaded_by(self.event.client) if self.memory.may_share else set()
 
     def _overturned(self) -> str:
         """For the person: their discards that a teammate has brought back."""
@@ -200,11 +199,14 @@ class Hook:
 
 def catch_up(memory: Memory, state: ConversationState) -> None:
     deadline = time.monotonic() + READING_TIME
-    memory.capture.catch_up(stop=lambda: time.monotonic() > deadline)
+    if Spool(memory.path).waiting() or memory.has_unjudged:  # else the readers and the judge stay unloaded
+        memory.capture.catch_up(stop=lambda: time.monotonic() > deadline)
     state.forget(UNJUDGED)
 
 
 def renew_watchlist(memory: Memory) -> None:
+    from bitacorista_tui.hooks.watchlist import Watchlist
+
     with despite_failure():
         memory.close()  # closing after a write changes the file once more
         if memory.exists and not (watchlist := Watchlist(memory.path)).is_current:

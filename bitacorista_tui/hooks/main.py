@@ -8,10 +8,8 @@ import json
 import os
 import sys
 
-from bitacorista_tui.hooks.acts import Act
 from bitacorista_tui.hooks.conversation import ConversationState
-from bitacorista_tui.hooks.protocols import AFTER_TOOL, BEFORE_TOOL, Fields, HookEvent, Output
-from bitacorista_tui.hooks.watchlist import may_speak
+from bitacorista_tui.hooks.protocols import AFTER_TOOL, BEFORE_TOOL, MOMENTS, Fields, HookEvent, Output
 from bitacorista_tui.system.decoding import decode
 
 LONGEST_INPUT = 64 << 20
@@ -35,23 +33,28 @@ def main(db: str | None = None, namespace: str | None = None) -> None:
 
 def answer(fields: Fields, db: str | None = None, namespace: str | None = None) -> Output:
     event = HookEvent(fields)
-    state = ConversationState(event, db or namespace or os.environ.get("BITACORISTA_DB", ""))
-    act = Act(event) if event.moment in (BEFORE_TOOL, AFTER_TOOL) else None
-    if act and not may_speak(act, state):
+    if event.moment not in MOMENTS:
         return None
+    state = ConversationState(event, db or namespace or os.environ.get("BITACORISTA_DB", ""))
+    is_tool_call = event.moment in (BEFORE_TOOL, AFTER_TOOL)
+    if is_tool_call:
+        from bitacorista_tui.hooks.acts import Act
+        from bitacorista_tui.hooks.watchlist import may_speak
+
+        if not may_speak(act := Act(event), state):
+            return None
+    from bitacorista_tui.hooks.events import Hook
     from bitacorista_tui.memory.facade import Memory
     from bitacorista_tui.system import settings, wording
 
     with Memory.find(db, namespace, cwd=state.folder, unattended=True, wait=LOCK_WAIT) as memory:
         wording.speak(settings.language(memory.settings))
         state.memory_path = memory.path
-        if act:
-            from bitacorista_tui.hooks.guarding import ToolGuard
+        if not is_tool_call:
+            return Hook(event, state, memory).answer()
+        from bitacorista_tui.hooks.guarding import ToolGuard
 
-            return ToolGuard(event, state, memory).answer(act)
-        from bitacorista_tui.hooks.events import Hook
-
-        return Hook(event, state, memory).answer()
+        return ToolGuard(event, state, memory).answer(act)
 
 
 def _option(name: str) -> str | None:

@@ -8,6 +8,7 @@ CURSOR, COPILOT = "cursor", "copilot"
 # The moments that we answer, by Claude Code's names for them.
 START, PROMPT, BEFORE_TOOL, AFTER_TOOL = "SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse"
 REPLY_END, COMPACTION, END = "Stop", "PostCompact", "SessionEnd"
+MOMENTS = (START, PROMPT, BEFORE_TOOL, AFTER_TOOL, REPLY_END, COMPACTION, END)
 
 _GEMINI_MOMENTS = {
     "BeforeAgent": PROMPT,

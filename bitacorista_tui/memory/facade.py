@@ -7,17 +7,19 @@ import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar
 
 from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.typing import TYPE_CHECKING
 from bitacorista_tui.domain.vocabulary import Origin
 from bitacorista_tui.memory import locate
 from bitacorista_tui.store.database import DEFAULT_WAIT, IN_MEMORY
 from bitacorista_tui.store.facade import Store
-from bitacorista_tui.system import settings
+from bitacorista_tui.system import folders, settings
 from bitacorista_tui.system.parts import part
 
 if TYPE_CHECKING:
+    from typing import ClassVar
+
     from bitacorista_tui.memory.archive import Archive
     from bitacorista_tui.memory.chat.chat import Chat
     from bitacorista_tui.memory.distil.distil import Distil
@@ -93,7 +95,6 @@ class Memory:
             self.path = os.path.realpath(self.path)
         self.folder = folder
         self.clock = clock
-        self.wait = wait
         self.store = Store(self.path, wait=wait, convert_old_file=lambda: self.archive.convert_old_file())
         self.store.on_create = lambda: locate.enrol(folder) if folder else None
         self._passed_on = 0
@@ -135,6 +136,20 @@ class Memory:
         return [*(self.store.meta("packs") or "").splitlines(), *self.loaded_packs]
 
     @property
+    def wait(self) -> float:
+        return self.store.wait
+
+    @property
+    def may_share(self) -> bool:
+        """False until there is a personal rule, an accepted rule file or a block: those parts can stay unloaded."""
+        files = map(folders.inside_home, ("everywhere.json", "machine"))
+        return any(map(os.path.exists, files)) or bool(self.exists and self.store.meta("rule files"))
+
+    @property
+    def has_unjudged(self) -> bool:
+        return self.exists and bool(self.store.exchanges.unjudged())
+
+    @property
     def commits(self) -> int:
         """How many writes have been made through this object."""
         return self.store.commits
@@ -150,7 +165,7 @@ class Memory:
 
     def twin(self, wait: float | None = None) -> Memory:
         """The same file through connections of its own, to be closed apart."""
-        return Memory(self.path, folder=self.folder, wait=wait or self.wait, clock=self.clock)
+        return Memory(self.path, folder=self.folder, wait=wait or self.store.wait, clock=self.clock)
 
     def refreshed(self) -> Memory:
         """For front ends that live long: itself with its tracks up to date, or a twin if its file has been removed."""
@@ -161,9 +176,10 @@ class Memory:
     def refresh(self) -> None:
         """Picks up tracks, personal rules and rule files. If the memory is busy or read-only, the next call does."""
         self.tracks.refresh()
-        for rules in (self.everywhere, self.instructions) if self.folder else ():
-            with suppress(Refusal, OSError):
-                rules.refresh()
+        with suppress(Refusal):
+            for rules in (self.everywhere, self.instructions) if self.folder and self.may_share else ():
+                with suppress(Refusal, OSError):
+                    rules.refresh()
         self._pass_on()
 
     def version(self) -> object:
@@ -178,8 +194,9 @@ class Memory:
         """What has been written reaches the personal rules, and the blocks that are kept current."""
         if self._passed_on != self.commits:
             with suppress(Refusal, OSError):
-                self.everywhere.publish()
-                self.blocks.refresh()
+                if self.may_share:
+                    self.everywhere.publish()
+                    self.blocks.refresh()
             self._passed_on = self.commits
 
     def __enter__(self) -> Memory:

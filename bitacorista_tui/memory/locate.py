@@ -2,9 +2,9 @@
 
 import os
 from contextlib import suppress
-from typing import NamedTuple
 
 from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.typing import NamedTuple
 from bitacorista_tui.system import folders, projects
 from bitacorista_tui.system.wording import t
 
@@ -32,7 +32,7 @@ def of_folder(cwd: str, unattended: bool = True) -> Place:
     here, records = os.path.realpath(cwd), projects.load()
     top, root = folders.workspace(here), folders.project_root(here)
     own = projects.of_root(root, records)
-    above = folders.lineage(folders.in_repository(here))
+    above = folders.lineage(os.path.join(root, os.path.relpath(here, top or here)))
     bindings: dict[str, str] = {}
     if any(record.bindings for record in records.values()):
         for record in (own if folder == root else projects.recognise(folder, records) for folder in above):

@@ -2,8 +2,8 @@
 
 import json
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
 
+from bitacorista_tui.domain.typing import TYPE_CHECKING, NamedTuple
 from bitacorista_tui.domain.vocabulary import Kind
 
 if TYPE_CHECKING:

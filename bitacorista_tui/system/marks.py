@@ -7,8 +7,8 @@ folder's is an extended attribute on Linux, and its time of birth elsewhere.
 import os
 import sys
 from contextlib import suppress
-from typing import NamedTuple
 
+from bitacorista_tui.domain.typing import NamedTuple
 from bitacorista_tui.system import folders
 
 MARK_FILE = "bitacorista-id"

@@ -1,7 +1,6 @@
 """Parts of a facade that are imported and made on first use, which keeps short commands quick to start."""
 
-from importlib import import_module
-from typing import Any
+from bitacorista_tui.domain.typing import Any
 
 
 class _LazyPart:
@@ -15,7 +14,9 @@ class _LazyPart:
     def __get__(self, facade: object, owner: type) -> Any:
         if facade is None:
             return self
-        made = getattr(import_module(self.module, owner.__module__.rpartition(".")[0]), self.class_name)(facade)
+        path, package = self.module.lstrip("."), {"__package__": owner.__module__.rpartition(".")[0]}
+        module = __import__(path, package, fromlist=[self.class_name], level=len(self.module) - len(path))
+        made = getattr(module, self.class_name)(facade)
         # Stored on the instance, so later reads never come here. If two threads race, both get the first one.
         return vars(facade).setdefault(self.name, made)
 

@@ -9,9 +9,9 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
-from typing import NamedTuple
 
 from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.typing import NamedTuple
 from bitacorista_tui.system import folders, marks
 from bitacorista_tui.system.files import backup_name, write_atomically
 from bitacorista_tui.system.wording import t

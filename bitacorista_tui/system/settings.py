@@ -3,10 +3,11 @@
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, NamedTuple
+from contextlib import contextmanager, suppress
+from functools import lru_cache
 
 from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.typing import TYPE_CHECKING, Any, NamedTuple
 from bitacorista_tui.system import folders
 from bitacorista_tui.system.decoding import read_text
 from bitacorista_tui.system.files import write_atomically
@@ -80,6 +81,16 @@ def mend() -> None:
                     document.add(tomlkit.comment(line))
 
 
+def keep_parsed() -> None:
+    """Leaves the file's values as JSON, for as long as it is unchanged. A TOML parser adds an eighth to a hook."""
+    import json
+
+    if (text := _text()) and _kept(text) is None:
+        folders.make_private(os.path.dirname(_kept_path()))
+        with suppress(TypeError):  # a date, which no setting is
+            write_atomically(_kept_path(), json.dumps({text: _parsed(text)}), private=True)
+
+
 def language(settings: Settings, default: str = "en") -> str:
     """By the setting, else the locale. `default` is for a locale that names no language, such as C."""
     locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "C")
@@ -105,9 +116,24 @@ def _text() -> str:
     return read_text(path()).replace("\r\n", "\n") if os.path.exists(path()) else ""
 
 
+def _kept_path() -> str:
+    return folders.inside_home("cache", "settings.json")
+
+
+def _kept(text: str) -> dict[str, Any] | None:
+    import json
+
+    with suppress(OSError, ValueError, TypeError, KeyError), open(_kept_path(), "rb") as file:
+        return dict(json.load(file)[text])
+    return None
+
+
+@lru_cache(maxsize=2)
 def _parsed(text: str) -> dict[str, Any] | None:
     if not text:
         return {}
+    if kept := _kept(text):
+        return kept
     if sys.version_info >= (3, 11):
         import tomllib
     else:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import chain, zip_longest
-from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.domain.text import count_tokens
+from bitacorista_tui.domain.typing import TYPE_CHECKING
 from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, TIPOS, Estado, Tipo
 from bitacorista_tui.language.outgoing import outgoing
 from bitacorista_tui.memory.resumen import sheet

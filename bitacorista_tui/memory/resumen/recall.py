@@ -1,17 +1,17 @@
 """What an assistant is told: the resumen at the start, and reminders as things come up."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
-from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.domain.text import count_tokens
+from bitacorista_tui.domain.typing import TYPE_CHECKING, Any, NamedTuple
 from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Ending, Estado, Kind, Origin, Voice
-from bitacorista_tui.memory.resumen import parts, sheet
+from bitacorista_tui.judge.relations.rulings import ruling_on
+from bitacorista_tui.memory.resumen import sheet
 from bitacorista_tui.memory.resumen.sheet import ResumenDraft, ResumenLine
 from bitacorista_tui.memory.resumen.shortlist import Repeats, may_be_sent, shortlist
+from bitacorista_tui.search.mentions import earlier_trouble, entries_about
 from bitacorista_tui.system import settings
 from bitacorista_tui.system.wording import t
 
@@ -35,8 +35,8 @@ LEFT_OUT = "Left out for space: {}."
 class Resumen(NamedTuple):
     text: str  # empty when there is nothing to say
     lines: list[ResumenLine]  # those that state an entry, in the order of the text
-    left_off: list[Recap]
-    conflicts: list[Pair]
+    left_off: list["Recap"]
+    conflicts: list["Pair"]
     left_out: int  # confirmed entries that did not fit
     stale_count: int
     total_entries: int
@@ -76,7 +76,7 @@ class Handout(NamedTuple):
 
 
 class Recall:
-    def __init__(self, memory: Memory) -> None:
+    def __init__(self, memory: "Memory") -> None:
         self.memory = memory
         self.store = memory.store
 
@@ -92,6 +92,8 @@ class Recall:
         conversation: str | None = None,  # the one that it is for, which is not where we left off
     ) -> Resumen:
         """Filled in this order: what is pinned, what bears on `query`, what is confirmed, the best of the rest."""
+        from bitacorista_tui.memory.resumen import parts
+
         memory, now = self.memory, self.memory.clock()
         most, budget = self._limits(most, budget)
         confirmed_only = memory.settings.confirmed_only if confirmed_only is None else confirmed_only
@@ -147,7 +149,7 @@ class Recall:
         """The entries that a prompt touches on, and the earlier conversation that it returns to. By keyword."""
         if len(prompt) > 2 * PROMPT_SAMPLE:
             prompt = f"{prompt[:PROMPT_SAMPLE]}\n{prompt[-PROMPT_SAMPLE:]}"
-        found = self.memory.search.entries_about(prompt, 3 * MOST_REMINDERS)
+        found = entries_about(self.store, prompt, 3 * MOST_REMINDERS, self.memory.clock())
         draft = self._reminding(found, sent, without, conversation)
         marks = [_mark(line.entry) for line in draft.lines]
         earlier = None if self.memory.settings.confirmed_only else self._earlier(prompt, sent, conversation)
@@ -171,14 +173,17 @@ class Recall:
         seen = set()
         while entry.ending in (Ending.MERGED, Ending.REVIVED) and entry.successor and entry.number not in seen:
             seen.add(entry.number)
-            entry = self.memory.entries.get(entry.successor)
+            entry = self._entry(entry.successor)
         stands = entry.ending is None and entry.estado != Estado.OBSOLETE and entry.tipo not in PASSING_TIPOS
         return entry if stands or (entry.ruled_out and entry.confirmed) else None
+
+    def _entry(self, number: int) -> Entry:
+        return self.store.entries.many([number])[number]
 
     def _draft(self, budget: int, most: int, without: Collection[int]) -> ResumenDraft:
         # With no locale to go by, the headings are those that scripts written for bitacorista expect.
         language = settings.language(self.memory.settings, default="es")
-        draft = ResumenDraft(language, budget, most, lambda entry: self.memory.entries.ruling(entry))
+        draft = ResumenDraft(language, budget, most, lambda entry: ruling_on(entry, self._entry))
         draft.skip(self.store.entries.many(without).values() if without else ())
         return draft
 
@@ -203,9 +208,9 @@ class Recall:
             found = [(entry, 1 - cosine) for entry, cosine in search.nearest(query, FOCUS_HITS)]
         return {current: round(distance, 4) for entry, distance in found if (current := self.current(entry))}
 
-    def _earlier(self, prompt: str, sent: Collection[str], conversation: str | None) -> Recap | None:
+    def _earlier(self, prompt: str, sent: Collection[str], conversation: str | None) -> "Recap | None":
         """How the problem in the prompt ended when another conversation raised it."""
-        for n in self.memory.search.earlier_trouble(prompt):
+        for n in earlier_trouble(self.store, prompt):
             if not (exchange := self.store.exchanges.get(n)) or exchange.rewound or exchange.voice != Voice.OWN:
                 continue
             if not self._is_part_of(session := exchange.session, conversation):

@@ -1,19 +1,15 @@
 """The resumen as text: its sections, how each entry is worded, and what still fits."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, NamedTuple
 
 from bitacorista_tui.domain.records import Entry, local_date
 from bitacorista_tui.domain.text import count_tokens, fold
+from bitacorista_tui.domain.typing import NamedTuple
 from bitacorista_tui.domain.vocabulary import Origin, Tipo
+from bitacorista_tui.judge.relations.rulings import Ruling
 from bitacorista_tui.language.outgoing import outgoing
 from bitacorista_tui.language.terms import content_words, split
 from bitacorista_tui.system.wording import display, t
-
-if TYPE_CHECKING:
-    from bitacorista_tui.judge.relations.rulings import Ruling
 
 LONGEST_QUOTATION = 220
 LONGEST_QUESTION = 160

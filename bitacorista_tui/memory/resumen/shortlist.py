@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.records import DEFAULT_IMPORTANCE, Entry
+from bitacorista_tui.domain.typing import TYPE_CHECKING
 from bitacorista_tui.domain.vocabulary import CORE_TIPOS, Ending, Estado, Origin, Tipo, Voice
 from bitacorista_tui.language import terms
 

@@ -1,14 +1,13 @@
 """Joins a project's tracks to its memory. Nothing is read from a folder until the person has trusted it."""
 
-from __future__ import annotations
-
 import os
 from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bitacorista_tui.domain.errors import NotFound, Refusal
+from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.domain.text import one_line
+from bitacorista_tui.domain.typing import TYPE_CHECKING, Any, NamedTuple
 from bitacorista_tui.domain.vocabulary import Origin
 from bitacorista_tui.memory import locate
 from bitacorista_tui.store.tracks import TrackSummary
@@ -17,7 +16,6 @@ from bitacorista_tui.system.wording import t
 from bitacorista_tui.trackfiles import places
 
 if TYPE_CHECKING:
-    from bitacorista_tui.domain.records import Entry
     from bitacorista_tui.memory.facade import Memory
     from bitacorista_tui.trackfiles.project import Project
     from bitacorista_tui.trackfiles.track import Track
@@ -40,7 +38,7 @@ class Overturned(NamedTuple):
 class Tracks:
     """Hooks call `refresh` and `active`, so those import no parser unless a file has changed."""
 
-    def __init__(self, memory: Memory) -> None:
+    def __init__(self, memory: "Memory") -> None:
         self.memory = memory
         self.stored = memory.store.tracks
 
@@ -56,12 +54,10 @@ class Tracks:
         return root and os.path.realpath(root)
 
     @property
-    def project(self) -> Project | None:
-        from pathlib import Path
-
+    def project(self) -> "Project | None":
         from bitacorista_tui.trackfiles.project import Project
 
-        return Project(Path(root)) if (root := self.root) else None
+        return Project(root) if (root := self.root) else None
 
     @property
     def trusted(self) -> bool:
@@ -100,28 +96,25 @@ class Tracks:
         gitmerge.install(root)
         self._sync(root)
 
-    def begin(self, title: str | None = None, **details: Any) -> Track:
+    def begin(self, title: str | None = None, **details: Any) -> "Track":
         """A new track. A project's first is its only file and, being the person's own work, is trusted."""
-        from pathlib import Path
-
         from bitacorista_tui.trackfiles import project, scaffold
 
         if existing := self.project:
             return existing.new_track(title=title, **details)
-        first = scaffold.start(
-            Path(self.start), project.fresh_track(scaffold.FIRST_ID, title, **details) if title else None
-        )
+        first = scaffold.start(self.start, project.fresh_track(scaffold.FIRST_ID, title, **details) if title else None)
         self.trust()
         return first
 
     def refresh(self) -> None:
         """Picks up edits and pulls. If the memory is busy or read-only, the next call does."""
         with suppress(Refusal, OSError):
-            if self.memory.store.connection.in_transaction:  # a failure here must not spoil the caller's write
+            exists = self.memory.exists  # reading one that does not would build its tables just for that
+            if exists and self.memory.store.connection.in_transaction:  # a failure must not spoil the caller's write
                 return
             # A memory named with --db or --namespace follows only the folders that were joined to it on purpose.
             own = self.root if self.memory.folder else None
-            roots = self.stored.roots()
+            roots = self.stored.roots() if exists else []
             moved = self._moved([root for root in roots if root != own])
             for root in dict.fromkeys(filter(None, (own, *moved.values(), *roots))):
                 self._sync(root, has_left=root in moved)
@@ -150,7 +143,7 @@ class Tracks:
             roots = [root for root in roots if root == self.root]
         return [track for root in roots if projects.is_trusted(root, TRUST) for track in self.stored.active(root)]
 
-    def file(self, entry_id: str | int, track_id: str | None = None) -> Track:
+    def file(self, entry_id: str | int, track_id: str | None = None) -> "Track":
         """Writes an entry under a track's Decisions; by default, the only active track's. That confirms a guess.
 
         A project with no tracks gets one.
