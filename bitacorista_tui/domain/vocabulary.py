@@ -1,10 +1,10 @@
 """The names of entry types, states and edges, as stored and printed, and how typed ones are understood."""
 
 from enum import Enum
-from typing import TypeVar
 
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.text import fold
+from bitacorista_tui.domain.typing import TYPE_CHECKING
 
 # How we know our own writing when it comes back: around a resumen in a file, and as the first key of a JSON export.
 BEGIN, END = "<!-- bitacorista:begin -->", "<!-- bitacorista:end -->"
@@ -20,7 +20,10 @@ class Name(str, Enum):
     __repr__ = str.__repr__
 
 
-Named = TypeVar("Named", bound=Name)
+if TYPE_CHECKING:
+    from typing import TypeVar
+
+    Named = TypeVar("Named", bound=Name)
 
 
 class Tipo(Name):
@@ -134,7 +137,7 @@ def parse_link(typed: str) -> Link:
     return _parse(typed, "edge type", Link)
 
 
-def _parse(typed: str, what: str, names: type[Named], **synonyms: Named) -> Named:
+def _parse(typed: str, what: str, names: "type[Named]", **synonyms: "Named") -> "Named":
     """Accepts any case, with or without accents, in Spanish or English."""
     members = names.__members__
     spellings = {**synonyms, **members, **{str(value): value for value in members.values()}}

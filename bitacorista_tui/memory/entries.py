@@ -97,7 +97,7 @@ class Entries:
                 by_tipo[row.tipo] = by_tipo.get(row.tipo, 0) + row.entries
                 by_estado[row.estado] = by_estado.get(row.estado, 0) + row.entries
         sessions = self.memory.store.sessions.count()
-        return Stats(sum(by_tipo.values()), self.memory.log.count(), sessions, by_tipo, by_estado)
+        return Stats(sum(by_tipo.values()), self.memory.store.exchanges.count(), sessions, by_tipo, by_estado)
 
     def report(self) -> dict[str, Any]:
         """The stats, as programs get them."""
