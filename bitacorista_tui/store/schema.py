@@ -7,11 +7,11 @@ from __future__ import annotations
 
 import os
 import time
-from typing import TYPE_CHECKING
 
 import apsw
 
 from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.domain.typing import TYPE_CHECKING
 from bitacorista_tui.system.wording import t
 
 if TYPE_CHECKING:

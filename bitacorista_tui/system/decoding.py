@@ -10,8 +10,6 @@ import codecs
 import io
 import os
 
-import webencodings
-
 TYPE_CHECKING = False  # importing `typing` would cost the hook before a tool a quarter of its time
 if TYPE_CHECKING:
     from typing import IO
@@ -29,6 +27,10 @@ codecs.register_error(_STRAY_BYTES, _as_windows_1252)
 
 
 def _decoded(data: bytes) -> tuple[str, str]:
+    if data.isascii():  # most are, and a hook feels the import
+        return data.decode(), "utf-8"
+    import webencodings
+
     text, encoding = webencodings.decode(data, webencodings.UTF8, _STRAY_BYTES)
     return text, encoding.name
 
