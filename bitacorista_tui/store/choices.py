@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, NamedTuple
 
 from bitacorista_tui.domain.records import Entry
+from bitacorista_tui.domain.typing import TYPE_CHECKING, NamedTuple
 from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Origin, Voice
 from bitacorista_tui.store.entries import PENDING, UNEXPIRED
 
