@@ -8,7 +8,7 @@ from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.domain.vocabulary import KINDS, Kind
 
-# The prompt hook comes through here, and can afford none of these imports.
+# Imported when first needed: a keyword search does without the indexer, and most commands without both.
 if TYPE_CHECKING:
     from bitacorista_tui.search.embedder import Progress, Stop
     from bitacorista_tui.search.finding import HitFinder
@@ -72,18 +72,6 @@ class Search:
         scope = scope_of(kinds, filters, speaker)
         hits, self.notice = self._finder.find(query, k, scope, keyword, catch_up)
         return hits
-
-    def entries_about(self, prompt: str, k: int = 5) -> list[Entry]:
-        """The entries in force that a prompt plainly touches on. By keyword, and quick at any size."""
-        from bitacorista_tui.search.mentions import entries_about
-
-        return entries_about(self.memory.store, prompt, k, self.memory.clock())
-
-    def earlier_trouble(self, prompt: str) -> list[int]:
-        """The exchanges that raised the problem which a prompt is about, likeliest first. As quick as the above."""
-        from bitacorista_tui.search.mentions import earlier_trouble
-
-        return earlier_trouble(self.memory.store, prompt)
 
     def nearest(self, to: int | Sequence[float], k: int = 5) -> list[tuple[Entry, float]]:
         """The entries nearest in meaning to an entry or a vector, with their cosines."""

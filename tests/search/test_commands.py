@@ -63,7 +63,7 @@ from bitacorista_tui.memory.facade import Memory
 memory = Memory(sys.argv[1])
 memory.log.process("We decided to use Redis.")
 memory.upkeep.delete_exchange(1)
-assert memory.search.find("redis", keyword=True) and memory.search.entries_about("redis")
+assert memory.search.find("redis", keyword=True)
 print({"numpy", "onnxruntime", "tokenizers"}.intersection(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", script, db[1]], text=True).strip() == "set()"

@@ -1,6 +1,7 @@
 """Search with no model on disk."""
 
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 import apsw
@@ -9,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bitacorista_tui.domain.errors import Refusal
+from bitacorista_tui.search.mentions import entries_about
 from bitacorista_tui.system.times import DAY
 
 
@@ -70,7 +72,7 @@ def test_it_says_that_it_had_no_model(memory, say):
 
 
 def test_a_read_creates_nothing(memory):
-    assert memory.search.find("anything") == memory.search.entries_about("anything") == []
+    assert memory.search.find("anything") == entries_about(memory.store, "anything", 5, 0) == []
     assert memory.search.index() == 0
     assert not Path(memory.path).exists()
 
@@ -175,7 +177,7 @@ def test_hidden_and_expired_entries_are_not_found(memory):
     memory.entries.add("idea", "Rent a kiln", subject="kiln", expires=memory.clock() + 5)
     later = memory.clock() + 10
     memory.clock = lambda: later
-    assert memory.search.find("kiln") == memory.search.entries_about("the kiln") == []
+    assert memory.search.find("kiln") == entries_about(memory.store, "the kiln", 5, memory.clock()) == []
 
 
 def test_edits_and_undo_reach_the_index(memory):
@@ -197,7 +199,7 @@ def test_episodes_are_found(memory, say):
 def test_a_prompt_calls_up_only_what_it_touches(memory):
     redis = memory.entries.add("decision", "We decided to use Redis for the cache", subject="Redis")
     rule = memory.entries.add("preference", "Write commit messages in English")
-    about = memory.search.entries_about
+    about = partial(entries_about, memory.store, k=5, now=memory.clock())
     assert about("could you look at why redis keeps dropping connections after the deploy") == [redis]
     assert about("write a commit message for this") == [rule]
     assert about("use a loop to write the numbers from one to ten") == []
