@@ -74,9 +74,11 @@ def later_turns(store: Store, turns: list[Exchange]) -> list[Exchange]:
     """What may have undone or finished their work: the next exchanges, the newest, and any that speak of reverting."""
     if not turns:
         return []
-    phrases = {stem for cue in progress.LISTS["revert"] if "_" not in cue for stem in terms.stems(cue)}
-    numbers = store.keywords.first_exchanges([*phrases, ROLL_BACK], turns[-1].n, MOST_REVERTS)
-    found = store.episodes.quotable([*numbers, *store.episodes.said_after(turns[-1], CLOSING)])
+    numbers = set(store.episodes.said_after(turns[-1], CLOSING))
+    if len(numbers) == 2 * CLOSING:  # otherwise those are all
+        phrases = {stem for cue in progress.LISTS["revert"] if "_" not in cue for stem in terms.stems(cue)}
+        numbers.update(store.keywords.first_exchanges([*phrases, ROLL_BACK], turns[-1].n, MOST_REVERTS))
+    found = store.episodes.quotable(list(numbers))
     return sorted((turn for turn in found if turn.timestamp >= turns[-1].timestamp), key=lambda turn: turn.timestamp)
 
 
