@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -10,6 +11,7 @@ from bitacorista_tui.system import wording
 from bitacorista_tui.system.worker import Stop, Tell, Worker
 
 NICENESS = 10
+PAUSE = 0.005  # seconds between an import's transactions, in which a waiting verdict gets the lock
 
 
 class Job:
@@ -58,6 +60,8 @@ def _work(tell: Tell, stop: Stop, path: str, folder: str | None, language: str, 
 
     def progress(done: int, total: int) -> None:
         tell((done, total))
+        if name in ("take", "import"):
+            time.sleep(PAUSE)
 
     with Memory(path, folder=folder) as memory:
         match name:
@@ -76,6 +80,6 @@ def _work(tell: Tell, stop: Stop, path: str, folder: str | None, language: str, 
             case "index":
                 memory.search.index(progress, stop, background=True)
             case "tidy":
-                memory.episodes.catch_up(pause=0.01)
+                memory.episodes.catch_up(pause=PAUSE)
                 memory.facts.keep_to_budget()
     return None
