@@ -13,8 +13,8 @@ from textual.widget import Widget
 
 from bitacorista_tui.console.drawing import BLANK, aside, highlighted, paragraph, stack
 from bitacorista_tui.console.widgets.bars import Footer
+from bitacorista_tui.console.widgets.boxes import Canvas
 from bitacorista_tui.console.widgets.component import Component, Hints
-from bitacorista_tui.console.widgets.rows import Canvas
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.text import one_line, printable
 from bitacorista_tui.system.wording import t

@@ -10,9 +10,8 @@ from textual.suggester import Suggester
 
 from bitacorista_tui.console.dialogs.dialog import Dialog
 from bitacorista_tui.console.drawing import line, paragraph
-from bitacorista_tui.console.widgets.boxes import TextBox
+from bitacorista_tui.console.widgets.boxes import Canvas, Label, TextBox
 from bitacorista_tui.console.widgets.component import Hints
-from bitacorista_tui.console.widgets.rows import Canvas, Label
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.system.wording import t
 

@@ -6,8 +6,8 @@ from bitacorista_tui.console.actions import GROUPS, Keymap, handler_of
 from bitacorista_tui.console.dialogs.dialog import Dialog
 from bitacorista_tui.console.dialogs.picker import Option, Picker
 from bitacorista_tui.console.drawing import BLANK, STATES, Hanging, beside, line, paragraph, stack
+from bitacorista_tui.console.widgets.boxes import Canvas
 from bitacorista_tui.console.widgets.component import Hints
-from bitacorista_tui.console.widgets.rows import Canvas
 from bitacorista_tui.domain.vocabulary import Estado
 from bitacorista_tui.system.wording import display, t
 

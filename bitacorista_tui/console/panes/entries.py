@@ -8,13 +8,11 @@ from rich.console import RenderableType
 from bitacorista_tui.console.drawing import STATES, aside, glyph, line, stack
 from bitacorista_tui.console.widgets.component import Hints
 from bitacorista_tui.console.widgets.pane import MarkingPane
-from bitacorista_tui.console.widgets.rows import Rows
-from bitacorista_tui.console.widgets.sources import FIRST, walk_pages
+from bitacorista_tui.console.widgets.rows import FIRST, PAGE, Rows
 from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.domain.vocabulary import HIDDEN_ENDINGS, PASSING_TIPOS, Estado
 from bitacorista_tui.system.wording import display, t
 
-PAGE = 12
 TYPE_WIDTH = 11
 ROOMY = 56  # columns, from which the types are shown
 VIEWS: list[dict[str, Any]] = [
@@ -33,7 +31,7 @@ class EntryRows(Rows[Entry]):
         self.conditions = conditions
 
     def walk(self, start: int, step: int) -> Iterator[tuple[int, Entry]]:
-        rows = walk_pages(self._page, start, step)
+        rows = super().walk(start, step)
         return (row for row in rows if row[1].tipo not in PASSING_TIPOS or "tipo" in self.conditions)
 
     def identity(self, row: Entry) -> int:
@@ -52,7 +50,7 @@ class EntryRows(Rows[Entry]):
             return aside(t("None of these. Press {} for the next.", self.key("filter")))
         return aside(t("Decisions land here as you talk. Try “We decided to use Vue.”"))
 
-    def _page(self, start: int, step: int) -> list[tuple[int, Entry]]:
+    def page(self, start: int, step: int) -> list[tuple[int, Entry]]:
         bound: dict[str, Any] = {"below": 1 - start} if step > 0 else {"above": -start - 1, "oldest": True}
         page = self.memory.entries.matching(PAGE, session=self.session, **self.conditions, **bound)
         return [(-entry.number, entry) for entry in page[::-step]]

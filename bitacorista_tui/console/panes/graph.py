@@ -9,9 +9,10 @@ from rich.text import Text
 from bitacorista_tui.console.diagram import Diagram, relation
 from bitacorista_tui.console.drawing import BLANK, Hanging, aside, line, named, stack
 from bitacorista_tui.console.host import Hint, Selection
+from bitacorista_tui.console.widgets.boxes import Label
 from bitacorista_tui.console.widgets.component import Hints
 from bitacorista_tui.console.widgets.pane import Pane
-from bitacorista_tui.console.widgets.rows import Label, Rows
+from bitacorista_tui.console.widgets.rows import Rows
 from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.domain.vocabulary import Link
 from bitacorista_tui.memory.graph import BLAST_DEPTH, WIDEST_WALK, Neighbour

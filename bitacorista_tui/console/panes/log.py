@@ -1,6 +1,5 @@
 """The exchanges, each with the entries and alerts that it caused."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from rich.console import RenderableType
@@ -23,14 +22,13 @@ from bitacorista_tui.console.drawing import (
     paragraph,
     stack,
 )
-from bitacorista_tui.console.widgets.rows import CACHED_ROWS, Rows
-from bitacorista_tui.console.widgets.sources import LAST, walk_pages
+from bitacorista_tui.console.widgets.rows import CACHED_ROWS, LAST, Rows
 from bitacorista_tui.domain.records import Alert, Entry, Exchange, SessionRecord
 from bitacorista_tui.domain.text import one_line
 from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Origin, Voice
 from bitacorista_tui.system.wording import display, t
 
-PAGE = 4
+PAGE = 4  # exchanges, which are tall
 MESSAGE_SHARE, REPLY_SHARE = 0.3, 0.35  # of the pane's height
 UNFOLDED = 5000, 200_000  # lines, characters
 MOST_CHIPS = 12
@@ -64,9 +62,6 @@ class ChatLog(Rows[Row]):
         self.pointed: int | None = None
         self.streaming: dict[int, str] = {}  # a reply on its way, by exchange
         self._stored: LRUCache[object, Row] = LRUCache(CACHED_ROWS)
-
-    def walk(self, start: int, step: int) -> Iterator[tuple[int, Row]]:
-        return walk_pages(self._page, start, step)
 
     def identity(self, row: Row) -> int:
         return row.exchange.n
@@ -129,7 +124,7 @@ class ChatLog(Rows[Row]):
         more = line((t("… {} unfolds it", self.key("open")), "muted"))
         return Clipped(markdown.reply(words, row.quotes, dark=self.host.is_dark), lines + 1, more)
 
-    def _page(self, start: int, step: int) -> list[tuple[int, Row]]:
+    def page(self, start: int, step: int) -> list[tuple[int, Row]]:
         if step > 0:
             page = self.memory.log.after(start - 1, PAGE, self.session)
         else:

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from rich.console import RenderableType
 
 from bitacorista_tui.console.drawing import BLANK, Hanging, aside, client_name, file_size, line, paragraph, stack
+from bitacorista_tui.console.widgets.boxes import Label
 from bitacorista_tui.console.widgets.component import Hints
 from bitacorista_tui.console.widgets.pane import Pane
-from bitacorista_tui.console.widgets.rows import Label, Rows
+from bitacorista_tui.console.widgets.rows import Rows
 from bitacorista_tui.system.wording import age, counted, t
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from bitacorista_tui.console.panes.search import SearchPane
 from bitacorista_tui.console.screens.editing import Editing
 from bitacorista_tui.console.widgets.component import Hints, is_typing
 from bitacorista_tui.console.widgets.pane import Pane
-from bitacorista_tui.console.widgets.sources import FIRST
+from bitacorista_tui.console.widgets.rows import FIRST
 from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.system.wording import t
 

@@ -1,7 +1,5 @@
 """What each finished session came to, newest first."""
 
-from collections.abc import Iterator
-
 from rich.console import RenderableType
 
 from bitacorista_tui.console.drawing import BLANK, aside, line, listed, moment, paragraph, spaced, stack
@@ -9,19 +7,13 @@ from bitacorista_tui.console.host import Selection
 from bitacorista_tui.console.screens.page import Page
 from bitacorista_tui.console.widgets.component import Hints
 from bitacorista_tui.console.widgets.pane import Pane, TextPane
-from bitacorista_tui.console.widgets.rows import Rows
-from bitacorista_tui.console.widgets.sources import walk_pages
+from bitacorista_tui.console.widgets.rows import PAGE, Rows
 from bitacorista_tui.memory.episodes.episodes import Episode
 from bitacorista_tui.system.wording import counted, t
-
-PAGE = 12
 
 
 class EpisodeRows(Rows[Episode]):
     count = 0
-
-    def walk(self, start: int, step: int) -> Iterator[tuple[int, Episode]]:
-        return walk_pages(self._page, max(0, start) if step > 0 else min(start, self.count - 1), step)
 
     def reload(self) -> None:
         self.count = self.memory.episodes.count_written()
@@ -38,7 +30,8 @@ class EpisodeRows(Rows[Episode]):
         advice = t("A session becomes an episode after an hour of quiet. Press {} to close the current one now.", key)
         return aside(advice)
 
-    def _page(self, start: int, step: int) -> list[tuple[int, Episode]]:
+    def page(self, start: int, step: int) -> list[tuple[int, Episode]]:
+        start = max(0, start) if step > 0 else min(start, self.count - 1)
         offset = start if step > 0 else max(0, start - PAGE + 1)
         episodes = self.memory.episodes.page(offset, PAGE if step > 0 else start - offset + 1) if start >= 0 else []
         return list(enumerate(episodes, offset))[::step]

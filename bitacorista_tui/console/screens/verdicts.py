@@ -9,7 +9,7 @@ from bitacorista_tui.console.dialogs.form import Field, FormDialog
 from bitacorista_tui.console.drawing import BLANK, aside, named, paragraph, spaced, stack
 from bitacorista_tui.console.host import Hint
 from bitacorista_tui.console.screens.page import Page
-from bitacorista_tui.console.widgets.rows import Canvas
+from bitacorista_tui.console.widgets.boxes import Canvas
 from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.domain.text import one_line
 from bitacorista_tui.domain.vocabulary import Ending, Estado, Origin, Tipo

@@ -12,8 +12,8 @@ from textual.widget import Widget
 
 from bitacorista_tui.console.actions import ACTIONS
 from bitacorista_tui.console.drawing import BLANK, Spread, bar, client_name, file_size, line, paragraph
+from bitacorista_tui.console.widgets.boxes import Label
 from bitacorista_tui.console.widgets.component import Component, is_typing
-from bitacorista_tui.console.widgets.rows import Label
 from bitacorista_tui.domain.records import SESSION_GAP
 from bitacorista_tui.memory.resumen.recall import Resumen
 from bitacorista_tui.system.wording import counted, t

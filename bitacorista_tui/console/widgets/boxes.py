@@ -1,10 +1,12 @@
-"""A line to type in."""
+"""A line to type in, and places for one drawing."""
 
 from typing import Any
 
+from rich.console import RenderableType
 from textual.widgets import Input
 
-from bitacorista_tui.console.widgets.rows import Rows
+from bitacorista_tui.console.drawing import BLANK
+from bitacorista_tui.console.widgets.rows import TOP, Rows
 from bitacorista_tui.domain.text import one_line, printable
 
 
@@ -17,3 +19,25 @@ class TextBox(Input):
 
     def validate_value(self, value: str) -> str:
         return printable(value)
+
+
+class Canvas(Rows[int]):
+    """One drawing, which scrolls if it is too tall."""
+
+    GUTTER = 0
+
+    def __init__(self, drawing: RenderableType = BLANK, **options: Any) -> None:
+        super().__init__(**options)
+        self.drawing, self.rows, self.cursor = drawing, [0], 0
+
+    def draw(self, row: int, width: int) -> RenderableType:
+        return self.drawing
+
+    def update(self, drawing: RenderableType, *, keep_place: bool = False) -> None:
+        self.drawing = drawing
+        self._top = self._top if keep_place else TOP
+        self.forget_drawings()
+
+
+class Label(Canvas, can_focus=False):
+    """A drawing that the focus skips."""

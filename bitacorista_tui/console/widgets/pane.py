@@ -9,8 +9,9 @@ from textual.message import Message
 from textual.widget import Widget
 
 from bitacorista_tui.console.host import Selection
+from bitacorista_tui.console.widgets.boxes import Canvas
 from bitacorista_tui.console.widgets.component import Component
-from bitacorista_tui.console.widgets.rows import Canvas, Rows
+from bitacorista_tui.console.widgets.rows import Rows
 from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.domain.text import one_line, printable
 from bitacorista_tui.system.wording import t

@@ -1,4 +1,7 @@
-"""A list of any length whose rows may be of any height. It reads and draws only what is on screen."""
+"""A list of any length whose rows may be of any height. It reads and draws only what is on screen.
+
+Each row has a position, which grows down the screen but may skip numbers.
+"""
 
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import islice, zip_longest
@@ -16,10 +19,11 @@ from textual.widget import Widget
 
 from bitacorista_tui.console.drawing import BLANK
 from bitacorista_tui.console.widgets.component import Component
-from bitacorista_tui.console.widgets.sources import FIRST, LAST, walk_list
 
 T = TypeVar("T", bound=Hashable)
 Line = list[Segment]
+FIRST, LAST = -(2**61), 2**61  # positions
+PAGE = 12  # rows
 SCROLL_STEP = 3  # lines
 CACHED_ROWS = 300
 
@@ -39,7 +43,7 @@ TOP = Spot(FIRST, 0)
 
 
 class Rows(Component, Widget, Generic[T], can_focus=True):
-    """Subclasses give `draw`, and either call `show` with a list or give `walk`. Equal rows must draw alike."""
+    """Subclasses give `draw`, and either call `show` with a list or give `page`. Equal rows must draw alike."""
 
     ALLOW_SELECT = False
     GUTTER = 1  # a column for the cursor and marks, or none
@@ -82,8 +86,16 @@ class Rows(Component, Widget, Generic[T], can_focus=True):
         """What stands above a row, such as a heading."""
         return None
 
+    def page(self, start: int, step: int) -> list[tuple[int, T]]:
+        """The next few rows and their positions, from `start` itself on: down if the step is 1, up if it is -1."""
+        count = len(self.rows)
+        indexes = range(max(0, start), count) if step > 0 else range(min(start, count - 1), -1, -1)
+        return [(index, self.rows[index]) for index in indexes[:PAGE]]
+
     def walk(self, start: int, step: int) -> Iterator[tuple[int, T]]:
-        return walk_list(self.rows, start, step)
+        while rows := self.page(start, step):
+            yield from rows
+            start = rows[-1][0] + step
 
     def identity(self, row: T) -> Hashable:
         """What stays the same when a row changes."""
@@ -312,25 +324,3 @@ class Rows(Component, Widget, Generic[T], can_focus=True):
 
     def _empty_lines(self, width: int) -> list[Line]:
         return [[Segment(" " * self.GUTTER), *line] for line in self.paint(self.draw_empty(), width - self.GUTTER)]
-
-
-class Canvas(Rows[int]):
-    """One drawing, which scrolls if it is too tall."""
-
-    GUTTER = 0
-
-    def __init__(self, drawing: RenderableType = BLANK, **options: Any) -> None:
-        super().__init__(**options)
-        self.drawing, self.rows, self.cursor = drawing, [0], 0
-
-    def draw(self, row: int, width: int) -> RenderableType:
-        return self.drawing
-
-    def update(self, drawing: RenderableType, *, keep_place: bool = False) -> None:
-        self.drawing = drawing
-        self._top = self._top if keep_place else TOP
-        self.forget_drawings()
-
-
-class Label(Canvas, can_focus=False):
-    """A drawing that the focus skips."""

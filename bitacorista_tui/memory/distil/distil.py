@@ -9,8 +9,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from filelock import FileLock, Timeout
-
 from bitacorista_tui.domain.errors import Busy, Refusal
 from bitacorista_tui.domain.records import SESSION_GAP, Entry, local_date
 from bitacorista_tui.llm import readers
@@ -181,6 +179,8 @@ class Distil:
 
     @contextmanager
     def _alone(self) -> Iterator[None]:
+        from filelock import FileLock, Timeout  # slow to import, and printing a batch needs none
+
         try:
             held = FileLock(consent.file_for(self.memory.path, ".lock")).acquire(timeout=0)
         except Timeout:
