@@ -15,6 +15,7 @@ from Stemmer import Stemmer
 
 from bitacorista_tui.domain.text import fold
 from bitacorista_tui.language.wordlists import load_lists, read_data
+from bitacorista_tui.system.foresight import foreseeable
 
 SPANISH_MARK = "_"
 SPEAKER_MARK = "@"
@@ -112,6 +113,7 @@ def _is_spanish(words: list[str]) -> bool:
     return len(_SPANISH_FILLER.intersection(words)) > len(_ENGLISH_FILLER.intersection(words))
 
 
+@foreseeable
 def index_terms(text: str) -> str:
     """Its stems in order, then the parts of its camelCase names, then who speaks."""
     known = _KNOWN_IN_SPANISH if _is_spanish(text[:400].lower().split()) else _KNOWN_IN_ENGLISH

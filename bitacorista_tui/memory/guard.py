@@ -34,7 +34,7 @@ from bitacorista_tui.judge.relations.phrases import (
     openings,
 )
 from bitacorista_tui.judge.replies import packages
-from bitacorista_tui.judge.replies.passages import BRIEF, lines_with
+from bitacorista_tui.judge.replies.passages import BRIEF, lines_with, terms_in
 from bitacorista_tui.language.aliases.catalogue import catalogue
 from bitacorista_tui.store.exchanges import LAST
 from bitacorista_tui.store.subjects import HOLDS, STANDING
@@ -209,7 +209,7 @@ class Guard:
             heeded = (ALWAYS,)
             if (few := self.store.phrases.few(ALWAYS)) is not None:
                 text = "\n".join(lines_with(_openings(few), text))
-        return self.store.phrases.within(heeded, catalogue().possible_terms(text)) if text else []
+        return self.store.phrases.within(heeded, terms_in(text)) if text else []
 
     def _is_past(self, exchange: Exchange | None) -> bool:
         return bool(exchange and exchange.timestamp < self.memory.clock() - JUST_NOW)

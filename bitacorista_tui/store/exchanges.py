@@ -11,7 +11,6 @@ from bitacorista_tui.domain.vocabulary import Kind, Voice
 
 if TYPE_CHECKING:
     from bitacorista_tui.store.facade import Store
-    from bitacorista_tui.store.keywords import Terms
 
 _SELECT = "SELECT n, session, timestamp, user, assistant, source, rewound, dated, voice FROM exchanges "
 _SAID = "key NOT GLOB 'track:*'"  # the lines of tracks are stored for search, and are no part of the conversation
@@ -23,15 +22,15 @@ class Exchanges:
     def __init__(self, store: Store) -> None:
         self.store = store
 
-    def add(self, key: str, exchange: Exchange, terms: Terms | None = None) -> Exchange:
-        """Stores it under its own `n`, or under the next one if that is 0. `terms` may spare stemming its texts."""
+    def add(self, key: str, exchange: Exchange) -> Exchange:
+        """Stores it under its own `n`, or under the next one if that is 0."""
         self.store.run(
             "INSERT INTO exchanges (key, n, session, timestamp, user, assistant, source, rewound, dated, voice)"
             " VALUES (?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?)",
             (key, *exchange),
         )
         n = self.store.connection.last_insert_rowid()
-        self.store.keywords.put(Kind.EXCHANGE, n, terms)
+        self.store.keywords.put(Kind.EXCHANGE, n)
         return Exchange(n, *exchange[1:])
 
     def update(self, exchange: Exchange, *, reworded: bool = True) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 
 from bitacorista_tui.domain.typing import TYPE_CHECKING
 from bitacorista_tui.domain.vocabulary import KINDS, Kind
@@ -13,15 +13,14 @@ if TYPE_CHECKING:
     from bitacorista_tui.store.facade import Store
 
 Sides = tuple[set[int], set[int]]  # the items that hold a term in their own text, and those that do in a reply
-Terms = Mapping[str, str]  # the `index_terms` of some texts
 USER, REPLY = 0, 1
 BATCH = 2000
 TABLES = {Kind.ENTRY: "entries", Kind.EXCHANGE: "exchanges", Kind.EPISODE: "episodes"}
 _TEXTS = {
-    Kind.ENTRY: "SELECT id, concat_ws(char(10), resumen, subject, purpose, reason, contexto, question, aliases, tasks)"
-    " FROM entries WHERE id",
-    Kind.EXCHANGE: "SELECT n, user, assistant FROM exchanges WHERE n",
-    Kind.EPISODE: "SELECT id, text FROM episodes WHERE id",
+    Kind.ENTRY: "SELECT id, resumen, subject, purpose, reason, contexto, question, aliases, tasks"
+    " FROM entries WHERE id = ?",
+    Kind.EXCHANGE: "SELECT n, user, assistant FROM exchanges WHERE n = ?",
+    Kind.EPISODE: "SELECT id, text FROM episodes WHERE id = ?",
 }
 
 
@@ -29,12 +28,9 @@ class Keywords:
     def __init__(self, store: Store) -> None:
         self.store = store
 
-    def put(self, kind: Kind, number: int, ready: Terms | None = None) -> None:
-        """Indexes it as the transaction ends: FTS5 is far faster when no other statement comes between its rows.
-
-        A text that is among the `ready` ones is not stemmed again.
-        """
-        self.store.gather(self._index, (kind, number, ready or {}))
+    def put(self, kind: Kind, number: int) -> None:
+        """Indexes it as the transaction ends: FTS5 is far faster when no other statement comes between its rows."""
+        self.store.gather(self._index, (kind, number))
 
     def drop(self, kind: Kind, number: int) -> None:
         """Erases its terms and its vectors."""
@@ -72,22 +68,27 @@ class Keywords:
             )
         for done in range(0, len(items), BATCH):
             progress(done, len(items))
-            self._index([(kind, number, {}) for kind, number in items[done : done + BATCH]])
+            self._index(items[done : done + BATCH])
 
-    def _index(self, items: list[tuple[Kind, int, Terms]]) -> None:
+    def _index(self, items: list[tuple[Kind, int]]) -> None:
         for kind, select in _TEXTS.items():
-            if not (ready := {number: terms for of, number, terms in items if of == kind}):
+            if not (numbers := {number for of, number in items if of == kind}):
                 continue
-            found = self.store.rows(f"{select} IN (SELECT value FROM json_each(?))", (json.dumps(sorted(ready)),))
+            found = self.store.each(select, zip(sorted(numbers)))
             terms = [
-                (row, ready[number].get(text) or words.index_terms(text))
+                (row, words.index_terms(text))
                 for number, *texts in found
-                for row, text in zip(_rows(kind, number), texts, strict=True)
+                for row, text in zip(
+                    _rows(kind, number), [entry_text(*texts)] if kind == Kind.ENTRY else texts, strict=True
+                )
                 if text
             ]
-            connection = self.store.connection
-            connection.executemany("INSERT OR IGNORE INTO unembedded VALUES (?, ?)", [(kind, row[0]) for row in found])
-            connection.executemany(f"INSERT OR REPLACE INTO {kind}_terms (rowid, terms) VALUES (?, ?)", terms)
+            self.store.each("INSERT OR IGNORE INTO unembedded VALUES (?, ?)", [(kind, row[0]) for row in found])
+            self.store.each(f"INSERT OR REPLACE INTO {kind}_terms (rowid, terms) VALUES (?, ?)", terms)
+
+
+def entry_text(*columns: str | None) -> str:
+    return "\n".join(filter(None, columns))
 
 
 def _rows(kind: Kind, number: int) -> tuple[int, ...]:

@@ -38,6 +38,9 @@ class Sources:
         row = (os.fsencode(os.path.abspath(path)), *bookmark)
         self.store.run("INSERT OR REPLACE INTO bookmarks VALUES (?, ?, ?, ?)", row)
 
+    def were_seen(self, words: str) -> bool:
+        return bool(self.store.rows("SELECT 1 FROM sightings WHERE words = ? LIMIT 1", (words,)))
+
     def stored_as(self, sighting: Sighting) -> str | None:
         """The key under which this turn was stored, if this witness has seen it before."""
         sql = "SELECT ifnull(stored_as, key) FROM sightings WHERE (words, witness, key) = (?, ?, ?)"

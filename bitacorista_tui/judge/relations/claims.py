@@ -13,6 +13,8 @@ from bitacorista_tui.language.aliases.catalogue import WORDS, Role, catalogue, l
 from bitacorista_tui.language.aliases.keys import is_long, names_in, parts_of, subject_key
 from bitacorista_tui.language.terms import spanish_stem
 from bitacorista_tui.language.words import plain_words
+from bitacorista_tui.system.foresight import foreseeable
+from bitacorista_tui.system.memo import Memo
 
 CLAUSE_END = (
     r"(?i)[,;.](?:\s|$)| [—–-]+ | \(| (?:because|since|but|so|instead of|rather than|in favou?r of"
@@ -26,6 +28,7 @@ NUMBER = "number"
 LONGEST_CLAIM = 600  # characters; the rest of a long note says nothing about what it is about
 LONGEST_GIST = 8  # terms
 _NONE: frozenset[str] = frozenset()
+_ROOTS = Memo(spanish_stem)
 
 
 class Claim(NamedTuple):
@@ -66,6 +69,7 @@ def is_quotation(tipo: Tipo, summary: str, subject: str | None) -> bool:
 
 
 @lru_cache(maxsize=8192)
+@foreseeable
 def _read(tipo: Tipo, summary: str, subject: str | None, purpose: str | None, against: bool) -> Claim:
     key, wording = subject_key(subject or summary), fold(summary)
     if is_quotation(tipo, summary, subject):
@@ -105,8 +109,7 @@ def _read(tipo: Tipo, summary: str, subject: str | None, purpose: str | None, ag
 
 def roots(terms: Iterable[str]) -> frozenset[str]:
     """The telling terms, cut so that "lanzar" meets "lanzamiento"."""
-    empty = listed("empty", "preposition")
-    return frozenset(spanish_stem(term) for term in terms if term not in empty)
+    return frozenset(map(_ROOTS.__getitem__, frozenset(terms) - listed("empty", "preposition")))
 
 
 def _clause_with(subject: str | None, summary: str) -> str:

@@ -8,6 +8,7 @@ from bitacorista_tui.domain.vocabulary import Tipo
 from bitacorista_tui.judge.relations.claims import LONGEST_CLAIM, NUMBER, Claim, roots
 from bitacorista_tui.language.aliases.catalogue import WORDS, catalogue, listed
 from bitacorista_tui.language.words import plain_words
+from bitacorista_tui.system.foresight import foreseeable
 
 CHOICES = (Tipo.DECISION, Tipo.CORRECTION, Tipo.PREFERENCE, Tipo.PREMISE)
 SHORT_MESSAGE = 240  # characters
@@ -30,14 +31,19 @@ class Tone(NamedTuple):
 
 def tone_of(event: Event, claim: Claim, message: str = "") -> Tone:
     """ "Changed my mind." bears on the whole of a short message, and not only on its own sentence."""
-    quote = event.quote[:LONGEST_CLAIM]
-    words = [*plain_words(quote), "."]
-    around = plain_words(message) if len(quote) < len(message) < SHORT_MESSAGE else words
-    retorts = WORDS["retort"].opens(words) or WORDS["retort"].opens(around)
     lead = message.rpartition(event.subject)[0][-LEAD:] if event.subject else ""
+    around = message if len(event.quote) < len(message) < SHORT_MESSAGE else ""
+    return _tone(event.quote[:LONGEST_CLAIM], around, lead, bool(claim.value or claim.roles))
+
+
+@foreseeable
+def _tone(quote: str, message: str, lead: str, is_setting: bool) -> Tone:
+    words = [*plain_words(quote), "."]
+    around = plain_words(message) if message else words
+    retorts = WORDS["retort"].opens(words) or WORDS["retort"].opens(around)
     retorts = retorts or WORDS["taking-back"].within([word for word in plain_words(lead) if word.isalpha()][-3:])
     returns = WORDS["rethink"].within(around) or WORDS["return"].within(words)
-    adjusts = bool(claim.value or claim.roles) and WORDS["adjustment"].within(words)
+    adjusts = is_setting and WORDS["adjustment"].within(words)
     changes = retorts or returns or adjusts or WORDS["change"].within(words)
     return Tone(changes, retorts, returns, WORDS["addition"].within(words))
 

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from bitacorista_tui.domain.text import fold
 from bitacorista_tui.judge.replies.packages import is_prose_file, uncommented
+from bitacorista_tui.language.aliases.catalogue import catalogue
 from bitacorista_tui.language.document import LONGEST_SENTENCE, Document, Form
+from bitacorista_tui.system.foresight import foreseeable
 
 BRIEF = 400  # characters. A reply this short names only what it puts forward; a longer one also reports and explains
 
@@ -25,11 +27,16 @@ def passages(text: str) -> Iterator[Passage]:
     return _of_diff(text) if _is_diff(text) else _of_document(text)
 
 
+@foreseeable
+def terms_in(text: str) -> set[str]:
+    return catalogue().possible_terms(text)
+
+
 def lines_with(openings: Collection[str], text: str) -> list[str]:
     """The lines, folded, in which a word may start in one of those ways. It is much quicker than stemming."""
-    plain = fold(text) if openings else ""
-    found = list(filter(plain.__contains__, openings))
-    return [line for line in plain.split("\n") if any(map(line.__contains__, found))] if found else []
+    lines = list(map(fold, text.split("\n"))) if openings else []  # most lines are ASCII, which folds quickest
+    found = list(filter("\n".join(lines).__contains__, openings))
+    return [line for line in lines if any(map(line.__contains__, found))] if found else []
 
 
 def _of_document(text: str) -> Iterator[Passage]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.records import SESSION_GAP, Exchange, Turn
@@ -83,7 +83,7 @@ class Dedupe:
         self._chat: tuple[str | None, str | None] = (None, None)  # as its file knows it, and as its first witness did
         self._format_1 = _Format1Keys(self.sources, path)
 
-    def settled(self, turns: list[Turn], wordings: dict[str, str]) -> list[Turn]:
+    def settled(self, turns: list[Turn], wordings: Mapping[str, str]) -> list[Turn]:
         """`wordings` has, by key, those of the turns that have no id."""
         earlier = self.sources.first_seen(wordings.values(), _WORDING) if wordings else {}
         known = self.memory.store.exchanges.known(
@@ -136,9 +136,10 @@ def shared_key(memory: Memory, turn: Turn, witness: str, choose: Callable[[list[
     assert turn.key
     sources = memory.store.sources
     sighting = Sighting(digest(turn.conversation, _squeezed(turn.user)), witness, turn.key)
-    if key := sources.stored_as(sighting):
+    is_familiar = sources.were_seen(sighting.words)
+    if is_familiar and (key := sources.stored_as(sighting)):
         return key
-    candidates = sources.seen_only_by_others(sighting)
+    candidates = sources.seen_only_by_others(sighting) if is_familiar else []
     twin = choose(candidates) if candidates else None
     if twin is None and (twin := _relayed(memory, turn)):
         sources.add_sighting(Sighting(sighting.words, Voice.RELAYED, twin))  # so that later witnesses find it too
@@ -168,7 +169,7 @@ def _as_known(turn: Turn, key: str) -> Turn:
     """A copy changes neither the reply nor the time that another witness gave."""
     if turn.client in _COPIES and not key.startswith((NAMELESS, f"{turn.client}:")):
         return turn._replace(key=key, assistant=None, timestamp=None, dated=True)
-    return turn._replace(key=key)
+    return turn if key == turn.key else turn._replace(key=key)
 
 
 def _squeezed(text: str | None) -> str:

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, suppress
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from contextlib import closing, suppress
 from functools import partial
-from itertools import cycle
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.memory.ingest import parcels
 from bitacorista_tui.memory.ingest.dedupe import Dedupe
+from bitacorista_tui.memory.ingest.log import TurnBatch
 from bitacorista_tui.memory.ingest.parcels import Errand, Parcel
 from bitacorista_tui.memory.ingest.report import IngestReport
 from bitacorista_tui.memory.ingest.writer import Manner
@@ -19,7 +20,7 @@ from bitacorista_tui.sources.files import Found, Source, project_path
 from bitacorista_tui.sources.provenance import Provenance
 from bitacorista_tui.store.database import IN_MEMORY
 from bitacorista_tui.store.sources import Bookmark
-from bitacorista_tui.system import wording
+from bitacorista_tui.system import foresight, wording
 
 if TYPE_CHECKING:
     from bitacorista_tui.memory.facade import Memory
@@ -28,7 +29,6 @@ if TYPE_CHECKING:
 Progress = Callable[[int, int], object]  # bytes done, and in all
 
 LONG_RUN = 500_000  # bytes that repay starting a worker
-MOST_WORKERS = 2  # more would only wait for the one writer
 
 
 def unread(found: Found, bookmark: Bookmark | None) -> Found | None:
@@ -57,6 +57,7 @@ class Ingest:
         self.manner = Manner(judging=judging)
         self._progress = progress or (lambda done, total: None)
         self._provenance = Provenance(trusting)
+        self._dedupe: Dedupe | None = None  # of the file that is being stored
 
     def errand(self, found: Found, *, named: bool = False, resume: bool = True) -> Errand | None:
         """With `resume`, for only what has changed since the last time: None if nothing has."""
@@ -66,52 +67,51 @@ class Ingest:
         return Errand(found.path, found.size, named, self._provenance.voice(found.path), version, bookmark, rest.chats)
 
     def files(self, wanted: Iterable[Errand | None]) -> None:
-        errands = [errand for errand in wanted if errand]
+        errands = deque(filter(None, wanted))
         done, total = 0, sum(errand.size for errand in errands)
-        with ExitStack() as stack:
-            for errand, ahead in zip(errands, cycle(self._workers(errands, total, stack))):
-                dedupe = Dedupe(self.memory, str(errand.path))
-                for parcel in self._parcels(errand, ahead):
-                    if self.stopped():
-                        return
-                    self._store(parcel, dedupe)
-                    if parcel.bookmark and self.memory.exists:
-                        with self.memory.store.write():
-                            self.memory.store.sources.set_bookmark(errand.path, parcel.bookmark)
-                    self._progress(done + int(errand.size * min(1, parcel.done)), total)
-                done += errand.size
+        with closing(self._loads(errands, total)) as loads:
+            for load, foreseen in loads:
+                if self.stopped():
+                    return
+                with foresight.keeping(foreseen):
+                    self._store(load)
+                for report in (parcel.report for parcel in load if parcel.report):
+                    self.report.add_reading(report)
+                    done += errands.popleft().size
+                begun = 0 if load[-1].report else int(errands[0].size * min(1, load[-1].done))
+                self._progress(done + begun, total)
 
     def source(self, source: Source) -> None:
-        dedupe = Dedupe(self.memory)
         for parcel in parcels.of_source(source, self.report):
-            self._store(parcel, dedupe)
+            self._store([parcel])
 
-    def _workers(self, errands: list[Errand], total: int, stack: ExitStack) -> list[Iterator[Any]]:
-        """What each will tell. They take the files by turns."""
+    def _loads(self, errands: deque[Errand], size: int) -> Generator[tuple[list[Parcel], foresight.Results]]:
+        """From a worker, if one pays and for as long as it lasts. Reading a file again stores nothing twice."""
         memory = self.memory
-        count = min(MOST_WORKERS, (os.cpu_count() or 1) - 1, len(errands))  # the writer needs a core too
-        if not count or total < LONG_RUN or not self.manner.judging or memory.path == IN_MEMORY:
-            return [iter(())]
-        from bitacorista_tui.system.worker import Worker
+        if size >= LONG_RUN and (os.cpu_count() or 1) > 1 and self.manner.judging and memory.path != IN_MEMORY:
+            from bitacorista_tui.memory.ingest.rehearsal import work_ahead
+            from bitacorista_tui.system.worker import Worker
 
-        setting = (memory.path, {"project": memory.is_project, "packs": memory.packs}, wording.spoken())
-        workers = (Worker(parcels.work_ahead, errands[first::count], *setting) for first in range(count))
-        return [iter(stack.enter_context(worker)) for worker in workers]
+            setting = (memory.path, memory.log.mode, wording.spoken())
+            with suppress(Refusal), Worker(work_ahead, list(errands), *setting) as worker:
+                yield from worker
+        yield from ((load, {}) for load in parcels.of_files(list(errands)))
 
-    def _parcels(self, errand: Errand, ahead: Iterator[Any]) -> Iterator[Parcel]:
-        """From a worker, if there is one and it lasts. Reading a file again stores nothing twice."""
-        with suppress(Refusal):
-            for told in ahead:
-                if isinstance(told, IngestReport):
-                    self.report.add_reading(told)
-                    return
-                yield told
-        yield from parcels.of_file(errand, self.report)
+    def _store(self, load: list[Parcel]) -> None:
+        store = self.memory.store
+        if batches := [self._batch(parcel) for parcel in load if parcel.turns]:
+            self.report.count(self.memory.log.write(*batches))
+        marks = {parcel.errand.path: parcel.bookmark for parcel in load if parcel.errand and parcel.bookmark}
+        if marks and store.exists:
+            with store.write():
+                for path, bookmark in marks.items():
+                    store.sources.set_bookmark(path, bookmark)
 
-    def _store(self, parcel: Parcel, dedupe: Dedupe) -> None:
-        if not parcel.turns:
-            return
+    def _batch(self, parcel: Parcel) -> TurnBatch:
+        path = str(parcel.errand.path) if parcel.errand else None
+        if self._dedupe is None or self._dedupe.path != path:
+            self._dedupe = Dedupe(self.memory, path)
         inside = partial(project_path, folder=self.memory.folder or os.getcwd())
         turns = [turn._replace(files=tuple(map(inside, turn.files))) if turn.files else turn for turn in parcel.turns]
-        manner = self.manner._replace(source=parcel.source, foreseen=parcel.foreseen)
-        self.report.count(self.memory.log.write(turns, manner, partial(dedupe.settled, wordings=parcel.wordings)))
+        settle = partial(self._dedupe.settled, wordings=parcel.wordings)
+        return TurnBatch(turns, self.manner._replace(source=parcel.source), settle)

@@ -11,6 +11,7 @@ from bitacorista_tui.domain.records import Exchange, Turn
 from bitacorista_tui.domain.text import well_formed
 from bitacorista_tui.memory.ingest import dedupe
 from bitacorista_tui.memory.ingest.files import Ingest
+from bitacorista_tui.memory.ingest.log import TurnBatch
 from bitacorista_tui.memory.ingest.spool import Heard, Spool
 from bitacorista_tui.memory.ingest.writer import CLOCK_SLACK
 from bitacorista_tui.sources.discovery import history_of
@@ -38,7 +39,9 @@ def catch_up(run: Ingest) -> None:
             return
         for turn in _turns(heard, f"{dedupe.HOOK}:{names[0]}"):
             if turn.user or turn.assistant:
-                run.report.count(memory.log.write([turn], run.manner, partial(_settled, memory, heard.is_end)))
+                run.report.count(
+                    memory.log.write(TurnBatch([turn], run.manner, partial(_settled, memory, heard.is_end)))
+                )
         for name in names:
             spool.remove(name)
 

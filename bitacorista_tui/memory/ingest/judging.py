@@ -12,6 +12,7 @@ from bitacorista_tui.domain.vocabulary import Origin
 from bitacorista_tui.memory import listeners
 from bitacorista_tui.memory.ingest.report import IngestReport, Recorded, TurnOutcome
 from bitacorista_tui.memory.intake import clean
+from bitacorista_tui.system.foresight import foreseeable
 from bitacorista_tui.system.wording import t
 
 if TYPE_CHECKING:
@@ -27,11 +28,27 @@ class Failure(NamedTuple):
     cause: str
 
 
+class Mode(NamedTuple):
+    """How a memory has its messages judged."""
+
+    is_project: bool
+    packs: tuple[str, ...]
+
+
+@foreseeable
+def events_in(user: str, reply_before: str | None, mode: Mode) -> list[Event]:
+    from bitacorista_tui.judge.statements import detect
+
+    return detect(user, reply_before, project=mode.is_project, packs=mode.packs)
+
+
 def judged(memory: Memory, recorded: Recorded, events: list[Event] | None) -> Recorded:
     """With its entries and alerts. `events` is None when only the reply is new."""
-    assert recorded.exchange
-    entries = () if events is None else memory.notes.take(recorded.exchange, events)
-    return recorded._replace(entries=(*recorded.entries, *entries), alerts=tuple(memory.guard.watch(recorded.exchange)))
+    outcome, exchange, entries, *_ = recorded
+    assert exchange
+    if events is not None:
+        entries += tuple(memory.notes.take(exchange, events))
+    return Recorded(outcome, exchange, entries, tuple(memory.guard.watch(exchange)))
 
 
 def cause_of(error: Exception) -> str:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from bitacorista_tui.domain.errors import Busy, NotFound, Refusal
 from bitacorista_tui.domain.records import SESSION_GAP, Alert, Entry, Event, Exchange, Turn
 from bitacorista_tui.domain.vocabulary import Origin, Voice
-from bitacorista_tui.memory.ingest.judging import cause_of
+from bitacorista_tui.memory.ingest.judging import Mode, cause_of, events_in
 from bitacorista_tui.memory.ingest.report import Recorded
 from bitacorista_tui.memory.ingest.writer import Manner, TurnWriter
 from bitacorista_tui.memory.intake import clean
@@ -26,6 +27,12 @@ class Processed(NamedTuple):
     exchange: Exchange
     entries: list[Entry]
     alerts: tuple[Alert, ...]
+
+
+class TurnBatch(NamedTuple):
+    turns: list[Turn]  # `cleaned` already
+    manner: Manner
+    settle: Callable[[list[Turn]], list[Turn]] = list  # may change their keys, inside the transaction
 
 
 class Log:
@@ -74,39 +81,35 @@ class Log:
             logging.getLogger("bitacorista_tui").warning("%s", warning)
         return Processed(recorded.exchange, self.memory.entries.many(recorded.entries), recorded.alerts)
 
-    def record(self, turns: Iterable[Turn], source: str | None = None, *, session: int | None = None) -> list[Recorded]:
-        """Stores a batch in one transaction. A turn whose key is known updates that exchange, if it adds anything."""
-        return self.write(list(map(cleaned, turns)), Manner(clean(source), session))
+    def record(self, turns: Iterable[Turn], source: str | None = None) -> list[Recorded]:
+        """Stores them in one transaction. A turn whose key is known updates that exchange, if it adds anything."""
+        return self.write(TurnBatch(list(map(cleaned, turns)), Manner(clean(source))))
 
-    def write(
-        self, turns: list[Turn], manner: Manner, settle: Callable[[list[Turn]], list[Turn]] = list
-    ) -> list[Recorded]:
-        """Records turns that are `cleaned` already. `settle` may change their keys, inside the transaction."""
+    def write(self, *batches: TurnBatch) -> list[Recorded]:
+        """In one transaction or, if that fails, a turn at a time, so that a bad one costs no other."""
         self.memory.tracks.refresh()  # so that the guard knows what a teammate has just ruled out
-
-        def write(manner: Manner) -> list[Recorded]:
-            with self.memory.action("capture", Origin.DETECTOR, undoable=False):
-                return TurnWriter(self.memory, manner).write(settle(turns))
-
-        if len(turns) <= 1:
-            return _despite_faults(write, manner)
-        try:
-            return write(manner)
-        except Busy:
-            raise
-        except Exception:  # one at a time, so that a bad turn costs no other
-            return [recorded for turn in turns for recorded in self.write([turn], manner, settle)]
+        if sum(len(batch.turns) for batch in batches) > 1:
+            try:
+                return self._write(batches)
+            except Busy:
+                raise
+            except Exception:
+                pass
+        singles = (batch._replace(turns=[turn]) for batch in batches for turn in batch.turns)
+        return [one for batch in singles for one in _despite_faults(partial(self._write_as, batch), batch.manner)]
 
     def reply(self, n: int, assistant: str) -> Recorded:
         """Adds the reply to an exchange that was stored without one."""
         voice = self.get(n).voice
         return self.record([Turn(None, assistant, self.exchanges.key_of(n), voice=voice)])[0]
 
-    def detect(self, user: str, reply_before: str | None = None) -> list[Event]:
-        """The events in a message, in this memory's mode and with its packs. Stores nothing."""
-        from bitacorista_tui.judge.statements import detect
+    @property
+    def mode(self) -> Mode:
+        return Mode(self.memory.is_project, tuple(self.memory.packs))
 
-        return detect(user, reply_before, project=self.memory.is_project, packs=self.memory.packs)
+    def detect(self, user: str, reply_before: str | None = None) -> list[Event]:
+        """The events in a message, in this memory's mode. Stores nothing."""
+        return events_in(user, reply_before, self.mode)
 
     def get(self, n: int) -> Exchange:
         if not 0 < n < LAST or (exchange := self.exchanges.get(n)) is None:
@@ -138,6 +141,14 @@ class Log:
     def count_by_day(self, since: float) -> dict[str, int]:
         """By local date, such as 2026-03-01."""
         return self.exchanges.count_by_day(since)
+
+    def _write(self, batches: Iterable[TurnBatch]) -> list[Recorded]:
+        with self.memory.action("capture", Origin.DETECTOR, undoable=False):
+            written = (TurnWriter(self.memory, manner).write(settle(turns)) for turns, manner, settle in batches)
+            return [recorded for results in written for recorded in results]
+
+    def _write_as(self, batch: TurnBatch, manner: Manner) -> list[Recorded]:
+        return self._write([batch._replace(manner=manner)])
 
     def _witnessed(self, turn: Turn) -> Exchange | None:
         self.memory.capture.catch_up()

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Container, Iterator
-from contextlib import closing, contextmanager, suppress
-from itertools import pairwise
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import NamedTuple
 
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.records import Turn
@@ -17,20 +17,16 @@ from bitacorista_tui.memory.ingest.dedupe import Wordings
 from bitacorista_tui.memory.ingest.judging import cause_of
 from bitacorista_tui.memory.ingest.log import cleaned
 from bitacorista_tui.memory.ingest.report import IngestReport
-from bitacorista_tui.memory.ingest.writer import Foreseen
 from bitacorista_tui.memory.intake import LONGEST_MESSAGE, clean
 from bitacorista_tui.sources.files import Source, sources_in
 from bitacorista_tui.sources.reading import Checkpoint, SourceReader, UnknownFormat
-from bitacorista_tui.store.facade import Store
 from bitacorista_tui.store.sources import Bookmark
-from bitacorista_tui.system import wording
 from bitacorista_tui.system.wording import t
-
-if TYPE_CHECKING:
-    from bitacorista_tui.system.worker import Stop, Tell
 
 # Small enough that other writers never wait long.
 MOST_TURNS = 100
+MOST_IN_A_LOAD = 1000
+GROWTH = 30  # a load holds this small a share of the turns before it
 MOST_CHARACTERS = 2_000_000
 _FINGERPRINT_BYTES = 2048
 
@@ -49,14 +45,33 @@ class Errand(NamedTuple):
 
 class Parcel(NamedTuple):
     turns: list[Turn]
-    source: str
-    wordings: dict[str, str]
-    bookmark: Bookmark | None  # true once the turns are stored
-    done: float  # the share of the file
-    foreseen: Foreseen = Foreseen()
+    errand: Errand | None = None
+    source: str = ""
+    wordings: Mapping[str, str] = {}
+    bookmark: Bookmark | None = None  # true once the turns are stored
+    done: float = 1  # the share of the file
+    report: IngestReport | None = None  # on the empty parcel that ends a file: what could not be read
 
 
-def of_file(errand: Errand, report: IngestReport) -> Iterator[Parcel]:
+def of_files(errands: list[Errand]) -> Iterator[list[Parcel]]:
+    """Loads of parcels, one a transaction. They grow as a run goes on, since commits cost more in a large file."""
+    load: list[Parcel] = []
+    loaded = turns = characters = 0
+    for errand in errands:
+        report = IngestReport()
+        for parcel in chain(_of_file(errand, report), [Parcel([], errand, report=report)]):
+            if parcel.turns and (
+                turns >= min(max(MOST_TURNS, loaded // GROWTH), MOST_IN_A_LOAD) or characters > MOST_CHARACTERS
+            ):
+                yield load
+                load, loaded, turns, characters = [], loaded + turns, 0, 0
+            load.append(parcel)
+            turns, characters = turns + len(parcel.turns), characters + sum(map(_length, parcel.turns))
+    if load:
+        yield load
+
+
+def _of_file(errand: Errand, report: IngestReport) -> Iterator[Parcel]:
     """What cannot be read is noted in the report, and what came before it is kept."""
     with _noting_faults(report, str(errand.path), errand.named):
         for source in sources_in(errand.path, errand.named):
@@ -84,38 +99,10 @@ def of_source(
         bookmark = None
         if errand and source.path:
             bookmark = _bookmark(source.path, errand.version if is_last else "", reading.checkpoint)
-        yield Parcel(turns, name, worded, bookmark, 1 if is_last else reading.bytes_read / max(1, source.size))
+        yield Parcel(turns, errand, name, worded, bookmark, 1 if is_last else reading.bytes_read / max(1, source.size))
     report.files += reading.client is not None
     report.unreadable += reading.unreadable
     report.warnings += reading.warnings
-
-
-def work_ahead(tell: Tell, stop: Stop, errands: list[Errand], path: str, mode: dict[str, Any], language: str) -> None:
-    """A worker's part. For each file it tells the parcels, with their events and index terms, and then a report."""
-    wording.speak(language)
-    with closing(Store(path)) as store:
-        for errand in errands:
-            report = IngestReport()
-            for parcel in of_file(errand, report):
-                known = store.exchanges.known(turn.key or "" for turn in parcel.turns)
-                tell(parcel._replace(foreseen=_foreseen(parcel.turns, known, mode)))
-            tell(report)
-
-
-def _foreseen(turns: list[Turn], known: Container[str | None], mode: dict[str, Any]) -> Foreseen:
-    from bitacorista_tui.judge.statements import detect
-    from bitacorista_tui.language.terms import index_terms
-
-    events, terms = {}, {}
-    for before, turn in pairwise([Turn(None), *turns]):
-        if turn.key in known:
-            continue
-        with suppress(Exception):  # the writer will meet it again, and record it
-            terms.update({text: index_terms(text) for text in (turn.user, turn.assistant) if text})
-            if turn.user and turn.voice != Voice.FOREIGN:
-                question = turn.user, before.assistant if before.conversation == turn.conversation else None
-                events[question] = detect(*question, **mode)
-    return Foreseen(events, terms)
 
 
 def _batches(reading: SourceReader, report: IngestReport) -> Iterator[tuple[list[Turn], bool]]:
@@ -125,13 +112,17 @@ def _batches(reading: SourceReader, report: IngestReport) -> Iterator[tuple[list
     with _noting_faults(report, reading.source.name, reading.source.named):
         for turn in _within_limits(reading):
             batch.append(turn)
-            characters += len(turn.user or "") + len(turn.assistant or "")
+            characters += _length(turn)
             if len(batch) == MOST_TURNS or characters > MOST_CHARACTERS:
                 yield batch, False
                 batch, characters = [], 0
         is_whole = True
     if batch or is_whole:
         yield batch, is_whole
+
+
+def _length(turn: Turn) -> int:
+    return len(turn.user or "") + len(turn.assistant or "")
 
 
 @contextmanager

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from bitacorista_tui.domain.records import Event, Exchange, SessionRecord, Turn
 from bitacorista_tui.domain.vocabulary import Voice
 from bitacorista_tui.memory import listeners
-from bitacorista_tui.memory.ingest.judging import judged
+from bitacorista_tui.memory.ingest.judging import events_in, judged
 from bitacorista_tui.memory.ingest.report import Recorded, TurnOutcome
 from bitacorista_tui.system.times import DAY
 
@@ -19,19 +18,11 @@ if TYPE_CHECKING:
 CLOCK_SLACK = 60  # seconds by which two times for one turn may differ
 
 
-class Foreseen(NamedTuple):
-    """What a worker has worked out already. It is keyed by text, so it holds whatever the turns are stored as."""
-
-    events: Mapping[tuple[str, str | None], list[Event]] = {}  # of a prompt, given the reply before it
-    terms: Mapping[str, str] = {}  # for the keyword index
-
-
 class Manner(NamedTuple):
     """How turns are to be written."""
 
     source: str | None = None
     session: int | None = None  # None lets each conversation have its own
-    foreseen: Foreseen = Foreseen()
     judging: bool = True  # False leaves them waiting to be judged
     fault: str | None = None  # why they could not be judged
 
@@ -49,6 +40,7 @@ class TurnWriter:
     def __init__(self, memory: Memory, manner: Manner) -> None:
         self.memory, self.manner, self.exchanges = memory, manner, memory.store.exchanges
         self._session = memory.sessions.get(manner.session) if manner.session else None
+        self._mode = memory.log.mode
         self._known: dict[str | None, int | None] = {}
         self._threads: dict[str | None, _Thread] = {}
         self._last_active: dict[int, float] = {}
@@ -76,7 +68,7 @@ class TurnWriter:
         session, reply_before = self._thread(turn, timestamp)
         key = turn.key or os.urandom(12).hex()
         said = (turn.user, turn.assistant, self.manner.source or turn.client, turn.rewound, dated, turn.voice)
-        exchange = self.exchanges.add(key, Exchange(n, session.id, timestamp, *said), self.manner.foreseen.terms)
+        exchange = self.exchanges.add(key, Exchange(n, session.id, timestamp, *said))
         self.exchanges.add_files(exchange.n, turn.files)
         self._known[key] = exchange.n
         self._last_active[session.id] = last_active = max(timestamp, session.last_active)
@@ -148,9 +140,7 @@ class TurnWriter:
             return recorded._replace(fault=manner.fault)
         events: list[Event] | None = [] if recorded.outcome == TurnOutcome.ADDED else None
         if with_prompt and exchange.user:
-            events = manner.foreseen.events.get((exchange.user, reply_before))
-            if events is None:
-                events = self.memory.log.detect(exchange.user, reply_before)
+            events = events_in(exchange.user, reply_before, self._mode)
         return judged(self.memory, recorded, events)
 
     def _thread(self, turn: Turn, timestamp: float) -> _Thread:
