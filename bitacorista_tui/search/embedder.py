@@ -56,8 +56,8 @@ class Embedder(Protocol):
     def check(self) -> None:
         """A thorough check. Raises `Unavailable`."""
 
-    def embed(self, texts: Sequence[str], threads: int = 1) -> list[Vector]:
-        """One vector of length 1 for each text. Raises `Unavailable`."""
+    def embed(self, texts: Sequence[str]) -> list[Vector]:
+        """One vector of length 1 for each text. Raises `Unavailable`. Several threads may call it at once."""
 
     def focus(self, query: Vector) -> Vector:
         """The vector of a query, less any part of it that says nothing."""

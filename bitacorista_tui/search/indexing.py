@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import os
 import time
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import islice, takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
 from bitacorista_tui.domain.errors import Refusal
@@ -24,8 +26,9 @@ from bitacorista_tui.search.embedder import (
     unpack,
 )
 from bitacorista_tui.search.minilm.embedder import MiniLM
-from bitacorista_tui.search.passages import passages
+from bitacorista_tui.search.passages import abridged, passages
 from bitacorista_tui.search.synonyms import roles_in
+from bitacorista_tui.store.keywords import REPLY
 from bitacorista_tui.store.vectors import EmbeddedPassage
 from bitacorista_tui.system import folders
 from bitacorista_tui.system.wording import t
@@ -34,7 +37,7 @@ if TYPE_CHECKING:
     from bitacorista_tui.search.searchable import Searchable
 
 MOST_THREADS = 8
-PASSAGES_A_THREAD = 24  # in one batch: about a quarter of a second of work
+PASSAGES_A_THREAD = 12  # in one batch: about a sixth of a second of work
 SMALL_BACKLOG = 200  # a search first embeds what is waiting, of each kind that has no more than this,
 BACKLOG_SECONDS = 1.0  # for about this long at most
 # For each text of an item, how many passages are embedded as written. A reply says its point early, and then at length.
@@ -49,6 +52,9 @@ class Unembedded(NamedTuple):
     number: int
     texts: tuple[str | None, ...]
     passages: list[tuple[int, int, str]]  # side, start, text
+
+
+Batch = list[Unembedded]
 
 
 @cache
@@ -73,9 +79,9 @@ class Indexer:
         settings = self.memory.settings
         return embedder_named(settings.embedder, folders.models(), settings.aws_region)
 
-    def embed(self, texts: Sequence[str], threads: int = 1) -> list[Vector]:
+    def embed(self, texts: Sequence[str]) -> list[Vector]:
         try:
-            vectors = self.embedder.embed(texts, threads)
+            vectors = self.embedder.embed(texts)
         except Unavailable as failure:
             self.problem = str(failure) if self.embedder.installed() else None
             raise
@@ -112,10 +118,7 @@ class Indexer:
         threads = 1 if background else min(os.cpu_count() or 1, MOST_THREADS)
         done, total = 0, sum(map(self.vectors.count_waiting, kinds))
         progress(done, total)
-        for batch in self._batches(kinds, threads * PASSAGES_A_THREAD):
-            if stop():
-                break
-            vectors = self.embed([text for item in batch for _, _, text in item.passages], threads)
+        for batch, vectors in self._embedded(takewhile(lambda batch: not stop(), self._batches(kinds)), threads):
             done += self._save(batch, map(pack, vectors))
             progress(done, max(done, total))
         return done
@@ -139,14 +142,32 @@ class Indexer:
             self.vectors.put(Kind.ENTRY, number, self.embedder.name, [EmbeddedPassage(SUMMARY, 0, packed)])
             self.vectors.link(number, self._links(number, packed))
 
-    def _batches(self, kinds: Sequence[Kind], size: int) -> Iterator[list[Unembedded]]:
+    def _embedded(self, batches: Iterator[Batch], threads: int) -> Iterator[tuple[Batch, list[Vector]]]:
+        """Each thread takes a batch, so the model keeps working while this one reads and saves the others."""
+
+        def embed(batch: Batch) -> tuple[Batch, list[Vector]]:
+            return batch, self.embed([text for item in batch for _, _, text in item.passages])
+
+        if threads == 1:
+            yield from map(embed, batches)
+            return
+        from concurrent.futures import ThreadPoolExecutor
+
+        with ThreadPoolExecutor(threads) as pool:
+            working = deque(pool.submit(embed, batch) for batch in islice(batches, threads + 1))
+            for batch in batches:
+                working.append(pool.submit(embed, batch))
+                yield working.popleft().result()
+            yield from (future.result() for future in working)
+
+    def _batches(self, kinds: Sequence[Kind]) -> Iterator[Batch]:
         for kind in (kind for kind in KINDS if kind in kinds):
             batch, filled = [], 0
             for number in self.vectors.waiting(kind):
                 if self.vectors.is_waiting(kind, number):  # another process may be at the same work
                     batch.append(item := self._item(kind, number))
                     filled += len(item.passages) or 1
-                if filled >= size:
+                if filled >= PASSAGES_A_THREAD:
                     yield batch
                     batch, filled = [], 0
             if batch:
@@ -157,9 +178,11 @@ class Indexer:
         wanted = _entry_texts(*texts) if kind == Kind.ENTRY and texts else texts
         whole = WHOLE_PASSAGES[kind]
         cut = [(side, *passage) for side, text in enumerate(wanted) if text for passage in passages(text, whole[side])]
+        if kind == Kind.EXCHANGE:
+            cut = [(side, start, abridged(text) if side == REPLY else text) for side, start, text in cut]
         return Unembedded(kind, number, texts, cut)
 
-    def _save(self, batch: list[Unembedded], vectors: Iterator[bytes]) -> int:
+    def _save(self, batch: Batch, vectors: Iterator[bytes]) -> int:
         """What changed or was deleted while it was being embedded is not saved."""
         name, saved = self.embedder.name, []
         with self.store.write():

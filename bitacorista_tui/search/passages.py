@@ -14,6 +14,7 @@ PASSAGE_BYTES = 520  # about 128 tokens, the length that MiniLM was trained on
 MOST_PASSAGES = 80
 GIST_WORDS = 18  # at most, for each passage
 SHORT_GIST = 120  # characters; one that is shorter takes in a shorter one after it
+OPENING = 100  # characters
 _PLAIN_WORD = re.compile(r"(?<![\w/.\\@-])[^\W\d_]{2,}(?![\w/(\\]|\.\w)")  # no part of a path or of code
 _BREAKS = ("\n\n", "\n", ". ", "? ", "! ", "。", ", ", " ")
 
@@ -31,12 +32,26 @@ def passages(text: str, whole: int = MOST_PASSAGES) -> list[tuple[int, str]]:
     return found if len(found) <= whole else found[:whole] + _gists(found, whole)
 
 
+def abridged(passage: str) -> str:
+    """Its opening as written, then its other words, each once and without filler, code or markup."""
+    if len(passage) <= 2 * OPENING:
+        return passage
+    opening = passage[:OPENING].rpartition(" ")[0] or passage[:OPENING]
+    seen = FILLER.union(_plain_words(opening))
+    rest = _plain_words(passage[len(opening) :])
+    return " ".join([opening, *(word for folded, word in rest.items() if folded not in seen)])
+
+
+def _plain_words(text: str) -> dict[str, str]:
+    return {fold(word): word for word in _PLAIN_WORD.findall(text)}
+
+
 def _gists(found: list[tuple[int, str]], whole: int) -> list[tuple[int, str]]:
     """The model's time goes by the token, and most tokens of a long text are repeats, filler, code and markup."""
     seen = set(FILLER)
     gists: list[tuple[int, str]] = []
     for place, (start, passage) in enumerate(found):
-        plain = {fold(word): word for word in _PLAIN_WORD.findall(passage)}
+        plain = _plain_words(passage)
         new = [folded for folded in plain if folded not in seen]
         gist = " ".join(plain[folded] for folded in _spread(new))
         seen.update(plain)

@@ -24,7 +24,7 @@ pytestmark = pytest.mark.usefixtures("model")
 def test_vectors_match_the_published_model_whatever_their_batch(model):
     reference = json.loads(REFERENCE.read_text("utf-8"))
     (alone,) = MiniLM(model).embed([reference["text"]])
-    together = MiniLM(model).embed(["other " * 300, reference["text"], ""], threads=2)
+    together = MiniLM(model).embed(["other " * 300, reference["text"], ""])
     assert alone @ reference["vector"] > 0.98
     assert (alone == together[1]).all()
 

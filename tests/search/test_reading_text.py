@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bitacorista_tui.search.passages import MOST_PASSAGES, PASSAGE_BYTES, passages
+from bitacorista_tui.search.passages import MOST_PASSAGES, PASSAGE_BYTES, abridged, passages
 from bitacorista_tui.search.query import parse
 
 WEDNESDAY = datetime(2026, 6, 17, 12).timestamp()
@@ -53,6 +53,13 @@ def test_a_huge_message_keeps_its_beginning_and_end():
     assert len(cut) == MOST_PASSAGES
     assert cut[0][1].startswith("First")
     assert cut[-1][1].endswith("Last.")
+
+
+def test_an_abridged_passage_keeps_its_opening_and_its_other_words():
+    opening = "The glaze has cracked because the kiln was opened while it was still too hot, and not for lack of"
+    rest = " flux. See `src/kiln.py` and fire(): the glaze on each of the cups must be left to cool for a whole night."
+    assert abridged(opening + rest) == f"{opening} flux See cups must left cool whole night"
+    assert abridged(opening) == opening
 
 
 def test_the_rest_of_a_long_text_is_reduced_to_its_new_words():

@@ -13,6 +13,7 @@ from safetensors import safe_open
 from bitacorista_tui.search.minilm.vocabulary import MAX_TOKENS, compile_vocabulary
 
 LAYERS, HEADS, WIDTH, WORDS, EPSILON = 12, 12, 384, 250_002, 1e-12
+WORDS_AT_ONCE = 10_000
 FUSED = "com.microsoft"  # the domain of onnxruntime's own operators
 EIGHT_BITS = 127
 SEVEN_BITS = 63  # as accurate here, and products cannot overflow on x86 processors without VNNI
@@ -38,10 +39,10 @@ def _quantize(rows: Array, limit: int) -> tuple[Array, Array]:
     return np.rint(rows / scales[:, None]).astype(np.int8), scales
 
 
-def _word_table(weights: Path, step: int = 10_000) -> Array:
+def _word_table(weights: Path) -> Array:
     table = np.empty(WORDS, [("weights", "i1", WIDTH), ("scale", "<f4")])
-    for first in range(0, WORDS, step):
-        rows = slice(first, min(first + step, WORDS))
+    for first in range(0, WORDS, WORDS_AT_ONCE):
+        rows = slice(first, min(first + WORDS_AT_ONCE, WORDS))
         words = _read(weights, "embeddings.word_embeddings.weight", rows)
         table["weights"][rows], table["scale"][rows] = _quantize(words, EIGHT_BITS)
     return table

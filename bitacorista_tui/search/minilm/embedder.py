@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -25,6 +26,7 @@ class MiniLM:
     def __init__(self, models: str | Path) -> None:
         self.folder = Path(models, "minilm-1")  # the number changes with the layout of the compiled files
         self._encoder: Encoder | None = None
+        self._loading = threading.Lock()
 
     def installed(self) -> bool:
         return self.folder.is_dir()
@@ -43,14 +45,15 @@ class MiniLM:
         if not is_sound(self.folder):
             raise damaged(self.folder)
 
-    def embed(self, texts: Sequence[str], threads: int = 1) -> list[Vector]:
-        if (encoder := self._encoder) is None:
-            if not self.installed():
-                raise Unavailable(t("The search model is not installed. `bitacorista index` fetches it."))
-            from bitacorista_tui.search.minilm.encoder import load
+    def embed(self, texts: Sequence[str]) -> list[Vector]:
+        with self._loading:
+            if (encoder := self._encoder) is None:
+                if not self.installed():
+                    raise Unavailable(t("The search model is not installed. `bitacorista index` fetches it."))
+                from bitacorista_tui.search.minilm.encoder import load
 
-            encoder = self._encoder = load(self.folder)
-        return encoder.encode(texts, threads)
+                encoder = self._encoder = load(self.folder)
+        return encoder.encode(texts)
 
     def focus(self, query: Vector) -> Vector:
         """Words that the model does not know all land near the empty text, and so near every short entry."""

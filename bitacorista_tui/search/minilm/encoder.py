@@ -51,15 +51,9 @@ class Encoder:
         self._words = np.load(folder / "words.npy", mmap_mode="r")
         self._vocabulary = Vocabulary(folder)
 
-    def encode(self, texts: Sequence[str], threads: int = 1) -> list[Vector]:
+    def encode(self, texts: Sequence[str]) -> list[Vector]:
         """Texts run one at a time: in a batch, quantisation would make each vector depend on the others."""
-        tokenized = self._vocabulary.tokenize(texts)
-        if threads == 1:
-            return [self._encode(ids) for ids in tokenized]
-        from concurrent.futures import ThreadPoolExecutor
-
-        with ThreadPoolExecutor(threads) as pool:
-            return list(pool.map(self._encode, tokenized))
+        return [self._encode(ids) for ids in self._vocabulary.tokenize(texts)]
 
     def is_faithful(self) -> bool:
         reference = json.loads(REFERENCE.read_text("utf-8"))
