@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from importlib.util import find_spec
 from typing import Any
@@ -35,14 +34,13 @@ class Titan:
     def check(self) -> None:
         self.embed(["check"])
 
-    def embed(self, texts: Sequence[str], threads: int = 1) -> list[Vector]:
+    def embed(self, texts: Sequence[str]) -> list[Vector]:
         self._require_boto3()
         from botocore.exceptions import BotoCoreError, ClientError
 
         try:
             client = self.client
-            with ThreadPoolExecutor(threads) as pool:  # the model takes one text a request
-                return list(pool.map(lambda text: self._request(client, text), texts))
+            return [self._request(client, text) for text in texts]  # the model takes one text a request
         except (BotoCoreError, ClientError) as error:
             raise Unavailable(
                 t(
