@@ -50,7 +50,8 @@ _PROFILES = {
         iif(tipo IN {PASSING_TIPOS}, 0, importance) FROM entries e WHERE {VISIBLE} AND""",
     Kind.EXCHANGE: """session, timestamp, ifnull(octet_length(user), 0), ifnull(octet_length(assistant), 0),
         instr(substr(CAST(ifnull(assistant, user) AS BLOB), -200), x'3F') > 0, NOT rewound FROM exchanges WHERE""",
-    Kind.EPISODE: "id, timestamp, octet_length(text) FROM episodes WHERE",
+    Kind.EPISODE: """id, timestamp, octet_length(text) FROM episodes
+        WHERE (SELECT crystallised FROM sessions WHERE sessions.id = episodes.id) AND""",
 }
 _IN_SESSION = {
     Kind.ENTRY: "(session = :session OR id IN"
@@ -118,7 +119,7 @@ class Candidates:
         return self._numbers(kind, where, {"text": text, "numbers": json.dumps(list(among or ()))})
 
     def profiles(self, kind: Kind, numbers: Collection[int], now: float) -> dict[int, Profile]:
-        """Hidden entries are left out."""
+        """Hidden entries and outdated episodes are left out."""
         sql = f"SELECT rowid, {_PROFILES[kind]} {_LISTED}"
         rows = self.store.rows(sql, {"numbers": json.dumps(list(numbers)), "now": now})
         return {row[0]: Profile(*row) for row in rows}

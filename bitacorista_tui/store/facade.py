@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
+from bitacorista_tui.domain.typing import TYPE_CHECKING
 from bitacorista_tui.store.database import Database
 from bitacorista_tui.system.parts import part
 
