@@ -14,7 +14,7 @@ from bitacorista_tui.domain.vocabulary import Origin
 from bitacorista_tui.memory import locate
 from bitacorista_tui.store.database import DEFAULT_WAIT, IN_MEMORY
 from bitacorista_tui.store.facade import Store
-from bitacorista_tui.system import folders, settings
+from bitacorista_tui.system import folders, projects, settings
 from bitacorista_tui.system.parts import part
 
 if TYPE_CHECKING:
@@ -175,8 +175,9 @@ class Memory:
 
     def refresh(self) -> None:
         """Picks up tracks, personal rules and rule files. If the memory is busy or read-only, the next call does."""
-        self.tracks.refresh()
-        with suppress(Refusal):
+        with suppress(Refusal, OSError):
+            if projects.trusts_anything() or (self.exists and self.store.tracks.roots()):  # else it stays unloaded
+                self.tracks.refresh()
             for rules in (self.everywhere, self.instructions) if self.folder and self.may_share else ():
                 with suppress(Refusal, OSError):
                     rules.refresh()

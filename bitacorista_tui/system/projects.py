@@ -131,6 +131,10 @@ def is_trusted(folder: Folder, what: str) -> bool:
     return any(owner and [what, owner.relative(folder)] in owner.trusted for owner in owners)
 
 
+def trusts_anything() -> bool:
+    return any(record.trusted for record in load().values())
+
+
 def trust(folder: Folder, what: str, granted: bool = True) -> None:
     folder = _vouched_for(folder)
 

@@ -223,6 +223,8 @@ def test_bad_input_is_silent(run, stdin):
 
 
 def test_the_prompt_hook_imports_nothing_heavy(decided):
+    settings.save(theme="nord")
+    hook("SessionStart", session_id="earlier")
     command = [sys.executable, "-X", "importtime", "-m", "bitacorista_tui", "hook"]
     done = subprocess.run(
         command, input=json.dumps(event("UserPromptSubmit", prompt="React?")), capture_output=True, text=True
@@ -235,5 +237,8 @@ def test_the_prompt_hook_imports_nothing_heavy(decided):
         "logging",
         "numpy",
         "rich",
+        "tomllib",
+        "typing",
+        "bitacorista_tui.memory.sharing.everywhere",
         "bitacorista_tui.memory.ingest.capture",
     }
