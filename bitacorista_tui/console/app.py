@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from textual import events
@@ -56,6 +57,7 @@ class ConsoleApp(Shell):
 
     def _after_first_paint(self) -> None:
         self.set_interval(TICK, self._tick)
+        self.spawn(_warm_up)
         self._start_background()
         for problem in settings.problems()[:1]:
             self.say(problem, "warning")
@@ -179,7 +181,8 @@ class ConsoleApp(Shell):
     def do_review(self) -> None:
         from bitacorista_tui.console.screens.review import ReviewScreen
 
-        self._go(ReviewScreen())
+        page = self._page()
+        self._go(ReviewScreen((page and page.header.resumen) or self.memory.recall.resumen()))
 
     def do_timeline(self) -> None:
         from bitacorista_tui.console.screens.timeline import TimelineScreen
@@ -289,3 +292,10 @@ class ConsoleApp(Shell):
         wording.speak(code)
         self.remember(language=code)
         self._start_again(self.background.look_for_offers)
+
+
+def _warm_up() -> None:
+    """What the first keys would otherwise wait for: the main screens, and what a verdict needs."""
+    for module in ("console.screens.browser", "console.screens.review", "memory.review", "memory.reconcile.notes"):
+        import_module(f"bitacorista_tui.{module}")
+    import_module("bitacorista_tui.language.aliases.catalogue").catalogue()

@@ -29,7 +29,6 @@ LABEL_WIDTH = 9
 MOST_LISTED = 12
 # The lines and characters shown of a message, and the characters of each reply around it.
 ROOMY, CRAMPED = (16, 1000, 400), (6, 240, 70)
-ROOMY_FROM = 110  # columns of the terminal
 AUTHORS = Origin.AGENT, Origin.LLM, Origin.TRACK, Origin.EVERYWHERE, Origin.INSTRUCTIONS  # those worth a mention
 
 

@@ -45,6 +45,7 @@ class Row(NamedTuple):
     quotes: tuple[str, ...] = ()  # to highlight
     pointed: int | None = None  # the entry that is selected
     unfolded: bool = False
+    height: int = 0  # of the pane, which decides how much is folded
 
     @property
     def mentioned(self) -> list[Entry]:
@@ -110,12 +111,9 @@ class ChatLog(Rows[Row]):
             parts.append(said("", line((t(VOICES[exchange.voice]), "muted"))))
         return stack(*parts)
 
-    def on_resize(self) -> None:
-        self.forget_drawings()  # how much is folded goes by the height
-
     def _room(self, row: Row, share: float, width: int) -> tuple[int, int]:
         """Lines and characters. Folded, a whole exchange fits in the pane."""
-        lines = max(2, int(self.size.height * share))
+        lines = max(2, int(row.height * share))
         return UNFOLDED if row.unfolded else (lines, lines * max(10, width - 10))
 
     def _reply(self, row: Row, text: str, width: int) -> RenderableType:
@@ -140,6 +138,7 @@ class ChatLog(Rows[Row]):
             quotes=self.quotes.get(n, ()),
             pointed=self.pointed if n in self.quotes else None,
             unfolded=n in self.unfolded,
+            height=self.size.height,
         )
 
     def _read(self, exchange: Exchange) -> Row:

@@ -98,7 +98,7 @@ class Home(Editing):
     def _explain(self) -> None:
         entry, n, *_ = self._explained.selection
         if entry and self.memory.entries.many([entry.number]):
-            is_roomy = self.app.size.width >= cards.ROOMY_FROM or self.has_class("-zoomed")
+            is_roomy = self.is_wide or self.has_class("-zoomed")
             self.source.show(cards.source(self.memory, entry, is_roomy=is_roomy), t("Source"), entry.id)
         elif n and (recap := self.left_off.list.current):
             self.source.show(cards.ending(self.memory, recap), t("How it ended"))

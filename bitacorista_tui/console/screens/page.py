@@ -12,17 +12,27 @@ from bitacorista_tui.console.widgets.pane import Pane
 from bitacorista_tui.memory.resumen.recall import Resumen
 from bitacorista_tui.system.wording import counted, t
 
+WIDE = 110  # columns of the terminal
+
 
 class Page(Component, Screen[None]):
     def __init__(self, *panes: Pane) -> None:
         """The first of the panes gets the focus."""
-        super().__init__()
+        # Textual's breakpoints would apply only after a first paint, which would then be thrown away.
+        super().__init__(classes="-wide" if self.is_wide else "")
         self.panes = panes
         self.header, self.notice = Header(), Notice()
         self.body = Widget(*panes, id="body")
         self.bottom: list[Widget] = [Activity(), Footer()]
         self._showing: object = None
         self._has_panes = False
+
+    @property
+    def is_wide(self) -> bool:
+        return self.app.size.width >= WIDE
+
+    def on_resize(self) -> None:
+        self.set_class(self.is_wide, "-wide")
 
     def compose(self) -> ComposeResult:
         yield from (self.header, self.body, Vertical(*self.bottom, id="bottom"), self.notice)
@@ -43,7 +53,7 @@ class Page(Component, Screen[None]):
 
     def keep_up(self) -> None:
         if self._showing != (wanted := (self.host.version, self.host.session)) and self._has_panes:
-            self._showing = wanted
+            self._showing, self.header.resumen = wanted, None
             parts: list[Component] = [*(pane.list for pane in self.panes), *self.panes, self]
             for part in parts:
                 part.reload()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rich.console import RenderableType
 
-from bitacorista_tui.console.cards import ROOMY_FROM, said, titled_card
+from bitacorista_tui.console.cards import said, titled_card
 from bitacorista_tui.console.drawing import BLANK, Hanging, aside, beside, line, stack
 from bitacorista_tui.console.host import Hint
 from bitacorista_tui.console.screens.editing import Editing
@@ -15,6 +15,7 @@ from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.domain.text import one_line
 from bitacorista_tui.domain.vocabulary import Tipo
 from bitacorista_tui.memory.inbox import InboxItem
+from bitacorista_tui.memory.resumen.recall import Resumen
 from bitacorista_tui.system.wording import display, t
 
 AHEAD = 60  # items read past the cursor
@@ -68,11 +69,11 @@ class QueuePane(MarkingPane):
 
 
 class ReviewScreen(Editing):
-    def __init__(self) -> None:
+    def __init__(self, resumen: Resumen) -> None:
         self.queue, self.context = Queue(), TextPane(id="context")
         super().__init__(QueuePane(self.queue, title=t("Review"), id="queue"), self.context)
         self._return_to: set[int] = set()
-        self._resumen = self.memory.recall.resumen()  # it gives the order, and is too slow to make again for each key
+        self._resumen = resumen  # it gives the order, and is too slow to make again for each key
 
     def hints(self) -> Hints:
         usual = "skip", "edit", "retype", "undo", "merge", "mark"
@@ -193,5 +194,5 @@ class ReviewScreen(Editing):
             self.context.show(beside(*sides), t(QUESTIONS[self._question]))
 
     def _in_context(self, entry: Entry, *, is_roomy: bool = False) -> RenderableType:
-        words = said(self.memory, entry, is_roomy=is_roomy and self.app.size.width >= ROOMY_FROM)
+        words = said(self.memory, entry, is_roomy=is_roomy and self.is_wide)
         return stack(titled_card(self.memory, entry, quoting=not words), BLANK, words)

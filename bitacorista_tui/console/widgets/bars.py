@@ -64,17 +64,23 @@ class Header(Bar):
     def __init__(self) -> None:
         super().__init__()
         self.ways: dict[str, str] = {}  # to other screens: actions with their labels, shown if there is room
+        self.resumen: Resumen | None = None  # the one that it counted in, until the memory changes
         self.waiting = 0
         self.alerts: list[int] = []  # the exchange of each
 
     def count(self, resumen: Resumen | None = None) -> None:
-        def read() -> None:
-            self.waiting = len(memory.inbox.needs_you(resumen))
+        def read() -> Resumen:
+            made = resumen or memory.recall.resumen()
+            self.waiting = len(memory.inbox.needs_you(made))
             raised = (memory.log.get(alert.exchange) for alert in memory.guard.alerts(MOST_ALERTS) if alert.exchange)
             self.alerts = [one.n for one in raised if one.dated and one.timestamp > memory.clock() - SESSION_GAP]
+            return made
 
-        memory = self.memory
-        self.host.spawn(read, lambda _: None, group="count")
+        def keep(made: Resumen) -> None:
+            self.resumen = made if version == self.host.version else None
+
+        memory, version = self.memory, self.host.version
+        self.host.spawn(read, keep, group="count")
 
     def state(self) -> tuple[int, int, object, object]:
         alerts = sum(n >= self.background.alerts_from for n in self.alerts)
