@@ -206,7 +206,7 @@ def trust_folder(arguments: Namespace) -> TrackReply:
     with _memory(arguments, project) as memory:
         memory.tracks.trust(not arguments.revoke)
     text = t("{} is no longer trusted.", project.root) if arguments.revoke else t("{} is now trusted.", project.root)
-    return TrackReply(text, {"root": str(project.root), "trusted": not arguments.revoke})
+    return TrackReply(text, {"root": project.top, "trusted": not arguments.revoke})
 
 
 def _root(arguments: Namespace) -> str:
@@ -227,8 +227,8 @@ def _project(arguments: Namespace) -> Project:
 def _memory(arguments: Namespace, project: Project) -> Memory:
     from bitacorista_tui.memory.facade import Memory
 
-    memory = Memory.find(arguments.db, arguments.namespace, cwd=str(project.root) if arguments.root else None)
-    memory.tracks.start = str(project.root)
+    memory = Memory.find(arguments.db, arguments.namespace, cwd=project.top if arguments.root else None)
+    memory.tracks.start = project.top
     return memory
 
 
@@ -269,6 +269,6 @@ def _parsed(project: Project, track: Track) -> dict[str, Any]:
     return {
         "frontmatter": {key: values[key] for key in keys if key in track.fields},
         "sections": {name.lower(): track.section(name) for name in SECTIONS},
-        "filePath": str(project.track_path(track.id)),
+        "filePath": project.track_path(track.id),
         "directoryName": track.id,
     }

@@ -23,9 +23,9 @@ MAX_MEGABYTES = 32
 LOCK_WAIT_SECONDS = 30
 
 
-def read(path: Path | str) -> str:
+def read(path: Path | str, about: os.stat_result | None = None) -> str:
     """The text with its line endings as they are, and no byte-order mark. It is written back as UTF-8."""
-    about = os.stat(path)
+    about = about or os.stat(path)
     if not stat.S_ISREG(about.st_mode):
         raise Refusal(t("{} is not a plain file. Put a Markdown file there.", path))
     _check_size(path, about.st_size)
@@ -33,18 +33,19 @@ def read(path: Path | str) -> str:
         return decode(file.read())
 
 
-def read_or_empty(path: Path) -> str:
-    return read(path) if path.exists() else ""
+def read_or_empty(path: Path | str) -> str:
+    return read(path) if os.path.exists(path) else ""
 
 
-def write(path: Path, text: str) -> None:
+def write(path: Path | str, text: str) -> None:
     """Leaves the old text or the new, whenever the process dies. The caller holds the lock."""
     _check_size(path, len(text.encode()))
-    path.parent.mkdir(parents=True, exist_ok=True)
+    folder, file = os.path.split(path)
+    os.makedirs(folder, exist_ok=True)
     # Drafts that a killed writer left would otherwise end up in a commit.
-    for name in os.listdir(path.parent):
-        if name.startswith(f".{path.name}.") and name.endswith(".tmp"):
-            path.with_name(name).unlink()
+    for name in os.listdir(folder):
+        if name.startswith(f".{file}.") and name.endswith(".tmp"):
+            os.remove(os.path.join(folder, name))
     write_atomically(path, text)
 
 
@@ -61,7 +62,7 @@ def new_folder(path: Path, draft: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def lock(root: Path) -> Iterator[None]:
+def lock(root: Path | str) -> Iterator[None]:
     """One writer at a time in a project. It puts no file there, and the system frees it if the holder dies."""
     busy = Busy(t("Another process has been writing the tracks in {} for {} s. Try again.", root, LOCK_WAIT_SECONDS))
     if sys.platform == "win32":

@@ -71,7 +71,9 @@ class Project(Tree):
                 raise Refusal(t("Explicit track ID must match next sequential ID: {}", next_id))
             track = fresh_track(next_id, title, status, priority, goal, tasks)
             registry = self._registry_with([*tracks, track])
-            with files.new_folder(self.inside(self.tracks_folder / next_id), self.folder / ".new-track.tmp") as draft:
+            with files.new_folder(
+                self.inside(self.folder / "tracks" / next_id), self.folder / ".new-track.tmp"
+            ) as draft:
                 files.write(draft / TRACK_FILE, track.text)
             if self.has_registry:
                 self._save_registry(registry)
@@ -156,8 +158,8 @@ class Project(Tree):
         from bitacorista_tui.trackfiles import gitmerge
 
         self.require()
-        gitmerge.install(str(self.root))
-        with files.lock(self.root):
+        gitmerge.install(self.top)
+        with files.lock(self.top):
             yield
 
     def _edit(self, id: str, change: Callable[[Track, str], Track]) -> Track:
@@ -209,10 +211,10 @@ class Project(Tree):
 
     def _edited_by_hand(self, registry: Registry) -> Iterator[Track]:
         """Reading every track would make `log` slow in a large project, so go by the files' times."""
-        checked = self.registry_path.stat().st_mtime_ns if self.registry_path.exists() else 0
+        checked = os.stat(path).st_mtime_ns if os.path.exists(path := self.registry_path) else 0
         for id in self.ids():
             with suppress(Refusal, OSError):
-                if id not in registry or os.stat(self.track_file(id)).st_mtime_ns > checked:
+                if id not in registry or os.stat(self.track_path(id)).st_mtime_ns > checked:
                     yield self.get(id)
 
     def _save_registry(self, text: str) -> None:
@@ -220,7 +222,7 @@ class Project(Tree):
             files.write(self.registry_path, text)
         else:
             with suppress(PermissionError):
-                self.registry_path.touch()  # marks it as checked
+                os.utime(self.registry_path)  # marks it as checked
 
 
 def fresh_track(

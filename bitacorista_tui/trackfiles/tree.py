@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import stat
 from functools import cached_property
 
 from bitacorista_tui.domain.errors import NotFound, Refusal
@@ -15,6 +16,9 @@ from bitacorista_tui.trackfiles.track import Track
 
 if TYPE_CHECKING:
     from pathlib import Path
+    from typing import TypeVar
+
+    Somewhere = TypeVar("Somewhere", str, Path)
 
 
 def track_id(typed: str) -> str:
@@ -36,31 +40,27 @@ def _invalid(id: str, fault: Exception) -> Refusal:
 
 
 class Tree:
-    """Reading tracks needs no `pathlib`, which would add a tenth to the time of `validate`."""
+    """Reading and editing a track need no `pathlib`, which would add a tenth to the time of `log` and `validate`."""
 
     def __init__(self, root: str | Path) -> None:
-        self._root = os.fspath(root)
-        self._tracks = os.path.join(root, FOLDER, "tracks")
-        self._has_linked_tracks = os.path.islink(self._tracks)
-        self._bounds = tuple(os.path.join(os.path.realpath(top), "") for top in (root, os.path.dirname(self._tracks)))
+        self.top = os.fspath(root)
+        self.tracks_folder = os.path.join(root, FOLDER, "tracks")
+        self._has_linked_tracks = os.path.islink(self.tracks_folder)
+        self._bounds = tuple(os.path.join(os.path.realpath(top), "") for top in (root, f"{root}/{FOLDER}"))
 
     @cached_property
     def root(self) -> Path:
         from pathlib import Path
 
-        return Path(self._root)
+        return Path(self.top)
 
     @property
     def folder(self) -> Path:
         return self.root / FOLDER
 
     @property
-    def tracks_folder(self) -> Path:
-        return self.folder / "tracks"
-
-    @property
     def exists(self) -> bool:
-        return os.path.isdir(self._tracks)
+        return os.path.isdir(self.tracks_folder)
 
     @property
     def missing_message(self) -> str:
@@ -69,13 +69,13 @@ class Tree:
         )
 
     @property
-    def registry_path(self) -> Path:
-        return self.inside(self.tracks_folder / "tracks.md")
+    def registry_path(self) -> str:
+        return self.inside(os.path.join(self.tracks_folder, "tracks.md"))
 
     @property
     def has_registry(self) -> bool:
         """A tree that `decide` started is one file, until `init` adds the rest."""
-        return os.path.lexists(self.tracks_folder / "tracks.md") or os.path.lexists(self.folder / "index.md")
+        return any(os.path.lexists(os.path.join(self.top, FOLDER, name)) for name in ("tracks/tracks.md", "index.md"))
 
     def require(self) -> None:
         if not self.exists:
@@ -83,27 +83,26 @@ class Tree:
 
     def folder_names(self) -> list[str]:
         self.require()
-        with os.scandir(self._tracks) as found:
+        with os.scandir(self.tracks_folder) as found:
             return sorted(entry.name for entry in found if entry.is_dir())
 
     def ids(self) -> list[str]:
         return list(filter(is_track_id, self.folder_names()))
 
-    def track_path(self, id: str) -> Path:
-        return self.tracks_folder / id / TRACK_FILE
-
-    def track_file(self, id: str) -> str:
-        """As text, which is much quicker to make for each of hundreds of tracks."""
-        return f"{self._tracks}{os.sep}{id}{os.sep}{TRACK_FILE}"
+    def track_path(self, id: str) -> str:
+        return f"{self.tracks_folder}{os.sep}{id}{os.sep}{TRACK_FILE}"  # quicker than `join`, for hundreds
 
     def get(self, typed_id: str) -> Track:
         id = typed_id if is_track_id(typed_id) else track_id(typed_id)
         return parse_track(id, self.read(id))
 
     def read(self, id: str) -> str:
-        path = self.track_file(id)
+        path = self.track_path(id)
         try:
-            return files.read(self.inside(self.track_path(id)) if self._is_linked(path) else path)
+            about = os.lstat(path)  # resolving each track's whole path would take a quarter of the time of `validate`
+            if self._has_linked_tracks or stat.S_ISLNK(about.st_mode) or os.path.islink(path[: -len(TRACK_FILE) - 1]):
+                return files.read(self.inside(path))
+            return files.read(path, about)
         except FileNotFoundError:
             self.require()
             if os.path.isdir(os.path.dirname(path)):
@@ -132,13 +131,7 @@ class Tree:
             raise NotFound(t("History not found for {}: {}. A track has one once it is compacted.", track.id, path))
         return files.read(path)
 
-    def _is_linked(self, track_file: str) -> bool:
-        """Resolving each track's whole path would take a quarter of the time of `validate`."""
-        return (
-            self._has_linked_tracks or os.path.islink(track_file) or os.path.islink(track_file[: -len(TRACK_FILE) - 1])
-        )
-
-    def inside(self, path: Path) -> Path:
+    def inside(self, path: Somewhere) -> Somewhere:
         """A repository can hold symbolic links to anywhere."""
         if not os.path.realpath(path).startswith(self._bounds):
             raise Refusal(t("{} is a link that leads outside the project. Put the file itself there.", path))

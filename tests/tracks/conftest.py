@@ -21,7 +21,7 @@ def edit(tree):
     """Changes a track as a person would, in an editor."""
 
     def edit(old, new, id="TRACK-002"):
-        path = tree.track_path(id)
+        path = Path(tree.track_path(id))
         text = path.read_bytes().decode()
         assert old in text
         path.write_bytes(text.replace(old, new).encode())

@@ -101,7 +101,7 @@ def test_refusals_exit_1_and_change_nothing(bitacora, tree, snapshot, command, c
 
 
 def test_a_root_that_is_a_file_exits_2(bitacora, tree):
-    assert "names a file" in bitacora("init", "--root", tree.registry_path, code=2).err
+    assert "names a file" in bitacora("init", "--root", Path(tree.registry_path), code=2).err
 
 
 def test_validate_in_an_empty_folder_names_the_cause(bitacora):
@@ -133,8 +133,8 @@ def test_validate_names_each_fault(bitacora, edit, id, old, new, cause):
 
 
 def test_validate_checks_the_folders(bitacora, tree):
-    (tree.tracks_folder / "TRACK-005").mkdir()
-    (tree.tracks_folder / "notes").mkdir()
+    (Path(tree.tracks_folder) / "TRACK-005").mkdir()
+    (Path(tree.tracks_folder) / "notes").mkdir()
     assert json.loads(bitacora("validate", "--json", code=1).out)["errors"] == [
         "Invalid track directory name: notes",
         "Missing track.md: TRACK-005",
@@ -181,7 +181,7 @@ def test_control_codes_in_a_file_do_not_reach_the_terminal(bitacora, edit):
 
 def test_limits_are_refused_clearly(bitacora, tree):
     assert "limit" in bitacora("log", "2", "--message", "x" * (lines.MAX_CHARACTERS + 1), code=1).err
-    with tree.track_path("TRACK-002").open("ab") as file:
+    with Path(tree.track_path("TRACK-002")).open("ab") as file:
         file.truncate((files.MAX_MEGABYTES << 20) + 1)
     assert "limit" in bitacora("show", "2", code=1).err
 

@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 import pytest
 
@@ -18,7 +19,7 @@ def test_a_dry_run_prints_the_true_savings_and_changes_nothing(bitacora, tree, f
     assert snapshot() == before
     assert bitacora("compact", "--track-id", "TRACK-002", "--complete").out == preview
     sizes = re.match(r"TRACK-002: bytes (\d+) -> (\d+) \(.\d+\), tokens", preview).groups()
-    assert tuple(map(int, sizes)) == (len(finished.text.encode()), tree.track_path("TRACK-002").stat().st_size)
+    assert tuple(map(int, sizes)) == (len(finished.text.encode()), Path(tree.track_path("TRACK-002")).stat().st_size)
 
 
 def test_compacting_again_leaves_the_archives_whole(bitacora, tree, finished, snapshot):

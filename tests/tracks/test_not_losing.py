@@ -1,6 +1,7 @@
 import itertools
 import shutil
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -30,7 +31,7 @@ def test_eight_processes_create_tracks(tree, spawn):
     script = "assert main(['new-track', '--title', 'job {writer}']) == 0"
     assert [process.wait() for process in [spawn(script.format(writer=writer)) for writer in range(8)]] == [0] * 8
     assert {track.title for track in tree.valid_tracks()[3:]} == {f"job {writer}" for writer in range(8)}
-    assert tree.registry_path.read_text().count("| job ") == 8
+    assert Path(tree.registry_path).read_text().count("| job ") == 8
 
 
 def test_a_writer_gives_up_on_a_lock_that_is_never_freed(tree, monkeypatch):

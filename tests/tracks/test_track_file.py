@@ -39,7 +39,7 @@ def reading(track):
 
 @pytest.mark.parametrize("form", AS_PEOPLE_SAVE_IT)
 def test_a_file_reads_and_edits_as_if_clean(tree, form):
-    tree.track_path("TRACK-002").write_bytes(AS_PEOPLE_SAVE_IT[form](CLEAN).encode())
+    Path(tree.track_path("TRACK-002")).write_bytes(AS_PEOPLE_SAVE_IT[form](CLEAN).encode())
     before = tree.get("2")
     assert reading(before) == reading(Track("TRACK-002", CLEAN))
     after = tree.log("2", "hello")
@@ -51,10 +51,10 @@ def test_a_file_reads_and_edits_as_if_clean(tree, form):
 
 def test_an_edit_keeps_every_other_byte(tree):
     mixed = CLEAN.replace("\n", "\r\n", 12).replace("priority:", "owner:  ana \r\npriority:") + "\n# Links\n- manual"
-    tree.track_path("TRACK-002").write_bytes(mixed.encode())
+    Path(tree.track_path("TRACK-002")).write_bytes(mixed.encode())
     track = tree.tick("2", tree.get("2").find_task("lay out"))
     expected = mixed.replace("[ ] Lay", "[x] Lay").replace("at: 2027-01-01T09:53:26.559Z", f"at: {track.updated_at}")
-    assert tree.track_path("TRACK-002").read_bytes() == expected.encode()
+    assert Path(tree.track_path("TRACK-002")).read_bytes() == expected.encode()
 
 
 def test_a_task_that_moved_is_not_ticked_by_mistake(tree, edit):
@@ -69,7 +69,7 @@ def test_a_two_line_message_from_bitacora_cli_is_one_item(tree):
 
 
 def test_a_file_in_utf_16_is_read_as_if_clean(tree):
-    tree.track_path("TRACK-002").write_bytes(CLEAN.encode("utf-16"))
+    Path(tree.track_path("TRACK-002")).write_bytes(CLEAN.encode("utf-16"))
     assert tree.get("2").text == CLEAN
     assert tree.log("2", "hello").log[-1].text == "hello"
 
