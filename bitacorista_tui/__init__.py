@@ -3,47 +3,15 @@
 The public names load on first use, so that importing the package costs a hook nothing.
 """
 
+# ruff: noqa: F403, F405
+
 __version__ = "0.2.0"
 
 TYPE_CHECKING = False  # importing `typing` would cost the hook that runs before each tool a quarter of its time
 if TYPE_CHECKING:
-    from bitacorista_tui.db import (
-        add_edge,
-        add_entry,
-        add_exchange,
-        add_tag,
-        bfs,
-        get_diff,
-        get_edges,
-        get_entries,
-        get_entries_by_tag,
-        get_entry,
-        get_exchanges,
-        get_stale_inferidos,
-        get_stats,
-        get_tags,
-        init_db,
-        list_tags,
-        merge_entries,
-        open_db,
-        remove_tag,
-        update_estado,
-    )
+    from bitacorista_tui.db import *
     from bitacorista_tui.domain.errors import Refusal
-    from bitacorista_tui.engine import (
-        blast_radius,
-        buscar_similares,
-        classify_estado,
-        detect_duplicate,
-        detect_events,
-        embed,
-        extract_resumen,
-        get_resumen,
-        get_startup_alert,
-        process_batch,
-        process_exchange,
-        resolve_embedding,
-    )
+    from bitacorista_tui.engine import *
     from bitacorista_tui.memory.facade import Memory
     from bitacorista_tui.memory.listeners import on_event, remove_event_callback
     from bitacorista_tui.sdk.client import Client

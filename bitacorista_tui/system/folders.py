@@ -84,7 +84,7 @@ def is_inside(path: str, folder: str) -> bool:
 
 def folder_key(folder: str) -> str:
     """A file name that stands for a folder's full path."""
-    from _blake2 import blake2b  # what hashlib gives, without the 3 ms that it takes to load OpenSSL
+    from _blake2 import blake2b  # hashlib's, without the 3 ms that loading OpenSSL adds to the prompt hook
 
     digest = blake2b(os.fsencode(os.path.normcase(folder)), digest_size=8).hexdigest()
     return f"{''.join(filter(str.isalnum, os.path.basename(folder)))[:40]}-{digest}"
