@@ -10,26 +10,8 @@ from bitacorista_tui.judge.model import Model
 from bitacorista_tui.judge.statements import detect
 from training.examples import Case
 
-SMALL_WORDS = {
-    "the",
-    "a",
-    "an",
-    "to",
-    "of",
-    "for",
-    "our",
-    "my",
-    "el",
-    "la",
-    "los",
-    "las",
-    "un",
-    "una",
-    "de",
-    "del",
-    "al",
-    "lo",
-}
+SMALL_WORDS = {"the", "a", "an", "to", "of", "for", "our", "my"}
+SMALL_WORDS |= {"el", "la", "los", "las", "un", "una", "de", "del", "al", "lo"}
 
 Answer = tuple[Case, list[Event]]
 

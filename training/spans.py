@@ -9,15 +9,7 @@ import numpy as np
 from bitacorista_tui.domain.vocabulary import Tipo
 from bitacorista_tui.judge import features
 from bitacorista_tui.judge.findings import CHOICES, MAY_LAST, NOTED
-from bitacorista_tui.judge.model import (
-    AGAINST,
-    LASTING,
-    PROPOSAL,
-    REASON,
-    ROLES,
-    Features,
-    Model,
-)
+from bitacorista_tui.judge.model import AGAINST, LASTING, PROPOSAL, REASON, ROLES, Features, Model, Odds
 from bitacorista_tui.judge.readings import Reading
 from bitacorista_tui.language.document import Document
 from bitacorista_tui.language.message import Prose
@@ -62,7 +54,7 @@ def train_spans(examples: list[Example], sentences: Model) -> bytes:
 def _questions(example: Example, model: Model) -> Iterator[Question]:
     """One for each label. In a history, also one for each choice that the sentence model sees and no label does."""
 
-    def odds(reading: Reading) -> dict[str, float]:
+    def odds(reading: Reading) -> Odds:
         return model.log_odds(features.sentence_features(reading), len(reading.sentence))
 
     for label in example.labels:
@@ -95,9 +87,10 @@ def _inside(span: range | None, scope: range) -> range | None:
     return span if span and span.start in scope and span[-1] in scope else None
 
 
-def _rows(question: Question) -> Iterator[tuple[int, ...] | list[int]]:
+def _rows(question: Question) -> Iterator[list[int]]:
     """One for each word, then one for there being no span."""
-    yield from zip(*(keys_of({template: values}) for template, values in question.columns.items()), strict=True)
+    keys, words = keys_of(question.columns), len(question.scope)
+    yield from (keys[word::words] for word in range(words))
     yield keys_of(question.none)
 
 

@@ -17,8 +17,8 @@ _SMALL_WORDS = NOUNS | {"@adjective", "@the", "@a", "@of", "@my", "<quoted>"}
 def sentence_features(reading: Reading) -> Features:
     """For telling what a sentence is, whether it lasts and what it weighs."""
     message, number, reply, hits = reading.message, reading.number, reading.reply, reading.hits
-    words, classes = message.of(reading.sentence), message.classes_of(reading.sentence)
-    kinds, openers, count = set(classes), _openers(words), len(message.sentences)
+    words, classes, kinds = reading.words, reading.classes, message.kinds[number]
+    openers, count = _openers(words), len(message.sentences)
     short, asked = len(words) <= SHORT, words[-1] == "?"
     features: dict[str, Iterable[Hashable]] = {
         "word": set(words),
@@ -46,9 +46,9 @@ def sentence_features(reading: Reading) -> Features:
     if asked or short:
         features["asked" if asked else "brief"] = kinds
     if number:
-        features["earlier"] = set(message.classes_of(message.sentences[number - 1]))
+        features["earlier"] = message.kinds[number - 1]
     if number + 1 < count:
-        features["later"] = set(message.classes_of(message.sentences[number + 1]))
+        features["later"] = message.kinds[number + 1]
     if reference := reading.reference:
         pointing = reference.pointing
         features["pointing"] = [pointing, (pointing, reply.shape, short), (pointing, reply.size)]
@@ -108,18 +108,18 @@ def subject_features(reading: Reading, scope: range, is_familiar: bool) -> tuple
     """Those of each word, and those for there being no subject."""
     message, sentence, reply, points = reading.message, reading.sentence, reading.reply, reading.only_points
     is_noun = [name in NOUNS for name in message.classes_of(scope)]
-    runs = accumulate(now and not before for before, now in pairwise([False, *is_noun]))
+    runs = accumulate([now and not before for before, now in pairwise([False, *is_noun])])
     columns = {
         **word_features(message, scope),
         "slot": _slots(reading, scope),
         "where": [((at >= sentence.start) + (at >= sentence.stop), message.words[at] in reply.words) for at in scope],
         "noun run": [(min(run, 3) * noun, points) for run, noun in zip(runs, is_noun, strict=True)],
     }
-    classes = message.classes_of(sentence)
-    names = sum(name in CONTENT for name in message.classes_of(message.clause(sentence.start, sentence)))
+    classes = reading.classes
+    names = sum(map(CONTENT.__contains__, message.classes_of(message.clause(sentence.start, sentence))))
     return columns, {
         "none": [
-            ("echo", reply.shape, reply.is_echoed(message.of(sentence))),
+            ("echo", reply.shape, reply.is_echoed(reading.words)),
             ("nouns", min(sum(is_noun), 4), NAME in classes[1:]),
             ("opening", reply.is_open, min(names, 3)),
             ("length", len(scope).bit_length(), len(message.sentences).bit_length()),
@@ -145,7 +145,7 @@ def _slots(reading: Reading, scope: range) -> list[str]:
 
 def reason_features(message: Prose, scope: range, subject: range) -> tuple[Features, Features]:
     """A reason is found by where it stands from the subject, or from the verdict when the person only points."""
-    clauses = list(accumulate(word in BREAKS for word in message.of(scope)))
+    clauses = list(accumulate(map(BREAKS.__contains__, message.of(scope))))
     own = clauses[subject.start - scope.start]
     places = [
         "subject" if at in subject else (max(-3, min(clause - own, 4)), at < subject.start)

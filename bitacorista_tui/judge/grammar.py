@@ -85,11 +85,10 @@ def is_asked(message: Prose, clause: range, sentence: range) -> bool:
     if words[sentence[-1]] == "?" and clause.stop == sentence[-1]:
         return True
     first, second = [*message.of(message.strip(clause, FILLERS)), "", ""][:2]
+    if first == "what":
+        return second in ("if", "about")
     inverted = first in LISTS["asking"] and second in ("we", "i", "you", "did", "do", "should", "if", "about")
-    return (inverted and first not in ("when", "where", "what")) or (first, second) in (
-        ("what", "if"),
-        ("what", "about"),
-    )
+    return inverted and first not in ("when", "where")
 
 
 def _means_yes(message: Prose, at: int, cue: range) -> bool:

@@ -6,8 +6,9 @@ from array import array
 from bisect import bisect_left
 from collections.abc import Callable, Container, Hashable, Iterable, Mapping
 from functools import lru_cache
-from itertools import accumulate, chain
+from itertools import accumulate
 from math import exp
+from operator import add, sub
 from zlib import crc32
 
 from bitacorista_tui.domain.vocabulary import CORE_TIPOS, Tipo
@@ -35,10 +36,11 @@ ROLES: dict[str, int] = {Tipo.DECISION: 8, Tipo.DISCARD: 8, REASON: 25, PROPOSAL
 BARRED = -20.0  # the score of a word that belongs to another span
 
 Features = Mapping[str, Iterable[Hashable]]  # a template, such as "pair", and its values: words, or tuples of them
+Odds = dict[str, float]  # the log-odds of each of OUTPUTS
 
 
 def key_of(template: str, value: Hashable) -> int:
-    return crc32(f"{template} {value}".encode(errors="replace"))
+    return crc32(f"{template} {value!s}".encode(errors="replace"))
 
 
 def damping(words: int) -> float:
@@ -53,6 +55,8 @@ def probability(log_odds: float) -> float:
 class _TemplateRows(dict[Hashable, bytes]):
     """The row of each value. Most of a history is the same few thousand values, so each is looked up once."""
 
+    __slots__ = ("_row_at", "_template")
+
     def __init__(self, template: str, row_at: Callable[[int], bytes]) -> None:
         self._template, self._row_at = template, row_at
 
@@ -64,47 +68,48 @@ class _TemplateRows(dict[Hashable, bytes]):
 
 
 class _Weights(dict[str, _TemplateRows]):
+    __slots__ = ("_data", "_keys", "_starts", "_unknown", "width")
+
     def __init__(self, data: bytes, outputs: int) -> None:
-        self.width, self._unknown = outputs, bytes([ZERO]) * outputs
-        end_of_keys = len(data) // (4 + outputs) * 4
-        self._keys, self._rows = array("I", data[:end_of_keys]), data[end_of_keys:]
+        self._data, self.width, self._unknown = data, outputs, bytes([ZERO]) * outputs
+        self._keys = array("I", data[: len(data) // (4 + outputs) * 4])
         if sys.byteorder == "big":
             self._keys.byteswap()
+        self._starts = [bisect_left(self._keys, top << 24) for top in range(257)]  # of the keys with each top byte
 
     def __missing__(self, template: str) -> _TemplateRows:
         return self.setdefault(template, _TemplateRows(template, self._row_at))
 
     def _row_at(self, key: int) -> bytes:
-        at = bisect_left(self._keys, key)
-        is_known = at < len(self._keys) and self._keys[at] == key
-        return self._rows[at * self.width : (at + 1) * self.width] if is_known else self._unknown
+        keys, top = self._keys, key >> 24
+        at = bisect_left(keys, key, self._starts[top], stop := self._starts[top + 1])
+        if at == stop or keys[at] != key:
+            return self._unknown
+        start = 4 * len(keys) + at * self.width
+        return self._data[start : start + self.width]
 
-    def rows(self, features: Features) -> list[bytes]:
-        """For each template, the rows of its values, end to end."""
-        return [b"".join(map(self[template].__getitem__, values)) for template, values in features.items()]
-
-    def totals(self, features: Features, scale: float = 1.0) -> list[float]:
-        """The sum of the weights for each output."""
-        found = (map(self[template].__getitem__, values) for template, values in features.items())
-        rows, width = b"".join(chain.from_iterable(found)), self.width
-        zero, scale = ZERO * len(rows) // width, scale / UNIT
-        return [(sum(rows[output::width]) - zero) * scale for output in range(width)]
+    def rows(self, features: Features) -> bytes:
+        """The row of every value, end to end."""
+        rows: list[bytes] = []
+        for template, values in features.items():
+            rows += map(self[template].__getitem__, values)
+        return b"".join(rows)
 
 
 class Model:
     def __init__(self, sentences: bytes, spans: bytes) -> None:
         self._sentences, self._spans = _Weights(sentences, len(OUTPUTS)), _Weights(spans, 3 * len(ROLES))
 
-    def log_odds(self, features: Features, words: int) -> dict[str, float]:
-        """One for each of OUTPUTS."""
-        totals = self._sentences.totals(features, damping(words))
-        return {output: total + PRIOR for output, total in zip(OUTPUTS, totals, strict=True)}
+    def log_odds(self, features: Features, words: int) -> Odds:
+        rows, width, scale = self._sentences.rows(features), len(OUTPUTS), damping(words) / UNIT
+        zero = ZERO * len(rows) // width
+        return {output: (sum(rows[at::width]) - zero) * scale + PRIOR for at, output in enumerate(OUTPUTS)}
 
     def evidence(self, words: list[str], output: str) -> list[str]:
         """The words that weighed most for an output."""
-        rows, column = self._sentences["word"], OUTPUTS.index(output)
-        weighed = sorted(((rows[word][column], word) for word in set(words) if word.isalnum()), reverse=True)
-        return [word for weight, word in weighed[:3] if weight > ZERO]
+        words = list(filter(str.isalnum, set(words)))
+        weights = self._sentences.rows({"word": words})[OUTPUTS.index(output) :: len(OUTPUTS)]
+        return [word for weight, word in sorted(zip(weights, words, strict=True), reverse=True)[:3] if weight > ZERO]
 
     def best_span(
         self, role: str, scope: range, columns: Features, none: Features, within: range, barred: Container[int] = ()
@@ -113,24 +118,30 @@ class Model:
 
         `columns` has a value of each template for each word in the scope; `none` describes there being no span.
         """
-        output, longest = 3 * list(ROLES).index(role), ROLES[role]
-        rows, part = self._spans.rows(columns), slice(within.start - scope.start, within.stop - scope.start)
-        starts, ends, insides = (self._by_word(rows, output + step)[part] for step in range(3))
+        output, width = 3 * list(ROLES).index(role), self._spans.width
+        rows, words = self._spans.rows(columns), range(within.start - scope.start, within.stop - scope.start)
+        starts, ends, insides = (_totals(rows[output + step :: width], len(scope), words) for step in range(3))
         before = [0.0, *accumulate(BARRED if at in barred else one for at, one in zip(within, insides, strict=True))]
-        openings = [start - inside for start, inside in zip(starts, before, strict=False)]
-        spans = [
-            (exp(openings[first] + end + before[last + 1]), first, last)
-            for last, end in enumerate(ends)
-            for first in range(max(last + 1 - longest, 0), last + 1)
-        ]
-        _, best_first, best_last = max(spans)
-        overlapping = sum([odds for odds, first, last in spans if first <= best_last and best_first <= last])
-        total = sum([span[0] for span in spans]) + exp(self._spans.totals(none)[output])
-        return within[best_first : best_last + 1], overlapping / total
+        openings, closings = list(map(sub, starts, before)), list(map(add, ends, before[1:]))
+        # odds[extra][first] is for the span from that word on, with so many more.
+        odds = [list(map(exp, map(add, openings, closings[extra:]))) for extra in range(len(within))[: ROLES[role]]]
+        first, stop = _best(odds)
+        overlapping = sum([sum(some[max(first - extra, 0) : stop]) for extra, some in enumerate(odds)])
+        (no_span,) = _totals(self._spans.rows(none)[output::width], 1, range(1))
+        return within[first:stop], overlapping / (sum(map(sum, odds)) + exp(no_span))
 
-    def _by_word(self, rows: list[bytes], output: int) -> list[float]:
-        width, zero = self._spans.width, ZERO * len(rows)
-        return [(total - zero) / UNIT for total in map(sum, zip(*[row[output::width] for row in rows], strict=True))]
+
+def _best(odds: list[list[float]]) -> tuple[int, int]:
+    """Where the likeliest span starts and stops. Among equals it is the last and longest."""
+    most = max(map(max, odds))
+    rows = [(length, some) for length, some in enumerate(odds, 1) if most in some]
+    return max([(first, first + length) for length, some in rows for first, one in enumerate(some) if one == most])
+
+
+def _totals(weights: bytes, count: int, words: range) -> list[float]:
+    """The sum for each of those words. The weights go template by template, with `count` words in each."""
+    zero = ZERO * len(weights) // count
+    return [(sum(weights[word::count]) - zero) / UNIT for word in words]
 
 
 @lru_cache(maxsize=1)

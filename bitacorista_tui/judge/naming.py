@@ -4,7 +4,6 @@ from bitacorista_tui.domain.vocabulary import Tipo
 from bitacorista_tui.judge import features, subjects
 from bitacorista_tui.judge.findings import CHOICES, Finding
 from bitacorista_tui.judge.model import PROPOSAL, REASON, Model
-from bitacorista_tui.judge.patterns import Strength
 from bitacorista_tui.judge.readings import Reading
 from bitacorista_tui.judge.references import Pointing
 from bitacorista_tui.judge.subjects import ARTICLES, NOWHERE
@@ -26,6 +25,8 @@ def with_subjects(findings: list[Finding], model: Model) -> list[Finding]:
     for finding in findings:
         is_choice = finding.tipo in CHOICES and not finding.is_quotation
         named += _named(finding, {at for other in named for at in other.span}, model) if is_choice else [finding]
+    if len(named) == 1:
+        return named
     limits = [one for one in named if one.tipo == Tipo.PREFERENCE and one.span]
     return limits[:1] or [one for one in named if one.subject or one.hit or one.tipo not in CHOICES] or named[:1]
 
@@ -34,9 +35,9 @@ def _named(finding: Finding, taken: set[int], model: Model) -> list[Finding]:
     reading, hit, slot = finding.reading, finding.hit, finding.slot
     message, reference = reading.message, reading.reference
     span = subjects.trim(message, slot)
-    is_stated = hit is not None and hit.rule.strength != Strength.LIKELY
+    is_stated = finding.is_stated
     is_evident = is_stated or not finding.is_familiar or not subjects.NAMES.isdisjoint(message.classes_of(span))
-    if not (is_evident and subjects.is_plain_name(message, span, slot)):
+    if not (span and is_evident and subjects.is_plain_name(message, span, slot)):
         if reference and reference.chosen and not span:
             return [finding._replace(subject=name_in(option, reading, model)) for option in reference.chosen]
         span = _likeliest(finding, slot if span else reading.subject_scope, taken, model)
@@ -87,19 +88,18 @@ def name_in(offer: str, reading: Reading, model: Model) -> str | None:
 def reason_for(discard: Finding, others: list[Finding], model: Model) -> str | None:
     """What "because" or a dash marks; else the model's pick from this sentence and its neighbours."""
     message, sentence = discard.reading.message, discard.reading.sentence
-    after = range(max(discard.span.stop, sentence.start), sentence.stop - 1)
-    marks = (at for at in after if message.words[at] in LISTS["because"])
-    said = len(discard.span) + (len(discard.hit.cue) if discard.hit else 0)
-    if len(discard.reading.neighbourhood) - said < 3:
+    scope, said = discard.reading.neighbourhood, len(discard.span) + (len(discard.hit.cue) if discard.hit else 0)
+    if len(scope) - said < 3:
         return None
-    if mark := next(marks, None):
+    after = range(max(discard.span.stop, sentence.start), sentence.stop - 1)
+    if mark := next((at for at in after if message.words[at] in LISTS["because"]), None):
         span = range(mark + 1 + (message.words[mark + 1] == "of"), sentence.stop)
     else:
-        scope, anchor = discard.reading.neighbourhood, discard.span or sentence[:0]
-        span, chance = model.best_span(REASON, scope, *features.reason_features(message, scope, anchor), scope)
+        seen = features.reason_features(message, scope, discard.span or sentence[:0])
+        span, chance = model.best_span(REASON, scope, *seen, scope)
         span = range(span.start, message.clause(span[-1], scope).stop) if chance >= LIKELY_REASON else NOWHERE
     for other in others:  # a clause that makes a choice is no part of the reason
-        if other.span and other.span.start in span:
+        if other.span and other.span.start in span and abs(other.reading.number - discard.reading.number) < 2:
             before = range(span.start, message.clause(other.span.start, span).start)
             span = before or (range(other.span.stop, span.stop) if other is discard else NOWHERE)
     span = message.strip(span, _LINKS, _LINKS)

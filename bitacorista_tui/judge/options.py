@@ -16,6 +16,7 @@ _LABEL = re.compile(
           | (?<![^\s*])\(?(?P<label>[1-9A-Ha-h](?=\))|[1-9A-H](?=[.:]\s))[.):] )""",
     re.VERBOSE,
 )
+_MAY_LABEL = re.compile(r"[1-9A-H](?:[.):*]| [-–—(]|$)|\)(?<=[a-h]\))")  # far quicker to search for
 _OFFERING = re.compile(r"(?i)option|opci[oó]n|approach|alternativ|choice|choose|ways|which|prefer|cu[aá]l|formas|\?")
 _JOINER = re.compile(r"[,;]?(?: (?:or|o|u))?$")  # between options that share a line
 _OR = re.compile(r",? (?:or|o|u|vs\.?|versus) ")
@@ -40,8 +41,8 @@ def labelled_items(document: Document) -> list[ListItem]:
     blocks = [block for block in document.blocks if block.form not in (Form.CODE, Form.PASTED)]
     items = []
     for line, block in enumerate(blocks):
-        above = plain_line(document.of(blocks[line - 1])) if line else ""
         for label, text, is_titled, lead in _labelled_parts(document, block):
+            above = plain_line(document.of(blocks[line - 1])) if line else ""
             below = blocks[line + 1] if line + 1 < len(blocks) else None
             describes = below and not below.label and (is_titled or below.indent > block.indent or not block.label)
             if below and describes and len(text) < BARE_TITLE and not _LABEL.search(document.of(below)[:20]):
@@ -52,7 +53,9 @@ def labelled_items(document: Document) -> list[ListItem]:
 
 def _labelled_parts(document: Document, block: Block) -> Iterator[tuple[str, str, bool, str]]:
     text = document.of(block)
-    marks = list(_LABEL.finditer(text))
+    marks = list(_LABEL.finditer(text)) if _MAY_LABEL.search(text) else []
+    if not (marks or block.label):
+        return
     stops = [*(mark.start() for mark in marks), len(text)]
     lead = plain_line(text[: stops[0]])
     if block.label and lead:

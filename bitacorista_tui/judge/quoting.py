@@ -4,7 +4,7 @@ from bitacorista_tui.domain.text import fold
 from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Tipo
 from bitacorista_tui.judge.findings import Finding
 from bitacorista_tui.judge.firmness import is_firm
-from bitacorista_tui.judge.model import LASTING
+from bitacorista_tui.judge.model import LASTING, Odds
 from bitacorista_tui.judge.readings import BRIEF, Reading
 from bitacorista_tui.judge.summaries import LONGEST_SUMMARY, question_of
 from bitacorista_tui.language.masking import PASTE
@@ -17,6 +17,8 @@ def distinct(findings: list[Finding]) -> list[Finding]:
 
     A mere "that" yields to a subject that is named close by, as in "Scrap that. Redis costs too much."
     """
+    if len(findings) < 2:
+        return findings
     near_a_name = {(one.tipo, one.reading.number + step) for one in findings if one.span for step in (-1, 0, 1)}
     retractions = [at for at, one in enumerate(findings) if one.hit and one.hit.rule.name == _RETRACTION]
     best: dict[object, int] = {}
@@ -42,20 +44,22 @@ def _strength(finding: Finding) -> tuple[int, float]:
     return (2, 0.0) if is_firm(finding) else (finding.hit is not None, finding.odds.get(finding.tipo, 0.0))
 
 
-def with_quotes(findings: list[Finding], lasting: list[float]) -> list[tuple[Finding, str]]:
-    """Each finding with its words. `lasting` has the score of each sentence.
+def with_quotes(findings: list[Finding], odds: list[Odds]) -> list[tuple[Finding, str]]:
+    """Each finding with its words. `odds` are those of each sentence.
 
     A guess takes in the sentences around it that fit, so that it stands alone. Those that were only quotations
     themselves are then left out.
     """
+    if len(findings) == len(odds) == 1:
+        return [(findings[0], findings[0].reading.text)]
     reserved = {one.reading.number for one in findings if not one.is_quotation or question_of(one)}
-    free = {number: score for number, score in enumerate(lasting) if number not in reserved}
+    free = {number: scores[LASTING] for number, scores in enumerate(odds) if number not in reserved}
     quoted = {}
     for at in sorted(range(len(findings)), key=lambda at: (findings[at].is_quotation, -findings[at].odds[LASTING])):
         finding, number = findings[at], findings[at].reading.number
         if number in free or number in reserved:
-            stands_alone = finding.tipo in PASSING_TIPOS or is_firm(finding) or question_of(finding)
-            numbers = _passage_around(finding.reading, {} if stands_alone else free)
+            stands_alone = not free or finding.tipo in PASSING_TIPOS or is_firm(finding) or question_of(finding)
+            numbers = range(number, number + 1) if stands_alone else _passage_around(finding.reading, free)
             for used in numbers:
                 free.pop(used, None)
             quoted[at] = finding, _quote(finding, numbers)

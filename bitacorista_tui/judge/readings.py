@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
 
 from bitacorista_tui.domain.vocabulary import Tipo
 from bitacorista_tui.judge.references import PreviousReply
@@ -24,6 +23,7 @@ class Reading:
     def __init__(self, message: Prose, number: int, reply: PreviousReply) -> None:
         self.message, self.number, self.reply = message, number, reply
         self.sentence, self.place = message.sentences[number], message.places[number]
+        self.words, self.classes = message.of(self.sentence), message.classes_of(self.sentence)
         self.hits = core_rules().hits(message, self.sentence)
         self.reference = reply.reference(message, number)
 
@@ -38,26 +38,25 @@ class Reading:
     @property
     def is_fragment(self) -> bool:
         """Whether it starts in the middle of a run that was too long to be one sentence."""
+        if not self.number:
+            return False
         before = self.message.places[self.number - 1]
-        return (
-            self.number > 0
-            and before.block is self.place.block
-            and self.message.document.masked[before.stop - 1] not in ".!?"
-        )
+        return before.block is self.place.block and self.message.document.masked[before.stop - 1] not in ".!?"
 
-    @cached_property
+    @property
     def only_points(self) -> bool:
         """Whether it turns something down without naming it: "ditch them"."""
-        verdicts = (hit for hit in self.hits if hit.rule.tipo == Tipo.DISCARD and not hit.blocked)
-        return any(not trim(self.message, hit.subject) for hit in verdicts)
+        for hit in self.hits:
+            if hit.rule.tipo == Tipo.DISCARD and not hit.blocked and not trim(self.message, hit.subject):
+                return True
+        return False
 
     @property
     def only_answers(self) -> bool:
         """Whether it responds, and leaves the naming to the reply: "ok, do that", "no need, it's tiny"."""
-        classes = self.message.classes_of
-        responds = bool(self.hits) or not _ANSWERING.isdisjoint(classes(self.sentence))
-        first = self.message.clause(self.sentence.start, self.sentence)
-        return bool(self.place.label) or (responds and sum(name in NOUNS for name in classes(first)) < 2)
+        responds = bool(self.hits) or not _ANSWERING.isdisjoint(self.classes)
+        first = self.message.classes_of(self.message.clause(self.sentence.start, self.sentence))
+        return bool(self.place.label) or (responds and sum(map(NOUNS.__contains__, first)) < 2)
 
     @property
     def neighbourhood(self) -> range:
@@ -75,7 +74,7 @@ class Reading:
 
 def read(user: str, assistant: str | None) -> Iterator[list[Reading]]:
     """The person's own sentences, a passage at a time."""
-    document, reply = Document(user, typed=True), PreviousReply(assistant)
+    document = Document(user, typed=True)
     places = document.sentences
     if len(places) > MOST_TYPED:  # most of these are pasted output, whose scraps say nothing
         places = [place for place in places if place.label or document.text.count(" ", place.start, place.stop) > 1]
@@ -85,6 +84,5 @@ def read(user: str, assistant: str | None) -> Iterator[list[Reading]]:
             place for place in places if place.start not in middle or re.search(_EXPLICIT, document.of(place).lower())
         ]
     for start in range(0, len(places), PASSAGE):
-        message = Prose(document, places[start : start + PASSAGE])
+        message, reply = Prose(document, places[start : start + PASSAGE]), PreviousReply(None if start else assistant)
         yield [Reading(message, number, reply) for number in range(len(message.sentences))]
-        reply = PreviousReply(None)

@@ -12,6 +12,7 @@ from bitacorista_tui.language.words import BREAKS
 
 LONGEST_REPLY = 20_000  # characters from the end, in which options are looked for
 ENDING = 450  # characters, in which a question or a proposal is looked for
+CLOSING = 4  # sentences, likewise
 LONGEST_DIALOG = 2000
 GLANCE = 250  # characters, which the model sees of every reply
 SHORT_ANSWER = 14  # words and marks
@@ -22,6 +23,7 @@ _POSITIONS = _ORDINALS | {mark + label: label for label in "123456789abcdefgh" f
 _BEFORE_LABEL = LISTS["before-label"] | LISTS["filler"] | BREAKS
 _AFTER_LABEL = LISTS["after-label"] | LISTS["filler"] | BREAKS
 _MERE_PICK = (LISTS["pointer"] | LISTS["filler"] | LISTS["picking"] | {".", ","}) - {"no", "but"}
+_LIST_MARKS = ("\n- ", "2)", "2. ", "b)", "B)", "B. ")
 _VERDICTS = frozenset({"@yes", "@si", "@ok", "@good", "@no"})
 
 
@@ -53,10 +55,12 @@ class PreviousReply:
     def _shape(self, glance: str) -> str:
         if not glance:
             return "none"
-        if LISTS["or"] & self.words or any(mark in glance for mark in ("\n- ", "2)", "2. ", "b)", "B)", "B. ")):
+        if not self.words.isdisjoint(LISTS["or"]) or any(map(glance.__contains__, _LIST_MARKS)):
             return "choice"
-        shapes = (("recommending", "advice"), ("routine-step", "step"), ("proposing", "proposal"))
-        return next((shape for name, shape in shapes if LISTS[name] & self.words), "statement")
+        for name, shape in (("recommending", "advice"), ("routine-step", "step"), ("proposing", "proposal")):
+            if not self.words.isdisjoint(LISTS[name]):
+                return shape
+        return "statement"
 
     def reference(self, message: Prose, number: int) -> Reference | None:
         """What that sentence of the message answers, if anything."""
@@ -74,14 +78,12 @@ class PreviousReply:
             return Reference(Pointing.PICK, option.intro, (option.text,), is_exact=True)
         if number > 1 or (number and len(message.sentences[0]) > 4):
             return None
-        is_verdict = message.classes[sentence.start] in _VERDICTS
-        if not (is_verdict or len(sentence) <= SHORT_ANSWER) or not self._awaits_an_answer:
+        if not (self.shape.endswith("?") or self.shape == "advice" or len(self.text) <= GLANCE):
             return None
-        return Reference(Pointing.VERDICT if is_verdict else Pointing.ANSWER, self.proposal) if self.proposal else None
-
-    @property
-    def _awaits_an_answer(self) -> bool:
-        return self.shape.endswith("?") or self.shape == "advice" or len(self.text) <= GLANCE
+        is_verdict = message.classes[sentence.start] in _VERDICTS
+        if (is_verdict or len(sentence) <= SHORT_ANSWER) and self.proposal:
+            return Reference(Pointing.VERDICT if is_verdict else Pointing.ANSWER, self.proposal)
+        return None
 
     def _numbered(self, label: str, message: Prose, sentence: range) -> Reference | None:
         """People number their own lists too, so the item has to be a question, or the words a verdict."""
@@ -127,8 +129,12 @@ class PreviousReply:
     def _closing_lines(self) -> list[str]:
         """Its last sentences, less the options that may follow a question."""
         ending = self._last(ENDING if "?" in self.text[-ENDING:] else 2 * ENDING)
-        prose = [s for s in ending.sentences if s.block.form == Form.PROSE or ending.of(s).endswith(("?", "?**"))]
-        return [plain_line(ending.of(sentence)) for sentence in prose[-4:]]
+        lines: list[str] = []
+        for block in reversed(ending.blocks):
+            if len(lines) < CLOSING and (block.form == Form.PROSE or "?" in ending.of(block)):
+                said = map(ending.of, ending.sentences_in(block))
+                lines[:0] = [line for line in said if block.form == Form.PROSE or line.endswith(("?", "?**"))]
+        return [plain_line(line) for line in lines[-CLOSING:]]
 
     @cached_property
     def _last_question(self) -> str:

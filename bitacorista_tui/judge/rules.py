@@ -24,6 +24,7 @@ from bitacorista_tui.system.wording import t
 CORE_FILES = ("english.rules", "spanish.rules")
 LARGEST_PACK = 1_000_000  # bytes
 LONGEST_SLOT = 10  # words
+_UNBLOCKED = (Strength.HINT, Strength.NEVER)
 
 
 class RuleMatch(NamedTuple):
@@ -41,8 +42,7 @@ class RuleBook:
     def hits(self, message: Prose, sentence: range) -> list[RuleMatch]:
         found = []
         for pattern, start, stop in self._cues.matches(message.words, sentence):
-            hit = _fit(pattern, range(start, stop), message, sentence)
-            if hit:
+            if hit := _fit(pattern, range(start, stop), message, sentence):
                 found.append(hit)
         return found
 
@@ -76,9 +76,7 @@ def _fit(pattern: Pattern, cue: range, message: Prose, sentence: range) -> RuleM
             return None
     if (name := slots.get(PROPER_NAME)) and set(message.classes_of(trim(message, name))) != {NAME}:
         return None
-    blocked = (
-        None if pattern.rule.strength in (Strength.HINT, Strength.NEVER) else grammar.obstacle(message, cue, sentence)
-    )
+    blocked = None if pattern.rule.strength in _UNBLOCKED else grammar.obstacle(message, cue, sentence)
     return RuleMatch(pattern.rule, cue, name or slots.get(SUBJECT, NOWHERE), slots.get(OLD, NOWHERE), blocked)
 
 

@@ -23,10 +23,10 @@ def of_fact(finding: Finding, quote: str, beside: list[Finding]) -> str:
     return _as_sentence(quote if finding.span and not is_in_place else message.verbatim(range(opening, sentence.stop)))
 
 
-def of_guess(finding: Finding, quote: str, beside: list[Finding]) -> str:
+def of_guess(finding: Finding, quote: str, question: str | None, beside: list[Finding]) -> str:
     """The quotation, with what it answers: `B → “Postgres, for its JSON”`, `“Shall I add Prisma?” → No thanks`."""
     words, reference = _as_sentence(quote), finding.reading.reference
-    if reference and (question := question_of(finding)):
+    if reference and question:
         words = one_line(words, LONGEST_SUMMARY * 2 // 3)
         question = one_line(question, LONGEST_SUMMARY - len(words) - len(" → “”"))
         return f"{words} → “{question}”" if reference.pointing == Pointing.PICK else f"“{question}” → {words}"
@@ -40,18 +40,18 @@ def question_of(finding: Finding) -> str | None:
     reading, reference = finding.reading, finding.reading.reference
     if not reference or finding.tipo in PASSING_TIPOS:
         return None
-    chosen = [
-        option for option in reference.chosen if finding.subject and finding.subject in option
-    ] or reference.chosen
-    options = "; ".join(one_line(option, LONGEST_SUMMARY // len(chosen)) for option in chosen)
-    if reference.pointing == Pointing.PICK:
-        return options
-    if reference.pointing == Pointing.NUMBERED:
+    if reference.pointing in (Pointing.PICK, Pointing.NUMBERED):
+        named = [option for option in reference.chosen if finding.subject and finding.subject in option]
+        chosen = named or reference.chosen
+        options = "; ".join(one_line(option, LONGEST_SUMMARY // len(chosen)) for option in chosen)
+        if reference.pointing == Pointing.PICK:
+            return options
         return f"{one_line(reference.question, LONGEST_SUMMARY // 3)} {options}" if options else reference.question
-    says_enough = sum(name in CONTENT for name in reading.message.classes_of(reading.sentence)) >= SAYS_ENOUGH
-    is_lent = bool(finding.subject) and not finding.span
-    is_response = "?" in reference.question or finding.tipo == Tipo.CORRECTION
-    return reference.question if is_lent or (is_response and not says_enough) else None
+    if finding.subject and not finding.span:  # the question lent it
+        return reference.question
+    if sum(map(CONTENT.__contains__, reading.classes)) >= SAYS_ENOUGH:
+        return None
+    return reference.question if "?" in reference.question or finding.tipo == Tipo.CORRECTION else None
 
 
 def _ruling_out(discard: Finding) -> str:

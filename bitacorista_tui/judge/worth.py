@@ -1,5 +1,6 @@
 """How likely a guess is to state a lasting fact, and how much such a fact would weigh."""
 
+from bisect import bisect
 from math import log
 
 from bitacorista_tui.domain.records import DEFAULT_IMPORTANCE
@@ -33,13 +34,11 @@ def confidence(guess: Finding, quote: str) -> float:
         )
     else:
         is_nameless = guess.tipo in CHOICES and not guess.subject
-        log_odds += IDLE_TALK * (
-            is_nameless or LISTS["next-step"].opens(guess.reading.message.of(guess.reading.sentence))
-        )
+        log_odds += IDLE_TALK * (is_nameless or LISTS["next-step"].opens(guess.reading.words))
     return round(min(probability(log_odds), MOST_CONFIDENT), 3)
 
 
 def importance(finding: Finding) -> int:
     if finding.tipo not in LASTING_TIPOS:
         return DEFAULT_IMPORTANCE
-    return 2 + sum(probability(finding.odds[WEIGHTY]) >= step for step in IMPORTANCE_STEPS)
+    return 2 + bisect(IMPORTANCE_STEPS, probability(finding.odds[WEIGHTY]))

@@ -1,5 +1,6 @@
 """Sentences of a document as words with their classes. Every span of a message is a `range` of word positions."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
@@ -24,7 +25,7 @@ def token_class(token: str) -> str:
     return _word_and_class(token)[1]
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 15)
 def _chunk_word(chunk: str) -> str:
     return spelled(chunk.strip("*`\"'()[].,:;!?¿¡") or chunk)
 
@@ -44,6 +45,7 @@ class Prose:
         self.words: list[str] = []
         self.classes: list[str] = []
         self.sentences: list[range] = []
+        self.kinds: list[set[str]] = []  # the classes in each sentence
         for place in self.places:
             self._add(TOKEN.findall(document.masked, place.start, place.stop))
 
@@ -58,13 +60,14 @@ class Prose:
         self.sentences.append(range(start, len(self.tokens)))
         if classes[0] == NAME:
             self.classes[start] = opening_class(words[0])
+        self.kinds.append(set(self.classes[start:]))
 
     @cached_property
     def offsets(self) -> list[tuple[int, int]]:
         """Where each word starts and stops in the text."""
         offsets: list[tuple[int, int]] = []
         for place, sentence in zip(self.places, self.sentences, strict=True):
-            offsets += [token.span() for token in TOKEN.finditer(self.document.masked, place.start, place.stop)]
+            offsets += map(re.Match.span, TOKEN.finditer(self.document.masked, place.start, place.stop))
             offsets += [(place.stop, place.stop)] * (sentence.stop - len(offsets))
         return offsets
 

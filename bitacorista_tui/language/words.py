@@ -19,7 +19,6 @@ TOKEN = re.compile(
     re.VERBOSE,
 )
 _MARKS = {"…": ",", "—": "-", "–": "-", "•": "-", "→": "->", "¡": "*", "`": "*", "&": "and", PASTE: PASTED}
-_NO_APOSTROPHES = str.maketrans("", "", "'’´")
 
 
 def tokens(text: str) -> list[str]:
@@ -35,7 +34,7 @@ def plain_word(token: str) -> str:
     if token.startswith(QUOTE * 3):
         return QUOTED
     if any(map(str.isalnum, token)):
-        return fold(token.translate(_NO_APOSTROPHES))
+        return fold(token.replace("'", "").replace("’", "").replace("´", ""))
     if token[0] in "?!":
         return "?" if "?" in token else "."
     if token.endswith(">") and len(token) > 1:

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bitacorista_tui.judge.statements import detect
+from bitacorista_tui.judge.statements import detect, detect_each
 from bitacorista_tui.language.masking import mask
 
 PIECES = [
@@ -28,6 +28,13 @@ def test_events_come_from_the_words_given(user, assistant):
         assert event.why
         assert event.inferred == (event.confidence < 1)
         assert event.subject is None or event.subject in " ".join(f"{user} {assistant}".split()) or event.question
+
+
+@settings(max_examples=10)
+@given(st.lists(st.tuples(texts, st.none() | texts), max_size=4))
+def test_a_batch_gives_each_message_its_own_events(messages):
+    messages = [*messages, ("We decided to use Vue. " * 201, None), ("", None)] + [("drop React", "Done.")] * 50
+    assert detect_each(messages) == [detect(*message) for message in messages]
 
 
 @pytest.mark.parametrize(
