@@ -1,6 +1,6 @@
 """Every command, grouped by task as in the help. A command's module is imported only when it runs."""
 
-from typing import NamedTuple
+from bitacorista_tui.domain.typing import NamedTuple
 
 
 class Command(NamedTuple):

@@ -9,15 +9,17 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING, TextIO
 
 from bitacorista_tui.cli.program import Argument, argument, flag
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.text import printable
+from bitacorista_tui.domain.typing import TYPE_CHECKING
 from bitacorista_tui.system.decoding import decode, is_text
 from bitacorista_tui.system.wording import t
 
 if TYPE_CHECKING:
+    from typing import TextIO
+
     from bitacorista_tui.memory.facade import Memory
 
 __all__ = ["ARGUMENTS", "Argument", "Handler", "Invocation", "argument", "command", "count", "flag"]
