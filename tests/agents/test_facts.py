@@ -149,6 +149,16 @@ def test_past_the_budget_exact_overlaps_merge_and_the_rest_await_review(memory):
     assert [found.exact for found in memory.facts.overlaps()] == [True]
 
 
+def test_the_budget_leaves_an_old_backlog_to_consolidate(memory, monkeypatch):
+    monkeypatch.setattr("bitacorista_tui.memory.facts.facts.SURVEYED", 3)
+    settings.save(fact_budget=4)
+    for text in ("Backups run nightly", "backups run nightly!", "Logs go to Loki", "The API is in Go"):
+        memory.entries.add("fact", text)
+    memory.facts.store("logs go to loki!")
+    assert len(standing(memory)) == 4
+    assert [found.text.lower().rstrip("!") for found in memory.facts.overlaps()] == ["backups run nightly"]
+
+
 def test_the_resumen_keeps_its_budget(memory):
     settings.save(fact_budget=20, resumen_budget=200)
     for n in range(120):

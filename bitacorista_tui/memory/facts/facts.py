@@ -27,9 +27,9 @@ OFFERED = 0.8  # the weight of an edge that puts two facts in the inbox, as a me
 GUESS_CONFIDENCE = 0.7
 EMBED_SECONDS = 20
 TIDY_BATCH = 100  # entries a transaction
-TIDY_SECONDS, TIDY_SECONDS_WAITED = 0.25, 0.02  # in the background, and while the person waits
-SURVEYED = 2000  # comparing facts takes time, so the budget compares only the newest entries,
-SURVEY_GROWTH = 0.01  # and only when this share of them is new
+TIDY_SECONDS = 0.25
+SURVEYED = 2000  # comparing facts takes time, so the budget looks at only the newest entries
+SURVEY_GROWTH = 0.01  # the share of those that must be new before all are compared again
 
 
 class FactKeeper:
@@ -108,9 +108,8 @@ class FactKeeper:
         """
         if self.count() <= self.memory.settings.fact_budget:
             return
-        newest = self.entries.last_number()
-        deadline = time.monotonic() + (TIDY_SECONDS_WAITED if undoable else TIDY_SECONDS)
-        while (tidied := self._mark("tidied")) < newest:
+        newest, deadline = self.entries.last_number(), time.monotonic() + TIDY_SECONDS
+        while (tidied := max(self._mark("tidied"), newest - SURVEYED)) < newest:
             if time.monotonic() > deadline:
                 return
             last = min(tidied + TIDY_BATCH, newest)
