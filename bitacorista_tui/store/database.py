@@ -121,9 +121,7 @@ class Database:
         if thread.after_commit is not None:
             yield
             return
-        if (thread.connection is None or thread.is_placeholder) and not self.exists:
-            self._create()
-            self.on_create()
+        self.create()
         connection = self.connection
         followers: list[Callable[[], object]] = []
         thread.after_commit = followers
@@ -200,7 +198,10 @@ class Database:
             connection.close()
         self._thread = ThreadState()
 
-    def _create(self) -> None:
+    def create(self) -> None:
+        """Makes the file, if there is none yet."""
+        if (self._thread.connection and not self._thread.is_placeholder) or self.exists:
+            return
         try:
             folders.make_private(os.path.dirname(self.path))
             with _creating:
@@ -210,6 +211,7 @@ class Database:
             raise Refusal(
                 t("Cannot create {}: {}. Choose another place with --db.", self.path, error.strerror)
             ) from error
+        self.on_create()
 
     def _connect(self) -> apsw.Connection:
         thread = self._thread

@@ -105,14 +105,12 @@ class EntryTable:
     def many(self, numbers: Iterable[int]) -> dict[int, Entry]:
         return {row[0]: _entry(row) for row in self.store.each(_NUMBERED, zip(numbers))}
 
-    def matching(
-        self, wanted: Filter, now: float, limit: int | None = None, offset: int = 0, oldest: bool = False
-    ) -> list[Entry]:
+    def matching(self, wanted: Filter, now: float, limit: int | None = None, oldest: bool = False) -> list[Entry]:
         """The newest that match, or else the `oldest`. Either way, oldest first."""
         conditions = [sql for name, sql in _CONDITIONS.items() if getattr(wanted, name) is not None]
         where = " AND ".join([*conditions, "TRUE" if wanted.hidden else VISIBLE])
-        clause = f"WHERE {where} ORDER BY e.id {'ASC' if oldest else 'DESC'} LIMIT +:limit OFFSET +:offset"
-        return sorted(self.select(clause, **wanted._asdict(), now=now, limit=limit or -1, offset=offset))
+        clause = f"WHERE {where} ORDER BY e.id {'ASC' if oldest else 'DESC'} LIMIT +:limit"
+        return sorted(self.select(clause, **wanted._asdict(), now=now, limit=limit or -1))
 
     def about(self, subject_key: str) -> list[Entry]:
         return self.select("WHERE e.subject_key = :key ORDER BY e.id", key=subject_key)
@@ -123,12 +121,10 @@ class EntryTable:
         order = " ORDER BY e.importance DESC, e.timestamp DESC, e.id DESC LIMIT +:limit"
         return self.select(clause + order, estado=estado, tipo=tipo, now=now, limit=limit)
 
-    def ruled_out(self, now: float, limit: int | None = None, offset: int = 0) -> list[Entry]:
+    def ruled_out(self, now: float, limit: int | None = None) -> list[Entry]:
         """One entry a subject, most important first, then newest."""
-        clause = (
-            f"WHERE {_RULED_OUT} ORDER BY e.importance DESC, e.timestamp DESC, e.id DESC LIMIT +:limit OFFSET +:offset"
-        )
-        return self.select(clause, now=now, limit=limit or -1, offset=offset)
+        clause = f"WHERE {_RULED_OUT} ORDER BY e.importance DESC, e.timestamp DESC, e.id DESC LIMIT +:limit"
+        return self.select(clause, now=now, limit=limit or -1)
 
     def pending(self, now: float, limit: int | None = None, offset: int = 0) -> list[Entry]:
         """Most valuable first."""
@@ -166,11 +162,6 @@ class EntryTable:
         """The touched entries that have not ended."""
         return self.store.column(f"SELECT e.id FROM entries e WHERE e.ending IS NULL AND {_TOUCHED}")
 
-    def untouched(self) -> list[Entry]:
-        """Those that the detector made from an exchange and no person has touched, oldest first."""
-        cited = "EXISTS (SELECT 1 FROM citations WHERE entry = e.id)"
-        return self.select(f"WHERE e.origin = 'detector' AND {cited} AND NOT {_TOUCHED} ORDER BY e.id")
-
     def requested(self) -> dict[int, Ending]:
         """The endings that agents have asked for, by entry."""
         sql = "SELECT id, requested FROM entries WHERE requested IS NOT NULL AND ending IS NULL ORDER BY id"
@@ -183,8 +174,9 @@ class EntryTable:
         return [Tally(*row) for row in self.store.rows("SELECT * FROM tally WHERE count > 0")]
 
     def cite(self, citation: Citation) -> None:
-        if not self.store.value("SELECT 1 FROM citations WHERE entry = ? AND exchange = ?", citation[:2]):
-            self.store.journal.insert("citations", citation.entry, citation._asdict())
+        self.store.run("INSERT OR IGNORE INTO citations (entry, exchange, tipo, quote) VALUES (?, ?, ?, ?)", citation)
+        if self.store.connection.changes():
+            self.store.journal.note_insert("citations", citation.entry, citation._asdict())
 
     def citations(self, number: int) -> list[Citation]:
         sql = "SELECT entry, exchange, tipo, quote FROM citations WHERE entry = ? ORDER BY exchange"

@@ -60,7 +60,12 @@ class Journal:
         return self._current.id
 
     def insert(self, table: str, entry: int | None, fields: dict[str, Any]) -> int:
-        row = self.store.insert(table, fields)
+        self.store.insert(table, fields)
+        return self.note_insert(table, entry, fields)
+
+    def note_insert(self, table: str, entry: int | None, fields: dict[str, Any]) -> int:
+        """Of the row that was inserted last. Returns its id."""
+        row = self.store.connection.last_insert_rowid()
         if table == "entries":
             self.store.keywords.put(Kind.ENTRY, row)
         self._note(entry or row, table, row, None, _telling(fields))

@@ -99,8 +99,9 @@ class Ingest:
 
     def _store(self, load: list[Parcel]) -> None:
         store = self.memory.store
-        if batches := [self._batch(parcel) for parcel in load if parcel.turns]:
-            self.report.count(self.memory.log.write(*batches))
+        if filled := [parcel for parcel in load if parcel.turns]:
+            store.create()  # or the first read would make an empty memory to answer from
+            self.report.count(self.memory.log.write(*map(self._batch, filled)))
         marks = {parcel.errand.path: parcel.bookmark for parcel in load if parcel.errand and parcel.bookmark}
         if marks and store.exists:
             with store.write():
