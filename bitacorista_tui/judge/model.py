@@ -17,7 +17,7 @@ DATA = os.path.join(os.path.dirname(__file__), "data")
 SENTENCE_FILE, SPAN_FILE = "sentences.bin", "spans.bin"
 # A file holds the sorted hash of each feature, in 32 bits, and then for each a row of weights, one byte an output.
 ZERO, UNIT = 128, 80
-MOST_REMEMBERED = 50_000  # values of one template
+MOST_REMEMBERED = 30_000  # values of one template
 
 TIPOS = (
     *CORE_TIPOS,

@@ -49,19 +49,15 @@ class Pattern(NamedTuple):
 
 
 def parse_pattern(line: str, rule: Rule) -> Pattern:
-    opens, closes = line.startswith("^"), line.endswith("$")
-    elements = tuple(_ELEMENT.findall(line.strip("^$")))
-    before, after, last = None, None, None
-    if elements and elements[0] in SLOTS:
-        before, elements = elements[0], elements[1:]
-    cue, tail = elements, elements[:0]
-    if (at := next((at for at, element in enumerate(elements) if element in SLOTS), None)) is not None:
-        cue, after, tail = elements[:at], elements[at], elements[at + 1 :]
-    if tail and tail[-1] in SLOTS:
-        tail, last = tail[:-1], tail[-1]
-    if not cue or "{" in "".join(cue + tail):
+    elements = _ELEMENT.findall(line.strip("^$"))
+    before = elements.pop(0) if elements and elements[0] in SLOTS else None
+    slots = [at for at, element in enumerate(elements) if element[0] == "{"]
+    last = elements.pop(slots.pop()) if len(slots) == 2 and elements[-1] in SLOTS else None
+    at = slots[0] if slots else len(elements)
+    cue, after, tail = tuple(elements[:at]), elements[at] if slots else None, tuple(elements[at + 1 :])
+    if not cue or len(slots) > 1 or after not in (None, *SLOTS):
         raise Refusal(t("a pattern is words with {} or {} before, after or once between them", SUBJECT, OLD))
-    return Pattern(rule, cue, opens, closes, before, after, tail, last)
+    return Pattern(rule, cue, line.startswith("^"), line.endswith("$"), before, after, tail, last)
 
 
 class Node:
@@ -102,9 +98,9 @@ class Node:
 @cache
 def _choices(element: str) -> list[tuple[str, Elements]]:
     """Each word that may open an element, with the words that must follow it there."""
-    choices = map(str.split, element.strip("()[]").split("|"))
-    return [
-        (word, tuple(others))
-        for first, *others in choices
-        for word in (LISTS[first[1:]] if first[0] == "@" else (first,))
-    ]
+    found = []
+    for choice in element.strip("()[]").split("|"):
+        words = choice.split()
+        for word in LISTS[words[0][1:]] if words[0][0] == "@" else words[:1]:
+            found.append((word, tuple(words[1:])))
+    return found

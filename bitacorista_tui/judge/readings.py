@@ -1,13 +1,13 @@
 """A sentence of the person's, with all that is known of it before the model speaks."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from bitacorista_tui.domain.vocabulary import Tipo
 from bitacorista_tui.judge.references import PreviousReply
 from bitacorista_tui.judge.rules import core_rules
 from bitacorista_tui.judge.subjects import trim
-from bitacorista_tui.language.document import MOST_TYPED, Document
+from bitacorista_tui.language.document import MOST_TYPED, Document, Sentence
 from bitacorista_tui.language.lexicon import LISTS, NOUNS
 from bitacorista_tui.language.masking import PASTE
 from bitacorista_tui.language.message import Prose
@@ -17,6 +17,8 @@ READ_IN_FULL = 100_000  # characters at each end. Between them, only sentences w
 _EXPLICIT = r"decid|descart|ruled? out|drop |[ls] (?:use|go with) |usemos|usaremos|always|never|siempre|nunca"
 BRIEF = 9  # words and marks; a sentence this short may leave its subject to a neighbour
 _ANSWERING = frozenset(f"@{name}" for name in LISTS["answering-class"])
+
+Passage = tuple[Document, list[Sentence], str | None]  # some sentences of a message, and the reply before them
 
 
 class Reading:
@@ -74,6 +76,19 @@ class Reading:
 
 def read(user: str, assistant: str | None) -> Iterator[list[Reading]]:
     """The person's own sentences, a passage at a time."""
+    return (read_each([passage])[0] for passage in passages_of(user, assistant))
+
+
+def read_each(passages: Sequence[Passage]) -> list[list[Reading]]:
+    messages = [Prose(document, places) for document, places, _ in passages]
+    replies = [PreviousReply(assistant) for _, _, assistant in passages]
+    return [
+        [Reading(message, number, reply) for number in range(len(message.sentences))]
+        for message, reply in zip(messages, replies, strict=True)
+    ]
+
+
+def passages_of(user: str, assistant: str | None) -> Iterator[Passage]:
     document = Document(user, typed=True)
     places = document.sentences
     if len(places) > MOST_TYPED:  # most of these are pasted output, whose scraps say nothing
@@ -84,5 +99,4 @@ def read(user: str, assistant: str | None) -> Iterator[list[Reading]]:
             place for place in places if place.start not in middle or re.search(_EXPLICIT, document.of(place).lower())
         ]
     for start in range(0, len(places), PASSAGE):
-        message, reply = Prose(document, places[start : start + PASSAGE]), PreviousReply(None if start else assistant)
-        yield [Reading(message, number, reply) for number in range(len(message.sentences))]
+        yield document, places[start : start + PASSAGE], None if start else assistant

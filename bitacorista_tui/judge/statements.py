@@ -9,15 +9,16 @@ from itertools import islice
 
 from bitacorista_tui.domain.records import Event
 from bitacorista_tui.domain.vocabulary import Tipo
-from bitacorista_tui.judge import subjects, summaries, worth
+from bitacorista_tui.judge import subjects, worth
 from bitacorista_tui.judge.features import sentence_features
 from bitacorista_tui.judge.findings import Finding, find
 from bitacorista_tui.judge.firmness import is_firm
 from bitacorista_tui.judge.model import FAMILIAR, LASTING, Model, Odds, probability, shipped_model
 from bitacorista_tui.judge.naming import name_in, reason_for, with_subjects
 from bitacorista_tui.judge.quoting import distinct, with_quotes
-from bitacorista_tui.judge.readings import Reading, read
+from bitacorista_tui.judge.readings import Reading, passages_of, read, read_each
 from bitacorista_tui.judge.rules import RuleBook, usable_packs
+from bitacorista_tui.judge.summaries import of_fact, of_guess, question_of
 from bitacorista_tui.language.document import Sentence
 
 PROJECT_TIPOS = (Tipo.HYPOTHESIS, Tipo.SOURCE)
@@ -49,10 +50,11 @@ def detect_each(
     """
     books, model = usable_packs(packs), model or shipped_model()
     events: list[list[Event]] = [[] for _ in messages]
-    passages = ((at, readings) for at, message in enumerate(messages) for readings in read(*message))
+    passages = ((at, passage) for at, message in enumerate(messages) for passage in passages_of(*message))
     while batch := list(islice(passages, BATCH)):
-        odds = [_passage_odds(readings, model) for _, readings in batch]
-        found = [_findings(readings, scores, books, model) for (_, readings), scores in zip(batch, odds, strict=True)]
+        readings = read_each([passage for _, passage in batch])
+        odds = [_passage_odds(some, model) for some in readings]
+        found = [_findings(some, scores, books, model) for some, scores in zip(readings, odds, strict=True)]
         for (at, _), scores, findings in zip(batch, odds, found, strict=True):
             for finding, quote in with_quotes(findings, scores) if findings else ():
                 if project or finding.tipo not in PROJECT_TIPOS:
@@ -101,13 +103,12 @@ def _event(finding: Finding, quote: str, findings: list[Finding], model: Model) 
     beside = [other for other in findings if other.reading is reading and other is not finding]
     losers = [other.subject for other in beside if other.tipo == Tipo.DISCARD and other.subject]
     is_in_place = bool(span) and span.start in reading.sentence
-    question = None if firm else summaries.question_of(finding)
+    question = None if firm else question_of(finding)
+    summary = of_fact(finding, quote, beside) if firm else of_guess(finding, quote, question, beside)
     return Event(
         tipo=tipo,
         quote=quote,
-        summary=summaries.of_fact(finding, quote, beside)
-        if firm
-        else summaries.of_guess(finding, quote, question, beside),
+        summary=summary,
         subject=finding.subject,
         reason=reason_for(finding, findings, model) if finding.subject and tipo == Tipo.DISCARD else None,
         inferred=not firm,

@@ -84,8 +84,9 @@ def _own_lines(lines: list[str]) -> Iterator[str]:
             follows_own = False
             yield line
             continue
-        indent = len(line[: line.index(bare[0])].expandtabs(4))
-        margin = indent if margin is None else min(margin, indent)
+        indent = 0 if line[0] == bare[0] else len(line[: line.index(bare[0])].expandtabs(4))
+        if margin is None or indent < margin:
+            margin = indent
         set_off = indent - margin >= (4 if follows_own else 2) and not (bare[0] in "-*•" or bare[0].isdigit())
         follows_own = not (set_off or _is_machine_made(bare))
         yield line if follows_own else PASTE * len(line)

@@ -1,6 +1,5 @@
 """Sentences of a document as words with their classes. Every span of a message is a `range` of word positions."""
 
-import re
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
@@ -67,7 +66,7 @@ class Prose:
         """Where each word starts and stops in the text."""
         offsets: list[tuple[int, int]] = []
         for place, sentence in zip(self.places, self.sentences, strict=True):
-            offsets += map(re.Match.span, TOKEN.finditer(self.document.masked, place.start, place.stop))
+            offsets += [token.span(1) for token in TOKEN.finditer(self.document.masked, place.start, place.stop)]
             offsets += [(place.stop, place.stop)] * (sentence.stop - len(offsets))
         return offsets
 

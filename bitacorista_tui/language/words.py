@@ -10,12 +10,13 @@ PASTED, QUOTED = "<pasted>", "<quoted>"
 PAUSES = frozenset({",", ";", ":", "-", "(", ")", "¿"})
 BREAKS = PAUSES | {".", "?", "\n", PASTED}  # the plain words that end a clause
 
+# The first two branches, and taking the space that follows, only make the usual cases quick.
 TOKEN = re.compile(
-    r"""\w+(?=[ ]|$)
-      | (?:--?|[@\#$]|[~.]{0,2}/|(?<![\w.])\.)?\w+
-          (?:(?:['’´./=@\u0300-\u036f-]|://|(?<=\d)[:,](?=\d))\w+)*
-          (?:[+\#%\u0300-\u036f]+|\(\)|(?<=\b\w)\*(?!\*))?
-      | \.{2,} | [?!]+ | [-=]+> | -+ | \*+ | \x00+ | \n | \S""",
+    r"""( [a-zA-Z]+(?=[ ]) | [,;:()]
+        | (?:--?|[@\#$]|[~.]{0,2}/|(?<![\w.])\.)?\w+
+            (?:(?:['’´./=@\u0300-\u036f-]|://|(?<=\d)[:,](?=\d))\w+)*
+            (?:[+\#%\u0300-\u036f]+|\(\)|(?<=\b\w)\*(?!\*))?
+        | \.{2,} | [?!]+ | [-=]+> | -+ | \*+ | \x00+ | \n | \S )[ ]?""",
     re.VERBOSE,
 )
 _MARKS = {"…": ",", "—": "-", "–": "-", "•": "-", "→": "->", "¡": "*", "`": "*", "&": "and", PASTE: PASTED}
