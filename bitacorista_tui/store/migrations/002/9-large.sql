@@ -12,3 +12,6 @@ CREATE TRIGGER episode_entry_reworded AFTER UPDATE OF resumen, reason ON entries
 WHEN new.resumen != old.resumen OR (old.reason IS NOT NULL AND new.reason IS NOT old.reason) BEGIN
     DELETE FROM episodes WHERE id IN (SELECT episode FROM episode_entries WHERE entry = old.id);
 END;
+
+-- The resumen's bans are few among all that is ruled out.
+CREATE INDEX entries_banned ON entries (importance, timestamp) WHERE ruled_out AND ifnull(was, estado) != 'INFERIDO';
