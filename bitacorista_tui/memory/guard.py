@@ -132,9 +132,6 @@ class Guard:
         blanks = {number: self._alert(None, entry, "") for number, entry in entries.items()}
         return [blanks[number]._replace(exchange=n, quote=quote) for n, number, quote in rows]
 
-    def count(self) -> int:
-        return self.store.alerts.count()
-
     def correction(self, alert: Alert) -> str:
         """A message to paste to the assistant."""
         ruled_out, instead = t("We ruled out {}", alert.entry.label), self.memory.entries.ruling(alert.entry).instead

@@ -37,6 +37,3 @@ class Alerts:
 
     def clear(self, entry: int) -> None:
         self.store.run("DELETE FROM alerts WHERE entry = ?", (entry,))
-
-    def count(self) -> int:
-        return int(self.store.value(f"SELECT count(*) {_SHOWN}"))

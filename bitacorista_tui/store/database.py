@@ -173,7 +173,7 @@ class Database:
         return version
 
     def meta(self, key: str) -> str | None:
-        value: str | None = self.value("SELECT value FROM meta WHERE key = ?", (key,))
+        value: str | None = self.value("SELECT value FROM meta WHERE key = ?", (key,)) if self.exists else None
         return value
 
     def set_meta(self, key: str, value: str) -> None:

@@ -44,6 +44,12 @@ def foreseeable(function: Callable[Arguments, Result]) -> Callable[Arguments, Re
     return remembering
 
 
+def foresee(function: Callable[..., Result], arguments: tuple[Any, ...], result: Result) -> None:
+    """Keeps a result of a foreseeable function that was found in some quicker way."""
+    assert _thread.results is not None, "nothing is being kept"
+    _thread.results[(function.__qualname__, *arguments)] = result
+
+
 @contextmanager
 def keeping(results: Results) -> Iterator[Results]:
     """Inside the block, this thread's foreseeable calls answer from `results`, and add to it."""

@@ -154,9 +154,9 @@ def test_a_growing_reply_alerts_once(talk):
 def test_dismissing_the_discard_takes_its_alerts_away(talk):
     entry = talk.drop("React")
     talk.reply("Use React.")
-    assert talk.memory.guard.count() == 1
+    assert len(talk.memory.guard.alerts()) == 1
     talk.memory.review.dismiss(entry.id)
-    assert (talk.memory.guard.count(), talk.memory.guard.alerts(), talk.reply("Use React.")) == (0, [], [])
+    assert (len(talk.memory.guard.alerts()), talk.memory.guard.alerts(), talk.reply("Use React.")) == (0, [], [])
 
 
 def test_a_guess_or_a_common_word_cannot_flood(talk):
@@ -221,7 +221,7 @@ def test_named_in(talk):
 def test_check(talk, text, drifts):
     talk.drop("React")
     assert bool(talk.memory.guard.check(text)) == drifts
-    assert talk.memory.guard.count() == 0
+    assert len(talk.memory.guard.alerts()) == 0
 
 
 @pytest.mark.parametrize(

@@ -72,9 +72,9 @@ def test_a_missed_discard_gets_its_alerts(talk):
     talk.memory.log.process("We decided to drop React.", detecting=False)
     talk.reply("I recommend React.")
     talk.memory.rescan.apply()
-    assert talk.memory.guard.count() == 1
+    assert len(talk.memory.guard.alerts()) == 1
     talk.memory.review.undo()
-    assert talk.memory.guard.count() == 0
+    assert len(talk.memory.guard.alerts()) == 0
 
 
 def test_a_distilled_fact_stays(memory):

@@ -14,6 +14,7 @@ from bitacorista_tui.memory.ingest import parcels
 from bitacorista_tui.memory.ingest.dedupe import Dedupe
 from bitacorista_tui.memory.ingest.log import TurnBatch
 from bitacorista_tui.memory.ingest.parcels import Errand, Parcel
+from bitacorista_tui.memory.ingest.rehearsal import Rehearsed, rehearsed, work_ahead
 from bitacorista_tui.memory.ingest.report import IngestReport
 from bitacorista_tui.memory.ingest.writer import Manner
 from bitacorista_tui.sources.files import Found, Source, project_path
@@ -85,17 +86,19 @@ class Ingest:
         for parcel in parcels.of_source(source, self.report):
             self._store([parcel])
 
-    def _loads(self, errands: deque[Errand], size: int) -> Generator[tuple[list[Parcel], foresight.Results]]:
+    def _loads(self, errands: deque[Errand], size: int) -> Generator[Rehearsed]:
         """From a worker, if one pays and for as long as it lasts. Reading a file again stores nothing twice."""
         memory = self.memory
-        if size >= LONG_RUN and (os.cpu_count() or 1) > 1 and self.manner.judging and memory.path != IN_MEMORY:
-            from bitacorista_tui.memory.ingest.rehearsal import work_ahead
+        if not (errands and self.manner.judging):
+            yield from ((load, {}) for load in parcels.of_files(list(errands)))
+            return
+        mode = memory.log.mode
+        if size >= LONG_RUN and (os.cpu_count() or 1) > 1 and memory.path != IN_MEMORY:
             from bitacorista_tui.system.worker import Worker
 
-            setting = (memory.path, memory.log.mode, wording.spoken())
-            with suppress(Refusal), Worker(work_ahead, list(errands), *setting) as worker:
+            with suppress(Refusal), Worker(work_ahead, list(errands), memory.path, mode, wording.spoken()) as worker:
                 yield from worker
-        yield from ((load, {}) for load in parcels.of_files(list(errands)))
+        yield from rehearsed(list(errands), memory.store, mode)
 
     def _store(self, load: list[Parcel]) -> None:
         store = self.memory.store

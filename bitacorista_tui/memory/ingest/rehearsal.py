@@ -1,15 +1,14 @@
-"""A worker's part in an ingest: it reads the files, and does ahead of the writer whatever depends on text alone."""
+"""Does ahead of the writer, outside its transaction and often in a worker, whatever depends on text alone."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import closing, suppress
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.records import Turn
 from bitacorista_tui.domain.vocabulary import Voice
-from bitacorista_tui.judge.relations.claims import claim_of
-from bitacorista_tui.judge.relations.rivalry import tone_of
-from bitacorista_tui.judge.replies.passages import BRIEF, terms_in
 from bitacorista_tui.language.terms import index_terms
 from bitacorista_tui.memory.ingest import parcels
 from bitacorista_tui.memory.ingest.judging import Mode, events_in
@@ -20,34 +19,53 @@ from bitacorista_tui.system import foresight, wording
 if TYPE_CHECKING:
     from bitacorista_tui.system.worker import Stop, Tell
 
+Rehearsed = tuple[list[parcels.Parcel], foresight.Results]
+
 
 def work_ahead(tell: Tell, stop: Stop, errands: list[parcels.Errand], path: str, mode: Mode, language: str) -> None:
-    """Tells each load of parcels, with the results that writing it will ask for."""
     wording.speak(language)
-    before = Turn(None)
     with closing(Store(path)) as store:
-        for load in parcels.of_files(errands):
-            turns = [turn for parcel in load for turn in parcel.turns]
-            known = store.exchanges.known(turn.key or "" for turn in turns) if store.exists else {}
-            with foresight.keeping({}) as results:
-                for turn in turns:
-                    if turn.key not in known:
-                        with suppress(Exception):  # the writer will meet it again, and record it
-                            _rehearse(
-                                turn, before.assistant if before.conversation == turn.conversation else None, mode
-                            )
-                    before = turn
-            tell((load, results))
+        for load in rehearsed(errands, store, mode):
+            tell(load)
 
 
-def _rehearse(turn: Turn, reply_before: str | None, mode: Mode) -> None:
-    for text in filter(None, (turn.user, turn.assistant)):
-        index_terms(text)
-    if turn.voice == Voice.FOREIGN:
-        return
-    if turn.assistant and len(turn.assistant) <= BRIEF:
-        terms_in(turn.assistant)
-    for event in events_in(turn.user, reply_before, mode) if turn.user else ():
-        index_terms(entry_text(event.summary, event.subject, event.purpose, event.reason, event.quote, event.question))
+def rehearsed(errands: list[parcels.Errand], store: Store, mode: Mode) -> Iterator[Rehearsed]:
+    """Each load of the files, with the results that writing its new turns will ask for."""
+    turns = [Turn(None)]
+    for load in parcels.of_files(errands):
+        turns = [turns[-1], *(turn for parcel in load for turn in parcel.turns)]
+        known = store.exchanges.known(turn.key or "" for turn in turns) if store.exists else {}
+        results: foresight.Results = {}
+        if new := [(before, turn) for before, turn in pairwise(turns) if turn.key not in known]:
+            with suppress(Exception), foresight.keeping(results):  # the writer will meet a fault again, and record it
+                _rehearse(new, mode)
+        yield load, results
+
+
+def _rehearse(new: list[tuple[Turn, Turn]], mode: Mode) -> None:
+    """One step at a time for them all, which keeps each step in the processor's caches."""
+    # Imported late, so that a worker is started before its parent loads them.
+    from bitacorista_tui.judge.relations.claims import claim_of
+    from bitacorista_tui.judge.relations.rivalry import tone_of
+    from bitacorista_tui.judge.replies.passages import BRIEF, terms_in
+    from bitacorista_tui.judge.statements import detect_each
+
+    messages = [
+        (turn.user, before.assistant if before.conversation == turn.conversation else None)
+        for before, turn in new
+        if turn.user and turn.voice != Voice.FOREIGN
+    ]
+    said = []
+    for message, events in zip(messages, detect_each(messages, project=mode.is_project, packs=mode.packs), strict=True):
+        foresight.foresee(events_in, (*message, mode), events)
+        said += [(event, message[0]) for event in events]
+    for event, user in said:
         if (claim := claim_of(event)).terms:
-            tone_of(event, claim, turn.user or "")
+            tone_of(event, claim, user)
+    for _, turn in new:
+        if turn.assistant and len(turn.assistant) <= BRIEF:
+            terms_in(turn.assistant)
+    texts = [text for _, turn in new for text in (turn.user, turn.assistant) if text]
+    texts += [entry_text(e.summary, e.subject, e.purpose, e.reason, e.quote, e.question) for e, _ in said]
+    for text in texts:
+        index_terms(text)
