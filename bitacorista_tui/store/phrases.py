@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from bitacorista_tui.store.facade import Store
 
 Tree = dict[str, "Tree"]  # each phrase is the path of its terms, in order
-_WHOLE = ""  # a key of the node at which a phrase ends
+_HANDLE = ""  # the key, in the node at which a phrase ends, under which its handle is
 FEW_PHRASES = 150
 FEW_TEXTS = 20  # after more, as in an ingest, it is quicker to read every phrase once than to ask for each text's
 _FROM = "SELECT DISTINCT handle FROM handles WHERE handle >= ? AND handle < ?"
@@ -39,28 +39,24 @@ class Phrases(threading.local):
         """The handles of those that have all their terms among these."""
         self._refresh()
         self._texts += 1
-        found = []
-        for prefix in prefixes:
-            paths = [(prefix, self._tree(prefix, terms))]
-            for path, node in paths:
-                if _WHOLE in node:
-                    found.append(path.rstrip())
-                for term in node.keys() & terms:
-                    paths.append((f"{path}{term} ", node[term]))
-        return found
+        nodes = [self._tree(prefix, terms) for prefix in prefixes]
+        for node in nodes:
+            if len(node) > 1 or _HANDLE not in node:
+                nodes += map(node.__getitem__, node.keys() & terms)
+        return [handle for node in nodes if _HANDLE in node for handle in node[_HANDLE]]
 
     def add(self, handle: str) -> None:
         """Call it when the handle has been stored."""
-        prefix, colon, phrase = handle.partition(":")
-        if self._few.get(prefix + colon) is not None:
-            del self._few[prefix + colon]
-        if (tree := self._trees.get(prefix + colon)) is not None:
-            _grow(tree, phrase)
+        prefix, path = _place_of(handle)
+        if self._few.get(prefix) is not None:
+            del self._few[prefix]
+        if prefix in self._trees:
+            _grow(self._trees[prefix], path)
 
     def drop(self, handle: str) -> None:
         """Call it when no entry has the handle any more."""
-        prefix, colon, phrase = handle.partition(":")
-        _prune(self._trees.get(prefix + colon, {}), [*phrase.split(), _WHOLE])
+        prefix, path = _place_of(handle)
+        _prune(self._trees.get(prefix, {}), path)
 
     def _refresh(self) -> None:
         version = (self.store.connection, self.store.changes_elsewhere(), self.store.rollbacks)
@@ -76,7 +72,7 @@ class Phrases(threading.local):
         else:
             spans = [(prefix + term, f"{prefix}{term}!") for term in terms]  # "!" sorts just after a space
         for (handle,) in self.store.each(_FROM, spans):
-            _grow(tree, handle.removeprefix(prefix))
+            _grow(tree, _place_of(handle)[1])
         return tree
 
 
@@ -84,8 +80,14 @@ def _all_of(prefix: str) -> tuple[str, str]:
     return prefix, prefix + "\U0010ffff"
 
 
-def _grow(node: Tree, phrase: str) -> None:
-    for term in (*phrase.split(), _WHOLE):
+def _place_of(handle: str) -> tuple[str, list[str]]:
+    """Its prefix, and its path in that prefix's tree."""
+    name, colon, phrase = handle.partition(":")
+    return name + colon, [*phrase.split(), _HANDLE, handle]
+
+
+def _grow(node: Tree, path: list[str]) -> None:
+    for term in path:
         node = node.setdefault(term, {})
 
 

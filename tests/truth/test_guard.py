@@ -1,4 +1,5 @@
 import json
+from random import Random
 
 import pytest
 from hypothesis import given
@@ -6,6 +7,7 @@ from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
 from bitacorista_tui.domain.records import Turn
+from bitacorista_tui.judge.relations.handles import ALWAYS
 from bitacorista_tui.memory.facade import Memory
 
 DAY = 86_400
@@ -274,3 +276,44 @@ def test_a_long_reply_needs_more_than_the_name(talk):
 def test_a_guess_lifts_no_confirmed_ban(talk):
     talk.drop("React"), talk.decide("React", guess=True)
     assert talk.reply("Use React.") == ["React"]
+
+
+def test_a_guess_that_was_told_three_times_waits_to_be_confirmed(talk):
+    guess = talk.drop("Quillboard", guess=True)
+    told = [bool(talk.reply("Use Quillboard.")) for _ in range(70)]
+    assert told == [True] * 3 + [False] * 67
+    assert [alert.entry.label for alert in talk.memory.guard.check("Use Quillboard.")] == ["Quillboard"]
+    talk.memory.review.confirm(guess.id)
+    assert talk.reply("Use Quillboard.") == ["Quillboard"]
+
+
+def test_a_long_reply_is_held_once_to_a_guessed_name_and_never_to_guessed_words(talk):
+    talk.drop("Quillboard", guess=True), talk.drop("gift cards", guess=True)
+    reply = "The tests pass on every branch. " * 15 + "Use Quillboard. Then add gift cards."
+    assert [talk.reply(reply), talk.reply(reply)] == [["Quillboard"], []]
+
+
+def test_a_failed_write_hides_no_phrase(talk):
+    entry = talk.drop("Quillboard")
+    for _ in range(30):
+        talk.reply("Fine.")
+    with pytest.raises(ZeroDivisionError), talk.memory.action("dismiss"):
+        talk.memory.review.dismiss(entry.id)
+        raise ZeroDivisionError
+    assert talk.reply("Use Quillboard.") == ["Quillboard"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_phrases_found_are_those_that_stand_and_are_said(talk, seed):
+    random, store, standing = Random(seed), talk.memory.store, {}
+    words = ["kelp", "kelpi", "moss", "fern", "reed", "lichen"]
+    for _ in range(60):
+        subject = " ".join(random.sample(words, random.randint(1, 3)))
+        entry = talk.memory.entries.add("DESCARTE", f"No {subject}", subject=subject)
+        standing[entry.id] = frozenset(subject.split())
+        while random.random() < 0.4 and standing:
+            talk.memory.review.dismiss(dismissed := random.choice(sorted(standing)))
+            del standing[dismissed]
+        said = set(random.sample(words, 3))
+        found = {frozenset(handle.removeprefix(ALWAYS).split()) for handle in store.phrases.within([ALWAYS], said)}
+        assert found == {terms for terms in standing.values() if terms <= said}

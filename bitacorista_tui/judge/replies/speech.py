@@ -96,7 +96,13 @@ class Speech:
         if not any(map(self._plain.__contains__, stems)):
             return []
         likely = [passage for passage, plain in self._passages.items() if any(map(plain.__contains__, stems))]
-        return [self._read(one) for one in likely if any(phrase.terms <= self._terms_of(one) for phrase in phrases)]
+        return [self._read(one) for one in likely if self._may_hold(one, phrases)]
+
+    def _may_hold(self, passage: Passage, phrases: Sequence[Phrase]) -> bool:
+        """Spares reading it. The prose of a brief text is as quickly read."""
+        if self.is_brief and not passage.is_code:
+            return True
+        return any(phrase.terms <= self._terms_of(passage) for phrase in phrases)
 
     def _terms_of(self, passage: Passage) -> set[str]:
         if passage not in self._terms:
