@@ -17,6 +17,7 @@ from bitacorista_tui.system.wording import t
 
 SQLITE_HEADER = b"SQLite format 3\0"
 LARGEST_READ_WHOLE = 32 << 20  # bytes; a larger export is read a table at a time
+_MALFORMED = AttributeError, LookupError, OverflowError, RecursionError, TypeError, ValueError
 
 
 class Archive:
@@ -65,15 +66,7 @@ class Archive:
                 return self.convert(dump.of_backup(file) or legacy.read(os.fspath(path)))
         except Busy:
             raise
-        except (
-            ijson.JSONError,
-            AttributeError,
-            LookupError,
-            OverflowError,
-            RecursionError,
-            TypeError,
-            ValueError,
-        ) as error:
+        except (ijson.JSONError, *_MALFORMED) as error:
             cause = str(error).partition("\n")[0].rstrip(".")
             raise Refusal(t("{} could not be restored, so nothing was taken from it: {}.", path, cause)) from error
 

@@ -81,15 +81,8 @@ class Graph:
         start, end = self.memory.entries.get(source), self.memory.entries.get(target)
         with self.memory.action("unlink"):
             if not self.edges.remove(start.number, end.number, kind):
-                raise NotFound(
-                    t(
-                        "There is no edge {} {} {}. `bitacorista show {}` lists them.",
-                        start.id,
-                        display(kind),
-                        end.id,
-                        start.id,
-                    )
-                )
+                edge = start.id, display(kind), end.id
+                raise NotFound(t("There is no edge {} {} {}. `bitacorista show {}` lists them.", *edge, start.id))
         return Edge(start.number, end.number, kind, 1.0, False)
 
     def reach(self, numbers: Iterable[int], depth: int = BLAST_DEPTH) -> dict[int, int]:

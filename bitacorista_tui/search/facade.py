@@ -1,20 +1,17 @@
 """The one search behind every front end, over entries, exchanges and episodes."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.domain.vocabulary import KINDS, Kind
+from bitacorista_tui.search.embedder import Progress, Stop
+from bitacorista_tui.search.indexing import Indexer
+from bitacorista_tui.search.searchable import Searchable
 
-# Imported when first needed: a keyword search does without the indexer, and most commands without both.
 if TYPE_CHECKING:
-    from bitacorista_tui.search.embedder import Progress, Stop
-    from bitacorista_tui.search.finding import HitFinder
     from bitacorista_tui.search.hits import Hit
-    from bitacorista_tui.search.indexing import Indexer
-    from bitacorista_tui.search.searchable import Searchable
 
 
 class Status(NamedTuple):
@@ -26,21 +23,10 @@ class Status(NamedTuple):
 
 
 class Search:
-    def __init__(self, memory: "Searchable") -> None:
+    def __init__(self, memory: Searchable) -> None:
         self.memory = memory
         self.notice: str | None = None  # why the last search was by keyword only, or partly so
-
-    @cached_property
-    def _indexer(self) -> "Indexer":
-        from bitacorista_tui.search.indexing import Indexer
-
-        return Indexer(self.memory)
-
-    @cached_property
-    def _finder(self) -> "HitFinder":
-        from bitacorista_tui.search.finding import HitFinder
-
-        return HitFinder(self.memory, lambda: self._indexer)
+        self._indexer = Indexer(memory)
 
     def find(
         self,
@@ -63,14 +49,14 @@ class Search:
 
         With `file`, only where that file was changed; the query may then be empty.
         """
-        from bitacorista_tui.search.finding import filters_of, paths_meant, scope_of
+        from bitacorista_tui.search.finding import HitFinder, filters_of, paths_meant, scope_of  # slow to import
 
         filters = filters_of(tipo, estado, tag, session, since, until)
         if file:
             changed = self.memory.store.candidates.changed_paths()
             filters = filters._replace(paths=paths_meant(file, changed, self.memory.folder))
         scope = scope_of(kinds, filters, speaker)
-        hits, self.notice = self._finder.find(query, k, scope, keyword, catch_up)
+        hits, self.notice = HitFinder(self.memory, self._indexer).find(query, k, scope, keyword, catch_up)
         return hits
 
     def nearest(self, to: int | Sequence[float], k: int = 5) -> list[tuple[Entry, float]]:
@@ -110,17 +96,17 @@ class Search:
             return str(refusal)
         return None
 
-    def fetch_model(self, progress: "Progress | None" = None, stop: "Stop | None" = None) -> None:
+    def fetch_model(self, progress: Progress | None = None, stop: Stop | None = None) -> None:
         """Downloads the model, or replaces a damaged one. Progress is in bytes."""
         self._indexer.embedder.install(progress or _unwatched, stop or _never)
         self._indexer.problem = None
 
-    def index(self, progress: "Progress | None" = None, stop: "Stop | None" = None, background: bool = False) -> int:
+    def index(self, progress: Progress | None = None, stop: Stop | None = None, background: bool = False) -> int:
         """Embeds what is waiting, and counts it. It never downloads. In the `background` it takes one core."""
         self.memory.episodes.catch_up()
         return self._indexer.run(KINDS, progress or _unwatched, stop or _never, background)
 
-    def index_entries(self, stop: "Stop") -> None:
+    def index_entries(self, stop: Stop) -> None:
         """Embeds the entries that are waiting, however many."""
         self._indexer.run([Kind.ENTRY], _unwatched, stop, background=False)
 
@@ -128,7 +114,7 @@ class Search:
         """Embeds new entries if there are few, and never waits long for the model or a lock."""
         self._indexer.catch_up([Kind.ENTRY])
 
-    def rebuild(self, progress: "Progress | None" = None) -> None:
+    def rebuild(self, progress: Progress | None = None) -> None:
         """Writes the keyword index again from the text, and queues everything for embedding."""
         store = self.memory.store
         with store.write():

@@ -1,31 +1,26 @@
 """From what was asked to hits that are ready to show."""
 
-from __future__ import annotations
-
 import os
 import posixpath
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from fnmatch import fnmatchcase
-from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.text import fold, one_line
 from bitacorista_tui.domain.vocabulary import KINDS, Kind, parse_estado, parse_tipo
 from bitacorista_tui.search.embedder import Meaning
 from bitacorista_tui.search.hits import Hit
+from bitacorista_tui.search.indexing import Indexer
 from bitacorista_tui.search.query import Query, parse, without_names
 from bitacorista_tui.search.ranking import CERTAIN, Ranked
 from bitacorista_tui.search.retrieval import Retrieval, Scope
+from bitacorista_tui.search.searchable import Searchable
 from bitacorista_tui.search.snippets import Highlighter, Snippet
 from bitacorista_tui.search.synonyms import with_synonyms
 from bitacorista_tui.store.candidates import Filters
 from bitacorista_tui.store.keywords import REPLY, USER
 from bitacorista_tui.system.wording import t
-
-if TYPE_CHECKING:
-    from bitacorista_tui.search.indexing import Indexer
-    from bitacorista_tui.search.searchable import Searchable
 
 MOST_HITS = 1000
 EPISODE_SECONDS, EPISODE_SECONDS_ALONE = 0.02, 1.0  # for writing those that are due; longer if only they are sought
@@ -71,10 +66,10 @@ def scope_of(kinds: Sequence[str] | None, filters: Filters, speaker: str | None)
 
 
 class HitFinder:
-    def __init__(self, memory: Searchable, indexer: Callable[[], Indexer]) -> None:
+    def __init__(self, memory: Searchable, indexer: Indexer) -> None:
         self.memory = memory
         self.store = memory.store
-        self._indexer = indexer
+        self.indexer = indexer
 
     def find(self, typed: str, k: int, scope: Scope, keyword: bool, catch_up: bool) -> tuple[list[Hit], str | None]:
         """The hits, and a notice if meaning could not be used in full."""
@@ -103,9 +98,8 @@ class HitFinder:
         if query.periods and (hits := hits_during(query.periods, k)):
             return hits, None
         hits = [hit._replace(weak=bool(query.periods)) for hit in hits_during([], min(k, LAST_CONVERSATIONS))]
-        return hits, t(
-            "Nothing was said in that time. These are the last conversations."
-        ) if hits and query.periods else None
+        notice = t("Nothing was said in that time. These are the last conversations.")
+        return hits, notice if hits and query.periods else None
 
     def _named(self, text: str) -> list[Ranked]:
         """The entry whose id is all that was typed."""
@@ -113,11 +107,7 @@ class HitFinder:
 
     def _listed(self, k: int, scope: Scope) -> list[Ranked]:
         """All that passes the filters: exchanges, then entries, each newest first. Episodes only if asked for."""
-        kinds = (
-            scope.kinds
-            if len(scope.kinds) == 1
-            else [kind for kind in (Kind.EXCHANGE, Kind.ENTRY) if kind in scope.kinds]
-        )
+        kinds = [kind for kind in (Kind.EXCHANGE, Kind.ENTRY) if kind in scope.kinds] or scope.kinds
         passing = {kind: self.store.candidates.passing(kind, scope.filters, self.memory.clock()) for kind in kinds}
         return [found for kind in kinds for found in self._as_found(kind, passing[kind] or ())][:k]
 
@@ -130,7 +120,7 @@ class HitFinder:
         return list(filter(None, (self._hit(ranked, scope, highlighter) for ranked in found)))
 
     def _meaning(self, retrieval: Retrieval, catch_up: bool) -> tuple[Meaning | None, str | None]:
-        query, kinds, indexer = retrieval.query, retrieval.scope.kinds, self._indexer()
+        query, kinds, indexer = retrieval.query, retrieval.scope.kinds, self.indexer
         if not query.terms or query.only_time:
             return None, None
         try:

@@ -45,7 +45,6 @@ def recap(store: Store, session: SessionRecord, since: int = 0) -> Recap | None:
     turns = episodes.quotable([n for n in numbers if n >= since][:CLOSING] if since else numbers[-CLOSING:])
     if not (turns := progress.same_matter(turns) if since else turns):
         return None
-    read = [turn.n for turn in turns]
     later = later_turns(store, turns)
     if turns[-1].n != numbers[-1]:
         open_items = []
@@ -64,7 +63,7 @@ def recap(store: Store, session: SessionRecord, since: int = 0) -> Recap | None:
         last=turns[-1].n,
         done=tuple(done[-MOST_ITEMS:]),
         open_items=tuple(open_items[:MOST_ITEMS]),
-        files=tuple(episodes.files(read if since else numbers)),
+        files=tuple(episodes.files([turn.n for turn in turns] if since else numbers)),
         dated=turns[-1].dated,
         last_word=progress.last_word(turns) if since and not progress.done(turns) else None,
     )

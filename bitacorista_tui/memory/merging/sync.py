@@ -106,13 +106,8 @@ class FolderSync:
         root = memory.folder and folders.project_root(memory.folder)
         inside = os.path.relpath(folders.in_repository(memory.folder), root) if memory.folder and root else "."
         is_namespace = os.path.dirname(memory.path) == os.path.dirname(locate.namespace_path("any"))
-        name = (
-            memory.name
-            if is_namespace
-            else os.path.basename(folders.in_repository(memory.folder))
-            if memory.folder
-            else ""
-        )
+        project = os.path.basename(folders.in_repository(memory.folder)) if memory.folder else ""
+        name = memory.name if is_namespace else project
         remote = marks.remote(root) if root else ""
         first = [dump.find(memory.store, "exchanges", n=exchange.n) or {} for exchange in memory.log.after(0, 5)]
         openings = [key_of(row["key"], row["timestamp"]) for row in first]
