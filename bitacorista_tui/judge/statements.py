@@ -46,7 +46,7 @@ def detect_each(
 ) -> list[list[Event]]:
     """`detect` for each message and the reply before it.
 
-    Taking a batch through one step at a time keeps that step in the processor's caches, and saves a fifth of the time.
+    Taking a batch through one step at a time keeps that step in the processor's caches, and saves a tenth of the time.
     """
     books, model = usable_packs(packs), model or shipped_model()
     events: list[list[Event]] = [[] for _ in messages]
