@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 MAX_MEGABYTES = 32
 LOCK_WAIT_SECONDS = 30
+_READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 
 def read(path: Path | str, about: os.stat_result | None = None) -> str:
@@ -29,8 +30,11 @@ def read(path: Path | str, about: os.stat_result | None = None) -> str:
     if not stat.S_ISREG(about.st_mode):
         raise Refusal(t("{} is not a plain file. Put a Markdown file there.", path))
     _check_size(path, about.st_size)
-    with open(path, "rb", buffering=0) as file:
-        return decode(file.read())
+    descriptor = os.open(path, _READING)  # `open` asks the system twice as many things, for each of hundreds of tracks
+    try:
+        return decode(b"".join(iter(lambda: os.read(descriptor, 1 << 16), b"")))
+    finally:
+        os.close(descriptor)
 
 
 def read_or_empty(path: Path | str) -> str:

@@ -11,12 +11,12 @@ from bitacorista_tui.domain.typing import TYPE_CHECKING
 from bitacorista_tui.system.wording import t
 from bitacorista_tui.trackfiles import files, lines, validation
 from bitacorista_tui.trackfiles.places import TRACK_FILE, find_root, standard_history
-from bitacorista_tui.trackfiles.registry import Registry
 from bitacorista_tui.trackfiles.track import DECISIONS, LOG, OVERVIEW, PRIORITIES, STATUSES, TASKS, Track, choose
 from bitacorista_tui.trackfiles.tree import Tree, track_id
 
 if TYPE_CHECKING:  # imported where they are used, so that `log` and `validate` start sooner
     from bitacorista_tui.trackfiles import compaction, decisions
+    from bitacorista_tui.trackfiles.registry import Registry
 
 MAX_TRACKS = 999
 TEMPLATES = os.path.join(os.path.dirname(__file__), "templates")
@@ -204,6 +204,8 @@ class Project(Tree):
 
     def _registry_with(self, tracks: Iterable[Track], *, catch_up: bool = False) -> str:
         """Callers work it out before they write, so that a registry that cannot be read stops the whole change."""
+        from bitacorista_tui.trackfiles.registry import Registry
+
         registry = Registry(files.read_or_empty(self.registry_path))
         for track in [*(self._edited_by_hand(registry) if catch_up else ()), *tracks]:
             registry.update(track)

@@ -231,11 +231,11 @@ class Track:
         headings = self._scan_body()
         starts = {}
         for name in SECTIONS:
-            # A namesake in a code block, or deeper down, is only content.
-            if not (candidates := [(row in self._code, level, row) for level, row in headings.get(name.lower(), ())]):
+            if not (found := headings.get(name.lower())):
                 raise Refusal(t("Missing section: {}. Add a line `# {}`.", name, name))
-            in_code, _, row = min(candidates)
-            if in_code:  # then the fence was a stray one
+            # A namesake in a code block, or deeper down, is only content.
+            _, row = min(found, key=lambda heading: (heading[1] in self._code, heading)) if found[1:] else found[0]
+            if row in self._code:  # then the fence was a stray one
                 self._code.clear()
             starts[row] = name
         self._levels = {row: level for rows in headings.values() for level, row in rows if row not in self._code}
@@ -245,8 +245,8 @@ class Track:
         """Notes the fenced blocks, and returns the level and row of each heading by its name."""
         headings: dict[str, list[tuple[int, int]]] = {}
         fence, opened = "", 0
-        for row, line in enumerate(self.lines):
-            if line[0] in "-\r\n" or row <= self._front_end:
+        for row, line in enumerate(self.lines[self._front_end :], self._front_end):
+            if line[0] in "-\r\n":
                 continue
             if heading := _HEADING.match(line):
                 headings.setdefault(line.strip("#: \t\r\n\xa0").lower(), []).append((len(heading[1]), row))
