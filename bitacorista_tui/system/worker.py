@@ -17,7 +17,7 @@ from typing import IO, Any
 from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.system.wording import t
 
-Tell = Callable[[Any], None]
+Tell = Callable[[Any], int]  # returns how many values the parent has yet to take, besides this one
 Stop = Callable[[], bool]
 
 # With -I, nothing is imported from the current folder, which may be a repository that someone else wrote.
@@ -91,10 +91,12 @@ def serve() -> None:
     outbox: Queue[bytes] = Queue(_MOST_AHEAD)
     threading.Thread(target=_deliver, args=(outbox, answers), daemon=True).start()
 
-    def tell(value: object) -> None:
+    def tell(value: object) -> int:
         if not listener.is_alive():
             raise BrokenPipeError
+        backlog = outbox.unfinished_tasks
         outbox.put(pickle.dumps((_TOLD, value)))
+        return backlog
 
     try:
         outbox.put(pickle.dumps((_RETURNED, function(tell, lambda: not listener.is_alive(), *arguments))))

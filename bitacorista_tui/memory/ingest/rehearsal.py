@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from bitacorista_tui.domain.records import Turn
+from bitacorista_tui.domain.records import Event, Turn
 from bitacorista_tui.domain.vocabulary import Voice
 from bitacorista_tui.language.terms import index_terms
 from bitacorista_tui.memory.ingest import parcels
@@ -23,13 +23,21 @@ Rehearsed = tuple[list[parcels.Parcel], foresight.Results]
 
 
 def work_ahead(tell: Tell, stop: Stop, errands: list[parcels.Errand], path: str, mode: Mode, language: str) -> None:
+    """While the writer keeps up, it is left the index terms to make, so that neither process waits for the other."""
     wording.speak(language)
+    backlog = 0
+
+    def has_time() -> bool:
+        return backlog > 0
+
     with closing(Store(path)) as store:
-        for load in rehearsed(errands, store, mode):
-            tell(load)
+        for load in rehearsed(errands, store, mode, has_time):
+            backlog = tell(load)
 
 
-def rehearsed(errands: list[parcels.Errand], store: Store, mode: Mode) -> Iterator[Rehearsed]:
+def rehearsed(
+    errands: list[parcels.Errand], store: Store, mode: Mode, has_time: Callable[[], bool] = lambda: True
+) -> Iterator[Rehearsed]:
     """Each load of the files, with the results that writing its new turns will ask for."""
     turns = [Turn(None)]
     for load in parcels.of_files(errands):
@@ -38,11 +46,13 @@ def rehearsed(errands: list[parcels.Errand], store: Store, mode: Mode) -> Iterat
         results: foresight.Results = {}
         if new := [(before, turn) for before, turn in pairwise(turns) if turn.key not in known]:
             with suppress(Exception), foresight.keeping(results):  # the writer will meet a fault again, and record it
-                _rehearse(new, mode)
+                events = _judge(new, mode)
+                if has_time():
+                    _index([turn for _, turn in new], events)
         yield load, results
 
 
-def _rehearse(new: list[tuple[Turn, Turn]], mode: Mode) -> None:
+def _judge(new: list[tuple[Turn, Turn]], mode: Mode) -> list[Event]:
     """One step at a time for them all, which keeps each step in the processor's caches."""
     # Imported late, so that a worker is started before its parent loads them.
     from bitacorista_tui.judge.relations.claims import claim_of
@@ -65,7 +75,11 @@ def _rehearse(new: list[tuple[Turn, Turn]], mode: Mode) -> None:
     for _, turn in new:
         if turn.assistant and len(turn.assistant) <= BRIEF:
             terms_in(turn.assistant)
-    texts = [text for _, turn in new for text in (turn.user, turn.assistant) if text]
-    texts += [entry_text(e.summary, e.subject, e.purpose, e.reason, e.quote, e.question) for e, _ in said]
-    for text in texts:
+    return [event for event, _ in said]
+
+
+def _index(turns: list[Turn], events: list[Event]) -> None:
+    for text in (text for turn in turns for text in (turn.user, turn.assistant) if text):
         index_terms(text)
+    for event in events:
+        index_terms(entry_text(event.summary, event.subject, event.purpose, event.reason, event.quote, event.question))
