@@ -19,6 +19,8 @@ def fold(text: str) -> str:
 
 def printable(text: str) -> str:
     """The text with nothing left in it that a terminal would obey."""
+    if text.replace("\n", "").isprintable():  # then a short command need not compile the pattern
+        return text
     return re.sub(_CONTROL_CODES, "\ufffd", text.replace("\r\n", "\n"))
 
 
