@@ -13,7 +13,7 @@ def main() -> int:
 
         answer_hook()
         os._exit(0)  # all is flushed and closed; tearing Python down would add a tenth to the time
-    gc.set_threshold(50_000)  # at the default of 700, a short command spends a tenth of its time collecting
+    gc.set_threshold(200_000)  # at the default of 700, a short command spends a tenth of its time collecting
     from bitacorista_tui.cli.main import main as run
 
     status = run(sys.argv[1:])
