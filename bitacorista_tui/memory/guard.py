@@ -13,14 +13,13 @@ from bitacorista_tui.domain.vocabulary import Ending, Link, Origin, Tipo, Voice
 from bitacorista_tui.judge.relations import paths
 from bitacorista_tui.judge.relations.claims import claim_of
 from bitacorista_tui.judge.relations.handles import (
-    ALWAYS,
     FILE,
     HINT,
-    IF_ASKED,
-    IF_BRIEF,
+    IDLE,
     MOST_ALERTS,
     PACKAGE,
     WHOLE_PACKAGE,
+    Heed,
     handles_of_package,
     is_local_guess,
 )
@@ -190,23 +189,34 @@ class Guard:
 
     def _suspects(self, text: str, exchange: Exchange | None) -> Iterator[tuple[Entry, list[Phrase], Speech]]:
         """The ruled-out entries whose words are all in the text, the most telling first."""
-        if not (handles := self._handles_in(text, is_reply=exchange is not None)):
+        if not (handles := self._handles_in(text, exchange)):
             return
         entries = self.store.subjects.under(handles, STANDING, self.memory.clock())
         if exchange and self._is_past(exchange):  # an old reply may predate a comeback
             entries += self.store.subjects.ended_after(handles, exchange.timestamp)
         speech, said = _speech(text), {handle.partition(":")[2] for handle in handles}
         for entry in sorted(filter(is_guarded, entries), key=_weight, reverse=True):
-            if phrases := [phrase for phrase in self._phrases_of(entry) if phrase.handle in said]:
+            phrases = [phrase for phrase in self._phrases_of(entry) if phrase.handle in said]
+            if phrases and not (exchange and self._has_faded(entry, phrases, exchange)):
                 yield entry, phrases, speech
 
-    def _handles_in(self, text: str, *, is_reply: bool) -> list[str]:
-        heeded: tuple[str, ...] = (ALWAYS, IF_BRIEF) if is_reply else (ALWAYS, IF_BRIEF, IF_ASKED)
-        if is_reply and len(text) > BRIEF:
-            heeded = (ALWAYS,)
-            if (few := self.store.phrases.few(ALWAYS)) is not None:
-                text = "\n".join(lines_with(_openings(few), text))
+    def _handles_in(self, text: str, exchange: Exchange | None) -> list[str]:
+        if not exchange:
+            return self.store.phrases.within(Heed, terms_in(text))
+        heeded = [Heed.ALWAYS] if self._is_past(exchange) else [Heed.ALWAYS, Heed.IF_NEW]
+        if len(text) <= BRIEF:
+            return self.store.phrases.within([*heeded, Heed.IF_BRIEF], terms_in(text))
+        if None not in (few := tuple(map(self.store.phrases.few, heeded))):
+            text = "\n".join(lines_with(_openings(few), text))
         return self.store.phrases.within(heeded, terms_in(text)) if text else []
+
+    def _has_faded(self, entry: Entry, phrases: list[Phrase], exchange: Exchange) -> bool:
+        """Whether it has gone unsaid for too long to matter here. It is then filed where fewer replies meet it."""
+        if exchange.n - entry.last_mention <= IDLE or _is_sure(entry, phrases):
+            return False
+        if has_faded := is_local_guess(entry) or self._is_past(exchange):
+            self.memory.notes.index(entry, is_idle=True)
+        return has_faded
 
     def _is_past(self, exchange: Exchange | None) -> bool:
         return bool(exchange and exchange.timestamp < self.memory.clock() - JUST_NOW)
@@ -215,8 +225,7 @@ class Guard:
         return [phrase for source in self.store.subjects.with_absorbed(entry) for phrase in guarded_phrases(source)]
 
     def _has_said_enough(self, entry: Entry, phrases: list[Phrase], n: int) -> bool:
-        """Only a confirmed discard of a name is worth an alert every time."""
-        if entry.confirmed and any(phrase.is_name for phrase in phrases):
+        if _is_sure(entry, phrases):
             return False
         since = 0 if is_local_guess(entry) else n - QUIET_SPELL
         return self.store.alerts.raised_by(entry.number, MOST_ALERTS, since) == MOST_ALERTS
@@ -261,8 +270,13 @@ def _speech(text: str) -> Speech:
 
 
 @lru_cache(maxsize=1)
-def _openings(phrases: tuple[str, ...]) -> set[str]:
-    return openings(Phrase(frozenset(phrase.split())) for phrase in phrases)
+def _openings(groups: tuple[tuple[str, ...], ...]) -> set[str]:
+    return openings(Phrase(frozenset(phrase.split())) for phrases in groups for phrase in phrases)
+
+
+def _is_sure(entry: Entry, phrases: list[Phrase]) -> bool:
+    """Only a confirmed discard of a name is worth an alert every time."""
+    return entry.confirmed and any(phrase.is_name for phrase in phrases)
 
 
 def _weight(entry: Entry) -> tuple[bool, bool, bool, int]:

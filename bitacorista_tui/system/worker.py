@@ -24,7 +24,7 @@ Stop = Callable[[], bool]
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 _TOLD, _RETURNED, _FAILED = range(3)
 _OBJECTS_BETWEEN_COLLECTIONS = 300_000  # at the default of 700, the same caches are walked again and again
-_MOST_AHEAD = 12  # values told that the parent has not taken yet
+_MOST_AHEAD = 6  # values told that the parent has not taken yet
 
 
 class WorkerFailed(Refusal):

@@ -7,7 +7,7 @@ from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
 from bitacorista_tui.domain.records import Turn
-from bitacorista_tui.judge.relations.handles import ALWAYS
+from bitacorista_tui.judge.relations.handles import IDLE, Heed
 from bitacorista_tui.memory.facade import Memory
 
 DAY = 86_400
@@ -315,5 +315,18 @@ def test_the_phrases_found_are_those_that_stand_and_are_said(talk, seed):
             talk.memory.review.dismiss(dismissed := random.choice(sorted(standing)))
             del standing[dismissed]
         said = set(random.sample(words, 3))
-        found = {frozenset(handle.removeprefix(ALWAYS).split()) for handle in store.phrases.within([ALWAYS], said)}
+        found = {
+            frozenset(handle.removeprefix(Heed.ALWAYS).split()) for handle in store.phrases.within([Heed.ALWAYS], said)
+        }
         assert found == {terms for terms in standing.values() if terms <= said}
+
+
+def test_all_but_a_confirmed_name_fades_from_old_history_until_it_is_said_again(talk):
+    talk.drop("Quillboard", guess=True, at=1.6e9), talk.drop("video", at=1.6e9), talk.drop("Redis", at=1.6e9)
+    talk.memory.log.record(Turn(None, "Done.", timestamp=1.6e9 + 1) for _ in range(IDLE))
+    reply = "Add a video, and use Quillboard and Redis."
+    assert talk.reply(reply, at=1.6e9 + 2) == ["Redis"]
+    assert sorted(talk.reply(reply)) == ["Redis", "video"]
+    assert len(talk.memory.guard.check(reply)) == 3
+    talk.drop("Quillboard", guess=True)
+    assert "Quillboard" in talk.reply(reply)

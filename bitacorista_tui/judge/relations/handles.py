@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bitacorista_tui.domain.records import Entry
-from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Ending, Origin, Tipo
+from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Ending, Name, Origin, Tipo
 from bitacorista_tui.judge.relations import paths
 from bitacorista_tui.judge.relations.claims import Claim, claim_of
 from bitacorista_tui.judge.relations.evidence import evidence_handles
@@ -16,9 +16,17 @@ from bitacorista_tui.language.aliases.keys import parts_of, subject_key
 
 MOST_WORDS = 3
 PACKAGE, WHOLE_PACKAGE, FILE, HINT = "package:", "package=", "file:", "hint:"
-# Where the guard looks for a phrase: in any reply, in brief ones, or only in a text that it is asked to check.
-ALWAYS, IF_BRIEF, IF_ASKED = "phrase:", "brief:", "asked:"
 MOST_ALERTS = 3  # on a local guess, and in one quiet spell on anything else but a confirmed name
+IDLE = 2000  # exchanges since an entry was last said
+
+
+class Heed(Name):
+    """In which texts the guard looks for a phrase. It opens the phrase's handle."""
+
+    ALWAYS = "phrase:"
+    IF_BRIEF = "brief:"
+    IF_NEW = "new:"  # not in the replies of an imported history
+    IF_ASKED = "asked:"  # only in a text that it is asked to check
 
 
 class Filing(NamedTuple):
@@ -27,7 +35,7 @@ class Filing(NamedTuple):
     words: set[str]  # stems, one of which is in any text that has one of the phrases
 
 
-def filing_of(entry: Entry, guarded: Sequence[Entry], alerts: int) -> Filing:
+def filing_of(entry: Entry, guarded: Sequence[Entry], alerts: int, is_idle: bool) -> Filing:
     """`guarded` are the entries whose subjects it rules out. `alerts` is how many it has raised."""
     claim = claim_of(entry)
     phrases = [phrase for source in guarded for phrase in guarded_phrases(source)]
@@ -35,7 +43,7 @@ def filing_of(entry: Entry, guarded: Sequence[Entry], alerts: int) -> Filing:
     handles |= {HINT + term for term in hint_terms(entry)}
     if entry.tipo == Tipo.HYPOTHESIS:
         handles |= evidence_handles(entry.resumen)
-    searched = {_heed(entry, phrase, alerts) + phrase.handle for phrase in phrases}
+    searched = {_heed(entry, phrase, alerts, is_idle) + phrase.handle for phrase in phrases}
     return Filing(handles, searched, {word for phrase in phrases for word in phrase.keywords})
 
 
@@ -43,14 +51,14 @@ def is_local_guess(entry: Entry) -> bool:
     return entry.origin == Origin.DETECTOR and not entry.confirmed
 
 
-def _heed(entry: Entry, phrase: Phrase, alerts: int) -> str:
-    """A guess that the person was told of, and has not confirmed, fades. Long replies name much in passing."""
+def _heed(entry: Entry, phrase: Phrase, alerts: int, is_idle: bool) -> Heed:
+    """All but a confirmed name fades, so that the guard's work does not grow with the discards."""
     if not is_local_guess(entry):
-        return ALWAYS
-    if alerts >= MOST_ALERTS or entry.ending == Ending.REVIVED:
-        return IF_ASKED
+        return Heed.IF_NEW if is_idle and not (entry.confirmed and phrase.is_name) else Heed.ALWAYS
+    if is_idle or alerts >= MOST_ALERTS or entry.ending == Ending.REVIVED:
+        return Heed.IF_ASKED
     is_named = phrase.is_name or (phrase.literal and len(phrase.terms) > 1)  # as a package is: "json-server"
-    return ALWAYS if is_named and not alerts else IF_BRIEF
+    return Heed.ALWAYS if is_named and not alerts else Heed.IF_BRIEF  # long replies name much in passing
 
 
 def subject_handles(claim: Claim) -> set[str]:

@@ -29,7 +29,8 @@ if TYPE_CHECKING:
 
 Progress = Callable[[int, int], object]  # bytes done, and in all
 
-LONG_RUN = 500_000  # bytes that repay starting a worker
+LONG_RUN = 600_000  # bytes that repay starting a worker
+LARGEST_LOAD = 1000  # turns
 
 
 def unread(found: Found, bookmark: Bookmark | None) -> Found | None:
@@ -55,6 +56,8 @@ class Ingest:
         self.memory = memory
         self.report = IngestReport()
         self.stopped = stop or (lambda: False)
+        # A run that can be stopped has someone beside it, who may want to write too.
+        self._most_turns = parcels.MOST_TURNS if stop else LARGEST_LOAD
         self.manner = Manner(judging=judging)
         self._progress = progress or (lambda done, total: None)
         self._provenance = Provenance(trusting)
@@ -96,9 +99,10 @@ class Ingest:
         if size >= LONG_RUN and (os.cpu_count() or 1) > 1 and memory.path != IN_MEMORY:
             from bitacorista_tui.system.worker import Worker
 
-            with suppress(Refusal), Worker(work_ahead, list(errands), memory.path, mode, wording.spoken()) as worker:
+            setting = (self._most_turns, memory.path, mode, wording.spoken())
+            with suppress(Refusal), Worker(work_ahead, list(errands), *setting) as worker:
                 yield from worker
-        yield from rehearsed(list(errands), memory.store, mode)
+        yield from rehearsed(parcels.of_files(list(errands), self._most_turns), memory.store, mode)
 
     def _store(self, load: list[Parcel]) -> None:
         store = self.memory.store

@@ -23,11 +23,9 @@ from bitacorista_tui.sources.reading import Checkpoint, SourceReader, UnknownFor
 from bitacorista_tui.store.sources import Bookmark
 from bitacorista_tui.system.wording import t
 
-# Small enough that other writers never wait long.
-MOST_TURNS = 100
-MOST_IN_A_LOAD = 1000
-GROWTH = 30  # a load holds this small a share of the turns before it
+MOST_TURNS = 100  # in a parcel: few enough that other writers never wait long
 MOST_CHARACTERS = 2_000_000
+GROWTH = 30  # a load may hold this small a share of the turns before it
 _FINGERPRINT_BYTES = 2048
 
 
@@ -53,16 +51,15 @@ class Parcel(NamedTuple):
     report: IngestReport | None = None  # on the empty parcel that ends a file: what could not be read
 
 
-def of_files(errands: list[Errand]) -> Iterator[list[Parcel]]:
-    """Loads of parcels, one a transaction. They grow as a run goes on, since commits cost more in a large file."""
+def of_files(errands: list[Errand], most_turns: int = MOST_TURNS) -> Iterator[list[Parcel]]:
+    """Loads of parcels, one a transaction. They grow to `most_turns`, since commits cost more in a large file."""
     load: list[Parcel] = []
     loaded = turns = characters = 0
     for errand in errands:
         report = IngestReport()
         for parcel in chain(_of_file(errand, report), [Parcel([], errand, report=report)]):
-            if parcel.turns and (
-                turns >= min(max(MOST_TURNS, loaded // GROWTH), MOST_IN_A_LOAD) or characters > MOST_CHARACTERS
-            ):
+            room = min(max(MOST_TURNS, loaded // GROWTH), most_turns) - turns
+            if parcel.turns and (len(parcel.turns) > room or characters > MOST_CHARACTERS):
                 yield load
                 load, loaded, turns, characters = [], loaded + turns, 0, 0
             load.append(parcel)

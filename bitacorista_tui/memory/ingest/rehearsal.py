@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from bitacorista_tui.domain.records import Event, Turn
 from bitacorista_tui.domain.vocabulary import Voice
 from bitacorista_tui.language.terms import index_terms
-from bitacorista_tui.memory.ingest import parcels
 from bitacorista_tui.memory.ingest.judging import Mode, events_in
+from bitacorista_tui.memory.ingest.parcels import Errand, Parcel, of_files
 from bitacorista_tui.store.facade import Store
 from bitacorista_tui.store.keywords import entry_text
 from bitacorista_tui.system import foresight, wording
@@ -19,10 +19,12 @@ from bitacorista_tui.system import foresight, wording
 if TYPE_CHECKING:
     from bitacorista_tui.system.worker import Stop, Tell
 
-Rehearsed = tuple[list[parcels.Parcel], foresight.Results]
+Rehearsed = tuple[list[Parcel], foresight.Results]
 
 
-def work_ahead(tell: Tell, stop: Stop, errands: list[parcels.Errand], path: str, mode: Mode, language: str) -> None:
+def work_ahead(
+    tell: Tell, stop: Stop, errands: list[Errand], most_turns: int, path: str, mode: Mode, language: str
+) -> None:
     """While the writer keeps up, it is left the index terms to make, so that neither process waits for the other."""
     wording.speak(language)
     backlog = 0
@@ -31,16 +33,16 @@ def work_ahead(tell: Tell, stop: Stop, errands: list[parcels.Errand], path: str,
         return backlog > 0
 
     with closing(Store(path)) as store:
-        for load in rehearsed(errands, store, mode, has_time):
+        for load in rehearsed(of_files(errands, most_turns), store, mode, has_time):
             backlog = tell(load)
 
 
 def rehearsed(
-    errands: list[parcels.Errand], store: Store, mode: Mode, has_time: Callable[[], bool] = lambda: True
+    loads: Iterable[list[Parcel]], store: Store, mode: Mode, has_time: Callable[[], bool] = lambda: True
 ) -> Iterator[Rehearsed]:
-    """Each load of the files, with the results that writing its new turns will ask for."""
+    """Each load, with the results that writing its new turns will ask for."""
     turns = [Turn(None)]
-    for load in parcels.of_files(errands):
+    for load in loads:
         turns = [turns[-1], *(turn for parcel in load for turn in parcel.turns)]
         known = store.exchanges.known(turn.key or "" for turn in turns) if store.exists else {}
         results: foresight.Results = {}

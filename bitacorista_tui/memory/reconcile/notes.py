@@ -94,11 +94,11 @@ class Notes:
                 if edge.kind == Link.SUPERSEDES and not self.store.entries.is_touched(edge.source):
                     self._replace_again(*self.memory.entries.many(edge[:2]))
 
-    def index(self, entry: Entry) -> None:
+    def index(self, entry: Entry, *, is_idle: bool = False) -> None:
         """Files an entry under its handles. Called whenever its words may have changed."""
         guarded = self.store.subjects.with_absorbed(entry) if is_guarded(entry) else []
         alerts = self.store.alerts.raised_by(entry.number, MOST_ALERTS) if guarded else 0
-        handles, phrases, words = filing_of(entry, guarded, alerts)
+        handles, phrases, words = filing_of(entry, guarded, alerts, is_idle)
         self.store.subjects.put(entry, handles | {WORD + word for word in words}, phrases)
 
     def fade(self, guess: Entry) -> None:

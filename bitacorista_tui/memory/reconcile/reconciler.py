@@ -196,7 +196,8 @@ class Reconciler:
             changes.update(state, confidence=event.confidence, why=event.why, origin=self.origin)
             changes.update(resumen=event.summary, contexto=event.quote or None, question=event.question)
         self.store.entries.update(entry.number, **changes)
-        if "resumen" in changes or changes.get("purpose", entry.purpose) != entry.purpose:
+        # A discard that had faded from the guard is watched again.
+        if entry.ruled_out or "resumen" in changes or changes.get("purpose", entry.purpose) != entry.purpose:
             self.memory.notes.index(self.memory.entries.get(entry.number))
         return entry.number
 
