@@ -85,7 +85,8 @@ def whole(project: Path) -> Iterator[tuple[str, Cost]]:
         shutil.rmtree(project / "shared")
 
 
-def hooks(project: Path) -> Iterator[tuple[str, Cost]]:
+def hooks(project: Path) -> Iterator[tuple[str, Cost, float]]:
+    """Each with its time over that of a bare Python, which takes turns with it since a machine's speed drifts."""
     events: dict[str, Callable[[int], dict[str, object]]] = {
         "SessionStart": lambda n: {"source": "startup"},
         "UserPromptSubmit": lambda n: {"prompt": f"Should we bring Gadget1 back? And {query(n)}"},
@@ -94,7 +95,9 @@ def hooks(project: Path) -> Iterator[tuple[str, Cost]]:
     }
     for event, fields in events.items():
         asked = [{"hook_event_name": event, "session_id": f"s{n}", "cwd": str(project), **fields(n)} for n in range(22)]
-        yield event, typical(lambda n, asked=asked: process([PROGRAM, "hook"], json.dumps(asked[n])), len(asked) - 1)
+        runs = [(process([PROGRAM, "hook"], json.dumps(one)), process([sys.executable, "-c", "pass"])) for one in asked]
+        hook, bare = (typical(costs.__getitem__, len(asked) - 1) for costs in zip(*runs, strict=True))
+        yield event, hook, hook.milliseconds / bare.milliseconds
 
 
 def tracks(program: Path, root: Path) -> Iterator[tuple[str, Cost]]:

@@ -69,7 +69,9 @@ def measure_history(table: Table, size: int, work: Path, options: argparse.Names
     if "whole" in parts and size <= options.whole_up_to:
         table.add("CLI", size, commands.whole(project))
     if "hooks" in parts:
-        table.add("Hook", size, commands.hooks(project))
+        for event, cost, over_bare_python in commands.hooks(project):
+            table.add("Hook", size, [(event, cost)])
+            table.put(f"Hook: {event}, over bare Python", size, f"{over_bare_python:.1f}")
     if "warm" in parts:
         for interface, costs in json.loads(output_of("benchmarks.warm")).items():
             table.add(interface, size, costs)

@@ -140,9 +140,10 @@ class _Known(dict[bytes, str]):
 
     def __missing__(self, chunk: bytes) -> str:
         text = chunk.decode()
-        if parts := humps(text):
+        is_plain = chunk.isalpha() and chunk[1:].islower()  # as most are: one word, with no accent
+        if not is_plain and (parts := humps(text)):
             self.humps[chunk] = " ".join(map(self.stem, parts))
-        terms = " ".join(map(self.stem, split(text)))
+        terms = self.stem(text.lower()) if is_plain else " ".join(map(self.stem, split(text)))
         if len(chunk) <= LONGEST_WORD:
             self[chunk] = terms
         return terms

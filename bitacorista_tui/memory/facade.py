@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from bitacorista_tui.memory.episodes.episodes import Episodes
     from bitacorista_tui.memory.facts.facts import FactKeeper
     from bitacorista_tui.memory.graph import Graph
-    from bitacorista_tui.memory.guard import Guard
+    from bitacorista_tui.memory.guard.guard import Guard
     from bitacorista_tui.memory.inbox import Inbox
     from bitacorista_tui.memory.ingest.capture import Capture
     from bitacorista_tui.memory.ingest.log import Log
@@ -53,7 +53,7 @@ class Memory:
     capture: Capture = part(".ingest.capture", "Capture")  # transcripts to turns
     log: Log = part(".ingest.log", "Log")  # turns to exchanges
     notes: Notes = part(".reconcile.notes", "Notes")  # events to entries
-    guard: Guard = part(".guard", "Guard")  # replies to alerts
+    guard: Guard = part(".guard.guard", "Guard")  # replies to alerts
     sessions: Sessions = part(".sessions", "Sessions")
     episodes: Episodes = part(".episodes.episodes", "Episodes")
     tracks: Tracks = part(".tracks.tracks", "Tracks")

@@ -8,14 +8,22 @@ from itertools import product
 
 from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.domain.typing import TYPE_CHECKING
-from bitacorista_tui.domain.vocabulary import Link, Tipo
+from bitacorista_tui.domain.vocabulary import Link, Name, Tipo
 from bitacorista_tui.store.entries import PENDING, UNEXPIRED
 
 if TYPE_CHECKING:
     from bitacorista_tui.store.facade import Store
 
-HOLDS, RULED_OUT, ENDED = "holds", "ruled out", "ended"
-STANDING = (HOLDS, RULED_OUT)
+
+class HandleState(Name):
+    """Its entry's. It is part of the key, so that old versions of an entry do not hide the one that stands."""
+
+    HOLDS = "holds"
+    RULED_OUT = "ruled out"
+    ENDED = "ended"
+
+
+STANDING = (HandleState.HOLDS, HandleState.RULED_OUT)
 WORD = "word:"  # opens the handle of a word without which a phrase cannot be said
 PER_HANDLE = 5  # the newest entries read under one handle, in each state
 RECENT = 60  # entries
@@ -30,40 +38,42 @@ class Subjects:
 
     def put(self, entry: Entry, handles: Set[str], phrases: Set[str]) -> None:
         """Replaces the entry's handles. `phrases` are those that are looked for in running text."""
-        state = RULED_OUT if entry.ruled_out else ENDED if entry.ending else HOLDS  # a trigger keeps it true
-        had, handles = (
-            set(self.store.column("SELECT handle FROM handles WHERE entry = ?", (entry.number,))),
-            handles | phrases,
-        )
-        self.store.each("DELETE FROM handles WHERE entry = ? AND handle = ?", product([entry.number], had - handles))
-        self.store.each("INSERT INTO handles VALUES (?, ?, ?)", product(handles - had, [state], [entry.number]))
+        number, handles = entry.number, handles | phrases
+        state = HandleState.RULED_OUT if entry.ruled_out else HandleState.ENDED if entry.ending else HandleState.HOLDS
+        # A trigger keeps the state of those that it had already.
+        had = set(self.store.column("SELECT handle FROM handles WHERE entry = ?", (number,)))
+        self.store.each("DELETE FROM handles WHERE entry = ? AND handle = ?", [(number, one) for one in had - handles])
+        self.store.each("INSERT INTO handles VALUES (?, ?, ?)", [(one, state, number) for one in handles - had])
         for handle in had - handles:
             if not self.store.value("SELECT 1 FROM handles WHERE handle = ? LIMIT 1", (handle,)):
                 self.store.phrases.drop(handle)
         for handle in phrases - had:
             self.store.phrases.add(handle)
 
-    def under(self, handles: Iterable[str], states: Iterable[str], now: float, most: int = PER_HANDLE) -> list[Entry]:
+    def under(
+        self, handles: Iterable[str], states: Iterable[HandleState], now: float, most: int = PER_HANDLE
+    ) -> list[Entry]:
         """Oldest first."""
-        return self._unexpired(
-            {number for (number,) in self.store.each(f"{_UNDER}{most:d}", product(handles, states))}, now
-        )
+        found = self.store.each(f"{_UNDER}{most:d}", product(handles, states))
+        return self._unexpired((number for (number,) in found), now)
 
     def under_several(self, handles: Iterable[str], now: float) -> list[Entry]:
         """The ruled-out entries that are under more than one of those handles."""
-        found = Counter(self.store.each(f"{_UNDER}{PER_HANDLE}", product(handles, [RULED_OUT])))
+        found = Counter(self.store.each(f"{_UNDER}{PER_HANDLE}", product(handles, [HandleState.RULED_OUT])))
         return self._unexpired((number for (number,), times in found.items() if times > 1), now)
 
     def ended_after(self, handles: Iterable[str], time: float) -> list[Entry]:
         """Of the newest few that have ended under each handle, those that an entry said after that time replaced."""
         sql = f"""SELECT entry FROM ({_UNDER}{PER_HANDLE}) WHERE EXISTS (SELECT 1 FROM edges g CROSS JOIN entries e
             ON e.id = g.source WHERE g.target = entry AND g.kind = 'SUPERSEDES' AND e.timestamp > ?)"""
-        return self._unexpired({number for (number,) in self.store.each(sql, product(handles, [ENDED], [time]))}, time)
+        found = self.store.each(sql, [(handle, HandleState.ENDED, time) for handle in handles])
+        return self._unexpired((number for (number,) in found), time)
 
     def starting_with(self, prefix: str, limit: int = -1) -> list[str]:
         """The rest of each handle that starts so, of an entry that has not ended."""
         sql = "SELECT DISTINCT handle FROM handles WHERE handle > ?1 AND handle < ?1 || char(127) AND state != ?2"
-        return [handle.removeprefix(prefix) for handle in self.store.column(f"{sql} LIMIT +?3", (prefix, ENDED, limit))]
+        handles = self.store.column(f"{sql} LIMIT +?3", (prefix, HandleState.ENDED, limit))
+        return [handle.removeprefix(prefix) for handle in handles]
 
     def last_mentioned_guesses(self, limit: int) -> list[Entry]:
         order = "ORDER BY e.mentioned_at DESC, e.last_mention DESC LIMIT +:limit"
@@ -118,5 +128,5 @@ class Subjects:
         self.store.run("UPDATE entries SET subject_key = ?2 WHERE id = ?1 AND subject_key != ?2", (number, key))
 
     def _unexpired(self, numbers: Iterable[int], now: float) -> list[Entry]:
-        entries = self.store.entries.many(sorted(numbers)).values()
+        entries = self.store.entries.many(sorted(set(numbers))).values()
         return [entry for entry in entries if entry.expires is None or entry.expires > now]

@@ -101,11 +101,6 @@ class Notes:
         handles, phrases, words = filing_of(entry, guarded, alerts, is_idle)
         self.store.subjects.put(entry, handles | {WORD + word for word in words}, phrases)
 
-    def fade(self, guess: Entry) -> None:
-        """A guess has raised an alert. After its first and its last, it is filed where fewer replies meet it."""
-        if self.store.alerts.raised_by(guess.number, MOST_ALERTS) in (1, MOST_ALERTS):
-            self.index(self.memory.entries.get(guess.number))
-
     def settle(self, entry: Entry) -> None:
         """An entry has been confirmed, so it now replaces what it could only dispute."""
         self.index(entry)

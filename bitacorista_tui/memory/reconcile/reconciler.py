@@ -24,7 +24,7 @@ from bitacorista_tui.judge.relations.plan import (
 from bitacorista_tui.judge.relations.rivalry import Tone, tone_of
 from bitacorista_tui.language.aliases.keys import subject_key
 from bitacorista_tui.memory.entries import fitting_estado
-from bitacorista_tui.store.subjects import HOLDS, RULED_OUT, STANDING
+from bitacorista_tui.store.subjects import STANDING, HandleState
 
 if TYPE_CHECKING:
     from bitacorista_tui.memory.facade import Memory
@@ -216,7 +216,7 @@ class Reconciler:
 
     def _weigh(self, number: int, finding: str) -> None:
         """Proposes how a finding bears on the hypotheses that it speaks of."""
-        near = self.store.subjects.under(evidence.evidence_handles(finding), (HOLDS,), self.now)
+        near = self.store.subjects.under(evidence.evidence_handles(finding), (HandleState.HOLDS,), self.now)
         hypotheses = [entry for entry in near if evidence.is_about(finding, entry.resumen)][-MOST_HYPOTHESES:]
         if not hypotheses and evidence.speaks_of_a_hypothesis(finding):
             hypotheses = self.store.subjects.recent(Tipo.HYPOTHESIS, 1, self.now)
@@ -229,8 +229,8 @@ def lift_rulings(memory: Memory, decision: Entry) -> list[int]:
     """Earlier decisions for the same subject were ruled out by being replaced. Now it is chosen again."""
     if decision.tipo != Tipo.DECISION or decision.ending or decision.ruled_out:
         return []
-    lifted = []
-    for old in memory.store.subjects.under(subject_handles(claim_of(decision)), (RULED_OUT,), memory.clock()):
+    lifted, handles = [], subject_handles(claim_of(decision))
+    for old in memory.store.subjects.under(handles, (HandleState.RULED_OUT,), memory.clock()):
         if old.ending and old.subject_key == decision.subject_key:
             heir = memory.entries.get(old.successor) if old.successor else old
             still_firm = heir.confirmed and not heir.ending and not decision.confirmed
