@@ -53,3 +53,17 @@ def test_moments(typed):
 def test_a_year_or_a_month_is_a_period_and_not_an_age(typed, start, end):
     assert parse_moment(typed, 0) == datetime(*start).timestamp()
     assert parse_moment(typed, 0, end=True) == datetime(*end).timestamp()
+
+
+@pytest.mark.parametrize("by_hand", [True, False])
+def test_the_hooks_copy_keeps_no_removed_line(by_hand):
+    settings.save(event_command="notify --key hush")
+    settings.keep_parsed()
+    copy = Path(folders.inside_home("cache", "settings.json"))
+    assert "hush" in copy.read_text()
+    if by_hand:
+        Path(settings.path()).unlink()
+        settings.keep_parsed()
+    else:
+        settings.save(event_command="")
+    assert not copy.exists()

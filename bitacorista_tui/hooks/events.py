@@ -25,7 +25,7 @@ from bitacorista_tui.system.wording import t
 
 READING_TIME = 3.0  # seconds; the rest of a long transcript is read by the next hook
 RESUMEN_CEILING = 2000  # tokens; Codex replaces more than about 2,500 with a preview
-MOST_ALERTS = 3
+MOST_WARNINGS = 3
 
 # Worded as a fact: an order could trip the model's defences against injection.
 INTRODUCTION = f"{OUR_MARK} The user's logbook records this from earlier conversations about this project."
@@ -159,7 +159,7 @@ class Hook:
         marks = {f"{exchange.n}:{alert.entry.id}": alert for alert in alerts}
         new = [alert for mark, alert in marks.items() if not self.state.has(_ALERT, mark)]
         self.state.add(_ALERT, *marks)
-        return sorted(new, key=lambda alert: not alert.confirmed)[:MOST_ALERTS]
+        return sorted(new, key=lambda alert: not alert.confirmed)[:MOST_WARNINGS]
 
     def _drift(self, alert: Alert) -> str:
         from bitacorista_tui.hooks.rulings import for_person

@@ -7,7 +7,7 @@ from bitacorista_tui.domain.records import Alert, Entry
 from bitacorista_tui.domain.vocabulary import OUR_MARK
 from bitacorista_tui.hooks.acts import Act, FileChange
 from bitacorista_tui.hooks.conversation import IN_CONTEXT, UNJUDGED, ConversationState
-from bitacorista_tui.hooks.events import MOST_ALERTS, catch_up, renew_watchlist
+from bitacorista_tui.hooks.events import MOST_WARNINGS, catch_up, renew_watchlist
 from bitacorista_tui.hooks.failures import despite_failure
 from bitacorista_tui.hooks.protocols import HookEvent, Output
 from bitacorista_tui.hooks.rulings import for_assistant, for_person
@@ -34,10 +34,10 @@ class ToolGuard:
         if not self.memory.exists:
             return None
         looked_up = [Watchlist(self.memory.path).mark(act, path) for path in act.paths]
-        if confirmed := [alert.entry for alert in alerts if alert.confirmed][:MOST_ALERTS]:
+        if confirmed := [alert.entry for alert in alerts if alert.confirmed][:MOST_WARNINGS]:
             output = self._stop(confirmed)
         else:
-            guesses = [alert.entry for alert in alerts[:MOST_ALERTS] if self._is_news("guess", alert.entry.id)]
+            guesses = [alert.entry for alert in alerts[:MOST_WARNINGS] if self._is_news("guess", alert.entry.id)]
             warnings = "\n".join(for_person(self.memory, entry) for entry in guesses)
             notes = [
                 *(for_assistant(self.memory, entry) for entry in guesses),

@@ -45,6 +45,8 @@ if TYPE_CHECKING:
     from bitacorista_tui.memory.upkeep import Upkeep
     from bitacorista_tui.search.facade import Search
 
+RULE_FILES = "rule files"  # in meta: each accepted file's fingerprint when it was last read
+
 
 class Memory:
     """One SQLite file, and all that can be done with it. Safe to share between threads."""
@@ -142,8 +144,8 @@ class Memory:
     @property
     def may_share(self) -> bool:
         """False until there is a personal rule, an accepted rule file or a block: those parts can stay unloaded."""
-        files = map(folders.inside_home, ("everywhere.json", "machine"))
-        return any(map(os.path.exists, files)) or bool(self.exists and self.store.meta("rule files"))
+        files = map(folders.inside_home, (folders.PERSONAL_RULES, folders.MACHINE))
+        return any(map(os.path.exists, files)) or bool(self.exists and self.store.meta(RULE_FILES))
 
     @property
     def has_unjudged(self) -> bool:

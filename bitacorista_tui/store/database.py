@@ -73,16 +73,14 @@ class Database:
         """Write `LIMIT +?`: with a bare `LIMIT ?`, SQLite plans the statement again on every run."""
         try:
             return self.connection.execute(sql, bindings).fetchall()
-        except apsw.Error as error:
+        except (apsw.Error, OverflowError) as error:
             raise explain(error, self.path) from error
-        except OverflowError as error:
-            raise Refusal(t("That number is too large. Give one of at most 18 digits.")) from error
 
     def each(self, sql: str, bindings: Iterable[Bindings]) -> list[Any]:
         """The rows of a statement that is run once for each of the bindings. It is quicker than a list in SQL."""
         try:
             return self.connection.executemany(sql, bindings).fetchall()
-        except apsw.Error as error:
+        except (apsw.Error, OverflowError) as error:
             raise explain(error, self.path) from error
 
     def row(self, sql: str, bindings: Bindings = ()) -> Any:

@@ -66,13 +66,13 @@ class EpisodeTable:
 
     def put(self, episode: Episode, entries: Iterable[Entry]) -> None:
         """`entries` are those whose change or deletion must take the episode with it."""
-        self.mark_done(episode.number)
+        self.mark_done(episode.number)  # or `get` would not see the one that is there
         if episode != self.get(episode.number):  # erasing its terms takes longer than all the rest
             self.store.run("DELETE FROM episodes WHERE id = ?", (episode.number,))
             values = ("\n".join(value) if isinstance(value, tuple) else value for value in episode)
             self.store.insert("episodes", dict(zip(_COLUMNS, values, strict=True)))
             self.store.keywords.put(Kind.EPISODE, episode.number)
-            self.mark_done(episode.number)
+            self.mark_done(episode.number)  # deleting the old one made it due again
         self.store.run(
             "INSERT OR IGNORE INTO episode_entries SELECT value, ? FROM json_each(?)",
             (episode.number, json.dumps([entry.number for entry in entries])),

@@ -150,6 +150,11 @@ class Exchanges:
         found: tuple[float, int] | None = self.store.row(sql, (back - 1,))
         return found
 
+    def are_more_between(self, count: int, since: float, until: float) -> bool:
+        """Whether more than so many were said in that time. It reads no more than those."""
+        sql = "SELECT 1 FROM exchanges WHERE timestamp BETWEEN ? AND ? LIMIT 1 OFFSET +?"
+        return bool(self.store.value(sql, (since, until, count)))
+
     def last_number(self) -> int:
         return int(self.store.value("SELECT ifnull(max(n), 0) FROM exchanges"))
 

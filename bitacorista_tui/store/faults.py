@@ -6,11 +6,13 @@ from bitacorista_tui.domain.errors import Busy, Refusal
 from bitacorista_tui.system.wording import t
 
 
-def explain(error: apsw.Error, path: str) -> Exception:
+def explain(error: Exception, path: str) -> Exception:
     """A refusal for a fault in the file or the disk. A fault in our own SQL stays an unexpected error."""
     if isinstance(error, apsw.BusyError | apsw.LockedError):
         return Busy(t("{} is locked by another process. Try again when it has finished.", path))
-    causes: dict[type[apsw.Error], str] = {
+    if isinstance(error, OverflowError):
+        return Refusal(t("That number is too large. Give one of at most 18 digits."))
+    causes: dict[type[Exception], str] = {
         apsw.NotADBError: t("{} is not a Bitacorista memory (nor any SQLite file). Name another file with --db."),
         apsw.CorruptError: t("{} is damaged or cut short. Restore a backup, or move it aside to start afresh."),
         apsw.FullError: t("The disk that holds {} is full, so this change was not stored. Free some space."),

@@ -5,6 +5,9 @@ Paths are strings here because the prompt hook cannot afford to import `pathlib`
 
 import os
 
+# Files in the data folder whose mere presence tells a hook that there may be something to share.
+PERSONAL_RULES, MACHINE = "everywhere.json", "machine"
+
 
 def home() -> str:
     """The data and settings folder."""

@@ -30,7 +30,7 @@ _thread = _Foresight()
 
 def foreseeable(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """Its arguments must be hashable, and nobody may change what it returns."""
-    name = function.__qualname__
+    name = _name_of(function)
 
     @wraps(function)
     def remembering(*arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
@@ -47,7 +47,7 @@ def foreseeable(function: Callable[Arguments, Result]) -> Callable[Arguments, Re
 def foresee(function: Callable[..., Result], arguments: tuple[Any, ...], result: Result) -> None:
     """Keeps a result of a foreseeable function that was found in some quicker way."""
     assert _thread.results is not None, "nothing is being kept"
-    _thread.results[(function.__qualname__, *arguments)] = result
+    _thread.results[(_name_of(function), *arguments)] = result
 
 
 @contextmanager
@@ -58,3 +58,7 @@ def keeping(results: Results) -> Iterator[Results]:
         yield results
     finally:
         _thread.results = outer
+
+
+def _name_of(function: Callable[..., object]) -> str:
+    return f"{function.__module__}.{function.__qualname__}"

@@ -85,7 +85,10 @@ def keep_parsed() -> None:
     """Leaves the file's values as JSON, for as long as it is unchanged. A TOML parser adds an eighth to a hook."""
     import json
 
-    if (text := _text()) and _kept(text) is None:
+    if _kept(text := _text()) is not None:
+        return
+    _drop_kept()
+    if text:
         folders.make_private(os.path.dirname(_kept_path()))
         with suppress(TypeError):  # a date, which no setting is
             write_atomically(_kept_path(), json.dumps({text: _parsed(text)}), private=True)
@@ -110,6 +113,7 @@ def _editing() -> Iterator["TOMLDocument"]:
         document = tomlkit.parse(_commented(text, _broken_lines(text)))
         yield document
         write_atomically(path(), tomlkit.dumps(document), private=True)
+        _drop_kept()
 
 
 def _text() -> str:
@@ -118,6 +122,12 @@ def _text() -> str:
 
 def _kept_path() -> str:
     return folders.inside_home("cache", "settings.json")
+
+
+def _drop_kept() -> None:
+    """The copy must not outlive a line that was removed, which may have held a secret."""
+    with suppress(FileNotFoundError):
+        os.remove(_kept_path())
 
 
 def _kept(text: str) -> dict[str, Any] | None:

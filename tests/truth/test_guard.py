@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from bitacorista_tui.domain.records import Turn
 from bitacorista_tui.judge.relations.handles import IDLE, Heed
+from bitacorista_tui.language.aliases.catalogue import catalogue
 from bitacorista_tui.memory.facade import Memory
 
 DAY = 86_400
@@ -330,3 +331,29 @@ def test_all_but_a_confirmed_name_fades_from_old_history_until_it_is_said_again(
     assert len(talk.memory.guard.check(reply)) == 3
     talk.drop("Quillboard", guess=True)
     assert "Quillboard" in talk.reply(reply)
+
+
+def test_importing_older_talk_fades_no_guess(talk):
+    talk.drop("Quillboard", guess=True)
+    talk.memory.log.record(Turn(None, "Done.", timestamp=1.6e9) for _ in range(IDLE + 5))
+    assert talk.reply("Use Quillboard.") == ["Quillboard"]
+
+
+@pytest.mark.parametrize(
+    ("subject", "sentence"),
+    [
+        ("SDK v2.1.4", "I recommend we use SDK v2.1.4."),
+        ("Python3.11.2", "Let's use Python3.11.2 for this."),
+        ("React", "I recommend we use React. Native apps can come later."),
+    ],
+)
+@pytest.mark.parametrize("lead", ["", "The tests pass on every branch. " * 15])
+def test_no_quick_test_hides_a_name(talk, subject, sentence, lead):
+    talk.drop(subject)
+    assert talk.reply(lead + sentence) == [subject]
+
+
+def test_a_text_may_have_every_term_that_it_has():
+    random, pieces = Random(0), ["v", "2", "14", "react", "Native", "é", "it's", "C++", "s", "$", *".,:-/_( "]
+    for text in ("".join(random.choices(pieces, k=8)) for _ in range(5000)):
+        assert catalogue().possible_terms(text) >= set(catalogue().terms(text)), text

@@ -86,7 +86,7 @@ class Speech:
 
     def may_name(self, phrases: Sequence[Phrase]) -> bool:
         """A quick test. Most long replies have a phrase's words only far apart, and need not be parsed."""
-        if self.is_brief:
+        if self.is_brief or any(len(phrase.terms) == 1 for phrase in phrases):
             return True
         lines = lines_with(openings(phrases), self.text)
         return any(phrase.is_among(terms) for terms in map(catalogue().terms, lines) for phrase in phrases)

@@ -27,7 +27,7 @@ REVISION = "4"  # of the way in which keys and handles are made: a memory filed 
 _PART = re.compile(r"\d+(?:[.,:]\d+)*|[^\W\d_][^\W_]*(?:'[^\W_]+)?(?:\+\+|#)?|[$€£%]")
 _SEPARATORS = rb"""!"&()*-/;<=>?@[\]^_`{|}~.,:"""  # without them, few pieces of a text are new
 _SEPARATORS_TO_SPACES = bytes.maketrans(_SEPARATORS, b" " * len(_SEPARATORS))
-_LONG_NUMBER = re.compile(r"[.,:](?<=\d.)\d")
+_LONG_NUMBER = re.compile(r"[.,:](?<=\d.)\d")  # "3.12" is one term, so its word is also read whole
 
 
 class Role(NamedTuple):
@@ -67,7 +67,7 @@ class Catalogue:
         """All its terms and perhaps a few more. It is quicker, since it ignores the order of the words."""
         pieces = set(text.encode(errors="replace").lower().translate(_SEPARATORS_TO_SPACES).split())
         if _LONG_NUMBER.search(text):
-            pieces.update(map(str.encode, re.findall(r"\d+(?:[.,:]\d+)+", text)))
+            pieces.update(word.encode(errors="replace") for word in filter(_LONG_NUMBER.search, text.split()))
         terms = set().union(*map(self._possible.__getitem__, pieces))
         longer = [name for first in self._longer.keys() & terms for name in self._longer[first]]
         terms.update(map(self._terms.__getitem__, filter(terms.issuperset, longer)))

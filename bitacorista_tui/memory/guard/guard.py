@@ -139,7 +139,7 @@ class Guard:
             proposal = speech.paraphrase(hint_terms(entry), guarded_phrases(entry))
             if not proposal or not is_in_force(self.memory, entry, exchange.timestamp if exchange else now):
                 continue
-            if exchange and self.suspects.has_said_enough(entry, [], exchange.n):
+            if exchange and self.suspects.has_said_enough(entry, [], exchange):
                 continue
             if not (exchange and self._is_prompted(proposal, entry, exchange)):
                 yield self._alert(exchange.n if exchange else None, entry, proposal.quote)._replace(confirmed=False)
@@ -152,7 +152,7 @@ class Guard:
                 phrases = [phrase for phrase in phrases if phrase.is_name or len(phrase.terms) > 1]
             if judged.issuperset(phrases) or not speech.may_name(phrases):
                 continue
-            if exchange and self.suspects.has_said_enough(entry, phrases, exchange.n):
+            if exchange and self.suspects.has_said_enough(entry, phrases, exchange):
                 continue
             if not is_in_force(self.memory, entry, time):
                 continue

@@ -37,7 +37,9 @@ class Suspects:
         speech, said = speech_of(text), {handle.partition(":")[2] for handle in handles}
         for entry in sorted(filter(is_guarded, entries), key=_weight, reverse=True):
             phrases = [phrase for phrase in self.phrases_of(entry) if phrase.handle in said]
-            if phrases and not (exchange and self._has_faded(entry, phrases, exchange)):
+            if exchange and self._has_faded(entry, phrases, exchange):
+                self.memory.notes.index(entry, is_idle=True)  # so that fewer replies meet it
+            elif phrases:
                 yield entry, phrases, speech
 
     def is_past(self, exchange: Exchange | None) -> bool:
@@ -46,13 +48,12 @@ class Suspects:
     def phrases_of(self, entry: Entry) -> list[Phrase]:
         return [phrase for source in self.store.subjects.with_absorbed(entry) for phrase in guarded_phrases(source)]
 
-    def has_said_enough(self, entry: Entry, phrases: list[Phrase], n: int) -> bool:
+    def has_said_enough(self, entry: Entry, phrases: list[Phrase], exchange: Exchange) -> bool:
         if _is_sure(entry, phrases):
             return False
-        if is_local_guess(entry) and n - entry.last_mention > IDLE:
-            return True
-        since = 0 if is_local_guess(entry) else n - QUIET_SPELL
-        return self.store.alerts.raised_by(entry.number, MOST_ALERTS, since) == MOST_ALERTS
+        since = 0 if is_local_guess(entry) else exchange.n - QUIET_SPELL
+        has_warned = self.store.alerts.raised_by(entry.number, MOST_ALERTS, since) == MOST_ALERTS
+        return has_warned or self._has_faded(entry, phrases, exchange)
 
     def note_alert(self, entry: Entry) -> None:
         """After a guess's first alert and its last, it is filed where fewer replies meet it."""
@@ -70,12 +71,13 @@ class Suspects:
         return self.store.phrases.within(heeded, terms_in(text)) if text else []
 
     def _has_faded(self, entry: Entry, phrases: list[Phrase], exchange: Exchange) -> bool:
-        """Whether it has gone unsaid for too long to matter here. It is then filed where fewer replies meet it."""
+        """Whether it has gone unsaid for too long to matter to that reply."""
         if exchange.n - entry.last_mention <= IDLE or _is_sure(entry, phrases):
             return False
-        if has_faded := is_local_guess(entry) or self.is_past(exchange):
-            self.memory.notes.index(entry, is_idle=True)
-        return has_faded
+        if not (is_local_guess(entry) or self.is_past(exchange)):
+            return False
+        # By time too, since what was stored since may be an import of older talk.
+        return self.store.exchanges.are_more_between(IDLE, entry.mentioned_at, exchange.timestamp)
 
 
 def speech_of(text: str) -> Speech:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from collections import Counter, deque
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -32,7 +33,7 @@ class IngestReport:
     def __init__(self) -> None:
         self.files = 0  # that were read
         self.outcomes: Counter[TurnOutcome] = Counter()
-        self.entries: set[int] = set()  # the numbers of those made or changed
+        self._entries = array("q")  # a set of a million numbers would take ten times the room
         self.alerts = 0
         self.untrusted = 0  # exchanges that were added, but came from git
         self.unjudged = 0  # exchanges that were stored, but could not be judged
@@ -42,6 +43,11 @@ class IngestReport:
         self.warnings: list[str] = []
         self.passed_over: list[str] = []  # for each file in a folder or zip that is no transcript, why
         self.refused: list[str] = []  # for each file that should have been read and could not be, why
+
+    @property
+    def entries(self) -> set[int]:
+        """The numbers of those made or changed."""
+        return set(self._entries)
 
     @property
     def added(self) -> int:
@@ -66,7 +72,7 @@ class IngestReport:
                 self.untrusted += result.exchange.voice == Voice.FOREIGN
 
     def count_judged(self, result: Recorded) -> None:
-        self.entries.update(result.entries)
+        self._entries.extend(result.entries)
         self.alerts += len(result.alerts)
         self.unjudged += result.fault is not None
 

@@ -8,14 +8,13 @@ from typing import NamedTuple
 from bitacorista_tui.domain.errors import NotFound
 from bitacorista_tui.domain.records import Entry, Event
 from bitacorista_tui.domain.vocabulary import Origin, Tipo
-from bitacorista_tui.memory.facade import Memory
+from bitacorista_tui.memory.facade import RULE_FILES, Memory
 from bitacorista_tui.memory.sharing import rulefiles
 from bitacorista_tui.store import mirrored
 from bitacorista_tui.system import folders, projects
 from bitacorista_tui.system.wording import t
 
 TRUST = "instructions"
-ACCEPTED = "rule files"  # in meta: each file's fingerprint when it was last read
 
 
 class RuleFile(NamedTuple):
@@ -33,7 +32,7 @@ class Instructions:
 
     @property
     def accepted(self) -> dict[str, str]:
-        stored = self.store.meta(ACCEPTED)
+        stored = self.store.meta(RULE_FILES)
         return dict(json.loads(stored)) if stored and projects.is_trusted(self.folder, TRUST) else {}
 
     def offered(self) -> list[RuleFile]:
@@ -89,7 +88,7 @@ class Instructions:
             noted = [n for name in files if now[name] != files[name] for n in self._mirror(name, self._rules(name))]
             for name in dropped:
                 self._mirror(name, [])
-            self.store.set_meta(ACCEPTED, json.dumps(now))
+            self.store.set_meta(RULE_FILES, json.dumps(now))
         return noted
 
     def _mirror(self, name: str, rules: list[str]) -> list[int]:

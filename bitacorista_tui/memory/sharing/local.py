@@ -33,4 +33,4 @@ def _key(name: str) -> str:
 
 
 def _path() -> str:
-    return folders.inside_home("machine")
+    return folders.inside_home(folders.MACHINE)

@@ -28,7 +28,7 @@ LAPSED = "lapsed"  # its entry was dismissed or undone, and may be restored
 
 
 def path() -> str:
-    return folders.inside_home("everywhere.json")
+    return folders.inside_home(folders.PERSONAL_RULES)
 
 
 def load() -> dict[str, PersonalRule]:
