@@ -6,7 +6,7 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from weakref import WeakSet
 
 import apsw
@@ -193,7 +193,8 @@ class Database:
 
     def close(self) -> None:
         for connection in list(self._connections):
-            connection.close()
+            with suppress(apsw.ThreadingViolationError):  # a thread is in a query: its connection closes once let go
+                connection.close()
         self._thread = ThreadState()
 
     def create(self) -> None:

@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -126,3 +127,21 @@ def test_the_format_version_is_that_of_the_last_migration():
 def test_sqlite_vec_loads(memory):
     memory.store.load_vector_extension()
     assert memory.store.value("SELECT vec_length('[1, 2]')") == 2
+
+
+def test_closing_does_not_fail_on_a_thread_that_is_in_a_query(memory):
+    memory.entries.add("decision", "Use Vue")
+    entered, leave, answers = threading.Event(), threading.Event(), []
+
+    def ask():
+        memory.store.connection.create_scalar_function("linger", lambda: entered.set() or leave.wait(30))
+        answers.append(memory.store.value("SELECT linger()"))
+
+    (thread := threading.Thread(target=ask)).start()
+    assert entered.wait(30)
+    try:
+        memory.close()
+    finally:
+        leave.set()
+        thread.join()
+    assert (answers, memory.entries.get(1).resumen) == ([1], "Use Vue")
