@@ -5,9 +5,10 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
-from benchmarks.timing import Cost, message, process, query, typical
+from benchmarks.timing import Cost, in_turns, message, process, query, typical
 
 RUNS = 7
 PROGRAM = Path(sys.executable).with_name("bitacorista")
@@ -86,7 +87,7 @@ def whole(project: Path) -> Iterator[tuple[str, Cost]]:
 
 
 def hooks(project: Path) -> Iterator[tuple[str, Cost, float]]:
-    """Each with its time over that of a bare Python, which takes turns with it since a machine's speed drifts."""
+    """Each with its time over that of a bare Python."""
     events: dict[str, Callable[[int], dict[str, object]]] = {
         "SessionStart": lambda n: {"source": "startup"},
         "UserPromptSubmit": lambda n: {"prompt": f"Should we bring Gadget1 back? And {query(n)}"},
@@ -95,15 +96,21 @@ def hooks(project: Path) -> Iterator[tuple[str, Cost, float]]:
     }
     for event, fields in events.items():
         asked = [{"hook_event_name": event, "session_id": f"s{n}", "cwd": str(project), **fields(n)} for n in range(22)]
-        runs = [(process([PROGRAM, "hook"], json.dumps(one)), process([sys.executable, "-c", "pass"])) for one in asked]
-        hook, bare = (typical(costs.__getitem__, len(asked) - 1) for costs in zip(*runs, strict=True))
+        hook, bare = in_turns(
+            [partial(_hook, asked), lambda n: process([sys.executable, "-c", "pass"])], len(asked) - 1
+        )
         yield event, hook, hook.milliseconds / bare.milliseconds
 
 
-def tracks(program: Path, root: Path) -> Iterator[tuple[str, Cost]]:
-    log = [program, "log", "--root", root, "--track-id", "TRACK-002", "--message", "Timed."]
-    yield "log", typical(lambda n: process(log), RUNS)
-    yield "validate", typical(lambda n: process([program, "validate", "--root", root]), RUNS)
+def _hook(asked: list[dict[str, object]], attempt: int) -> Cost:
+    return process([PROGRAM, "hook"], json.dumps(asked[attempt]))
+
+
+def tracks(programs: list[Path], root: Path) -> Iterator[tuple[str, list[Cost]]]:
+    """The cost of each command, for each of the programs."""
+    for name, *options in (["log", "--track-id", "TRACK-002", "--message", "Timed."], ["validate"]):
+        lines = [[program, name, "--root", root, *options] for program in programs]
+        yield name, in_turns([lambda n, line=line: process(line) for line in lines], 3 * RUNS)
 
 
 def plant_tracks(root: Path, count: int) -> None:

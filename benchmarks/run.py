@@ -100,9 +100,12 @@ def measure_peers(table: Table, size: int, history: Path, cache: Path) -> None:
 
 def measure_tracks(table: Table, count: int, work: Path, options: argparse.Namespace) -> None:
     commands.plant_tracks(root := work / f"tracks-{count}", count)
-    table.add("bitacora", count, commands.tracks(PROGRAM.with_name("bitacora"), root))
+    programs = {"bitacora": PROGRAM.with_name("bitacora")}
     if options.peers_up_to:
-        table.add("bitacora-cli 1.1.1", count, commands.tracks(peers.bitacora(options.cache), root))
+        programs["bitacora-cli 1.1.1"] = peers.bitacora(options.cache)
+    for command, costs in commands.tracks(list(programs.values()), root):
+        for program, cost in zip(programs, costs, strict=True):
+            table.add(program, count, [(command, cost)])
 
 
 def output_of(module: str, *arguments: str) -> bytes:

@@ -82,6 +82,12 @@ def typical(measure: Callable[[int], Cost], runs: int) -> Cost:
     )
 
 
+def in_turns(measures: Sequence[Callable[[int], Cost]], runs: int) -> list[Cost]:
+    """The `typical` cost of each. They take turns, so that a change in the machine's speed touches them all."""
+    rounds = [[measure(attempt) for measure in measures] for attempt in range(runs + 1)]
+    return [typical(costs.__getitem__, runs) for costs in zip(*rounds, strict=True)]
+
+
 def warm(call: Callable[[int], object], runs: int = 30) -> Cost:
     def timed(attempt: int) -> Cost:
         started = time.perf_counter()
