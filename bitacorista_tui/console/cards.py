@@ -96,7 +96,7 @@ def source(memory: Memory, entry: Entry, *, is_roomy: bool) -> RenderableType:
     summary, quote = fold(entry.resumen), fold(entry.contexto or "").rstrip(".")
     is_reworded = not (entry.confirmed or summary in quote or quote in summary)
     reading = fact(t("Read as"), entry.resumen) if is_reworded and entry.origin == Origin.DETECTOR else None
-    if entry.ruled_out and entry.subject and not entry.confirmed and entry.origin == Origin.DETECTOR:
+    if entry.ruled_out and entry.subject and entry.is_local_guess:
         reading = aside(t("Keeping these words bans nothing. To ban “{}”, reject it.", entry.subject))
     return spaced(words, stack(headline(entry), reading, *_facts(memory, entry, quoting=not words)))
 

@@ -135,6 +135,11 @@ class Entry(NamedTuple):
     def confirmed(self) -> bool:
         return (self.was or self.estado) != Estado.INFERRED
 
+    @property
+    def is_local_guess(self) -> bool:
+        """The detector's, as opposed to an LLM's or an agent's, and not confirmed."""
+        return self.origin == Origin.DETECTOR and not self.confirmed
+
     def as_json(self) -> dict[str, Any]:
         """The row that every front end gives to programs."""
         return {

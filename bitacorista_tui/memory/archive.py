@@ -9,13 +9,13 @@ from typing import Any
 from bitacorista_tui.domain.errors import Busy, Refusal
 from bitacorista_tui.domain.vocabulary import EXPORT_MARKER
 from bitacorista_tui.memory.facade import Memory
+from bitacorista_tui.sources.formats import SQLITE_MAGIC
 from bitacorista_tui.store import dump, legacy
 from bitacorista_tui.store.dump import Dump
 from bitacorista_tui.store.schema import FORMAT_VERSION
 from bitacorista_tui.system.decoding import decode
 from bitacorista_tui.system.wording import t
 
-SQLITE_HEADER = b"SQLite format 3\0"
 LARGEST_READ_WHOLE = 32 << 20  # bytes; a larger export is read a table at a time
 _MALFORMED = AttributeError, LookupError, OverflowError, RecursionError, TypeError, ValueError
 
@@ -47,7 +47,7 @@ class Archive:
         if self._is_own(path):
             return True  # opening our own file would drop SQLite's locks on it
         head = _head(path)
-        return head.startswith(SQLITE_HEADER) or f'{{"{EXPORT_MARKER}":' in "".join(decode(head).split())[:30]
+        return head.startswith(SQLITE_MAGIC) or f'{{"{EXPORT_MARKER}":' in "".join(decode(head).split())[:30]
 
     def convert_old_file(self) -> None:
         """Inside the write that opens a file of bitacorista 2.x."""
@@ -60,7 +60,7 @@ class Archive:
         import ijson
 
         try:
-            if not _head(path).startswith(SQLITE_HEADER):
+            if not _head(path).startswith(SQLITE_MAGIC):
                 return self.convert(_read_export(path))
             with dump.opened(os.fspath(path)) as file:
                 return self.convert(dump.of_backup(file) or legacy.read(os.fspath(path)))

@@ -142,7 +142,7 @@ class Review:
         """Ends a conflict: one side is confirmed, and replaces the other."""
         chosen, beaten = self._pair(winner, loser)
         with self.memory.action("resolve"):
-            self._end_conflict(chosen, beaten)
+            self.edges.end_conflict(chosen.number, beaten.number)
             self.supersede(chosen.number, beaten)
             chosen = self.get(winner)
             return chosen if chosen.estado == Estado.DISCARDED else self.confirm(winner)
@@ -151,7 +151,7 @@ class Review:
         """Says that two entries neither conflict nor repeat each other, so the pair is not offered again."""
         a, b = self._pair(first, second)
         with self.memory.action("keep both"):
-            self._end_conflict(a, b)
+            self.edges.end_conflict(a.number, b.number)
             self.edges.add(Edge(a.number, b.number, Link.RELATED, 1.0, False))
 
     def merge(
@@ -266,10 +266,6 @@ class Review:
         if (a := self.get(first)).number == (b := self.get(second)).number:
             raise Refusal(t("An entry cannot be linked to itself."))
         return a, b
-
-    def _end_conflict(self, a: Entry, b: Entry) -> None:
-        self.edges.remove(a.number, b.number, Link.CONTRADICTS)
-        self.edges.remove(b.number, a.number, Link.CONTRADICTS)
 
     def _set(self, entry: Entry, **fields: object) -> None:
         """For a change of state, after which it is filed anew."""

@@ -11,6 +11,7 @@ from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Estado, Kind, Tipo,
 from bitacorista_tui.store.database import Bindings
 from bitacorista_tui.store.entries import VISIBLE
 from bitacorista_tui.store.keywords import TABLES
+from bitacorista_tui.store.sessions import CURRENT_EPISODE
 
 if TYPE_CHECKING:
     from bitacorista_tui.store.facade import Store
@@ -50,8 +51,7 @@ _PROFILES = {
         iif(tipo IN {PASSING_TIPOS}, 0, importance) FROM entries e WHERE {VISIBLE} AND""",
     Kind.EXCHANGE: """session, timestamp, ifnull(octet_length(user), 0), ifnull(octet_length(assistant), 0),
         instr(substr(CAST(ifnull(assistant, user) AS BLOB), -200), x'3F') > 0, NOT rewound FROM exchanges WHERE""",
-    Kind.EPISODE: """id, timestamp, octet_length(text) FROM episodes
-        WHERE (SELECT crystallised FROM sessions WHERE sessions.id = episodes.id) AND""",
+    Kind.EPISODE: f"id, timestamp, octet_length(text) FROM episodes WHERE {CURRENT_EPISODE} AND",
 }
 _IN_SESSION = {
     Kind.ENTRY: "(session = :session OR id IN"

@@ -33,6 +33,10 @@ class Edges:
             self.store.journal.remove("edges", source, row)
         return bool(row)
 
+    def end_conflict(self, a: int, b: int) -> None:
+        self.remove(a, b, Link.CONTRADICTS)
+        self.remove(b, a, Link.CONTRADICTS)
+
     def touching(self, number: int) -> list[Edge]:
         return self._select("WHERE g.source = ?1 OR g.target = ?1 ORDER BY g.id", number)
 

@@ -10,6 +10,7 @@ from bitacorista_tui.domain.records import Entry, Exchange, iso, local_date
 from bitacorista_tui.domain.vocabulary import Kind, Voice
 from bitacorista_tui.language.outgoing import outgoing
 from bitacorista_tui.store import tracks
+from bitacorista_tui.store.sessions import CURRENT_EPISODE
 from bitacorista_tui.system.wording import t
 
 if TYPE_CHECKING:
@@ -44,8 +45,6 @@ class Episode(NamedTuple):
 
 
 _COLUMNS = ("id", *Episode._fields[1:])
-# One whose session is due again is out of date, and hidden until it is written again.
-_CURRENT = "(SELECT crystallised FROM sessions WHERE sessions.id = episodes.id)"
 _TRUSTED = f"NOT rewound AND voice != '{Voice.FOREIGN}'"
 _ENDED = f"(closed OR last_active <= ?) AND client IS NOT '{tracks.CLIENT}'"  # a track's log is no conversation
 
@@ -57,7 +56,7 @@ class EpisodeTable:
     def due(self, quiet_since: float, among: int | None = None, since: float = 0) -> int | None:
         """The newest session that has ended and still lacks its episode, if that would be `among` so many newest."""
         if among:
-            last = f"SELECT timestamp FROM episodes WHERE {_CURRENT} ORDER BY timestamp DESC LIMIT 1 OFFSET +?"
+            last = f"SELECT timestamp FROM episodes WHERE {CURRENT_EPISODE} ORDER BY timestamp DESC LIMIT 1 OFFSET +?"
             since = max(since, self.store.value(last, (among - 1,)) or 0)
         sql = f"""SELECT id FROM sessions INDEXED BY sessions_to_crystallise
             WHERE NOT crystallised AND {_ENDED} AND last_active >= ? ORDER BY last_active DESC LIMIT 1"""
@@ -96,7 +95,7 @@ class EpisodeTable:
         return int(self.store.value(f"SELECT count(*) FROM sessions WHERE {_ENDED} AND {spoken_in}", (quiet_since,)))
 
     def count_written(self) -> int:
-        return int(self.store.value(f"SELECT count(*) FROM episodes WHERE {_CURRENT}"))
+        return int(self.store.value(f"SELECT count(*) FROM episodes WHERE {CURRENT_EPISODE}"))
 
     def exchange_numbers(self, session: int) -> list[int]:
         return self.store.column(f"SELECT n FROM exchanges WHERE session = ? AND {_TRUSTED} ORDER BY n", (session,))
@@ -166,5 +165,7 @@ class EpisodeTable:
         )
 
     def _select(self, clause: str, *bindings: Any) -> list[Episode]:
-        rows = self.store.rows(f"SELECT {', '.join(_COLUMNS)} FROM episodes WHERE {_CURRENT} AND {clause}", bindings)
+        rows = self.store.rows(
+            f"SELECT {', '.join(_COLUMNS)} FROM episodes WHERE {CURRENT_EPISODE} AND {clause}", bindings
+        )
         return [Episode._make((*row[:2], *(tuple(text.splitlines()) for text in row[2:5]), *row[5:])) for row in rows]

@@ -10,6 +10,8 @@ from bitacorista_tui.domain.typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from bitacorista_tui.store.facade import Store
 
+# An episode whose session is due again is out of date, and hidden until it is written again.
+CURRENT_EPISODE = "(SELECT crystallised FROM sessions WHERE sessions.id = episodes.id)"
 _SELECT = "SELECT id, code, name, conversation, client, started, last_active, closed FROM sessions "
 
 

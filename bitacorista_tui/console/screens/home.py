@@ -17,7 +17,6 @@ from bitacorista_tui.console.widgets.bars import OfferBar
 from bitacorista_tui.console.widgets.component import Hints
 from bitacorista_tui.console.widgets.pane import Pane, TextPane
 from bitacorista_tui.domain.records import Entry
-from bitacorista_tui.domain.vocabulary import Origin
 from bitacorista_tui.memory.episodes.recap import Recap
 from bitacorista_tui.memory.facade import Memory
 from bitacorista_tui.memory.resumen.recall import Resumen
@@ -157,7 +156,7 @@ class Home(Editing):
             self.resumen.list.do_down()
 
         entry = self.chosen()[0]
-        is_quotation = entry.origin == Origin.DETECTOR and not entry.confirmed
+        is_quotation = entry.is_local_guess
         name = "subject" if entry.ruled_out and entry.subject and not is_quotation else "resumen"
         label = t("Ruled out") if name == "subject" else t("Wording")
         fields = [Field(label, getattr(entry, name)), Field(t("Because"), entry.reason or "")]

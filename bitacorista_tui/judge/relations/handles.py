@@ -47,13 +47,9 @@ def filing_of(entry: Entry, guarded: Sequence[Entry], alerts: int, is_idle: bool
     return Filing(handles, searched, {word for phrase in phrases for word in phrase.keywords})
 
 
-def is_local_guess(entry: Entry) -> bool:
-    return entry.origin == Origin.DETECTOR and not entry.confirmed
-
-
 def _heed(entry: Entry, phrase: Phrase, alerts: int, is_idle: bool) -> Heed:
     """All but a confirmed name fades, so that the guard's work does not grow with the discards."""
-    if not is_local_guess(entry):
+    if not entry.is_local_guess:
         return Heed.IF_NEW if is_idle and not (entry.confirmed and phrase.is_name) else Heed.ALWAYS
     if is_idle or alerts >= MOST_ALERTS or entry.ending == Ending.REVIVED:
         return Heed.IF_ASKED

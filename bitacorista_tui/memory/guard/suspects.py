@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from bitacorista_tui.domain.records import Entry, Exchange
-from bitacorista_tui.judge.relations.handles import IDLE, MOST_ALERTS, Heed, is_local_guess
+from bitacorista_tui.judge.relations.handles import IDLE, MOST_ALERTS, Heed
 from bitacorista_tui.judge.relations.phrases import Phrase, guarded_phrases, is_guarded, openings
 from bitacorista_tui.judge.replies.passages import BRIEF, lines_with, terms_in
 from bitacorista_tui.store.subjects import STANDING
@@ -51,13 +51,13 @@ class Suspects:
     def has_said_enough(self, entry: Entry, phrases: list[Phrase], exchange: Exchange) -> bool:
         if _is_sure(entry, phrases):
             return False
-        since = 0 if is_local_guess(entry) else exchange.n - QUIET_SPELL
+        since = 0 if entry.is_local_guess else exchange.n - QUIET_SPELL
         has_warned = self.store.alerts.raised_by(entry.number, MOST_ALERTS, since) == MOST_ALERTS
         return has_warned or self._has_faded(entry, phrases, exchange)
 
     def note_alert(self, entry: Entry) -> None:
         """After a guess's first alert and its last, it is filed where fewer replies meet it."""
-        if is_local_guess(entry) and self.store.alerts.raised_by(entry.number, MOST_ALERTS) in (1, MOST_ALERTS):
+        if entry.is_local_guess and self.store.alerts.raised_by(entry.number, MOST_ALERTS) in (1, MOST_ALERTS):
             self.memory.notes.index(self.memory.entries.get(entry.number))
 
     def _handles_in(self, text: str, exchange: Exchange | None) -> list[str]:
@@ -74,7 +74,7 @@ class Suspects:
         """Whether it has gone unsaid for too long to matter to that reply."""
         if exchange.n - entry.last_mention <= IDLE or _is_sure(entry, phrases):
             return False
-        if not (is_local_guess(entry) or self.is_past(exchange)):
+        if not (entry.is_local_guess or self.is_past(exchange)):
             return False
         # By time too, since what was stored since may be an import of older talk.
         return self.store.exchanges.are_more_between(IDLE, entry.mentioned_at, exchange.timestamp)

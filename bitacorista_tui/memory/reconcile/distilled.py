@@ -50,7 +50,7 @@ def withdraw_guesses(memory: Memory, exchanges: Iterable[int]) -> list[int]:
     guesses = [
         entry.number
         for entry in reversed(cited)
-        if entry.origin == Origin.DETECTOR and not entry.confirmed and entry.ending not in HIDDEN_ENDINGS
+        if entry.is_local_guess and entry.ending not in HIDDEN_ENDINGS
         if read.issuperset(citation.exchange for citation in entries.citations(entry.number))
         if not entries.is_touched(entry.number)
     ]
@@ -91,7 +91,7 @@ def _repeat(memory: Memory, entry: Entry, event: Event, exchange: Exchange, hint
     changes: dict[str, object] = {name: _joined(getattr(entry, name), lines) for name, lines in hints.items()}
     if not entries.is_touched(entry.number):
         changes.update(importance=max(entry.importance, event.importance), reason=entry.reason or event.reason)
-        if entry.origin == Origin.DETECTOR and not entry.confirmed:
+        if entry.is_local_guess:
             changes.update(origin=Origin.LLM, tipo=event.tipo, resumen=event.summary, contexto=event.quote)
             changes.update(subject=event.subject, subject_key=subject_key(event.subject or event.summary))
             changes.update(confidence=event.confidence, why=event.why)

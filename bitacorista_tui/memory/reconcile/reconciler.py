@@ -103,8 +103,7 @@ class Reconciler:
             return False
         later, earlier = (other, entry) if contest.is_other_later else (entry, other)
         self.changed.append(other.number)
-        self.store.edges.remove(number, other.number, Link.CONTRADICTS)
-        self.store.edges.remove(other.number, number, Link.CONTRADICTS)
+        self.store.edges.end_conflict(number, other.number)
         if contest.effect in (Effect.RULES_OUT, Effect.SUCCEEDS):
             self.memory.review.supersede(later.number, earlier, bans=contest.effect is Effect.RULES_OUT)
             return earlier is other

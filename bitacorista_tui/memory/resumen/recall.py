@@ -6,7 +6,7 @@ from bitacorista_tui.domain.errors import Refusal
 from bitacorista_tui.domain.records import Entry
 from bitacorista_tui.domain.text import count_tokens
 from bitacorista_tui.domain.typing import TYPE_CHECKING, Any, NamedTuple
-from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Ending, Estado, Kind, Origin, Voice
+from bitacorista_tui.domain.vocabulary import PASSING_TIPOS, Ending, Estado, Kind, Voice
 from bitacorista_tui.judge.relations.rulings import ruling_on
 from bitacorista_tui.memory.resumen import sheet
 from bitacorista_tui.memory.resumen.sheet import ResumenDraft, ResumenLine
@@ -227,7 +227,7 @@ class Recall:
         for entry in sorted(current, key=lambda entry: not (entry.confirmed and entry.ruled_out)):
             if draft.is_full or not (said.is_new(entry) or entry.confirmed):
                 continue
-            if entry.origin == Origin.DETECTOR and not entry.confirmed:
+            if entry.is_local_guess:
                 quotations -= 1
                 if quotations < 0 or self._is_part_of(entry.session, conversation):
                     continue
