@@ -176,7 +176,8 @@ class EntryTable:
     def cite(self, citation: Citation) -> None:
         self.store.run("INSERT OR IGNORE INTO citations (entry, exchange, tipo, quote) VALUES (?, ?, ?, ?)", citation)
         if self.store.connection.changes():
-            self.store.journal.note_insert("citations", citation.entry, citation._asdict())
+            row = self.store.connection.last_insert_rowid()
+            self.store.journal.note_insert("citations", citation.entry, row, citation._asdict())
 
     def citations(self, number: int) -> list[Citation]:
         sql = "SELECT entry, exchange, tipo, quote FROM citations WHERE entry = ? ORDER BY exchange"

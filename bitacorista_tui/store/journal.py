@@ -60,16 +60,14 @@ class Journal:
         return self._current.id
 
     def insert(self, table: str, entry: int | None, fields: dict[str, Any]) -> int:
-        self.store.insert(table, fields)
-        return self.note_insert(table, entry, fields)
-
-    def note_insert(self, table: str, entry: int | None, fields: dict[str, Any]) -> int:
-        """Of the row that was inserted last. Returns its id."""
-        row = self.store.connection.last_insert_rowid()
+        row = self.store.insert(table, fields)
         if table == "entries":
             self.store.keywords.put(Kind.ENTRY, row)
-        self._note(entry or row, table, row, None, _telling(fields))
+        self.note_insert(table, entry or row, row, fields)
         return row
+
+    def note_insert(self, table: str, entry: int, row: int, fields: dict[str, Any]) -> None:
+        self._note(entry, table, row, None, _telling(fields))
 
     def update(self, table: str, entry: int, row: int, fields: dict[str, Any]) -> None:
         old = self._values(table, row, fields)
@@ -151,7 +149,7 @@ class Journal:
             marks = ",".join("?" * len(fields))
             sql = f"INSERT OR IGNORE INTO {change.table} ({','.join(fields)}) VALUES ({marks}) RETURNING id"
             if self.store.value(sql, (*fields.values(),)):
-                self._note(change.entry, change.table, change.row, None, _telling(fields))
+                self.note_insert(change.table, change.entry, change.row, fields)
 
     def _changed_after(self, entry: int, action: int) -> bool:
         return bool(self._changes("WHERE c.entry = ? AND a.id > ? AND NOT a.undone LIMIT 1", entry, action))

@@ -1,4 +1,4 @@
-"""A cache for work on single words. `lru_cache` takes twice as long, since it reorders itself on every hit."""
+"""A cache for work on single words. Unlike `lru_cache`, it does no bookkeeping on a hit."""
 
 from collections.abc import Callable, Sized
 from typing import TypeVar

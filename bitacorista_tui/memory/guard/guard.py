@@ -13,8 +13,7 @@ from bitacorista_tui.judge.relations import paths
 from bitacorista_tui.judge.relations.handles import FILE, HINT, PACKAGE, WHOLE_PACKAGE, handles_of_package
 from bitacorista_tui.judge.relations.phrases import Phrase, banned_by, guarded_phrases, hint_terms
 from bitacorista_tui.judge.replies import packages
-from bitacorista_tui.judge.replies.passages import BRIEF
-from bitacorista_tui.language.aliases.catalogue import catalogue
+from bitacorista_tui.judge.replies.passages import BRIEF, terms_in
 from bitacorista_tui.memory.guard.force import is_in_force
 from bitacorista_tui.memory.guard.suspects import Suspects, speech_of
 from bitacorista_tui.store.exchanges import LAST
@@ -131,7 +130,7 @@ class Guard:
     def _paraphrases(self, text: str, exchange: Exchange | None) -> Iterator[Alert]:
         """They are only guesses, however sure the discard is."""
         now = self.memory.clock()
-        hints = [HINT + term for term in catalogue().possible_terms(text)]
+        hints = [HINT + term for term in terms_in(text)]
         if not (entries := self.store.subjects.under_several(hints, now)):
             return
         speech = speech_of(text)
@@ -140,6 +139,8 @@ class Guard:
             if not proposal or not is_in_force(self.memory, entry, exchange.timestamp if exchange else now):
                 continue
             if exchange and self.suspects.has_said_enough(entry, [], exchange):
+                continue
+            if exchange and self.suspects.has_faded(entry, [], exchange):
                 continue
             if not (exchange and self._is_prompted(proposal, entry, exchange)):
                 yield self._alert(exchange.n if exchange else None, entry, proposal.quote)._replace(confirmed=False)

@@ -37,7 +37,7 @@ class Suspects:
         speech, said = speech_of(text), {handle.partition(":")[2] for handle in handles}
         for entry in sorted(filter(is_guarded, entries), key=_weight, reverse=True):
             phrases = [phrase for phrase in self.phrases_of(entry) if phrase.handle in said]
-            if exchange and self._has_faded(entry, phrases, exchange):
+            if exchange and self.has_faded(entry, phrases, exchange):
                 self.memory.notes.index(entry, is_idle=True)  # so that fewer replies meet it
             elif phrases:
                 yield entry, phrases, speech
@@ -52,8 +52,16 @@ class Suspects:
         if _is_sure(entry, phrases):
             return False
         since = 0 if entry.is_local_guess else exchange.n - QUIET_SPELL
-        has_warned = self.store.alerts.raised_by(entry.number, MOST_ALERTS, since) == MOST_ALERTS
-        return has_warned or self._has_faded(entry, phrases, exchange)
+        return self.store.alerts.raised_by(entry.number, MOST_ALERTS, since) == MOST_ALERTS
+
+    def has_faded(self, entry: Entry, phrases: list[Phrase], exchange: Exchange) -> bool:
+        """Whether it has gone unsaid for too long to matter to that reply."""
+        if exchange.n - entry.last_mention <= IDLE or _is_sure(entry, phrases):
+            return False
+        if not (entry.is_local_guess or self.is_past(exchange)):
+            return False
+        # By time too, since what was stored since may be an import of older talk.
+        return self.store.exchanges.are_more_between(IDLE, entry.mentioned_at, exchange.timestamp)
 
     def note_alert(self, entry: Entry) -> None:
         """After a guess's first alert and its last, it is filed where fewer replies meet it."""
@@ -69,15 +77,6 @@ class Suspects:
         if None not in (few := tuple(map(self.store.phrases.few, heeded))):
             text = "\n".join(lines_with(_openings(few), text))
         return self.store.phrases.within(heeded, terms_in(text)) if text else []
-
-    def _has_faded(self, entry: Entry, phrases: list[Phrase], exchange: Exchange) -> bool:
-        """Whether it has gone unsaid for too long to matter to that reply."""
-        if exchange.n - entry.last_mention <= IDLE or _is_sure(entry, phrases):
-            return False
-        if not (entry.is_local_guess or self.is_past(exchange)):
-            return False
-        # By time too, since what was stored since may be an import of older talk.
-        return self.store.exchanges.are_more_between(IDLE, entry.mentioned_at, exchange.timestamp)
 
 
 def speech_of(text: str) -> Speech:
