@@ -39,7 +39,7 @@ class Background:
         self.download_bytes = 0
         self._following: threading.Event | None = None  # set to stop
         self._warnings: deque[str] = deque()
-        self._may_index = False
+        self._may_index = self._is_closed = False
         self._version = self._offered_at = host.version
         self._quiet: float | None = None  # seconds since the last change; None once that has been indexed
         self._elapsed, self._tidy_at = 0.0, 1.0
@@ -75,7 +75,7 @@ class Background:
         self.host.spawn(lambda: self.memory.search.status(), self._prepare_search)
 
     def close(self) -> None:
-        self._may_index = False
+        self._may_index, self._is_closed = False, True
         self.unfollow()
         for job in self.jobs:
             job.stop()
@@ -110,7 +110,7 @@ class Background:
                 self.host.spawn(lambda: self.memory.search.status(), self._index)
 
     def follow(self) -> None:
-        if not self.is_following:
+        if not (self.is_following or self._is_closed):  # once closed, nothing would stop it, and quitting would hang
             self._following = stop = threading.Event()
             self.host.spawn(lambda: self._follow(stop), group="follow")
 

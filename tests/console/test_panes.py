@@ -256,3 +256,13 @@ async def test_search_goes_by_id_file_and_time_and_dates_its_hits(browser, shop)
         assert "rename the kiln field" in person.sees("#search")
         await person.press("ctrl+u", ["where did we leave off?"])
         assert "api/kiln.py" in person.sees("#search")
+
+
+async def test_a_memory_that_was_left_is_not_followed_by_a_late_answer(console, shop):
+    async with console(shop) as person:
+        background = person.pilot.app.background
+        background.close()
+        background.follow()
+        was_following = background.is_following
+        background.unfollow()
+        assert not was_following
